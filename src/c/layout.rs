@@ -1,0 +1,120 @@
+//! Sizes, alignments and offsets.
+
+use super::{Field, RecordId, Scalar, Type, Unit};
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+/// A size and an alignment, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Layout {
+    pub size: u64,
+    pub align: u64,
+}
+
+/// The machine that the headers were read for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Platform {
+    /// Such as `x86_64`, `aarch64` or `i686`.
+    pub architecture: String,
+    pub system: System,
+    pub big_endian: bool,
+    pub pointer: Layout,
+    /// In the order of [`Scalar::ALL`]. A scalar that the platform lacks has its usual layout.
+    pub scalars: Vec<Layout>,
+    pub char_is_signed: bool,
+    pub wchar_is_signed: bool,
+    /// `LDBL_MANT_DIG`: 53 for a plain double, 64 for x87's format, 113 for IEEE quadruple.
+    pub long_double_digits: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum System {
+    Linux,
+    MacOs,
+    Windows,
+    Other,
+}
+
+impl Platform {
+    pub fn layout(&self, scalar: Scalar) -> Layout {
+        self.scalars[scalar as usize]
+    }
+
+    pub fn is_signed(&self, scalar: Scalar) -> bool {
+        use Scalar::*;
+        match scalar {
+            Char => self.char_is_signed,
+            WChar => self.wchar_is_signed,
+            Bool | UnsignedChar | UnsignedShort | UnsignedInt | UnsignedLong | UnsignedLongLong | UInt128 => false,
+            UInt8 | UInt16 | UInt32 | UInt64 | Size | UIntPtr => false,
+            _ => true,
+        }
+    }
+
+    /// The values of an integer type; for `unsigned __int128`, those that an `i128` can hold.
+    pub fn range(&self, scalar: Scalar) -> RangeInclusive<i128> {
+        let unused_bits = 128 - 8 * self.layout(scalar).size;
+        match scalar {
+            Scalar::Bool => 0..=1,
+            _ if self.is_signed(scalar) => i128::MIN >> unused_bits..=i128::MAX >> unused_bits,
+            _ => 0..=i128::MAX >> unused_bits.saturating_sub(1),
+        }
+    }
+}
+
+/// A field that C lets one name directly on a record, perhaps inside anonymous members.
+#[derive(Clone, Copy, Debug)]
+pub struct Member<'a> {
+    pub name: &'a str,
+    pub field: &'a Field,
+    /// The record that declares the field, and its position there.
+    pub owner: RecordId,
+    pub index: usize,
+    /// From the start of the outermost record.
+    pub bit_offset: u64,
+}
+
+impl Unit {
+    /// None for `void`, functions and opaque records. An array of unknown length has size 0.
+    pub fn layout(&self, ty: &Type) -> Option<Layout> {
+        match ty {
+            Type::Void | Type::Function(_) => None,
+            Type::Scalar(scalar) => Some(self.platform.layout(*scalar)),
+            Type::Pointer { .. } => Some(self.platform.pointer),
+            Type::Array { of, length } => {
+                self.layout(of).map(|one| Layout { size: one.size.saturating_mul(length.unwrap_or(0)), ..one })
+            }
+            Type::Vector { layout, .. } | Type::VaList(layout) => Some(*layout),
+            Type::Complex(part) => {
+                let part = self.platform.layout(*part);
+                Some(Layout { size: 2 * part.size, ..part })
+            }
+            Type::Record(id) => self[*id].layout,
+            Type::Enum(id) => Some(self.platform.layout(self[*id].integer)),
+            Type::Typedef(id) => {
+                let typedef = &self[*id];
+                self.layout(&typedef.ty).map(|it| Layout { align: typedef.alignment.unwrap_or(it.align), ..it })
+            }
+            Type::Unsupported { layout, .. } => *layout,
+        }
+    }
+
+    /// The named fields of a record, with those of its anonymous members in their place.
+    pub fn members(&self, record: RecordId) -> Vec<Member<'_>> {
+        let mut members = Vec::new();
+        for (index, field) in self[record].fields.iter().enumerate() {
+            match (&field.name, self.resolved(&field.ty)) {
+                (Some(name), _) => {
+                    members.push(Member { name, field, owner: record, index, bit_offset: field.bit_offset });
+                }
+                (None, Type::Record(inner)) => members.extend(
+                    self.members(*inner)
+                        .iter()
+                        .map(|it| Member { bit_offset: field.bit_offset + it.bit_offset, ..*it }),
+                ),
+                (None, _) => {}
+            }
+        }
+        members
+    }
+}

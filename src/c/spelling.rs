@@ -1,0 +1,81 @@
+//! Types and declarations written out as C.
+
+use super::{Enum, Naming, Record, RecordKind, Signature, Type, Unit};
+
+impl Record {
+    /// `struct foo`, or the bare name when there is no tag.
+    pub fn spelling(&self) -> String {
+        match (self.naming, self.kind) {
+            (Naming::Tag, RecordKind::Struct) => format!("struct {}", self.name),
+            (Naming::Tag, RecordKind::Union) => format!("union {}", self.name),
+            _ => self.name.clone(),
+        }
+    }
+}
+
+impl Enum {
+    /// `enum foo`, or the bare name when there is no tag.
+    pub fn spelling(&self) -> String {
+        if self.naming == Naming::Tag { format!("enum {}", self.name) } else { self.name.clone() }
+    }
+}
+
+impl Unit {
+    /// A type as C writes it: `const char *`.
+    pub fn spell(&self, ty: &Type) -> String {
+        self.declare(ty, "")
+    }
+
+    /// A declaration of `name`: `int (*name)[3]`.
+    pub fn declare(&self, ty: &Type, name: &str) -> String {
+        self.declare_with(ty, name, &|_| None)
+    }
+
+    /// A function's prototype, without the semicolon.
+    pub fn prototype(&self, name: &str, signature: &Signature) -> String {
+        self.declare(&Type::Function(Box::new(signature.clone())), name)
+    }
+
+    /// Like [`Unit::declare`], but `rename` may give another spelling for any type on the way.
+    pub fn declare_with(&self, ty: &Type, name: &str, rename: &dyn Fn(&Type) -> Option<String>) -> String {
+        self.declarator(ty, false, name.to_owned(), rename)
+    }
+
+    fn declarator(&self, ty: &Type, constant: bool, inner: String, rename: &dyn Fn(&Type) -> Option<String>) -> String {
+        let qualifier = if constant { "const " } else { "" };
+        let grouped = || if inner.starts_with('*') { format!("({inner})") } else { inner.clone() };
+        let base = match (rename(ty), ty) {
+            (Some(renamed), _) => renamed,
+            (None, Type::Pointer { to, constant }) => {
+                return self.declarator(to, *constant, format!("*{qualifier}{inner}").trim_end().to_owned(), rename);
+            }
+            (None, Type::Array { of, length }) => {
+                let length = length.map(|length| length.to_string()).unwrap_or_default();
+                return self.declarator(of, constant, format!("{}[{length}]", grouped()), rename);
+            }
+            (None, Type::Function(signature)) => {
+                let mut parameters: Vec<String> = (signature.parameters.iter())
+                    .map(|it| self.declare_with(&it.ty, it.name.as_deref().unwrap_or_default(), rename))
+                    .chain(signature.variadic.then(|| "...".to_owned()))
+                    .collect();
+                if parameters.is_empty() {
+                    parameters.push("void".to_owned());
+                }
+                let call = format!("{}({})", grouped(), parameters.join(", "));
+                return self.declarator(&signature.returns, false, call, rename);
+            }
+            (None, Type::Void) => "void".to_owned(),
+            (None, Type::Scalar(scalar)) => scalar.spelling().to_owned(),
+            (None, Type::Vector { of, layout, .. }) => {
+                format!("{} __attribute__((vector_size({})))", of.spelling(), layout.size)
+            }
+            (None, Type::Complex(part)) => format!("{} _Complex", part.spelling()),
+            (None, Type::Record(id)) => self[*id].spelling(),
+            (None, Type::Enum(id)) => self[*id].spelling(),
+            (None, Type::Typedef(id)) => self[*id].name.clone(),
+            (None, Type::VaList(_)) => "va_list".to_owned(),
+            (None, Type::Unsupported { spelling, .. }) => spelling.clone(),
+        };
+        format!("{qualifier}{base} {inner}").trim_end().to_owned()
+    }
+}

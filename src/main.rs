@@ -1,0 +1,3 @@
+fn main() {
+    bindgen_multi::parse::serve_if_worker();
+}
