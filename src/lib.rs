@@ -1,5 +1,9 @@
 //! Generates R, Julia and Ada packages from C headers and one YAML spec.
 
+pub mod api;
 pub mod c;
 pub mod diag;
+pub mod emit;
+pub mod files;
+pub mod names;
 pub mod parse;

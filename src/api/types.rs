@@ -1,0 +1,107 @@
+//! What the spec adds to C's named types.
+
+use super::{Name, Notes, PerTarget, Space, Value};
+use crate::c::{self, EnumId, RecordId, TypedefId};
+use serde::Serialize;
+
+/// A named C type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub enum TypeId {
+    Record(RecordId),
+    Enum(EnumId),
+    Typedef(TypedefId),
+}
+
+impl TypeId {
+    /// The named type that `ty` is, if it is one.
+    pub fn of(ty: &c::Type) -> Option<Self> {
+        match ty {
+            c::Type::Record(id) => Some(Self::Record(*id)),
+            c::Type::Enum(id) => Some(Self::Enum(*id)),
+            c::Type::Typedef(id) => Some(Self::Typedef(*id)),
+            _ => None,
+        }
+    }
+
+    pub fn ty(self) -> c::Type {
+        match self {
+            Self::Record(id) => c::Type::Record(id),
+            Self::Enum(id) => c::Type::Enum(id),
+            Self::Typedef(id) => c::Type::Typedef(id),
+        }
+    }
+}
+
+/// The part that records, enums and typedefs share.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Named {
+    pub name: Name,
+    /// The user's own type, in the target's language, to use in its place. It has the same layout.
+    pub replacement: PerTarget<String>,
+    /// The same type in a package that this one `uses`, which is then the one to refer to.
+    pub imported: Option<Import>,
+    pub notes: Notes,
+}
+
+/// A type that another package defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Import {
+    /// The position in the spec's `uses`.
+    pub package: usize,
+    /// In that package's [`Api`](super::Api).
+    pub ty: TypeId,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Record {
+    pub named: Named,
+    /// Parallel to C's fields.
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Field {
+    /// Empty for a field that has no name.
+    pub name: Name,
+    pub value: Value,
+    /// An integer that the field must hold, such as the record's size or version. Constructors start
+    /// with it, and wrappers store it before C sees the record, be it an input or an output.
+    pub preset: Option<i128>,
+    pub decisions: Vec<super::Decision>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Enum {
+    pub named: Named,
+    /// Parallel to C's enumerators.
+    pub enumerators: Vec<Name>,
+    /// Each enumerator's C name without the words that all of them begin with: `HostToDevice`.
+    pub short_names: Vec<String>,
+    /// The values combine with bitwise or.
+    pub flags: bool,
+    /// Made of macros by the spec; C has no such type, and the macros are not among the constants.
+    pub gathered: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Typedef {
+    pub named: Named,
+    /// Some for an integer or `void *` typedef whose values are addresses in this space.
+    pub address: Option<Space>,
+}
+
+/// A type that the spec adds so that two meanings of one C type cannot be confused.
+#[derive(Clone, Debug, Serialize)]
+pub struct Distinct {
+    pub name: Name,
+    pub base: DistinctBase,
+    /// The header of the first function that uses it.
+    pub header: c::HeaderId,
+    pub doc: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum DistinctBase {
+    Integer(c::Scalar),
+    String,
+}

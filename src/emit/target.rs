@@ -1,0 +1,93 @@
+//! What a target is given, and what it gives back.
+
+use super::probe::{Fact, Probe};
+use crate::api::{Api, Item, Name};
+use crate::diag::Result;
+use crate::files::FileSet;
+use crate::names::{Case, Claim};
+use std::collections::HashMap;
+
+/// A language that packages are generated for.
+pub trait Target {
+    /// Its name in specs, in reports and on the command line.
+    const NAME: &'static str;
+    /// The style of its names, unless the spec says otherwise.
+    const CASE: Case;
+    /// Its section of the spec's `targets`. Where a list is expected, the reader accepts a single value.
+    type Options: Default + serde::de::DeserializeOwned + schemars::JsonSchema;
+
+    /// The `folder` option.
+    fn folder(options: &Self::Options) -> Option<&str>;
+
+    /// Generates the package.
+    fn emit(job: &Job<Self::Options>) -> Result<Package>;
+
+    /// A program that reports `facts` as the package on disk sees them.
+    fn probe(job: &Job<Self::Options>, facts: &[Fact]) -> Result<Probe>;
+}
+
+/// One package to generate.
+#[derive(Debug)]
+pub struct Job<'a, O> {
+    pub api: &'a Api,
+    pub options: &'a O,
+    /// The packages of the spec's `uses`, in order. Each is generated apart, and is referred to by name.
+    pub used: Vec<Used<'a, O>>,
+    /// The way from the package's folder to the project's, where the IR's relative paths start: `../..`.
+    /// Write it out only when there is such a path.
+    pub project_folder: &'a str,
+}
+
+/// A package that the one being generated depends on. What it imports in turn, it also re-exports.
+pub type Used<'a, O> = Job<'a, O>;
+
+impl<'a, O> Job<'a, O> {
+    /// The same job, with only part of the options.
+    pub fn narrow<P>(&self, part: fn(&O) -> &P) -> Job<'a, P> {
+        Job {
+            api: self.api,
+            options: part(self.options),
+            used: self.used.iter().map(|used| used.narrow(part)).collect(),
+            project_folder: self.project_folder,
+        }
+    }
+}
+
+/// A generated package.
+#[derive(Debug)]
+pub struct Package {
+    /// Its name in its language.
+    pub name: String,
+    pub files: FileSet,
+    /// One for each of [`Api::items`].
+    pub bindings: HashMap<Item, Binding>,
+    /// Shell commands that build or load it, with `{folder}` for its folder.
+    pub usage: Vec<String>,
+}
+
+/// What became of a declaration in one language.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
+pub enum Binding {
+    Bound {
+        /// Fully qualified, and usable as it stands.
+        name: String,
+        /// Likewise, in the raw layer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        raw: Option<String>,
+        /// For a function, the wrapper's arguments and results on one line, as the language writes them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        signature: Option<String>,
+    },
+    Skipped {
+        /// Why, and what the user can do about it.
+        skipped: String,
+    },
+}
+
+/// A claim for `name` that outranks all others if the name is already published. `choices` is given
+/// the wanted name; `rank` orders the kinds of declaration.
+pub fn claim(name: &Name, target: &str, rank: u8, choices: impl FnOnce(&str) -> Vec<String>) -> Claim {
+    let rank = if name.published.get(target).is_some() { 0 } else { rank.saturating_add(1) };
+    Claim { choices: choices(name.wanted(target)), rank, key: name.c.clone() }
+}

@@ -1,0 +1,150 @@
+//! Splitting an identifier into words, and joining them again in another style.
+
+use heck::ToTitleCase;
+
+/// A style of identifier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Case {
+    /// As in C.
+    Keep,
+    /// `copy_2d_to_array`
+    Snake,
+    /// `COPY_2D_TO_ARRAY`
+    Upper,
+    /// `copy2DToArray`
+    Camel,
+    /// `Copy2DToArray`
+    Pascal,
+    /// `Copy_2D_To_Array`
+    Ada,
+}
+
+/// Words that are never split, and that keep their capitals: `2D`, `PCI`, `v2`.
+#[derive(Clone, Debug)]
+pub struct Words(Vec<String>);
+
+impl Default for Words {
+    fn default() -> Self {
+        Self::new([])
+    }
+}
+
+impl Words {
+    /// These words, and the dimensions, which any library may use.
+    pub fn new(words: impl IntoIterator<Item = String>) -> Self {
+        let mut words: Vec<String> = words.into_iter().filter(|word| !word.is_empty()).collect();
+        words.extend(["1D", "2D", "3D"].map(String::from));
+        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+        Self(words)
+    }
+
+    /// The words of `name`, as slices of it. Whatever is neither a letter nor a digit only separates.
+    pub fn split<'a>(&self, name: &'a str) -> Vec<&'a str> {
+        let mut words = Vec::new();
+        for mut rest in name.split(|character: char| !character.is_alphanumeric()) {
+            while !rest.is_empty() {
+                let (word, after) = rest.split_at(self.listed(rest).unwrap_or_else(|| self.unlisted(rest)));
+                words.push(word);
+                rest = after;
+            }
+        }
+        words
+    }
+
+    /// The length of the listed word that `text` starts with, if that ends where a word can.
+    fn listed(&self, text: &str) -> Option<usize> {
+        let has_lowercase = || text.chars().any(char::is_lowercase);
+        self.0.iter().find_map(|word| {
+            let next = text.strip_prefix(word.as_str())?.chars().next();
+            let ends = match next {
+                None => true,
+                // `CUstream` is `CU` and `stream`, but `2Dim` is not `2D` and `im`.
+                Some(next) if next.is_lowercase() => word.len() > 1 && word.chars().all(char::is_uppercase),
+                Some(next) if next.is_numeric() => false,
+                // `IDLE` does not start with the word `ID`.
+                Some(_) => {
+                    has_lowercase() && !text[word.len()..].chars().take(2).all(char::is_uppercase)
+                        || self.listed(&text[word.len()..]).is_some()
+                }
+            };
+            ends.then_some(word.len())
+        })
+    }
+
+    /// The length of the first word of `text`, by its capitals. Digits stay with the word before them.
+    fn unlisted(&self, text: &str) -> usize {
+        let mut previous = None::<char>;
+        let mut characters = text.char_indices().peekable();
+        while let Some((at, character)) = characters.next() {
+            if let Some(previous) = previous {
+                let before_lowercase = characters.peek().is_some_and(|(_, next)| next.is_lowercase());
+                let starts = if character.is_numeric() {
+                    !previous.is_numeric() && self.listed(&text[at..]).is_some()
+                } else {
+                    character.is_uppercase() && (previous.is_lowercase() || before_lowercase)
+                };
+                if starts {
+                    return at;
+                }
+            }
+            previous = Some(character);
+        }
+        text.len()
+    }
+
+    fn capitalised(&self, word: &str) -> String {
+        match self.0.iter().find(|listed| listed.eq_ignore_ascii_case(word)) {
+            Some(listed) => listed.clone(),
+            None => word.to_lowercase().to_title_case(),
+        }
+    }
+
+    /// `name` in another style. The result may be empty or start with a digit.
+    pub fn cased(&self, name: &str, case: Case) -> String {
+        let join = |separator: &str, style: &dyn Fn(usize, &str) -> String| {
+            let words: Vec<String> = self.split(name).iter().enumerate().map(|(at, word)| style(at, word)).collect();
+            words.join(separator)
+        };
+        match case {
+            Case::Keep => name.to_owned(),
+            Case::Snake => join("_", &|_, word| word.to_lowercase()),
+            Case::Upper => join("_", &|_, word| word.to_uppercase()),
+            Case::Camel => join("", &|at, word| if at == 0 { word.to_lowercase() } else { self.capitalised(word) }),
+            Case::Pascal => join("", &|_, word| self.capitalised(word)),
+            Case::Ada => join("_", &|_, word| self.capitalised(word)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn listed_words_stay_whole_and_keep_their_capitals() {
+        let words = Words::new(["PCI", "CU", "ID", "v2"].map(String::from));
+        for (name, expected) in [
+            ("copy2DToArray", "Copy_2D_To_Array"),
+            ("getPCIBusId", "Get_PCI_Bus_ID"),
+            ("CUdeviceptr", "CU_Deviceptr"),
+            ("STATE_IDLE", "State_Idle"),
+            ("HTTPServer_v2", "Http_Server_v2"),
+            ("__two__bars_", "Two_Bars"),
+            ("uint32Value", "Uint32_Value"),
+            ("R8G8B8_SRGB", "R8g8b8_Srgb"),
+            ("größeWert", "Größe_Wert"),
+        ] {
+            assert_eq!(words.cased(name, Case::Ada), expected);
+        }
+    }
+
+    #[test]
+    fn every_style_joins_the_same_words() {
+        let cased = |case| Words::default().cased("copy2DToArray", case);
+        assert_eq!(
+            [Case::Snake, Case::Upper, Case::Camel, Case::Pascal].map(cased),
+            ["copy_2d_to_array", "COPY_2D_TO_ARRAY", "copy2DToArray", "Copy2DToArray"]
+        );
+    }
+}
