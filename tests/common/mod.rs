@@ -1,0 +1,140 @@
+//! What every test binary needs: running the tool and other programs, and building the fixtures.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A path inside the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A path inside `tests/fixtures`.
+pub fn fixture(path: &str) -> PathBuf {
+    repository("tests/fixtures").join(path)
+}
+
+/// A folder that `scripts/setup` installs, such as `julia-1.10` or `cuda-13.1`.
+pub fn installed(name: &str) -> PathBuf {
+    let home = std::env::var_os("HOME").expect("HOME is not set");
+    let folder = Path::new(&home).join(".cache/bindgen-multi").join(name);
+    assert!(folder.is_dir(), "{} is missing: run scripts/test, which installs it", folder.display());
+    folder
+}
+
+/// The folder with `include` and `lib` for a CUDA version, such as `13.1`.
+pub fn cuda(version: &str) -> PathBuf {
+    installed(&format!("cuda-{version}")).join("targets/x86_64-linux")
+}
+
+/// An empty folder under `target/tmp`, which is left there to be looked at. Each test needs its own name.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME")).join(name);
+    if folder.exists() {
+        std::fs::remove_dir_all(&folder).unwrap();
+    }
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+/// Writes a file, and the folders above it.
+pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    std::fs::write(path, contents).unwrap();
+}
+
+pub fn read(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref();
+    std::fs::read_to_string(path).unwrap_or_else(|cause| panic!("cannot read {}: {cause}", path.display()))
+}
+
+/// `bindgen-multi`, to be run in `folder`.
+pub fn tool(folder: &Path) -> Command {
+    program(env!("CARGO_BIN_EXE_bindgen-multi"), folder)
+}
+
+/// Any program, to be run in `folder`.
+pub fn program(name: impl AsRef<OsStr>, folder: &Path) -> Command {
+    let mut command = Command::new(name);
+    command.current_dir(folder).stdin(std::process::Stdio::null());
+    command
+}
+
+/// How a program ended.
+#[derive(Debug)]
+pub struct Outcome {
+    /// None if a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub trait Run {
+    /// Runs the program, which must exist.
+    fn outcome(&mut self) -> Outcome;
+
+    /// Runs the program, which must exit with `code`.
+    fn exits(&mut self, code: i32) -> Outcome;
+
+    /// Runs the program, which must succeed.
+    #[track_caller]
+    fn succeeds(&mut self) -> Outcome {
+        self.exits(0)
+    }
+}
+
+impl Run for Command {
+    #[track_caller]
+    fn outcome(&mut self) -> Outcome {
+        let output = self.output().unwrap_or_else(|cause| {
+            panic!("cannot run {:?}: {cause}; scripts/test installs what the tests need", self.get_program())
+        });
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Outcome { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    #[track_caller]
+    fn exits(&mut self, code: i32) -> Outcome {
+        let outcome = self.outcome();
+        assert_eq!(outcome.code, Some(code), "{self:?}\n{}\n{}", outcome.stdout, outcome.stderr);
+        outcome
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "expected `{part}` in:\n{text}");
+}
+
+/// Compiles `source` to `folder/lib<name>.so`. `links` are libraries that are already in that folder.
+pub fn build_library(source: &Path, folder: &Path, name: &str, links: &[&str]) -> PathBuf {
+    let library = folder.join(format!("lib{name}.so"));
+    program("cc", folder)
+        .args(["-shared", "-fPIC", "-g", "-O1", "-pthread", "-Wno-psabi", "-L.", "-Wl,-rpath,$ORIGIN"])
+        .arg(format!("-Wl,-soname,lib{name}.so"))
+        .arg(source)
+        .args(links.iter().map(|link| format!("-l{link}")))
+        .arg("-o")
+        .arg(&library)
+        .succeeds();
+    library
+}
+
+/// A report that the tool wrote.
+pub struct Report(pub serde_json::Value);
+
+impl Report {
+    pub fn read(path: impl AsRef<Path>) -> Self {
+        Self(serde_json::from_str(&read(path)).unwrap())
+    }
+
+    pub fn declarations(&self) -> &[serde_json::Value] {
+        self.0["declarations"].as_array().unwrap()
+    }
+
+    #[track_caller]
+    pub fn find(&self, kind: &str, name: &str) -> &serde_json::Value {
+        let found = self.declarations().iter().find(|it| it["kind"] == kind && it["name"] == name);
+        found.unwrap_or_else(|| panic!("the report has no {kind} called {name}"))
+    }
+}

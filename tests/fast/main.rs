@@ -1,0 +1,4 @@
+//! The tests that need only libclang.
+
+#[path = "../common/mod.rs"]
+pub mod common;
