@@ -40,6 +40,8 @@ pub struct Record {
     pub kind: RecordKind,
     /// None for an opaque record.
     pub layout: Option<Layout>,
+    /// Why it is opaque although the header defines it, in words that a user can act on.
+    pub withheld: Option<String>,
     /// Unnamed bit-fields are kept, since they can change how a record is passed.
     pub fields: Vec<Field>,
     pub origin: Origin,

@@ -83,6 +83,12 @@ pub struct Header {
 }
 
 impl Unit {
+    /// A unit that declares nothing yet.
+    pub fn empty(platform: Platform, headers: Vec<Header>) -> Self {
+        let (records, enums, typedefs, functions, variables, constants, macros, errno) = Default::default();
+        Self { platform, headers, records, enums, typedefs, functions, variables, constants, macros, errno }
+    }
+
     /// `ty` with its outer typedefs removed.
     pub fn resolved<'a>(&'a self, mut ty: &'a Type) -> &'a Type {
         while let Type::Typedef(id) = ty {

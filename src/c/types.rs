@@ -168,6 +168,11 @@ impl Signature {
     pub fn types(&self) -> impl Iterator<Item = &Type> {
         std::iter::once(&self.returns).chain(self.parameters.iter().map(|parameter| &parameter.ty))
     }
+
+    /// Like [`Signature::types`], to change them.
+    pub fn types_mut(&mut self) -> impl Iterator<Item = &mut Type> {
+        std::iter::once(&mut self.returns).chain(self.parameters.iter_mut().map(|parameter| &mut parameter.ty))
+    }
 }
 
 /// One parameter of a [`Signature`].

@@ -1,4 +1,31 @@
 //! Headers to C facts. This is the only module that uses libclang.
+//!
+//! `session` runs the steps. The headers are preprocessed once, to learn the `files` and the
+//! `macros`. They are then parsed with `probes` after them, which make clang evaluate each macro.
+//! `ownership` picks the library's own headers, and `read` turns what they declare into facts.
+
+mod annotations;
+mod arguments;
+mod callers;
+mod comments;
+mod doxygen;
+mod errors;
+mod files;
+mod lexer;
+mod libclang;
+pub mod limits;
+mod macros;
+mod markup;
+mod outline;
+mod ownership;
+mod platform;
+mod probes;
+mod read;
+mod session;
+mod worker;
+
+pub use libclang::Libclang;
+pub use worker::serve_if_worker;
 
 use crate::c;
 use crate::diag::{Diagnostic, Result, Span};
@@ -55,6 +82,8 @@ pub struct Parsed {
     pub called: Vec<BTreeSet<String>>,
     /// Every file that was read.
     pub inputs: Vec<PathBuf>,
+    /// What a C compiler needs to read the same headers: the `-I` and `-D` options and the user's own.
+    pub compiler_args: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -64,14 +93,15 @@ pub enum Isolation {
     /// In a child process, so that a crash or a hang becomes an error. The program must call
     /// [`serve_if_worker`] first thing in `main`.
     Worker(PathBuf),
-    /// In this process.
+    /// In this process, which sets `LIBCLANG_PATH`: no other thread may be using the environment.
     None,
 }
 
 /// Reads the headers.
-pub fn parse(_request: &Request, _isolation: &Isolation) -> Result<Parsed> {
-    Err(Diagnostic::error("the parser is not built yet").into())
+pub fn parse(request: &Request, isolation: &Isolation) -> Result<Parsed> {
+    let libclang = Libclang::find()?;
+    match isolation {
+        Isolation::Worker(program) => worker::ask(program, &libclang, request),
+        Isolation::None => libclang.with_index(|index| session::run(index, &libclang, request, Ok)),
+    }
 }
-
-/// Answers one request and exits, if this process was started as a worker.
-pub fn serve_if_worker() {}

@@ -1,0 +1,233 @@
+//! What each macro and `static` object becomes: a constant, another name, or a reason.
+
+use super::values::{self, Answers, NOT_CONSTANT};
+use super::{Reader, types};
+use crate::c::{self, Literal, Naming, Origin, Scalar, Type};
+use crate::diag::Result;
+use crate::parse::errors::Complaint;
+use crate::parse::files::Files;
+use crate::parse::lexer;
+use crate::parse::macros::{Definition, Hazard};
+use crate::parse::probes::Candidate;
+use clang::{Entity, EntityKind};
+use std::collections::{HashMap, HashSet};
+
+/// Whether this is one of the C library's `errno` values.
+pub(in crate::parse) fn is_errno(definition: &Definition, files: &Files) -> bool {
+    let file = &files[definition.file];
+    let capitals = definition.name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    file.system && file.name.contains("errno") && definition.name.starts_with('E') && capitals
+}
+
+/// What a macro turned out to be.
+enum Meaning {
+    Constant(Type, Literal),
+    /// The function at this place in the unit.
+    Function(usize),
+    Variable(c::Variable),
+    /// Nothing new: `#define X X`.
+    Itself,
+    Unknown(String),
+}
+
+impl<'tu> Reader<'_, 'tu> {
+    pub(super) fn static_variable(&mut self, entity: Entity<'tu>, name: String, origin: Origin) {
+        let value = match entity.get_type().filter(|&ty| types::is_const(ty)) {
+            Some(ty) => self.value(entity, ty),
+            None => Err("it is a `static` variable, so each C file has its own and the library exports none"),
+        };
+        match value {
+            Ok((ty, value)) => self.unit.constants.push(c::Constant { name, ty, value, origin }),
+            Err(reason) => self.unit.macros.push(c::Macro { name, parameters: None, reason: reason.into(), origin }),
+        }
+    }
+
+    pub fn read_macros(&mut self, candidates: &[Candidate], answers: &Answers<'_, 'tu>) {
+        let enumerators = self.unit.enums.iter().flat_map(|it| &it.enumerators);
+        let enumerators: HashMap<String, i128> = enumerators.map(|it| (it.name.clone(), it.value)).collect();
+        let variables = self.unit.variables.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
+        let statics = self.unit.constants.iter().map(|it| &it.name).chain(self.unit.macros.iter().map(|it| &it.name));
+        let statics: HashSet<String> = statics.cloned().collect();
+
+        let mut aliases = Vec::new();
+        for (at, candidate) in candidates.iter().enumerate() {
+            let definition = candidate.definition;
+            if !self.own[definition.file] || answers.has(&format!("undefined_{at}")) {
+                continue;
+            }
+            let name = definition.name.clone();
+            let parameters = definition.parts().parameters.as_ref();
+            let meaning = match (parameters, candidate.hazard) {
+                (Some(_), _) => Meaning::Unknown(
+                    "it is a function-like macro; give its signature in the spec to call it through the shim".into(),
+                ),
+                (None, Some(hazard)) => Meaning::Unknown(hazard.reason()),
+                (None, None) => match answers.get(&format!("value_{at}")) {
+                    Ok(probe) => self.meaning(&name, probe, &variables),
+                    Err(complaint) => self.meaning_of_error(definition, complaint, &variables),
+                },
+            };
+            let is_declared =
+                self.function_places.contains_key(&name) || variables.contains_key(&name) || statics.contains(&name);
+            match meaning {
+                Meaning::Function(function) => aliases.push((definition, function)),
+                // The declaration that a macro only speeds up or repeats is bound under the name.
+                Meaning::Itself => {}
+                _ if is_declared => {}
+                Meaning::Constant(_, Literal::Integer(value)) if enumerators.get(&name) == Some(&value) => {}
+                Meaning::Constant(ty, value) => {
+                    self.unit.constants.push(c::Constant { name, ty, value, origin: self.macro_origin(definition) });
+                }
+                Meaning::Variable(variable) => {
+                    self.unit.variables.push(c::Variable { name, origin: self.macro_origin(definition), ..variable });
+                }
+                Meaning::Unknown(reason) => self.unit.macros.push(c::Macro {
+                    name,
+                    parameters: parameters.map(|all| all.iter().map(|it| lexer::decode(it).into_owned()).collect()),
+                    reason,
+                    origin: self.macro_origin(definition),
+                }),
+            }
+        }
+        self.add_function_aliases(&aliases);
+    }
+
+    fn meaning(&mut self, name: &str, probe: Entity<'tu>, variables: &HashMap<String, usize>) -> Meaning {
+        let Some((expression, mut ty)) = values::initializer(probe).and_then(|it| Some((it, it.get_type()?))) else {
+            return Meaning::Unknown(NOT_CONSTANT.into());
+        };
+        if let Some(named) = values::referent(expression) {
+            let other = named.get_name().unwrap_or_default();
+            if other == name && self.is_own(named) {
+                return Meaning::Itself;
+            }
+            match named.get_kind() {
+                // To C an enumerator is an `int`, but another name for one is used where its enum is wanted.
+                EntityKind::EnumConstantDecl => {
+                    let parent = named.get_semantic_parent().filter(|&it| self.is_own(it));
+                    if let Some(parent) = parent
+                        && matches!(self.tag(parent, None), Type::Enum(id) if self.unit[id].naming != Naming::Derived)
+                    {
+                        ty = parent.get_type().unwrap_or(ty);
+                    }
+                }
+                _ => {
+                    if let Some(alias) = self.alias_of(&other, variables) {
+                        return alias;
+                    }
+                }
+            }
+        }
+        match self.value(probe, ty) {
+            Ok((ty, value)) => Meaning::Constant(ty, value),
+            Err(reason) => Meaning::Unknown(reason.into()),
+        }
+    }
+
+    /// What another name for the function or variable `other` means.
+    fn alias_of(&self, other: &str, variables: &HashMap<String, usize>) -> Option<Meaning> {
+        if let Some(&function) = self.function_places.get(other) {
+            return Some(Meaning::Function(function));
+        }
+        if let Some(&variable) = variables.get(other) {
+            return Some(Meaning::Variable(self.unit.variables[variable].clone()));
+        }
+        let reason = match self.index.ordinary.get(other)?.first()?.kind {
+            EntityKind::FunctionDecl => format!("it is another name for `{other}`, which is not this library's"),
+            EntityKind::TypedefDecl => format!("it is another name for the type `{other}`"),
+            _ => return None,
+        };
+        Some(Meaning::Unknown(reason))
+    }
+
+    /// Clang's own words differ between versions, so they are only classified.
+    fn meaning_of_error(
+        &self,
+        definition: &Definition,
+        complaint: Option<&Complaint>,
+        variables: &HashMap<String, usize>,
+    ) -> Meaning {
+        if let [only] = definition.parts().body[..]
+            && let Some(alias) = self.alias_of(&lexer::decode(only.text), variables)
+        {
+            return alias;
+        }
+        let (text, quoted) = complaint.map_or(("", None), |it| (it.text.as_str(), it.quoted()));
+        Meaning::Unknown(match quoted {
+            Some(name) if text.starts_with("use of undeclared identifier") => {
+                format!("it refers to `{name}`, which these headers do not declare")
+            }
+            _ if text.contains("not a compile-time constant") => NOT_CONSTANT.into(),
+            _ if text.starts_with("shift count") => "it shifts by more than C defines".into(),
+            _ => Hazard::Syntax.reason(),
+        })
+    }
+
+    /// A macro that names a function's current version renames it; any other adds a second name.
+    fn add_function_aliases(&mut self, aliases: &[(&Definition, usize)]) {
+        let declared = self.unit.functions.len();
+        for &(definition, at) in aliases {
+            let function = &self.unit.functions[at];
+            let is_current_version = self.declared_as.get(&function.declared) == Some(&definition.name)
+                || without_version(&function.declared) == definition.name;
+            if is_current_version && function.name == function.declared {
+                let mut doc = function.origin.doc.clone();
+                if doc.is_empty() {
+                    doc = self.macro_origin(definition).doc;
+                }
+                let function = &mut self.unit.functions[at];
+                (function.name, function.origin.doc) = (definition.name.clone(), doc);
+            } else {
+                self.unit.functions.push(c::Function { name: definition.name.clone(), ..function.clone() });
+            }
+        }
+        // C can no longer reach a function whose own name is now a macro for another.
+        let is_replaced = |&(definition, at): &(&Definition, usize)| {
+            self.function_places.get(&definition.name).copied().filter(|&hidden| hidden != at && hidden < declared)
+        };
+        let hidden: HashSet<usize> = aliases.iter().filter_map(is_replaced).collect();
+        let functions = std::mem::take(&mut self.unit.functions).into_iter().enumerate();
+        let mut names = HashSet::new();
+        let reachable = functions
+            .filter(|(at, it)| (!hidden.contains(at) || it.name != it.declared) && names.insert(it.name.clone()));
+        self.unit.functions = reachable.map(|(_, function)| function).collect();
+    }
+
+    /// libclang rounds a `long double` and cuts an `__int128`. `are_exact` says, for each name and
+    /// narrower type, whether nothing is lost.
+    pub fn drop_inexact_constants(
+        &mut self,
+        are_exact: impl FnOnce(&[(&str, &str)]) -> Result<Vec<bool>>,
+    ) -> Result<()> {
+        let narrower = |constant: &c::Constant| match self.unit.scalar(&constant.ty)? {
+            Scalar::LongDouble => Some("double"),
+            Scalar::Int128 => Some("long long"),
+            Scalar::UInt128 => Some("unsigned long long"),
+            _ => None,
+        };
+        let wide =
+            self.unit.constants.iter().enumerate().filter_map(|(at, it)| Some((at, (it.name.as_str(), narrower(it)?))));
+        let (places, questions): (Vec<usize>, Vec<(&str, &str)>) = wide.unzip();
+        if places.is_empty() {
+            return Ok(());
+        }
+        for (at, _) in places.into_iter().zip(are_exact(&questions)?).rev().filter(|(_, exact)| !exact) {
+            let c::Constant { name, origin, .. } = self.unit.constants.remove(at);
+            let reason = "its value needs more than a `double` or 64 bits, which is all that libclang gives".into();
+            self.unit.macros.push(c::Macro { name, parameters: None, reason, origin });
+        }
+        Ok(())
+    }
+
+    pub fn read_errno(&mut self, candidates: &[Candidate], answers: &Answers) {
+        let errors = candidates.iter().enumerate().filter(|(_, it)| is_errno(it.definition, self.files));
+        let value = |at| values::integer(answers.get(&format!("value_{at}")).ok()?);
+        self.unit.errno = errors.filter_map(|(at, it)| Some((it.definition.name.clone(), value(at)?))).collect();
+    }
+}
+
+/// `copy_64` of `copy_v2_64`.
+fn without_version(name: &str) -> String {
+    let is_version = |word: &str| word.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
+    name.split('_').filter(|word| !is_version(word)).collect::<Vec<_>>().join("_")
+}

@@ -1,0 +1,130 @@
+//! The values that clang gives to macros and to `static const` objects.
+
+use super::types::Use;
+use super::{Reader, origins};
+use crate::c::{Literal, Scalar, Type};
+use crate::parse::errors::Complaint;
+use crate::parse::lexer;
+use crate::parse::outline::Outline;
+use crate::parse::probes::Candidate;
+use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
+use std::collections::HashMap;
+
+/// Our probes, and clang's first error on each of their lines.
+pub(in crate::parse) struct Answers<'a, 'tu> {
+    outline: &'a Outline<'tu>,
+    complaints: HashMap<u32, Complaint<'tu>>,
+}
+
+impl<'a, 'tu> Answers<'a, 'tu> {
+    pub fn new(outline: &'a Outline<'tu>, complaints: Vec<Complaint<'tu>>) -> Self {
+        Self { outline, complaints: complaints.into_iter().rev().map(|it| (it.location.line, it)).collect() }
+    }
+
+    pub fn has(&self, probe: &str) -> bool {
+        self.outline.probes.contains_key(probe)
+    }
+
+    /// A probe that parsed without error. `1 2` has a value, but also an error.
+    pub fn get(&self, probe: &str) -> Result<Entity<'tu>, Option<&Complaint<'tu>>> {
+        let entity = *self.outline.probes.get(probe).ok_or(None)?;
+        self.complaints.get(&origins::line(entity)).map_or(Ok(entity), |complaint| Err(Some(complaint)))
+    }
+
+    /// The macro that made clang lose its place, by pasting together a name that its tokens do not show.
+    pub fn spoiler(&self, candidates: &[Candidate]) -> Option<usize> {
+        let evaluated = || (0..candidates.len()).filter(|&at| candidates[at].is_evaluated());
+        let came_back = |at: &usize| self.has(&format!("value_{at}"));
+        let lost = evaluated().find(|at| !came_back(at) && !self.has(&format!("undefined_{at}")));
+        let lost = lost.or((!self.has("last")).then_some(candidates.len()))?;
+        evaluated().take_while(|&at| at < lost).filter(came_back).last().or(evaluated().next())
+    }
+}
+
+/// The expression that a variable starts with.
+pub(super) fn initializer(variable: Entity) -> Option<Entity> {
+    variable.get_children().into_iter().rfind(Entity::is_expression)
+}
+
+/// `expression` without its brackets and implicit conversions, and if `casts` is set without those either.
+fn stripped(mut expression: Entity, casts: bool) -> Entity {
+    loop {
+        let transparent = match expression.get_kind() {
+            EntityKind::ParenExpr | EntityKind::UnexposedExpr => true,
+            EntityKind::CStyleCastExpr | EntityKind::ReinterpretCastExpr | EntityKind::StaticCastExpr => casts,
+            _ => false,
+        };
+        let inner: Vec<Entity> = if transparent { expression.get_children() } else { Vec::new() };
+        let mut operands = inner.into_iter().filter(Entity::is_expression);
+        match (operands.next(), operands.next()) {
+            (Some(only), None) if !casts || !is_integer(expression) => expression = only,
+            _ => return expression,
+        }
+    }
+}
+
+fn is_integer(expression: Entity) -> bool {
+    expression
+        .get_type()
+        .map(|ty| ty.get_canonical_type())
+        .is_some_and(|ty| ty.is_integer() || ty.get_kind() == TypeKind::Enum)
+}
+
+/// The declaration that `expression` only names.
+pub(super) fn referent(expression: Entity) -> Option<Entity> {
+    Some(stripped(expression, false)).filter(|it| it.get_kind() == EntityKind::DeclRefExpr)?.get_reference()
+}
+
+pub(super) fn integer(entity: Entity) -> Option<i128> {
+    match entity.evaluate()? {
+        EvaluationResult::SignedInteger(value) => Some(value.into()),
+        EvaluationResult::UnsignedInteger(value) => Some(value.into()),
+        _ => None,
+    }
+}
+
+pub(super) const NOT_CONSTANT: &str = "it is computed when the program runs; a function in the shim can return it";
+
+impl<'tu> Reader<'_, 'tu> {
+    /// The value of a variable whose type is `ty`, or why it has none that can be bound.
+    pub(super) fn value(
+        &mut self,
+        variable: Entity<'tu>,
+        ty: clang::Type<'tu>,
+    ) -> Result<(Type, Literal), &'static str> {
+        let canonical = ty.get_canonical_type();
+        let operand = || initializer(variable).map(|it| stripped(it, true)).ok_or(NOT_CONSTANT);
+        let inside = canonical.get_pointee_type().or(canonical.get_element_type());
+        let is_text = inside.is_some_and(|it| matches!(it.get_kind(), TypeKind::Void) || it.get_sizeof() == Ok(1));
+        let literal = match canonical.get_kind() {
+            TypeKind::Pointer | TypeKind::ConstantArray if operand()?.get_kind() == EntityKind::StringLiteral => {
+                // Evaluating it would stop at the first NUL.
+                let bytes = operand()?.get_name().and_then(|spelling| lexer::unescape(&spelling));
+                let bytes = bytes.filter(|_| is_text).ok_or("it is a string of wide characters")?;
+                let text = Type::Pointer { to: Box::new(Type::Scalar(Scalar::Char)), constant: true };
+                return Ok((text, Literal::String(bytes)));
+            }
+            TypeKind::Pointer => {
+                let address =
+                    integer(operand()?).ok_or("it is an address that is known only once the library is loaded")?;
+                Literal::Pointer(address as u64 & u64::MAX >> (64 - 8 * self.unit.platform.pointer.size.min(8)))
+            }
+            TypeKind::Record | TypeKind::ConstantArray | TypeKind::IncompleteArray => {
+                return Err(
+                    "it is an array or a record that the library does not export; a function in the shim can return it",
+                );
+            }
+            _ if inside.is_some() => {
+                return Err("it is a complex or vector value; a function in the shim can return it");
+            }
+            _ => match variable.evaluate() {
+                Some(EvaluationResult::Float(value)) => Literal::Float(value.to_bits()),
+                _ => Literal::Integer(integer(variable).ok_or(NOT_CONSTANT)?),
+            },
+        };
+        match self.value_type(ty, Use { declarer: None, name: "constant_type" }) {
+            ty if matches!(self.unit.resolved(&ty), Type::Unsupported { .. }) => Err("its type has no match outside C"),
+            ty => Ok((ty, literal)),
+        }
+    }
+}

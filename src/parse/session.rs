@@ -1,0 +1,164 @@
+//! One reading of the headers, step by step.
+
+use super::arguments::Invocation;
+use super::errors::{self, Complaint};
+use super::files::Files;
+use super::lexer::{self, Kind};
+use super::macros::{Definition, Hazard, Macros};
+use super::outline::Outline;
+use super::ownership::{self, Patterns};
+use super::probes::{self, Candidate};
+use super::read::{self, Answers, Reader};
+use super::{Libclang, Parsed, Request, callers, platform};
+use crate::diag::{Diagnostic, Error, Result};
+use clang::{EntityKind, EvaluationResult, Index, TranslationUnit, Unsaved};
+use std::path::Path;
+
+/// Our source exists only in memory. No header can be found beside it.
+const SOURCE: &str = "/bindgen-multi/headers.c";
+
+/// How often to parse again without a macro that spoiled the probes after it.
+const MOST_RETRIES: usize = 20;
+
+/// Reads the headers, and gives the result to `deliver` before clang's data is freed.
+pub(super) fn run<T>(
+    index: &Index,
+    libclang: &Libclang,
+    request: &Request,
+    deliver: impl FnOnce(Parsed) -> Result<T>,
+) -> Result<T> {
+    let invocation = Invocation::new(request, libclang)?;
+    let patterns = Patterns::new(request)?;
+    let session = Session { index, request, headers: probes::headers(&invocation, request.errno), invocation };
+    session.check_types_are_one_line()?;
+
+    let preprocessed = session.parse(&probes::preprocessing(&session.headers), request.cplusplus, true)?;
+    let (mut includes, mut defines) = (Vec::new(), Vec::new());
+    preprocessed.get_entity().visit_children(|entity, _| {
+        match entity.get_kind() {
+            EntityKind::InclusionDirective => includes.push(entity),
+            EntityKind::MacroDefinition => defines.push(entity),
+            _ => {}
+        }
+        clang::EntityVisitResult::Continue
+    });
+    let files = Files::new(&includes, &session.invocation, &libclang.resources);
+    let roots = files.requested.get(..request.headers.len()).ok_or_else(|| session.explain_failure())?;
+    let macros = Macros::new(&defines, &files);
+    drop(preprocessed);
+
+    let maybe_own = patterns.candidates(&files, roots);
+    let wanted = |it: &&Definition| maybe_own[it.file] || request.errno && read::is_errno(it, &files);
+    let candidate = |definition| Candidate { definition, hazard: macros.hazard(definition) };
+    let mut candidates: Vec<Candidate> = macros.latest().filter(wanted).map(candidate).collect();
+
+    for _ in 0..MOST_RETRIES {
+        let types = request.types.iter().map(|(text, _)| text.as_str());
+        let tree = session.parse(&probes::questions(&session.headers, types, &candidates), request.cplusplus, false)?;
+        let outline = Outline::new(&tree, &files);
+        let answers = session.answers(&outline, errors::complaints(&tree, Path::new(SOURCE)))?;
+        if let Some(culprit) = answers.spoiler(&candidates) {
+            candidates[culprit].hazard = Some(Hazard::Syntax);
+            continue;
+        }
+
+        let own = ownership::choose(&files, &outline, roots, &patterns);
+        let platform = platform::read(&outline, &tree.get_target().triple);
+        let mut reader = Reader::new(&files, &own, &macros, &outline, platform, request.cplusplus);
+        reader.read_declarations();
+        reader.read_macros(&candidates, &answers);
+        reader.drop_inexact_constants(|values| session.are_exact(values, &files))?;
+        if request.errno {
+            reader.read_errno(&candidates, &answers);
+        }
+        let types = (request.types.iter().enumerate())
+            .map(|(at, (text, span))| reader.requested_type(at, &answers).map_err(|why| bad_type(text, span, &why)))
+            .collect::<Result<_>>()?;
+
+        let mut parsed = reader.finish(roots, types);
+        let called = request.callers.iter().map(|paths| callers::called(paths, &parsed.unit, &macros));
+        parsed.called = called.collect::<Result<_>>()?;
+        parsed.inputs = files.all.iter().map(|it| &it.path).chain(request.callers.iter().flatten()).cloned().collect();
+        parsed.compiler_args.clone_from(&session.invocation.portable);
+        return deliver(parsed);
+    }
+    Err(Diagnostic::error(format!("more than {MOST_RETRIES} macros paste together pieces of C syntax"))
+        .help("bind a header of your own that includes the library's and then undefines them")
+        .into())
+}
+
+struct Session<'a> {
+    index: &'a Index<'a>,
+    request: &'a Request,
+    invocation: Invocation,
+    /// The source that includes them.
+    headers: String,
+}
+
+impl Session<'_> {
+    fn parse(&self, source: &str, cplusplus: bool, record_macros: bool) -> Result<TranslationUnit<'_>> {
+        let arguments = self.invocation.for_clang(cplusplus);
+        let mut parser = self.index.parser(SOURCE);
+        parser.arguments(&arguments).unsaved(&[Unsaved::new(SOURCE, source)]);
+        parser.skip_function_bodies(true).detailed_preprocessing_record(record_macros).parse().map_err(|_| {
+            Diagnostic::error("clang does not accept its options")
+                .note(format!("they were: {}", arguments.join(" ")))
+                .help("check --triple (such as aarch64-linux-gnu), and the options after `--`")
+                .into()
+        })
+    }
+
+    /// Sorts out the errors about our questions. Any other error stops the run, since what clang
+    /// makes of a header after one looks plausible and is wrong.
+    fn answers<'a, 'tu>(&self, outline: &'a Outline<'tu>, complaints: Vec<Complaint<'tu>>) -> Result<Answers<'a, 'tu>> {
+        let end = outline.probes.get("end").filter(|end| !end.is_invalid_declaration()).map(|&end| read::line(end));
+        match end {
+            Some(end) if complaints.iter().all(|it| it.ours && it.location.line > end) => {
+                Ok(Answers::new(outline, complaints))
+            }
+            _ => Err(self.explain_failure()),
+        }
+    }
+
+    /// Parses the headers alone, so that nothing of ours is in the messages.
+    fn explain_failure(&self) -> Error {
+        let tree = match self.parse(&self.headers, self.request.cplusplus, false) {
+            Ok(tree) => tree,
+            Err(error) => return error,
+        };
+        let is_sound = |tree: TranslationUnit| errors::complaints(&tree, Path::new(SOURCE)).is_empty();
+        let is_cplusplus = !self.request.cplusplus && self.parse(&self.headers, true, false).is_ok_and(is_sound);
+        errors::explain(&errors::complaints(&tree, Path::new(SOURCE)), is_cplusplus, self.request, &self.invocation)
+    }
+
+    /// For each name and narrower type, whether that type holds the name's value.
+    fn are_exact(&self, values: &[(&str, &str)], files: &Files) -> Result<Vec<bool>> {
+        let source = probes::exactness(&self.headers, values.iter().copied());
+        let tree = self.parse(&source, self.request.cplusplus, false)?;
+        let outline = Outline::new(&tree, files);
+        let answer = |at| outline.probes.get(&format!("exact_{at}")).and_then(clang::Entity::evaluate);
+        Ok((0..values.len()).map(|at| answer(at) == Some(EvaluationResult::SignedInteger(1))).collect())
+    }
+
+    /// A type's text goes into our source, where it must not reach beyond its own declaration.
+    fn check_types_are_one_line(&self) -> Result<()> {
+        for (text, span) in &self.request.types {
+            let bracketed = format!("({text})");
+            let tokens: Vec<_> = lexer::tokens(bracketed.as_bytes()).collect();
+            let closed = lexer::arguments(&tokens).is_some_and(|(parts, all)| parts.len() == 1 && all == tokens.len());
+            let stray = text.contains([';', '{', '}', '#', '\\', '\n', '\r', '\0', '"', '\'']);
+            if !closed || stray || tokens.len() < 3 || tokens.iter().any(|token| token.kind == Kind::Comment) {
+                return Err(bad_type(text, span, "it must be one type, on one line, with its brackets closed"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn bad_type(text: &str, span: &crate::diag::Span, why: &str) -> Error {
+    Diagnostic::error(format!("`{}` is not a C type in these headers", text.escape_debug()))
+        .at(span)
+        .note(why)
+        .help("write it as in a cast, such as `const char *` or `int (int a, int b)`")
+        .into()
+}
