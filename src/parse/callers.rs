@@ -2,29 +2,23 @@
 //!
 //! Such files include headers that may not be installed, such as R's, so they are read by their tokens.
 
-use super::lexer::{self, Kind};
+use super::lexer;
 use super::macros::Macros;
 use crate::c;
 use crate::diag::{Diagnostic, Result};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// The declared names of the functions that `paths` name, directly or through the headers' macros.
 pub(super) fn called(paths: &[PathBuf], unit: &c::Unit, macros: &Macros) -> Result<BTreeSet<String>> {
     let read = |path: &PathBuf| std::fs::read(path).map_err(|cause| Diagnostic::io("read", path, &cause).into());
     let texts: Vec<Vec<u8>> = paths.iter().map(read).collect::<Result<_>>()?;
-    let mut waiting = Vec::new();
+    let mut used = Vec::new();
     for text in &texts {
-        let tokens: Vec<_> = lexer::code(text).collect();
         let is_member = |at: usize| text[..at].ends_with(b".") || text[..at].ends_with(b"->");
-        waiting.extend(tokens.into_iter().filter(|token| !is_member(token.start)));
+        used.extend(lexer::code(text).filter(|token| !is_member(token.start)));
     }
-    let mut named = HashSet::new();
-    while let Some(token) = waiting.pop() {
-        if token.kind == Kind::Identifier && named.insert(token.text) {
-            waiting.extend(macros.get(token.text).into_iter().flat_map(|definition| &definition.parts().body));
-        }
-    }
+    let named = macros.names_reached(used);
     let is_named = |it: &&c::Function| named.contains(it.name.as_bytes()) || named.contains(it.declared.as_bytes());
     Ok(unit.functions.iter().filter(is_named).map(|function| function.declared.clone()).collect())
 }

@@ -21,8 +21,14 @@ pub(super) struct Complaint<'tu> {
 
 impl Complaint<'_> {
     /// The first thing that the message quotes.
-    pub fn quoted(&self) -> Option<&str> {
+    fn quoted(&self) -> Option<&str> {
         self.text.split('\'').nth(1)
+    }
+
+    /// The name that the message says is not declared.
+    pub fn undeclared(&self) -> Option<&str> {
+        let openings = ["use of undeclared identifier", "implicit declaration of", "call to undeclared function"];
+        self.quoted().filter(|_| openings.iter().any(|opening| self.text.starts_with(opening)))
     }
 
     fn missing_file(&self) -> Option<&str> {

@@ -66,13 +66,13 @@ impl Files {
             let end = range.get_end().get_expansion_location();
             let includer = files.id(end.file);
             let spelling = directive.get_name().unwrap_or_default();
+            let last = includer.and_then(|it| files[it].text().get((end.offset as usize).checked_sub(1)?));
+            let quoted = last == Some(&b'"');
             let id = *files.by_identity.entry(file.get_id()).or_insert(files.all.len());
             if id == files.all.len() {
                 let path = absolute(&file.get_path());
-                let beside = includer.is_some_and(|it| files[it].path.with_file_name(&spelling) == path);
                 let folder = path.ancestors().nth(Path::new(&spelling).components().count());
-                if let Some(folder) =
-                    folder.filter(|folder| !beside && path.ends_with(&spelling) && folder.is_absolute())
+                if let Some(folder) = folder.filter(|it| !quoted && path.ends_with(&spelling) && it.is_absolute())
                     && !folders.iter().any(|known| known == folder)
                 {
                     folders.push(folder.to_owned());
@@ -89,8 +89,6 @@ impl Files {
             }
             match includer {
                 Some(includer) => {
-                    let last = (end.offset as usize).checked_sub(1).and_then(|at| files[includer].text().get(at));
-                    let quoted = last == Some(&b'"');
                     files.all[includer].includes.push(Inclusion { file: id, spelling, quoted });
                 }
                 None if range.is_in_main_file() => files.requested.push(id),

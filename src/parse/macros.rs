@@ -8,7 +8,7 @@ use super::lexer::{self, Kind, Token};
 use super::limits;
 use clang::Entity;
 use std::cell::{Cell, OnceCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 /// The last definition of a macro.
@@ -166,6 +166,20 @@ impl<'a> Macros<'a> {
     /// The definitions that no later one replaces.
     pub fn latest(&self) -> impl Iterator<Item = &Definition<'a>> {
         self.all.iter().filter(|it| self.get(it.name.as_bytes()).is_some_and(|last| std::ptr::eq(last, *it)))
+    }
+
+    /// The identifiers in `tokens` and in every macro that they lead to.
+    pub fn names_reached<'t>(&self, mut tokens: Vec<Token<'t>>) -> BTreeSet<&'t [u8]>
+    where
+        'a: 't,
+    {
+        let mut names = BTreeSet::new();
+        while let Some(token) = tokens.pop() {
+            if token.kind == Kind::Identifier && names.insert(token.text) {
+                tokens.extend(self.get(token.text).into_iter().flat_map(|definition| &definition.parts().body));
+            }
+        }
+        names
     }
 
     /// What stands against evaluating an object-like macro.

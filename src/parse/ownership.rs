@@ -147,7 +147,7 @@ impl Graph<'_> {
     /// Whether it is a neighbour named in quotes, a header of settings, or a part of the C library's header.
     fn is_private(&self, includer: FileId, inclusion: &Inclusion) -> bool {
         let file = &self.files[inclusion.file];
-        let beside = || normal(&self.files[includer].path.with_file_name(&inclusion.spelling)) == normal(&file.path);
+        let beside = || self.files[includer].path.with_file_name(&inclusion.spelling).is_file();
         let only_macros = || !self.contents[inclusion.file].declares && self.included(inclusion.file).next().is_none();
         file.system || inclusion.quoted && (beside() || only_macros())
     }

@@ -11,8 +11,9 @@ pub(super) const PREFIX: &str = "__bindgen_multi_";
 /// Before version 15, clang has `_Float16` on x86 only under its older name.
 const PRELUDE: &str = "#if __clang_major__ < 15 && !defined __FLT16_MAX__\n#define _Float16 __fp16\n#endif\n";
 
-/// A value that C leaves undefined differs between compilers.
-const STRICT_ARITHMETIC: &str = "#pragma clang diagnostic error \"-Wshift-count-overflow\"\n\
+/// A value that C leaves undefined differs between compilers, and a call to nothing explains itself.
+const STRICTNESS: &str = "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n\
+    #pragma clang diagnostic error \"-Wshift-count-overflow\"\n\
     #pragma clang diagnostic error \"-Wshift-count-negative\"\n";
 
 /// A macro that may be the library's.
@@ -46,7 +47,7 @@ pub(super) fn preprocessing(headers: &str) -> String {
 /// unlike `typeof` keeps its typedefs. The Nth macro gives `undefined_N`, or `value_N` if it is evaluated.
 pub(super) fn questions<'a>(headers: &str, types: impl Iterator<Item = &'a str>, macros: &[Candidate]) -> String {
     let mut source = platform::probes();
-    let _ = write!(source, "{headers}int {PREFIX}end;\n{STRICT_ARITHMETIC}");
+    let _ = write!(source, "{headers}int {PREFIX}end;\n{STRICTNESS}");
     for (at, ty) in types.enumerate() {
         let _ = writeln!(source, "void {PREFIX}type_{at}({ty});");
     }

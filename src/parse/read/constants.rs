@@ -64,7 +64,7 @@ impl<'tu> Reader<'_, 'tu> {
                 (None, Some(hazard)) => Meaning::Unknown(hazard.reason()),
                 (None, None) => match answers.get(&format!("value_{at}")) {
                     Ok(probe) => self.meaning(&name, probe, &variables),
-                    Err(complaint) => self.meaning_of_error(definition, complaint, &variables),
+                    Err(complaint) => self.meaning_of_error(definition, complaint, answers, &variables),
                 },
             };
             let is_declared =
@@ -93,7 +93,8 @@ impl<'tu> Reader<'_, 'tu> {
     }
 
     fn meaning(&mut self, name: &str, probe: Entity<'tu>, variables: &HashMap<String, usize>) -> Meaning {
-        let Some((expression, mut ty)) = values::initializer(probe).and_then(|it| Some((it, it.get_type()?))) else {
+        let Some((expression, mut ty)) = values::initializer(probe).and_then(|it| Some((it, values::type_of(it)?)))
+        else {
             return Meaning::Unknown(NOT_CONSTANT.into());
         };
         if let Some(named) = values::referent(expression) {
@@ -145,6 +146,7 @@ impl<'tu> Reader<'_, 'tu> {
         &self,
         definition: &Definition,
         complaint: Option<&Complaint>,
+        answers: &Answers,
         variables: &HashMap<String, usize>,
     ) -> Meaning {
         if let [only] = definition.parts().body[..]
@@ -152,12 +154,12 @@ impl<'tu> Reader<'_, 'tu> {
         {
             return alias;
         }
-        let (text, quoted) = complaint.map_or(("", None), |it| (it.text.as_str(), it.quoted()));
-        Meaning::Unknown(match quoted {
-            Some(name) if text.starts_with("use of undeclared identifier") => {
-                format!("it refers to `{name}`, which these headers do not declare")
-            }
-            _ if text.contains("not a compile-time constant") => NOT_CONSTANT.into(),
+        let text = complaint.map_or("", |it| &it.text);
+        let is_computed = text.contains("not a compile-time constant");
+        let hidden = || answers.undeclared_in(definition, self.macros).filter(|_| is_computed);
+        Meaning::Unknown(match complaint.and_then(Complaint::undeclared).or_else(hidden) {
+            Some(name) => format!("it refers to `{name}`, which these headers do not declare"),
+            _ if is_computed => NOT_CONSTANT.into(),
             _ if text.starts_with("shift count") => "it shifts by more than C defines".into(),
             _ => Hazard::Syntax.reason(),
         })

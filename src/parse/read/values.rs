@@ -5,20 +5,24 @@ use super::{Reader, origins};
 use crate::c::{Literal, Scalar, Type};
 use crate::parse::errors::Complaint;
 use crate::parse::lexer;
+use crate::parse::macros::{Definition, Macros};
 use crate::parse::outline::Outline;
 use crate::parse::probes::Candidate;
 use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Our probes, and clang's first error on each of their lines.
 pub(in crate::parse) struct Answers<'a, 'tu> {
     outline: &'a Outline<'tu>,
     complaints: HashMap<u32, Complaint<'tu>>,
+    undeclared: HashSet<String>,
 }
 
 impl<'a, 'tu> Answers<'a, 'tu> {
     pub fn new(outline: &'a Outline<'tu>, complaints: Vec<Complaint<'tu>>) -> Self {
-        Self { outline, complaints: complaints.into_iter().rev().map(|it| (it.location.line, it)).collect() }
+        let undeclared = complaints.iter().filter_map(Complaint::undeclared).map(str::to_owned).collect();
+        let complaints = complaints.into_iter().rev().map(|it| (it.location.line, it)).collect();
+        Self { outline, complaints, undeclared }
     }
 
     pub fn has(&self, probe: &str) -> bool {
@@ -29,6 +33,12 @@ impl<'a, 'tu> Answers<'a, 'tu> {
     pub fn get(&self, probe: &str) -> Result<Entity<'tu>, Option<&Complaint<'tu>>> {
         let entity = *self.outline.probes.get(probe).ok_or(None)?;
         self.complaints.get(&origins::line(entity)).map_or(Ok(entity), |complaint| Err(Some(complaint)))
+    }
+
+    /// The undeclared name that `definition` leads to. Clang reports a missing function only once.
+    pub fn undeclared_in(&self, definition: &Definition, macros: &Macros) -> Option<&str> {
+        let mut names = macros.names_reached(definition.parts().body.clone()).into_iter();
+        names.find_map(|name| self.undeclared.get(std::str::from_utf8(name).ok()?)).map(String::as_str)
     }
 
     /// The macro that made clang lose its place, by pasting together a name that its tokens do not show.
@@ -68,6 +78,17 @@ fn is_integer(expression: Entity) -> bool {
         .get_type()
         .map(|ty| ty.get_canonical_type())
         .is_some_and(|ty| ty.is_integer() || ty.get_kind() == TypeKind::Enum)
+}
+
+/// The type of `expression`. Versions of clang differ in which typedefs arithmetic keeps, so only a
+/// cast or a name keeps one here.
+pub(super) fn type_of(expression: Entity) -> Option<clang::Type> {
+    let mut inner = stripped(expression, false);
+    while inner.get_kind() == EntityKind::UnaryOperator {
+        inner = stripped(inner.get_child(0)?, false);
+    }
+    let is_written = matches!(inner.get_kind(), EntityKind::CStyleCastExpr | EntityKind::DeclRefExpr);
+    expression.get_type().map(|ty| if is_written { ty } else { ty.get_canonical_type() })
 }
 
 /// The declaration that `expression` only names.
