@@ -7,3 +7,4 @@ pub mod emit;
 pub mod files;
 pub mod names;
 pub mod parse;
+pub mod verify;

@@ -6,7 +6,7 @@ use crate::files::FileSet;
 
 /// Something that the C compiler and a package must agree on. A member is a position in
 /// [`c::Unit::members`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
     /// Of a record or an enum, in bytes.
     Size(TypeId),
