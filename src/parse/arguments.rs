@@ -20,7 +20,8 @@ pub(super) struct Invocation {
 }
 
 impl Invocation {
-    pub fn new(request: &Request, libclang: &Libclang) -> Result<Self> {
+    /// `prerequisites` are standard headers to include first.
+    pub fn new(request: &Request, libclang: &Libclang, prerequisites: &[&str]) -> Result<Self> {
         let mut words = request.defines.iter().chain(&request.clang_args).chain(&request.triple);
         if let Some(word) = words.find(|word| word.contains('\0')) {
             return Err(Diagnostic::error(format!("the compiler option {word:?} holds a NUL"))
@@ -30,6 +31,7 @@ impl Invocation {
         let mut folders: Vec<PathBuf> = request.include_dirs.iter().map(|it| absolute(it)).collect();
         let mut portable: Vec<String> = folders.iter().map(|it| option("-I", it)).collect::<Result<_>>()?;
         portable.extend(request.defines.iter().map(|define| format!("-D{define}")));
+        portable.extend(prerequisites.iter().flat_map(|&header| ["-include", header]).map(Into::into));
         portable.extend(request.clang_args.iter().cloned());
         folders.extend(folders_in(&request.clang_args));
 
@@ -118,7 +120,7 @@ pub fn debian_name(triple: &str) -> String {
     match triple.split_once("-linux") {
         Some((_, "")) => format!("{architecture}-linux-gnu"),
         Some((_, environment)) => format!("{architecture}-linux{environment}"),
-        None if triple.contains("mingw") || triple.contains("windows") => format!("{architecture}-w64-mingw32"),
+        None if triple.contains("mingw") || triple.ends_with("windows-gnu") => format!("{architecture}-w64-mingw32"),
         None => triple.to_owned(),
     }
 }

@@ -145,7 +145,9 @@ impl Builder {
             "code" | "verbatim" if !rest.contains("endcode") => self.open(Place::Code, ""),
             "brief" | "short" => self.open(Place::Brief, rest),
             "li" | "arg" => self.open(Place::Item, rest),
-            "return" | "returns" | "result" | "retval" => self.open(Place::Returns, rest),
+            "return" | "returns" | "result" | "retval" => {
+                self.open(Place::Returns, rest.strip_prefix(": ").unwrap_or(rest))
+            }
             "param" => self.open_parameter(rest),
             _ if ABOUT_SOMETHING_ELSE.contains(&command) => return None,
             _ if BOOKKEEPING.contains(&command) => self.close(),

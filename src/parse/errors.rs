@@ -2,6 +2,7 @@
 
 use super::arguments::{Invocation, debian_name};
 use super::{Request, lexer, probes};
+use crate::c::Scalar;
 use crate::diag::{Diagnostic, Error, Source, Span};
 use clang::TranslationUnit;
 use clang::diagnostic::Severity;
@@ -69,6 +70,21 @@ pub(super) fn explain(complaints: &[Complaint], is_cplusplus: bool, request: &Re
     Error(shown)
 }
 
+/// The standard header that declares the type that `error` says is unknown.
+pub(super) fn standard_header_wanted(error: &Error) -> Option<&'static str> {
+    let name = error.0.first()?.message.strip_prefix("unknown type name '")?.split('\'').next()?;
+    Some(match name {
+        "size_t" | "ptrdiff_t" | "wchar_t" => "stddef.h",
+        "FILE" => "stdio.h",
+        "va_list" => "stdarg.h",
+        "bool" => "stdbool.h",
+        "time_t" => "time.h",
+        "ssize_t" | "off_t" | "mode_t" | "pid_t" => "sys/types.h",
+        _ if name.contains("int") && Scalar::ALL.iter().any(|scalar| scalar.spelling() == name) => "stdint.h",
+        _ => return None,
+    })
+}
+
 fn describe(complaint: &Complaint, request: &Request, invocation: &Invocation) -> Diagnostic {
     let mut error = Diagnostic::error(&complaint.text);
     if complaint.ours {
@@ -93,14 +109,16 @@ fn describe(complaint: &Complaint, request: &Request, invocation: &Invocation) -
     error.span = path.as_deref().and_then(|path| span(path, complaint.location.offset as usize));
     let help = match (complaint.missing_file(), &request.triple) {
         (Some(name), Some(triple)) if invocation.lacks_sysroot => format!(
-            "`{name}` must come from the C library for {triple}: install the cross compiler {}-gcc, \
-             or pass `-- --sysroot=DIR`",
+            "no C library for {triple} was found in /usr/{}: install its cross compiler (for Windows, use \
+             x86_64-w64-mingw32), or pass `-- --sysroot=DIR`, or -I for the folder of `{name}`",
             debian_name(triple)
         ),
         (Some(name), _) => cure_for_missing(name, path.as_deref(), invocation),
         _ if error.span.is_none() => "check the options given with -D, --triple and after `--`".into(),
         _ if complaint.text.starts_with("unknown type name") => {
-            "if another header declares it, name that header first; if it is a macro, define it with -D".into()
+            "if another header declares it, name that one first or pass `-- -include HEADER`; \
+             if it is a macro, define it with -D"
+                .into()
         }
         _ => "the header must compile as C; if it needs a macro or another header first, pass -D or name that one too"
             .into(),

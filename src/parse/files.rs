@@ -139,7 +139,8 @@ impl Files {
             file.in_common_folder =
                 depth == 1 && (beside_libc || path.parent().is_some_and(|it| it.ends_with("local/include")));
         }
-        for file in self.all.iter_mut().filter(|file| file.system) {
+        // The compiler's wrappers come before the headers that they wrap, and yield the name.
+        for file in self.all.iter_mut().rev().filter(|file| file.system) {
             while !taken.insert(file.name.clone()) {
                 file.name.insert_str(0, "system/");
             }

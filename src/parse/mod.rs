@@ -85,6 +85,8 @@ pub struct Parsed {
     pub inputs: Vec<PathBuf>,
     /// What a C compiler needs to read the same headers: the `-I` and `-D` options and the user's own.
     pub compiler_args: Vec<String>,
+    /// The standard headers that the library's use without including them. Any C file must include them first.
+    pub prerequisites: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -103,6 +105,6 @@ pub fn parse(request: &Request, isolation: &Isolation) -> Result<Parsed> {
     let libclang = Libclang::find()?;
     match isolation {
         Isolation::Worker(program) => worker::ask(program, &libclang, request),
-        Isolation::None => libclang.with_index(|index| session::run(index, &libclang, request, Ok)),
+        Isolation::None => libclang.with_index(|index| session::run(index, &libclang, request, |parsed| parsed)),
     }
 }

@@ -25,9 +25,27 @@ pub(super) fn run<T>(
     index: &Index,
     libclang: &Libclang,
     request: &Request,
-    deliver: impl FnOnce(Parsed) -> Result<T>,
+    deliver: impl Fn(Parsed) -> T,
 ) -> Result<T> {
-    let invocation = Invocation::new(request, libclang)?;
+    // Many headers expect their user to have included a standard one, for `FILE` or `size_t`.
+    let mut prerequisites = Vec::new();
+    loop {
+        let outcome = attempt(index, libclang, request, &prerequisites, &deliver);
+        match outcome.as_ref().err().and_then(errors::standard_header_wanted) {
+            Some(header) if !prerequisites.contains(&header) => prerequisites.push(header),
+            _ => return outcome,
+        }
+    }
+}
+
+fn attempt<T>(
+    index: &Index,
+    libclang: &Libclang,
+    request: &Request,
+    prerequisites: &[&str],
+    deliver: impl Fn(Parsed) -> T,
+) -> Result<T> {
+    let invocation = Invocation::new(request, libclang, prerequisites)?;
     let patterns = Patterns::new(request)?;
     let session = Session { index, request, headers: probes::headers(&invocation, request.errno), invocation };
     session.check_types_are_one_line()?;
@@ -80,7 +98,8 @@ pub(super) fn run<T>(
         parsed.called = called.collect::<Result<_>>()?;
         parsed.inputs = files.all.iter().map(|it| &it.path).chain(request.callers.iter().flatten()).cloned().collect();
         parsed.compiler_args.clone_from(&session.invocation.portable);
-        return deliver(parsed);
+        parsed.prerequisites = prerequisites.iter().map(|&header| header.to_owned()).collect();
+        return Ok(deliver(parsed));
     }
     Err(Diagnostic::error(format!("more than {MOST_RETRIES} macros paste together pieces of C syntax"))
         .help("bind a header of your own that includes the library's and then undefines them")

@@ -102,7 +102,7 @@ fn serve() -> Option<()> {
     io::stdin().read_to_end(&mut question).ok()?;
     let (libclang, request): (Libclang, Request) = postcard::from_bytes(&question).ok()?;
     // The answer is sent from inside, so that no time goes into freeing clang's tree.
-    let outcome = libclang.with_index(|index| session::run(index, &libclang, &request, |it| Ok(answer(&Ok(it)))));
+    let outcome = libclang.with_index(|index| session::run(index, &libclang, &request, |it| answer(&Ok(it))));
     outcome.unwrap_or_else(|error| answer(&Err(error)))
 }
 

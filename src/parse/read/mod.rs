@@ -173,6 +173,11 @@ impl<'a, 'tu> Reader<'a, 'tu> {
         }
         order::sort_types(&mut self.unit, &mut types, &self.sources, self.outline);
         let roots = order::keep_used_headers(&mut self.unit, roots);
+        // Which of its paths libclang gives for a file that is reached through a link depends on its version.
+        for (_, header) in self.unit.headers.iter_mut().enumerate().filter(|(at, _)| !roots.contains(&c::HeaderId(*at)))
+        {
+            header.path = header.path.canonicalize().unwrap_or_else(|_| header.path.clone());
+        }
         let warnings = (self.skipped_cplusplus > 0).then(|| {
             Diagnostic::warning(format!("{} C++ declarations are left out", self.skipped_cplusplus))
                 .help("only what is declared `extern \"C\"` can be bound")
@@ -184,6 +189,7 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             called: Vec::new(),
             inputs: Vec::new(),
             compiler_args: Vec::new(),
+            prerequisites: Vec::new(),
             warnings: warnings.into_iter().collect(),
         }
     }

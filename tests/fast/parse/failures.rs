@@ -38,7 +38,7 @@ fn bad_options_are_refused() {
     assert_refused(&Request { triple: Some("nonsense".into()), ..header.clone() }, &["--triple"]);
     assert_refused(&Request { clang_args: vec!["--nonsense".into()], ..header.clone() }, &["--nonsense"]);
     assert_refused(&Request { defines: vec!["1=".into()], ..header.clone() }, &["macro name", "-D"]);
-    assert_refused(&Request { triple: Some("sparc64-linux-gnu".into()), ..header }, &["sparc64-linux-gnu-gcc"]);
+    assert_refused(&Request { triple: Some("sparc64-linux-gnu".into()), ..header }, &["/usr/sparc64-linux-gnu"]);
 }
 
 #[test]

@@ -80,3 +80,11 @@ fn headers_with_one_file_name_stay_apart() {
     both.headers.extend(request(&folder, "b/api.h").headers);
     assert_eq!(own(&both), ["api.h", "b/api.h"]);
 }
+
+#[test]
+fn standard_headers_that_a_header_takes_for_granted_are_included() {
+    let folder = folder_with(&[("old.h", "size_t save(FILE *to, uint8_t level);")]);
+    let found = parsed(&request(&folder, "old.h"));
+    assert_eq!(found.prerequisites, ["stddef.h", "stdio.h", "stdint.h"]);
+    assert_eq!(super::prototypes(&found.unit), ["size_t save(FILE *to, uint8_t level)"]);
+}
