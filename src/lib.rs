@@ -2,9 +2,14 @@
 
 pub mod api;
 pub mod c;
+pub mod cli;
 pub mod diag;
 pub mod emit;
 pub mod files;
 pub mod names;
 pub mod parse;
+pub mod project;
+pub mod report;
+pub mod resolve;
+pub mod spec;
 pub mod verify;

@@ -1,3 +1,3 @@
-fn main() {
-    bindgen_multi::parse::serve_if_worker();
+fn main() -> std::process::ExitCode {
+    bindgen_multi::cli::main()
 }

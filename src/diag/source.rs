@@ -51,6 +51,16 @@ impl Span {
         Self { source: Arc::clone(source), range: boundary(range.start)..boundary(range.end.max(range.start)) }
     }
 
+    /// Stands for a cause that is in no file, such as an inference.
+    pub fn cause(words: &str) -> Self {
+        Self::new(&Source::new(words, ""), 0..0)
+    }
+
+    /// Whether it is in a file, rather than a [`Span::cause`].
+    pub fn is_written(&self) -> bool {
+        !self.source.text.is_empty()
+    }
+
     /// The bytes covered.
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
@@ -65,6 +75,9 @@ impl Span {
 
     /// `file.yaml:41`, with no folder, so that it is the same in every checkout.
     pub fn short(&self) -> String {
+        if !self.is_written() {
+            return self.source.name.clone();
+        }
         let file = self.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         format!("{file}:{}", self.location().line)
     }

@@ -1,0 +1,33 @@
+//! `dump`: a stage of the pipeline as JSON, for debugging. Its shape may change in any release.
+
+use super::console::Console;
+use super::{Outcome, isolation, load};
+use crate::diag::Result;
+use crate::project::Inputs;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Stage {
+    /// What the C compiler knows
+    C,
+    /// The IR that the targets spell
+    #[default]
+    Api,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Which stage to print
+    #[arg(long, value_enum, default_value_t)]
+    stage: Stage,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
+    let project = load(&arguments.inputs, console)?;
+    match arguments.stage {
+        Stage::C => console.print_json(&crate::parse::parse(&project.request, &isolation()?)?.unit)?,
+        Stage::Api => console.print_json(&project.api)?,
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,121 @@
+//! The command line, with a file for each command.
+
+mod console;
+mod dump;
+mod explain;
+mod generate;
+mod listings;
+mod summary;
+
+use crate::diag::{Diagnostic, Result};
+use crate::emit::Language;
+use crate::parse::Isolation;
+use crate::project::{Inputs, Project};
+use clap::{Args, Parser, Subcommand};
+use console::Console;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  bindgen-multi --target r                      use bindgen-multi.yaml, here or in a parent folder
+  bindgen-multi --target all --spec cudart      use a shipped spec
+  bindgen-multi --target julia,ada --name z --library z zlib.h
+  bindgen-multi init --library z zlib.h         write a starter spec
+  bindgen-multi explain compress                see what was decided, and by which rule
+
+Exit status: 0 success; 1 --check, verify or diff found a difference; 2 bad input or a broken environment.";
+
+/// Generates R, Julia and Ada packages from C headers and one YAML spec.
+#[derive(Parser)]
+#[command(name = "bindgen-multi", version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, arg_required_else_help = true, disable_help_subcommand = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    generate: generate::Arguments,
+    #[command(flatten)]
+    console: Console,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what was decided about a declaration, and by which rule
+    Explain(explain::Arguments),
+    /// Print a stage of the pipeline as JSON
+    Dump(dump::Arguments),
+    /// List the shipped specs, or print one
+    Specs(listings::Specs),
+    /// Print the JSON Schema of a spec, for editors
+    Schema,
+    /// Print a shell's completion script
+    Completions(listings::Completions),
+}
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Success,
+    /// It looked for a difference, and found one.
+    Different,
+}
+
+/// Which languages to work on.
+#[derive(Args)]
+struct Targets {
+    /// The languages, separated by commas
+    #[arg(
+        long = "target",
+        short = 't',
+        value_name = "TARGET",
+        value_delimiter = ',',
+        default_value = "all",
+        ignore_case = true
+    )]
+    #[arg(value_parser = Language::ALL.iter().map(|it| it.name()).chain(["all"]).collect::<Vec<_>>())]
+    names: Vec<String>,
+}
+
+impl Targets {
+    fn languages(&self) -> Vec<Language> {
+        let is_named =
+            |it: &Language| self.names.iter().any(|name| ["all", it.name()].contains(&name.to_lowercase().as_str()));
+        Language::ALL.iter().copied().filter(is_named).collect()
+    }
+}
+
+/// Runs libclang in a copy of this program, so that its crashes become messages.
+fn isolation() -> Result<Isolation> {
+    let program =
+        std::env::current_exe().map_err(|cause| Diagnostic::error(format!("cannot find this program: {cause}")))?;
+    Ok(Isolation::Worker(program))
+}
+
+/// Reads the project, and shows its warnings.
+fn load(inputs: &Inputs, console: &Console) -> Result<Project> {
+    let project = Project::load(inputs, &isolation()?)?;
+    console.warn(&project.warnings)?;
+    Ok(project)
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    crate::parse::serve_if_worker();
+    let Cli { command, generate, console } = Cli::parse();
+    let outcome = match &command {
+        None => generate::run(&generate, &console),
+        Some(Command::Explain(arguments)) => explain::run(arguments, &console),
+        Some(Command::Dump(arguments)) => dump::run(arguments, &console),
+        Some(Command::Specs(arguments)) => listings::specs(arguments, &console),
+        Some(Command::Schema) => listings::schema(&console),
+        Some(Command::Completions(arguments)) => listings::completions(arguments, &console),
+    };
+    match outcome {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Different) => ExitCode::from(1),
+        Err(error) => {
+            console.show(&error.0);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What a run bound and skipped, and how to use each package.
+
+use crate::api::{Api, Kind};
+use crate::diag::Result;
+use crate::emit::Binding;
+use crate::project::{Generated, Project};
+use askama::Template;
+use indexmap::IndexMap;
+
+const COUNTED: [(Kind, &str); 5] = [
+    (Kind::Function, "function"),
+    (Kind::Record, "record"),
+    (Kind::Enum, "enum"),
+    (Kind::Constant, "constant"),
+    (Kind::Variable, "variable"),
+];
+const NAMES_SHOWN: usize = 3;
+const REASONS_SHOWN: usize = 6;
+
+#[derive(Template)]
+#[template(path = "summary.txt")]
+struct Summary<'a> {
+    packages: Vec<PackageSummary<'a>>,
+    skipped: Vec<String>,
+    macros: usize,
+    used: Vec<&'a str>,
+}
+
+struct PackageSummary<'a> {
+    target: &'static str,
+    name: &'a str,
+    folder: String,
+    bound: String,
+    skipped: Vec<String>,
+    usage: Vec<String>,
+}
+
+pub fn summary(project: &Project, generated: &[Generated]) -> Result<String> {
+    let api = &project.api;
+    let others = api.skipped.iter().filter(|it| it.kind != Kind::Macro);
+    let summary = Summary {
+        packages: generated.iter().map(|it| package(api, it)).collect(),
+        skipped: by_reason(others.map(|it| (it.name.as_str(), it.reason.as_str()))),
+        macros: api.skipped.iter().filter(|it| it.kind == Kind::Macro).count(),
+        used: project.used.iter().map(|used| used.api.name.as_str()).collect(),
+    };
+    Ok(summary.render()?)
+}
+
+fn package<'a>(api: &Api, generated: &'a Generated) -> PackageSummary<'a> {
+    let (mut counts, mut skipped) = ([0; COUNTED.len()], Vec::new());
+    for item in api.items() {
+        match generated.package.bindings.get(&item) {
+            Some(Binding::Skipped { skipped: reason }) => skipped.push((api.name_of(item).c.as_str(), reason.as_str())),
+            _ => COUNTED
+                .iter()
+                .zip(&mut counts)
+                .for_each(|((kind, _), count)| *count += usize::from(*kind == api.kind_of(item))),
+        }
+    }
+    let counted = COUNTED.iter().zip(counts).filter(|(_, count)| *count > 0);
+    let bound: Vec<String> =
+        counted.map(|((_, noun), count)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" })).collect();
+    let folder = generated.folder.display().to_string();
+    let quoted = shlex::try_quote(&folder).unwrap_or_default();
+    PackageSummary {
+        target: generated.language.name(),
+        name: &generated.package.name,
+        bound: if bound.is_empty() { "nothing to bind".to_owned() } else { bound.join(", ") },
+        skipped: by_reason(skipped.into_iter()),
+        usage: generated.package.usage.iter().map(|line| line.replace("{folder}", &quoted)).collect(),
+        folder,
+    }
+}
+
+/// A line for each of the commonest reasons.
+fn by_reason<'a>(skipped: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<String> {
+    let mut groups: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    skipped.for_each(|(name, reason)| groups.entry(reason).or_default().push(name));
+    groups.sort_by_cached_key(|_, names| std::cmp::Reverse(names.len()));
+    let line = |(reason, names): (&&str, &Vec<&str>)| match names.split_at_checked(NAMES_SHOWN) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more: {reason}", first.join(", "), rest.len()),
+        _ => format!("{}: {reason}", names.join(", ")),
+    };
+    let rest: usize = groups.values().skip(REASONS_SHOWN).map(Vec::len).sum();
+    groups
+        .iter()
+        .take(REASONS_SHOWN)
+        .map(line)
+        .chain((rest > 0).then(|| format!("{rest} more, for other reasons")))
+        .collect()
+}

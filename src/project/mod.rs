@@ -1,0 +1,211 @@
+//! One run of the pipeline: from what the user asked for to packages in memory.
+
+mod includes;
+mod libraries;
+mod paths;
+mod pkg_config;
+
+use crate::api::Api;
+use crate::diag::{Diagnostic, Result};
+use crate::emit::{Job, Language, Options, Package};
+use crate::parse::{self, Isolation};
+use crate::resolve;
+use crate::spec::{self, Loaded, Place, Spec};
+use std::path::{Path, PathBuf};
+
+/// What to bind. Whatever is given here wins over the spec.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// Headers to bind without a spec: paths, or names on the include path
+    #[arg(value_name = "HEADER")]
+    pub headers: Vec<String>,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+/// All of [`Inputs`] but the headers.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+#[command(next_help_heading = "What to bind")]
+pub struct Flags {
+    /// A spec file, or the name of a shipped spec [default: bindgen-multi.yaml, here or in a parent folder]
+    #[arg(long, value_name = "SPEC")]
+    pub spec: Option<String>,
+    /// The package's name, which each language adapts [default: the first header's]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// The shared library: a link name, such as z, or a path
+    #[arg(long = "library", short = 'l', value_name = "LIBRARY")]
+    pub libraries: Vec<String>,
+    /// Add a folder to the include path
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include_dirs: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    pub defines: Vec<String>,
+    /// Take flags and libraries from pkg-config
+    #[arg(long, value_name = "NAME")]
+    pub pkg_config: Vec<String>,
+    /// Generate for another platform, such as aarch64-linux-gnu
+    #[arg(long)]
+    pub triple: Option<String>,
+    /// Generate a C shim for inline functions and for types that a language cannot pass
+    #[arg(long)]
+    pub shim: bool,
+    /// Read the headers as C++, and bind their extern "C" functions
+    #[arg(long)]
+    pub cplusplus: bool,
+    /// Further arguments for clang
+    #[arg(last = true, value_name = "CLANG_ARGS")]
+    pub clang_args: Vec<String>,
+}
+
+/// A library that has been read and understood, ready to be spelled in any language.
+#[derive(Debug)]
+pub struct Project {
+    pub api: Api,
+    pub options: Options,
+    /// The projects of the spec's `uses`.
+    pub used: Vec<Project>,
+    /// Where the IR's relative paths start: the spec's folder, or else the current one.
+    pub folder: PathBuf,
+    /// Where `out/` is when no folder is given.
+    home: PathBuf,
+    /// How the headers were read.
+    pub request: parse::Request,
+    /// Every file that the packages depend on.
+    pub files_read: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One generated package, and the folder that it belongs in.
+#[derive(Debug)]
+pub struct Generated {
+    pub language: Language,
+    pub folder: PathBuf,
+    pub package: Package,
+}
+
+impl Inputs {
+    /// The spec, if there is one to use.
+    fn place(&self) -> Result<Option<Place>> {
+        match &self.flags.spec {
+            Some(name) => Ok(Some(Place::find(name, None)?)),
+            None if !self.headers.is_empty() => Ok(None),
+            None => Ok(Some(Place::find_default().ok_or_else(|| {
+                Diagnostic::error(format!("there is no {} here or in a parent folder", spec::DEFAULT_FILE))
+                    .help("name a header or a `--spec`, or write a spec with `bindgen-multi init HEADER`")
+            })?)),
+        }
+    }
+}
+
+impl Project {
+    /// Reads the spec and the headers.
+    pub fn load(inputs: &Inputs, isolation: &Isolation) -> Result<Self> {
+        let place = inputs.place()?;
+        let mut project = Self::load_from(place.as_ref(), inputs, isolation, &[])?;
+        if inputs.flags.spec.is_none() {
+            project.home.clone_from(&project.folder);
+        }
+        Ok(project)
+    }
+
+    /// `users` are the specs that are waiting for this one.
+    fn load_from(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Self> {
+        let Loaded { mut spec, targets, inputs: spec_files } = place.map(spec::load).transpose()?.unwrap_or_default();
+        spec.shim |= inputs.flags.shim;
+        let folder = place.map_or(Path::new(""), Place::folder).to_owned();
+        let users: Vec<Place> = users.iter().cloned().chain(place.map(Place::identity)).collect();
+        let used = Self::load_used(&spec, inputs, isolation, &users)?;
+
+        let packages = pkg_config::query(&spec, inputs)?;
+        let request = includes::request(&spec, inputs, &packages, &used)?;
+        let name = package_name(&spec, inputs, &request)?;
+        let parsed = parse::parse(&request, isolation).map_err(|error| includes::with_places_searched(error, &spec))?;
+        let (api, warnings) = resolve::resolve(resolve::Input {
+            libraries: libraries::libraries(&spec, inputs, &packages, &name, &folder),
+            includes: includes::for_shim(&spec, inputs, &request, &parsed, &folder),
+            spec: &spec,
+            name,
+            unit: parsed.unit,
+            types: parsed.types,
+            called: parsed.called,
+            used: used.iter().map(|project| &project.api).collect(),
+            targets: Language::ALL.iter().map(|language| (language.name(), language.case())).collect(),
+        })?;
+
+        let used_files = used.iter().flat_map(|project| project.files_read.clone());
+        let files_read = spec_files.into_iter().chain(parsed.inputs).chain(used_files).collect();
+        let warnings = [parsed.warnings, warnings].concat();
+        Ok(Self { api, options: targets, used, folder, home: PathBuf::new(), request, files_read, warnings })
+    }
+
+    /// A used package is read with the same include path, defines and platform, and is otherwise its spec's.
+    fn load_used(spec: &Spec, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Vec<Self>> {
+        let flags =
+            Flags { name: None, libraries: Vec::new(), pkg_config: Vec::new(), shim: false, ..inputs.flags.clone() };
+        let mut inputs = Inputs { headers: Vec::new(), flags };
+        inputs.flags.include_dirs.extend(includes::spec_folders(spec, &inputs));
+        let mut places: Vec<Place> = Vec::new();
+        for name in &spec.uses {
+            let place = Place::find(name, Some(&Place::of(&name.span.source))).map_err(|error| error.at(&name.span))?;
+            if users.contains(&place.identity()) {
+                let error = Diagnostic::error(format!("`{}` uses itself, through a cycle", name.value));
+                return Err(error.at(&name.span).help("bind both libraries in one package").into());
+            }
+            if !places.iter().any(|known| known.identity() == place.identity()) {
+                places.push(place);
+            }
+        }
+        places.iter().map(|place| Self::load_from(Some(place), &inputs, isolation, users)).collect()
+    }
+
+    /// Where a language's package goes: under `out`, or where the spec says, or under `out/<name>`.
+    pub fn package_folder(&self, language: Language, out: Option<&Path>) -> PathBuf {
+        match (out, language.folder(&self.options)) {
+            (Some(out), _) => out.join(language.name()),
+            (None, Some(folder)) => self.folder.join(folder),
+            (None, None) => self.home.join("out").join(paths::file_name(&self.api.name)).join(language.name()),
+        }
+    }
+
+    /// What a target is given. `project_folder` is from [`Project::way_back`].
+    pub fn job<'a>(&'a self, project_folder: &'a str) -> Job<'a, Options> {
+        let used = self.used.iter().map(|used| used.job(project_folder)).collect();
+        Job { api: &self.api, options: &self.options, used, project_folder }
+    }
+
+    /// The way from a package's folder to the project's.
+    pub fn way_back(&self, package_folder: &Path) -> String {
+        paths::relative(&self.folder, package_folder)
+    }
+
+    /// Generates a package for each language, side by side.
+    pub fn generate(&self, languages: &[Language], out: Option<&Path>) -> Result<Vec<Generated>> {
+        let generate = |language: Language| {
+            let folder = self.package_folder(language, out);
+            let package = language.emit(&self.job(&self.way_back(&folder)))?;
+            Ok(Generated { language, folder, package })
+        };
+        std::thread::scope(|scope| {
+            let threads: Vec<_> = languages.iter().map(|language| scope.spawn(move || generate(*language))).collect();
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+}
+
+fn package_name(spec: &Spec, inputs: &Inputs, request: &parse::Request) -> Result<String> {
+    let stem = || Some(Path::new(&request.headers.first()?.name).file_stem()?.to_string_lossy().into_owned());
+    let name = inputs.flags.name.clone().or_else(|| spec.name.clone()).or_else(stem).unwrap_or_default();
+    if !name.contains(|it: char| it.is_ascii_alphanumeric()) {
+        let error = Diagnostic::error(format!("`{}` cannot be a package's name", name.escape_debug()));
+        return Err(error.help("give a `--name`, or a `name` in the spec, with a letter or a digit in it").into());
+    }
+    // It goes into comments and file names in every language, where these would be more than text.
+    Ok(name.replace(|it: char| !it.is_alphanumeric() && !"_-.+ ".contains(it), "_"))
+}

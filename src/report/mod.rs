@@ -1,0 +1,114 @@
+//! The report: every declaration, and what became of it in each language.
+
+use crate::api::{self, Api, Direction, Item, Kind, Space};
+use crate::emit::Binding;
+use crate::project::Generated;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+/// The version of the report's format.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    /// Each target's name for the package.
+    pub packages: IndexMap<String, String>,
+    pub declarations: Vec<Declaration>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declaration {
+    /// As C programmers write it.
+    pub name: String,
+    pub kind: Kind,
+    /// What is linked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+    pub header: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parameters: Option<Vec<Parameter>>,
+    pub targets: IndexMap<String, Binding>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub direction: Direction,
+    /// For a pointer, the memory that it itself points at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub space: Option<Space>,
+    /// A line of a spec, or what it was inferred from.
+    pub decided_by: Option<String>,
+}
+
+impl Report {
+    pub fn new(api: &Api, generated: &[Generated]) -> Self {
+        let mut declarations: Vec<Declaration> = (api.items().map(|item| bound(api, item, generated)))
+            .chain(api.skipped.iter().map(|it| skipped(api, it, generated)))
+            .collect();
+        declarations.sort_by_key(|declaration| declaration.kind);
+        let packages = generated.iter().map(|it| (it.language.name().to_owned(), it.package.name.clone())).collect();
+        Self { format: FORMAT, packages, declarations }
+    }
+}
+
+fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
+    let binding = |it: &Generated| {
+        let left_out = api.notes_of(item).left_out.get(it.language.name()).cloned();
+        let binding =
+            left_out.map(|skipped| Binding::Skipped { skipped }).or_else(|| it.package.bindings.get(&item).cloned());
+        let unexplained = || Binding::Skipped { skipped: "the target gave no reason; please report this".to_owned() };
+        (it.language.name().to_owned(), binding.unwrap_or_else(unexplained))
+    };
+    let (symbol, parameters) = match item {
+        Item::Function(id) => {
+            (api[id].symbol().map(str::to_owned), Some(api[id].parameters.iter().map(parameter).collect()))
+        }
+        Item::Variable(index) => (Some(api.variables[index].symbol.clone()), None),
+        _ => (None, None),
+    };
+    Declaration {
+        name: api.spelling_of(item),
+        kind: api.kind_of(item),
+        symbol,
+        header: api.c[api.origin_of(item).header].name.clone(),
+        parameters,
+        targets: generated.iter().map(binding).collect(),
+    }
+}
+
+fn parameter(parameter: &api::Parameter) -> Parameter {
+    // Of several causes, a spec's line says the most, and one about the direction or the space the most of those.
+    let weight = |it: &&api::Decision| (!it.by.contains(':'), it.key != "direction", it.key != "space");
+    Parameter {
+        name: parameter.name.c.clone(),
+        direction: parameter.direction,
+        space: parameter.spaces.first().copied(),
+        decided_by: parameter.decisions.iter().min_by_key(weight).map(|decision| decision.by.clone()),
+    }
+}
+
+fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Generated]) -> Declaration {
+    let parameters = |function: &crate::c::Function| {
+        let undecided = |(it, position): (&crate::c::Parameter, usize)| {
+            let pointee = api.c.pointee(&it.ty);
+            Parameter {
+                name: it.name.clone().unwrap_or_else(|| format!("arg{position}")),
+                direction: if matches!(pointee, Some((_, false))) { Direction::Unknown } else { Direction::In },
+                space: pointee.map(|_| Space::Unknown),
+                decided_by: None,
+            }
+        };
+        function.signature.parameters.iter().zip(1..).map(undecided).collect()
+    };
+    let binding = Binding::Skipped { skipped: skipped.reason.clone() };
+    Declaration {
+        name: skipped.name.clone(),
+        kind: skipped.kind,
+        symbol: skipped.declaration.as_ref().and_then(|function| function.symbol.clone()),
+        header: api.c[skipped.header].name.clone(),
+        parameters: skipped.declaration.as_ref().map(parameters),
+        targets: generated.iter().map(|it| (it.language.name().to_owned(), binding.clone())).collect(),
+    }
+}

@@ -1,0 +1,347 @@
+//! Arrays, slices and spans, and the parameters that hold their lengths.
+
+use super::parameters::Draft;
+use super::{Candidate, Site, recast};
+use crate::api::{
+    Amount, Array, ArrayLength, Count, Direction, Extent, Function, Initial, Meaning, Query, Role, SizeCall, Slice,
+    SliceLength, Source, Space, Span, Unit, Value,
+};
+use crate::c;
+use crate::diag::{self, Diagnostic, Spanned};
+use crate::resolve::values::{Usage, shape};
+use crate::resolve::{Resolver, Step};
+use crate::spec::{self, Settings, Shape, Text};
+
+fn unit_of(settings: &Settings) -> Unit {
+    if settings.unit.as_ref().is_some_and(|unit| unit.value == spec::Unit::Bytes) {
+        Unit::Bytes
+    } else {
+        Unit::Elements
+    }
+}
+
+fn is_terminated(site: Site, length: &str) -> bool {
+    length == "terminated" && site.find(length).is_none()
+}
+
+impl Resolver<'_> {
+    /// A number, a constant, or an integer parameter by value.
+    pub(super) fn extent(
+        &self,
+        site: Site,
+        signature: &c::Signature,
+        text: &Spanned<Text>,
+        settings: &Settings,
+    ) -> Step<Extent> {
+        let amount = self.amount(site, text)?;
+        if let Amount::Parameter(index) = amount
+            && !self.api.c.is_integer(&signature.parameters[index].ty)
+        {
+            return Err(self.no_count(site, signature, index, &text.span));
+        }
+        Ok(Extent { amount, unit: unit_of(settings) })
+    }
+
+    fn amount(&self, site: Site, text: &Spanned<Text>) -> Step<Amount> {
+        let fixed = self.integer(text, &text.span, None).ok().and_then(|number| u64::try_from(number).ok());
+        match fixed.filter(|_| site.find(text).is_none()) {
+            Some(fixed) => Ok(Amount::Fixed(fixed)),
+            None => site.parameter(text, &text.span).map(Amount::Parameter),
+        }
+    }
+
+    fn no_count(&self, site: Site, signature: &c::Signature, index: usize, at: &diag::Span) -> Diagnostic {
+        let ty = self.api.c.spell(&signature.parameters[index].ty);
+        Diagnostic::error(format!("`{}` cannot be this length: it is `{ty}`", site.describe(index)))
+            .at(at)
+            .help("name an integer; one that C reports must be a pointer to an integer, or `return`")
+    }
+
+    /// The elements that `to` stands for, and whether they are a text.
+    fn elements(
+        &self,
+        to: &c::Type,
+        spaces: &[Space],
+        settings: &Settings,
+        what: &str,
+        usage: Usage,
+    ) -> Step<(Value, bool)> {
+        let unit = &self.api.c;
+        let byte = c::Type::Scalar(c::Scalar::UnsignedChar);
+        let ty = if unit.is_void(to) { &byte } else { to };
+        let is_bytes = unit.scalar(ty).is_some_and(c::Scalar::is_byte);
+        let text = is_bytes
+            && (shape(settings) == Some(Shape::String)
+                || self.is_plain_char(to) && shape(settings) != Some(Shape::Array));
+        if unit.layout(ty).is_none_or(|layout| layout.size == 0) {
+            let mut error = Diagnostic::error(format!("`{what}` cannot be an array: `{}` has no size", unit.spell(ty)));
+            error.span = settings.length.as_ref().or(settings.query.as_ref()).map(|it| it.span.clone());
+            return Err(error.help("narrow the rule"));
+        }
+        let mut of_each = Settings { nullable: None, free: None, ..settings.clone() };
+        of_each.shape.take_if(|it| is_bytes || it.value != Shape::String);
+        Ok((self.value_at(ty, spaces, &of_each, what, usage)?, text))
+    }
+
+    /// The function that `query` names, unless it names a parameter or `return`. Its arguments are found later.
+    fn size_call(&self, site: Site, query: Option<&Spanned<Text>>) -> Step<Option<SizeCall>> {
+        let Some(query) = query.filter(|query| query.0 != "return" && site.find(query).is_none()) else {
+            return Ok(None);
+        };
+        let function = self.function(query, &query.span).map_err(|error| {
+            error.note(format!("nor is it `return`, or one of the parameters: {}", site.names.join(", ")))
+        })?;
+        Ok(Some(SizeCall { function, arguments: Vec::new() }))
+    }
+
+    pub(super) fn array(&self, it: &Draft, to: &c::Type) -> Step<Array> {
+        let (settings, site) = (it.settings, it.candidate.site());
+        let (element, text) = self.elements(to, &it.spaces[1..], settings, &it.what, it.usage())?;
+        if let Some(setting) =
+            settings.query.as_ref().or(settings.used.as_ref()).filter(|_| it.direction != Direction::Out)
+        {
+            let error = Diagnostic::error(format!("`{}` is not an output, so C does not say how long it is", it.what));
+            return Err(error.at(&setting.span).help("add `direction: out`"));
+        }
+        let length = match (self.size_call(site, settings.query.as_ref())?, &settings.length) {
+            (Some(call), _) => ArrayLength::Call(call),
+            (None, Some(length)) if settings.query.is_none() && is_terminated(site, length) => {
+                if it.direction != Direction::In || self.api.c.pointee(to).is_none() {
+                    let error = Diagnostic::error(format!("`{}` is not an input array of pointers", it.what));
+                    return Err(error.at(&length.span).help("only that can end in NULL; is `direction: in` missing?"));
+                }
+                ArrayLength::Terminated
+            }
+            (None, Some(length)) if settings.query.is_none() => ArrayLength::Known(self.amount(site, length)?),
+            (None, _) => ArrayLength::Queried,
+        };
+        Ok(Array {
+            element,
+            length,
+            unit: unit_of(settings),
+            text: text && matches!(it.direction, Direction::In | Direction::Out),
+            used: settings.used.as_ref().map(|used| site.source(used, &used.span)).transpose()?,
+            optional: it.is_optional(),
+        })
+    }
+
+    pub(super) fn slice_output(&self, it: &Draft, to: &c::Type) -> Step<Value> {
+        let has_length = it.settings.length.is_some() || it.settings.query.is_some();
+        if it.direction != Direction::Out || !has_length || self.api.c.pointee(to).is_none() {
+            let mut error = Diagnostic::error(format!("`{}` cannot be a slice", it.what));
+            error.span = it.settings.shape.as_ref().map(|shape| shape.span.clone());
+            return Err(error.help("a slice is a `T **` with `direction: out` and a `length`"));
+        }
+        self.slice(it.candidate.site(), to, &it.spaces[1..], it.settings, &it.what)
+    }
+
+    /// An array in C's memory, which `ty` points at. The settings have a length or a query.
+    pub(super) fn slice(
+        &self,
+        site: Site,
+        ty: &c::Type,
+        spaces: &[Space],
+        settings: &Settings,
+        what: &str,
+    ) -> Step<Value> {
+        let stated = settings.query.as_ref().or(settings.length.as_ref());
+        let refusal = |why: &str| {
+            let mut error = Diagnostic::error(format!("`{what}` cannot have this length: {why}"));
+            error.span = stated.map(|it| it.span.clone());
+            error.help("narrow the rule")
+        };
+        let on_host = !matches!(spaces.first(), Some(Space::Device | Space::Either));
+        let (Some((to, _)), Some(stated), true) = (self.api.c.pointee(ty), stated, on_host) else {
+            return Err(refusal("it is not a pointer to host memory"));
+        };
+        let length = match self.size_call(site, settings.query.as_ref())? {
+            Some(call) => SliceLength::Call(call),
+            None if is_terminated(site, stated) && self.api.c.pointee(to).is_none() => {
+                return Err(refusal("its elements are not pointers"));
+            }
+            None if is_terminated(site, stated) => SliceLength::Terminated,
+            None if stated.0 == "return" => SliceLength::From(Source::Return),
+            None => match self.amount(site, stated)? {
+                Amount::Fixed(length) => SliceLength::Fixed(length),
+                Amount::Parameter(index) => SliceLength::From(Source::Parameter(index)),
+            },
+        };
+        let (element, text) = self.elements(to, &spaces[1..], settings, what, Usage::Stored)?;
+        let slice =
+            Slice { element, length, unit: unit_of(settings), text, free: self.deallocator(settings.free.as_ref())? };
+        let nullable = settings.nullable.as_ref().is_some_and(|it| it.value);
+        Ok(Value { ty: ty.clone(), meaning: Meaning::Slice(Box::new(slice)), nullable })
+    }
+
+    pub(super) fn span(&self, it: &Draft) -> Step<Span> {
+        let unit = &self.api.c;
+        let refusal = |help: &str| {
+            let mut error = Diagnostic::error(format!("`{}` cannot be a span", it.what)).help(help);
+            error.span = it.settings.shape.as_ref().map(|shape| shape.span.clone());
+            error
+        };
+        let (carrier, by_reference) = unit.pointee(it.ty).map_or((it.ty, false), |(to, _)| (to, true));
+        let (&c::Type::Record(record), Direction::In | Direction::Out) = (unit.resolved(carrier), it.direction) else {
+            return Err(refusal("a span is a record or a pointer to one, with `direction: in` or `direction: out`"));
+        };
+        let fields = &unit[record].fields;
+        let decided = self.field_settings(record, &self.record_aliases()[record.0])?;
+        let found = decided
+            .iter()
+            .enumerate()
+            .find_map(|(at, it)| Some((at, it, it.length.as_ref()?, unit.pointee(&fields[at].ty)?.0)));
+        let Some((data, settings, length, to)) = found else {
+            return Err(refusal(
+                "give the record's pointer a length: `{match: {record: ..., field: ...}, set: {length: ...}}`",
+            ));
+        };
+        let integer_field = |name: &Spanned<Text>| {
+            let is_it = |field: &c::Field| {
+                field.name.as_deref() == Some(name) && unit.is_integer(&field.ty) && field.bit_width.is_none()
+            };
+            fields.iter().position(is_it).ok_or_else(|| {
+                Diagnostic::error(format!("`{}` has no integer field `{}`", unit[record].spelling(), name.0))
+                    .at(&name.span)
+                    .suggest(name, fields.iter().filter_map(|field| field.name.as_deref()))
+            })
+        };
+        let (element, _) = self.elements(to, &[], &Settings::default(), &it.what, Usage::Argument)?;
+        if !matches!(element.meaning, Meaning::Number(_)) {
+            return Err(refusal("a span's elements are numbers or bytes"));
+        }
+        let position = settings.used.as_ref().map(integer_field).transpose()?;
+        Ok(Span {
+            record,
+            by_reference,
+            element,
+            unit: unit_of(settings),
+            data,
+            length: integer_field(length)?,
+            position,
+        })
+    }
+
+    /// Turns the parameters that arrays and slices refer to into counts. Inputs come first, since an
+    /// output may share their length.
+    pub(super) fn link_counts(&self, candidate: &Candidate, function: &mut Function) -> Step<()> {
+        let mut arrays: Vec<usize> = (0..function.parameters.len())
+            .filter(|at| matches!(function.parameters[*at].role, Role::Array(_)))
+            .collect();
+        arrays.sort_by_key(|at| function.parameters[*at].direction == Direction::Out);
+        for index in arrays {
+            self.link_array(candidate, function, index)?;
+        }
+        for source in super::results::sources(function) {
+            let Some(Meaning::Slice(slice)) = super::results::produced(function, source).map(|value| &value.meaning)
+            else {
+                continue;
+            };
+            if let (&SliceLength::From(length), Some(stated)) = (&slice.length, &candidate.settings_of(source).length) {
+                self.link_answer(candidate, function, length, &stated.span, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn link_array(&self, candidate: &Candidate, function: &mut Function, index: usize) -> Step<()> {
+        let (site, settings) = (candidate.site(), &candidate.parameters[index]);
+        let Role::Array(mut array) = function.parameters[index].role.clone() else { return Ok(()) };
+        let is_output = function.parameters[index].direction == Direction::Out;
+        let holder = match (&array.length, &settings.length) {
+            (ArrayLength::Known(Amount::Parameter(holder)), Some(length)) => Some((*holder, &length.span)),
+            (ArrayLength::Queried | ArrayLength::Call(_), Some(length)) => {
+                Some((site.parameter(length, &length.span)?, &length.span))
+            }
+            _ => None,
+        };
+        if let Some((holder, at)) = holder {
+            let mut count = self.count(candidate, holder, at)?;
+            let initial = match (&function.parameters[holder].role, &array.length) {
+                (Role::Count(Count { initial: Initial::CapacityOf(first), .. }), _) if is_output => {
+                    Some(Initial::CapacityOf(*first))
+                }
+                (_, ArrayLength::Queried | ArrayLength::Call(_)) => Some(Initial::CapacityOf(index)),
+                (Role::Fixed(length), _) => {
+                    let length = u64::try_from(*length).unwrap_or(0);
+                    array.length = ArrayLength::Known(if count.by_reference {
+                        Amount::Parameter(holder)
+                    } else {
+                        Amount::Fixed(length)
+                    });
+                    count.by_reference.then_some(Initial::Fixed(length))
+                }
+                (Role::Count(Count { initial: Initial::LengthOf(others), .. }), _) => {
+                    Some(Initial::LengthOf(others.iter().copied().chain((!is_output).then_some(index)).collect()))
+                }
+                (Role::Count(Count { initial, .. }), _) => Some(initial.clone()),
+                _ if is_output => count.by_reference.then_some(Initial::Argument),
+                _ => Some(Initial::LengthOf(vec![index])),
+            };
+            if is_output && count.by_reference {
+                array.used.get_or_insert(Source::Parameter(holder));
+            }
+            if let Some(initial) = initial {
+                function.parameters[holder].direction =
+                    if count.by_reference && is_output { Direction::InOut } else { Direction::In };
+                count.initial = initial;
+                recast(function, holder, Role::Count(count), at);
+            }
+        }
+        if let (ArrayLength::Queried, Some(query)) = (&array.length, &settings.query) {
+            let answer = site.source(query, &query.span)?;
+            self.link_answer(candidate, function, answer, &query.span, false)?;
+            if function.query.as_ref().is_some_and(|other| other.answer != answer) {
+                let error = Diagnostic::error(format!("`{}` would have to be asked for two sizes", site.function));
+                return Err(error.at(&query.span).help("give one of its outputs a capacity with `length` alone"));
+            }
+            function.query = Some(Query { answer, tolerated: self.listed_integers(settings.tolerate.as_ref())? });
+            array.used.get_or_insert(answer);
+        }
+        if let (Some(used), Some(stated)) = (array.used, &settings.used) {
+            self.link_answer(candidate, function, used, &stated.span, false)?;
+        }
+        function.parameters[index].role = Role::Array(array);
+        Ok(())
+    }
+
+    fn count(&self, candidate: &Candidate, index: usize, at: &diag::Span) -> Step<Count> {
+        let (unit, signature) = (&self.api.c, &candidate.function.signature);
+        let declared = &signature.parameters[index].ty;
+        let (ty, by_reference) = unit.pointee(declared).map_or((declared, false), |(to, _)| (to, true));
+        if !unit.is_integer(ty) {
+            return Err(self.no_count(candidate.site(), signature, index, at));
+        }
+        Ok(Count { ty: ty.clone(), by_reference, initial: Initial::Fixed(0) })
+    }
+
+    /// Makes `source` a place where C reports a length. Only a slice's may be a plain argument.
+    fn link_answer(
+        &self,
+        candidate: &Candidate,
+        function: &mut Function,
+        source: Source,
+        at: &diag::Span,
+        of_slice: bool,
+    ) -> Step<()> {
+        let signature = &candidate.function.signature;
+        let Source::Parameter(index) = source else {
+            let error = || Diagnostic::error(format!("`{}` does not return an integer", function.name.c)).at(at);
+            return self
+                .api
+                .c
+                .is_integer(&signature.returns)
+                .then_some(())
+                .ok_or_else(|| error().help("name a parameter instead"));
+        };
+        let count = self.count(candidate, index, at)?;
+        match (count.by_reference, &function.parameters[index].role) {
+            (false, _) if !of_slice => return Err(self.no_count(candidate.site(), signature, index, at)),
+            (false, _) | (true, Role::Count(_)) => {}
+            (true, _) => {
+                function.parameters[index].direction = Direction::Out;
+                recast(function, index, Role::Count(count), at);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,237 @@
+//! The functions to bind: C's own, forms of variadic ones, and macros with a signature.
+
+use crate::api::{FunctionId, Kind, Skipped};
+use crate::c;
+use crate::diag::{Diagnostic, Spanned};
+use crate::resolve::matching::{Owner, Slot};
+use crate::resolve::naming::known_target;
+use crate::resolve::{Resolver, Step};
+use crate::spec::{self, Settings, Subject};
+use std::collections::{BTreeSet, HashSet};
+
+/// A function, and what the rules say about it.
+pub struct Candidate {
+    pub function: c::Function,
+    /// For a variadic form.
+    pub fixed_parameters: Option<usize>,
+    /// Each parameter's name, given or made up.
+    pub names: Vec<String>,
+    pub settings: Settings,
+    pub parameters: Vec<Settings>,
+    pub left_out: Vec<(&'static str, String)>,
+}
+
+/// C's names for the parameters, with `arg1` and so on for those that have none.
+pub fn parameter_names(signature: &c::Signature) -> Vec<String> {
+    let is_given = |name: &String| signature.parameters.iter().any(|it| it.name.as_ref() == Some(name));
+    let made_up = |position| {
+        std::iter::successors(Some(format!("arg{position}")), |it| Some(format!("{it}_"))).find(|it| !is_given(it))
+    };
+    signature
+        .parameters
+        .iter()
+        .zip(1..)
+        .filter_map(|(it, position)| it.name.clone().or_else(|| made_up(position)))
+        .collect()
+}
+
+pub fn slots<'a>(names: &'a [String], signature: &'a c::Signature) -> Vec<Slot<'a>> {
+    names.iter().zip(&signature.parameters).map(|(name, it)| Slot::new(name, Some(&it.ty))).collect()
+}
+
+impl Resolver<'_> {
+    pub(in crate::resolve) fn select_functions(&mut self, called: &[BTreeSet<String>]) -> Step<()> {
+        let mut functions: Vec<_> = self.api.c.functions.iter().map(|function| (function.clone(), None)).collect();
+        for (name, form) in self.spec.variadics.iter() {
+            let (function, fixed) = self.variadic_form(name, form)?;
+            // A form may take the name of its function, which could not be bound anyway.
+            functions.retain(|(other, _)| other.name != function.name || !other.signature.variadic);
+            functions.push((function, Some(fixed)));
+        }
+        for (name, signature) in self.spec.macros.iter() {
+            functions.push((self.macro_function(name, signature)?, None));
+        }
+        self.api.c.functions.clear();
+        let mut candidates =
+            functions.into_iter().map(|(it, fixed)| self.candidate(it, fixed)).collect::<Step<Vec<_>>>()?;
+
+        let helpers = self.helper_names(&candidates);
+        if helpers.contains("free") && !candidates.iter().any(|it| it.function.name == "free") {
+            candidates.extend(candidates.first().map(|it| self.libc_free(it.function.origin.header)));
+        }
+        for mut candidate in candidates {
+            let function = &candidate.function;
+            let is_helper = helpers.contains(&function.name) || helpers.contains(&function.declared);
+            let unwanted = self.unwanted(&candidate);
+            if let Some(reason) = self.obstacle(function).or(unwanted.clone().filter(|_| !is_helper)) {
+                let (name, header) = (function.name.clone(), function.origin.header);
+                let declaration = Some(candidate.function);
+                self.api.skipped.push(Skipped { name, kind: Kind::Function, header, declaration, reason });
+                continue;
+            }
+            for ((target, _), called) in self.spec.wrapped.iter().zip(called) {
+                let known = known_target(target, &target.span, &self.namer.targets())?;
+                if called.contains(&function.declared) {
+                    let reason = format!("hand-written code already wraps it ({})", target.span.short());
+                    candidate.left_out.push((known, reason));
+                }
+            }
+            let id = FunctionId(self.candidates.len());
+            self.function_ids.insert(function.name.clone(), id);
+            self.function_ids.entry(function.declared.clone()).or_insert(id);
+            self.candidates.push(candidate);
+        }
+        Ok(())
+    }
+
+    fn candidate(&self, function: c::Function, fixed_parameters: Option<usize>) -> Step<Candidate> {
+        let names = parameter_names(&function.signature);
+        let (settings, parameters) = self.with_owner(&function, |owner| {
+            let returned = Slot::new(&function.name, Some(&function.signature.returns));
+            let settings = self.rules.decide_one(Owner { kind: Subject::Function, ..owner }, returned)?;
+            Ok((settings, self.rules.decide(owner, &slots(&names, &function.signature))?))
+        })?;
+        Ok(Candidate { function, fixed_parameters, names, settings, parameters, left_out: Vec::new() })
+    }
+
+    /// Calls `decide` with `function` as the owner of parameters.
+    pub(super) fn with_owner<T>(&self, function: &c::Function, decide: impl FnOnce(Owner) -> Step<T>) -> Step<T> {
+        let both = [function.name.as_str(), &function.declared];
+        let names = if function.name == function.declared { &both[..1] } else { &both };
+        let returned = Slot::new(&function.name, Some(&function.signature.returns));
+        let owner = Owner::new(&self.api.c, Subject::Parameter, function.origin.header);
+        decide(Owner { names, function: Some(&returned), ..owner })
+    }
+
+    fn variadic_form(&self, name: &Spanned<String>, form: &spec::Variadic) -> Step<(c::Function, usize)> {
+        let unit = &self.api.c;
+        let variadics = || unit.functions.iter().filter(|it| it.signature.variadic);
+        let base = variadics().find(|it| it.name == form.function.value).ok_or_else(|| {
+            Diagnostic::error(format!("there is no variadic function `{}`", form.function.value))
+                .at(&form.function.span)
+                .suggest(&form.function, variadics().map(|it| it.name.as_str()))
+        })?;
+        if unit.functions.iter().any(|it| it.name == name.value && !it.signature.variadic) {
+            let error = Diagnostic::error(format!("there is already a function `{}`", name.value));
+            return Err(error.at(&name.span).help("give the form another name"));
+        }
+        let mut function = c::Function { name: name.value.clone(), ..base.clone() };
+        function.signature.variadic = false;
+        let types = form.arguments.iter().filter_map(|text| self.written_types.get(text.as_str()));
+        function.signature.parameters.extend(types.map(|ty| c::Parameter::unnamed(promoted(unit, ty))));
+        Ok((function, base.signature.parameters.len()))
+    }
+
+    fn macro_function(&self, name: &Spanned<String>, written: &Spanned<String>) -> Step<c::Function> {
+        let unit = &self.api.c;
+        let found =
+            unit.macros.iter().find(|it| it.name == name.value && it.parameters.is_some()).ok_or_else(|| {
+                Diagnostic::error(format!("there is no function-like macro `{}`", name.value))
+                    .at(&name.span)
+                    .suggest(name, unit.macros.iter().filter(|it| it.parameters.is_some()).map(|it| it.name.as_str()))
+            })?;
+        let names = found.parameters.as_deref().unwrap_or_default();
+        let takes_any = names.last().is_some_and(|last| last.ends_with("...") || last == "__VA_ARGS__");
+        let mut signature = match self.written_types.get(written.as_str()).map(|ty| unit.resolved(ty)) {
+            Some(c::Type::Function(signature)) if takes_any || signature.parameters.len() == names.len() => {
+                (**signature).clone()
+            }
+            _ => {
+                let message = format!("`{}` is not a signature with {} parameter(s)", written.value, names.len());
+                return Err(Diagnostic::error(message).at(&written.span).help("write it like `int (int a, int b)`"));
+            }
+        };
+        for (parameter, name) in signature.parameters.iter_mut().zip(names).filter(|_| !takes_any) {
+            parameter.name.get_or_insert_with(|| name.clone());
+        }
+        let (declared, origin) = (name.value.clone(), found.origin.clone());
+        Ok(c::Function { name: declared.clone(), declared, symbol: None, signature, convention: None, origin })
+    }
+
+    /// The functions that generated code calls for itself, which are bound even if the spec excludes them.
+    fn helper_names(&self, candidates: &[Candidate]) -> HashSet<String> {
+        let spec = self.spec;
+        let of_errors = spec
+            .errors
+            .iter()
+            .flat_map(|(_, it)| [&it.predicate, &it.code, &it.message].into_iter().flatten().chain(&it.detail));
+        let declared = of_errors
+            .chain(spec.handles.iter().flat_map(|(_, handle)| &handle.free))
+            .chain(spec.contexts.iter().flat_map(|(_, context)| [&context.current, &context.enter]));
+        let wanted = candidates.iter().filter(|it| self.unwanted(it).is_none());
+        let settings = wanted.flat_map(|it| it.parameters.iter().chain([&it.settings]));
+        let set = settings.flat_map(|it| [&it.free, &it.query]).flatten();
+        declared.map(|name| name.value.clone()).chain(set.map(|name| name.0.clone())).collect()
+    }
+
+    /// The C library's `free`, which the headers need not declare and no package exposes.
+    fn libc_free(&self, header: c::HeaderId) -> Candidate {
+        let parameters = vec![c::Parameter::unnamed(c::Type::Void.pointer())];
+        let signature = c::Signature { returns: c::Type::Void, parameters, variadic: false };
+        let origin = c::Origin { header, line: 0, doc: c::Doc::default(), deprecated: None };
+        let name = "free".to_owned();
+        let reason = "it is the C library's, and only frees results";
+        Candidate {
+            names: parameter_names(&signature),
+            function: c::Function {
+                declared: name.clone(),
+                symbol: Some(name.clone()),
+                name,
+                signature,
+                convention: None,
+                origin,
+            },
+            fixed_parameters: None,
+            settings: Settings::default(),
+            parameters: vec![Settings::default()],
+            left_out: self.namer.targets().into_iter().map(|(target, _)| (target, reason.to_owned())).collect(),
+        }
+    }
+
+    /// Why the spec does not want a function.
+    fn unwanted(&self, candidate: &Candidate) -> Option<String> {
+        let function = &candidate.function;
+        let is_dropped = self.spec.deprecated == spec::Deprecated::Skip && function.origin.deprecated.is_some();
+        let deprecated = || "it is deprecated, and the spec says `deprecated: skip`".to_owned();
+        let excluded = self.exclusion(&[&function.name, &function.declared], &candidate.settings);
+        excluded.or_else(|| (is_dropped && candidate.settings.skip.is_none()).then(deprecated))
+    }
+
+    /// Why no target could call a function exactly.
+    fn obstacle(&self, function: &c::Function) -> Option<String> {
+        let (unit, signature) = (&self.api.c, &function.signature);
+        let is_va_list =
+            |ty: &&c::Type| matches!(unit.resolved(unit.pointee(ty).map_or(ty, |(to, _)| to)), c::Type::VaList(_));
+        let is_unknown = |ty: &&c::Type| {
+            matches!(unit.resolved(ty), c::Type::Unsupported { .. }) || !unit.is_void(ty) && unit.layout(ty).is_none()
+        };
+        if signature.variadic {
+            Some("it is variadic; declare the forms that you need under `variadics` in the spec".to_owned())
+        } else if signature.types().any(|ty| is_va_list(&ty)) {
+            Some(
+                "it takes a `va_list`, which only C can make; declare a form of its variadic twin under `variadics`"
+                    .to_owned(),
+            )
+        } else if let Some(ty) = signature.types().find(is_unknown) {
+            Some(format!("it passes `{}` by value, which cannot be done exactly; wrap it in C", unit.spell(ty)))
+        } else if let Some(convention) = &function.convention {
+            Some(format!("it uses the `{convention}` calling convention; wrap it in C"))
+        } else if function.symbol.is_none() && !self.api.shim {
+            Some("it has no symbol, being inline or a macro; pass `--shim`, or set `shim: true` in the spec".to_owned())
+        } else {
+            None
+        }
+    }
+}
+
+/// What C passes for an argument of type `ty` in place of `...`.
+fn promoted(unit: &c::Unit, ty: &c::Type) -> c::Type {
+    let int = unit.platform.layout(c::Scalar::Int).size;
+    match unit.scalar(ty) {
+        Some(c::Scalar::Float) => c::Type::Scalar(c::Scalar::Double),
+        Some(scalar) if !scalar.is_float() && unit.platform.layout(scalar).size < int => {
+            c::Type::Scalar(c::Scalar::Int)
+        }
+        _ => ty.clone(),
+    }
+}

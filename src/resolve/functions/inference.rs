@@ -1,0 +1,146 @@
+//! What the header itself says about a pointer: `const`, annotations, and `[out]` in its comment.
+
+use super::Candidate;
+use crate::c;
+use crate::diag::{Span, Spanned};
+use crate::names::Words;
+use crate::resolve::Resolver;
+use crate::spec::{Direction, Requirement, Settings, Shape, Space, Text, Unit};
+
+/// Words that make a pointer, or an integer beside it, look like part of an array.
+#[rustfmt::skip]
+const ARRAY_WORDS: &[&str] = &[
+    "array", "arrays", "buf", "buff", "buffer", "buffers", "list", "vector", "vec", "matrix", "table", "elements",
+    "entries", "items", "values", "each", "data", "string", "tensor", "dst", "dest", "workspace",
+];
+#[rustfmt::skip]
+const COUNT_WORDS: &[&str] = &[
+    "n", "m", "k", "nb", "nr", "no", "num", "number", "count", "cnt", "size", "sz", "len", "length", "max", "cap",
+    "capacity", "limit", "bytes", "dim", "dims", "rank", "rows", "cols", "columns", "width", "height", "room", "total",
+    "amount", "many", "entries", "elements", "items",
+];
+
+fn inferred<T>(value: T, cause: &str) -> Spanned<T> {
+    Spanned { value, span: Span::cause(cause) }
+}
+
+fn direction(flow: c::Flow) -> Direction {
+    match flow {
+        c::Flow::In => Direction::In,
+        c::Flow::Out => Direction::Out,
+        c::Flow::InOut => Direction::InOut,
+    }
+}
+
+fn mentions(text: &str, listed: &[&str]) -> bool {
+    Words::default().split(text).iter().any(|word| listed.iter().any(|it| it.eq_ignore_ascii_case(word)))
+}
+
+impl Resolver<'_> {
+    /// Each parameter's settings, with the keys that no rule set filled in from the header.
+    pub(super) fn with_inferences(&self, candidate: &Candidate) -> Vec<Settings> {
+        let mut all = candidate.parameters.clone();
+        for (index, settings) in all.iter_mut().enumerate().filter(|(_, settings)| settings.value.is_none()) {
+            let ty = &candidate.function.signature.parameters[index].ty;
+            let is_handle = || self.handle_of(ty).is_some() || self.is_opaque_pointer(ty);
+            if self.api.c.pointee(ty).is_some() && !is_handle() {
+                self.infer(candidate, index, settings);
+            }
+        }
+        all
+    }
+
+    fn infer(&self, candidate: &Candidate, index: usize, settings: &mut Settings) {
+        let (unit, function) = (&self.api.c, &candidate.function);
+        let parameter = &function.signature.parameters[index];
+        let constant = unit.pointee(&parameter.ty).is_some_and(|(_, constant)| constant);
+        let is_shaped = settings.shape.is_some()
+            || settings.length.is_some()
+            || settings.at_least.is_some()
+            || settings.query.is_some();
+        // The wrapper would supply host memory, which is a guess where spaces must be stated.
+        let may_hold_it = match settings.space.as_ref().and_then(|levels| levels.first()) {
+            Some(space) => *space == Space::Host,
+            None => self.requires(Requirement::Space).is_none(),
+        };
+        let annotation = "the header's annotation";
+        if let Some(access) = parameter.access.filter(|access| access.nullable) {
+            settings.nullable.get_or_insert_with(|| inferred(access.nullable, annotation));
+        }
+        let is_count = |at: &usize| function.signature.parameters.get(*at).is_some_and(|it| unit.is_integer(&it.ty));
+        let annotated_length = parameter.access.and_then(|access| access.length).filter(is_count);
+        let length = match (annotated_length, parameter.declared_length) {
+            (Some(at), _) => Some(inferred(Text(candidate.names[at].clone()), annotation)),
+            (None, length) => length.map(|length| inferred(Text(length.to_string()), "the declared length")),
+        };
+        let has_length = length.is_some();
+        if !is_shaped && has_length {
+            let is_stated = annotated_length.is_some() || settings.direction.is_some();
+            *if may_hold_it && is_stated { &mut settings.length } else { &mut settings.at_least } = length;
+            if parameter.access.is_some_and(|access| access.in_bytes) {
+                settings.unit.get_or_insert_with(|| inferred(Unit::Bytes, annotation));
+            }
+        }
+        if settings.direction.is_some() {
+            return;
+        }
+
+        let documented = function.origin.doc.parameter(&candidate.names[index]);
+        let (flow, cause, single) = match (parameter.access, documented.and_then(|doc| doc.flow)) {
+            _ if constant => (c::Flow::In, "const", false),
+            (Some(access), _) => (access.flow, annotation, access.single),
+            (None, Some(flow)) => (flow, "the header's comment", !has_length && self.looks_single(candidate, index)),
+            (None, None) => return,
+        };
+        // Comments call a record that a function changes `[in]` too often for a copy to be safe.
+        if flow == c::Flow::In && !constant && parameter.access.is_none() {
+            return;
+        }
+        settings.direction = Some(inferred(direction(flow), cause));
+        let is_whole_output = single
+            && may_hold_it
+            && (flow == c::Flow::Out || parameter.access.is_some() || self.points_at_scalar(&parameter.ty));
+        if flow != c::Flow::In && !is_shaped && settings.length.is_none() && !is_whole_output {
+            settings.shape = Some(inferred(Shape::Pointer, "it may be an array"));
+        }
+    }
+
+    fn points_at_scalar(&self, ty: &c::Type) -> bool {
+        self.api.c.pointee(ty).is_some_and(|(to, _)| self.api.c.scalar(to).is_some())
+    }
+
+    /// Whether nothing suggests that an `[out]` pointer is an array. Room for one value would be overrun by
+    /// an array, so any doubt leaves the memory to the user.
+    fn looks_single(&self, candidate: &Candidate, index: usize) -> bool {
+        let (unit, function) = (&self.api.c, &candidate.function);
+        let parameters = &function.signature.parameters;
+        let text = |at: usize| function.origin.doc.parameter(&candidate.names[at]).map_or("", |doc| doc.text.as_str());
+        let is_output = |at: usize| {
+            function.origin.doc.parameter(&candidate.names[at]).is_some_and(|doc| doc.flow == Some(c::Flow::Out))
+        };
+        let Some((to, _)) = unit.pointee(&parameters[index].ty) else { return false };
+        let name = &candidate.names[index];
+        let is_a_count = unit.is_integer(to) && mentions(name, COUNT_WORDS) && !name.ends_with('s');
+        let could_be_its_length = |at: usize| {
+            let (ty, other) = (&parameters[at].ty, &candidate.names[at]);
+            let counted = unit.pointee(ty).map_or(ty, |(to, _)| to);
+            let is_integer =
+                matches!(unit.resolved(counted), c::Type::Scalar(scalar) if !scalar.is_float() && !scalar.is_byte());
+            let is_named_so = mentions(other, COUNT_WORDS)
+                || ["n", "len", "max"].iter().any(|it| other.starts_with(it))
+                || other.ends_with("len")
+                || other.ends_with("size");
+            let says_so = is_named_so || mentions(text(at), &COUNT_WORDS[6..]) || parameters[at].name.is_none();
+            at != index && is_integer && says_so && !(is_output(at) && (is_a_count || !name.ends_with('s')))
+        };
+        let is_open_ended = |id: &c::RecordId| {
+            unit[*id].fields.iter().any(|it| matches!(it.ty, c::Type::Array { length: None | Some(0), .. }))
+        };
+        unit.layout(to).is_some()
+            && !unit.scalar(to).is_some_and(|scalar| scalar.is_byte() || scalar == c::Scalar::WChar)
+            && !matches!(unit.resolved(to), c::Type::Record(id) if is_open_ended(id))
+            && (is_a_count && mentions(text(index), COUNT_WORDS)
+                || !mentions(name, ARRAY_WORDS) && !mentions(text(index), ARRAY_WORDS))
+            && (is_a_count || !(0..parameters.len()).any(could_be_its_length))
+    }
+}

@@ -1,0 +1,250 @@
+//! What a call does to the handles and memory that pass through it.
+
+use super::Candidate;
+use super::results::{produced, produced_mut, sources};
+use crate::api::{
+    ContextId, Detail, Effect, Ended, Function, FunctionId, HandleId, Keep, Meaning, Pool, Release, Role, Source,
+    Space, Unit,
+};
+use crate::diag::{Diagnostic, Spanned};
+use crate::names::Words;
+use crate::resolve::{Resolver, Step};
+use crate::spec::{Ownership, Text};
+
+/// Words of a function's name that suggest it hands out something that already exists.
+const GETTER_WORDS: &[&str] = &["get", "current", "find", "lookup", "peek"];
+
+/// The handle that an argument is.
+fn handle_argument(function: &Function, index: usize) -> Option<HandleId> {
+    let Role::Value(value) = &function.parameters[index].role else { return None };
+    if let Meaning::Handle(handle) = &value.meaning { Some(handle.handle) } else { None }
+}
+
+/// The handle that is taken or given at `source`, unless that is an array.
+fn handle_at(function: &Function, source: Source) -> Option<HandleId> {
+    match source {
+        Source::Parameter(index) if !matches!(function.parameters[index].role, Role::Reference { .. }) => {
+            handle_argument(function, index)
+        }
+        _ => produced(function, source)
+            .and_then(|it| if let Meaning::Handle(handle) = &it.meaning { Some(handle.handle) } else { None }),
+    }
+}
+
+fn position_of(function: &Function, handle: HandleId) -> Option<usize> {
+    (0..function.parameters.len()).find(|index| handle_argument(function, *index) == Some(handle))
+}
+
+impl Resolver<'_> {
+    pub(super) fn plan_ownership(
+        &self,
+        id: FunctionId,
+        function: &mut Function,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Step<()> {
+        let candidate = &self.candidates[id.0];
+        self.plan_releases(id, function)?;
+        let mut allocates = false;
+        for source in sources(function) {
+            allocates |= self.plan_produced(candidate, function, source, warnings)?;
+        }
+        if let Some(domain) = function.check.as_ref().map(|check| check.domain) {
+            let detail = self.domains[domain.0].details.iter().find_map(|detail| self.detail(function, *detail));
+            let releases = function.parameters.iter().any(|parameter| parameter.release.is_some());
+            if let Some(check) = &mut function.check {
+                check.detail = detail;
+                check.retry = allocates && !releases && !self.api[domain].out_of_memory.is_empty();
+            }
+        }
+        for (index, (_, context)) in self.spec.contexts.iter().enumerate() {
+            if context.ended_by.matches(&function.name.c) {
+                let ty = self.api.c.canonical(&self.api.contexts[index].ty);
+                let which = match function.parameters.iter().position(|it| self.api.c.canonical(&it.ty) == ty) {
+                    Some(position) => Ended::Argument(position),
+                    None if function.parameters.is_empty() => Ended::Current,
+                    None => Ended::Unknown,
+                };
+                function.effects.push(Effect::Ends { context: ContextId(index), which });
+            }
+        }
+        Ok(())
+    }
+
+    fn plan_releases(&self, id: FunctionId, function: &mut Function) -> Step<()> {
+        let candidate = &self.candidates[id.0];
+        for (index, (_, entry)) in self.spec.handles.iter().enumerate() {
+            let handle = &self.api.handles[index];
+            let frees_it = entry.free.iter().any(|name| self.function_ids.get(name.as_str()) == Some(&id));
+            let Some(position) = self.freed_position(handle, &function.signature).filter(|_| frees_it) else {
+                continue;
+            };
+            let parameter = &mut function.parameters[position];
+            parameter.release = Some(Release::Frees);
+            parameter.direction = crate::api::Direction::In;
+            // The memory's own space decides this pointer's, unless a rule did.
+            if let (Some(space), Role::Value(value), Some(first @ Space::Unknown)) =
+                (handle.memory, &mut parameter.role, parameter.spaces.first_mut())
+                && let Meaning::Pointer(pointer) = &mut value.meaning
+            {
+                (*first, pointer.spaces[0]) = (space, space);
+            }
+        }
+        for (index, settings) in candidate.parameters.iter().enumerate() {
+            let Some(ownership) = &settings.ownership else { continue };
+            let parameter = &mut function.parameters[index];
+            let release = match ownership.value {
+                Ownership::Freed => Release::Frees,
+                Ownership::Taken => Release::Takes,
+                Ownership::Owned | Ownership::Borrowed => continue,
+            };
+            if !matches!(&parameter.role, Role::Value(value) if matches!(value.meaning, Meaning::Handle(_) | Meaning::Pointer(_)))
+            {
+                let error =
+                    Diagnostic::error(format!("`{}` cannot be freed or taken", candidate.site().describe(index)));
+                return Err(error.at(&ownership.span).help("only an argument that is a handle or a pointer can"));
+            }
+            parameter.release = Some(release);
+        }
+        Ok(())
+    }
+
+    /// Settles the parent and size of a handle that is handed out, and says whether it is owned.
+    fn plan_produced(
+        &self,
+        candidate: &Candidate,
+        function: &mut Function,
+        source: Source,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Step<bool> {
+        let (settings, site) = (candidate.settings_of(source), candidate.site());
+        let Some(Meaning::Handle(mut handle)) = produced(function, source).map(|value| value.meaning.clone()) else {
+            return match settings.size.as_ref().or(settings.parent.as_ref()) {
+                Some(stated) => Err(Diagnostic::error(format!("`{}` hands out no handle here", site.function))
+                    .at(&stated.span)
+                    .help("set `handle` to an entry of `handles`, and `direction: out` on a parameter")),
+                None => Ok(false),
+            };
+        };
+        let entry = self.spec.handles.get(handle.handle.0);
+        handle.parent = match &settings.parent {
+            Some(name) if name.0 == "none" => None,
+            Some(name) => Some(self.handle_parameter(candidate, function, name)?),
+            None => entry.iter().flat_map(|(_, entry)| &entry.parent).find_map(|parent| {
+                let is_it = |index: &usize| self.api.handles[*index].name.c == parent.value;
+                position_of(function, HandleId((0..self.api.handles.len()).find(is_it)?))
+            }),
+        };
+        let size =
+            settings.size.as_ref().map(|size| self.extent(site, &function.signature, size, settings)).transpose()?;
+        handle.size = size.map(|size| crate::api::Extent { unit: Unit::Bytes, ..size });
+        let is_getter = || {
+            Words::default()
+                .split(site.function)
+                .iter()
+                .any(|word| GETTER_WORDS.contains(&word.to_lowercase().as_str()))
+        };
+        if let Some((name, _)) =
+            entry.filter(|_| handle.owned && settings.ownership.is_none() && settings.handle.is_none() && is_getter())
+        {
+            let message = format!(
+                "`{}` looks like a getter, but the `{}` that it gives is owned, and will be freed",
+                site.function, name.value
+            );
+            let help =
+                "set `ownership: borrowed` on that result; or `ownership: owned`, if the caller really must free it";
+            warnings.push(Diagnostic::warning(message).at(&name.span).help(help));
+        }
+        let owned = handle.owned;
+        if let (Source::Parameter(index), Some(space)) = (source, self.api[handle.handle].memory)
+            && let Some(level @ Space::Unknown) = function.parameters[index].spaces.get_mut(1)
+        {
+            *level = space;
+        }
+        produced_mut(function, source).into_iter().for_each(|value| value.meaning = Meaning::Handle(handle.clone()));
+        Ok(owned)
+    }
+
+    fn handle_parameter(&self, candidate: &Candidate, function: &Function, name: &Spanned<Text>) -> Step<usize> {
+        let index = candidate.site().parameter(name, &name.span)?;
+        handle_argument(function, index)
+            .map(|_| index)
+            .ok_or_else(|| no_handle(&candidate.site().describe(index), name))
+    }
+
+    fn detail(&self, function: &Function, detail: FunctionId) -> Option<Detail> {
+        let wanted = self.handle_of(&self.candidates[detail.0].function.signature.parameters[0].ty)?;
+        let is_it = |index: &usize| {
+            handle_at(function, Source::Parameter(*index)) == Some(wanted)
+                && function.parameters[*index].release != Some(Release::Frees)
+        };
+        (0..function.parameters.len()).find(is_it).map(|handle| Detail { function: detail, handle })
+    }
+
+    /// Gives each kept argument a pool. Those that wait for the same functions share one.
+    pub(super) fn plan_retention(&mut self) -> Step<()> {
+        let mut pools: Vec<Option<(Vec<FunctionId>, Option<HandleId>)>> = Vec::new();
+        for index in 0..self.candidates.len() {
+            for position in 0..self.candidates[index].parameters.len() {
+                let keep = self.keep(FunctionId(index), position, &mut pools)?;
+                self.api.functions[index].parameters[position].keep = keep;
+            }
+        }
+        for (pool, (until, holder)) in pools.into_iter().enumerate().filter_map(|(pool, it)| Some((Pool(pool), it?))) {
+            for id in until {
+                let function = &mut self.api.functions[id.0];
+                let holder = holder.and_then(|handle| position_of(function, handle));
+                function.effects.push(Effect::LetsGo { pool, holder });
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(
+        &self,
+        id: FunctionId,
+        position: usize,
+        pools: &mut Vec<Option<(Vec<FunctionId>, Option<HandleId>)>>,
+    ) -> Step<Option<Keep>> {
+        let (candidate, function) = (&self.candidates[id.0], &self.api[id]);
+        let (settings, site) = (&candidate.parameters[position], candidate.site());
+        let Some(name) = &settings.kept_by else {
+            let orphan = |at| {
+                Diagnostic::error(format!("nothing keeps `{}`", site.describe(position))).at(at).help("add `kept_by`")
+            };
+            return settings.until.as_ref().map_or(Ok(None), |until| Err(orphan(&until.span)));
+        };
+        match &function.parameters[position].role {
+            Role::Callback(_) => {}
+            Role::Value(value) if matches!(value.meaning, Meaning::Handle(_) | Meaning::Pointer(_)) => {}
+            Role::Fixed(_) => return Ok(None),
+            _ => {
+                let error =
+                    Diagnostic::error(format!("`{}` is copied, so there is nothing to keep", site.describe(position)));
+                return Err(error.at(&name.span).help("only a handle, a pointer or a callback can be kept"));
+            }
+        }
+        let holder =
+            (name.0 != "package" || site.find(name).is_some()).then(|| site.source(name, &name.span)).transpose()?;
+        let held_by = holder
+            .map(|source| {
+                handle_at(function, source).ok_or_else(|| no_handle(&format!("{}({})", site.function, name.0), name))
+            })
+            .transpose()?;
+        let until = settings
+            .until
+            .as_ref()
+            .map(|names| names.iter().map(|it| self.function(it, &names.span)).collect::<Step<Vec<_>>>());
+        let replaces = settings.replaces.as_ref().is_some_and(|it| it.value);
+        let wanted = until.transpose()?.map(|until| (until, held_by));
+        let shared = pools.iter().position(|pool| !replaces && pool.is_some() && *pool == wanted);
+        let pool = shared.unwrap_or_else(|| {
+            pools.push(wanted);
+            pools.len() - 1
+        });
+        Ok(Some(Keep { holder, pool: Pool(pool), replaces }))
+    }
+}
+
+fn no_handle(what: &str, name: &Spanned<Text>) -> Diagnostic {
+    Diagnostic::error(format!("`{what}` is not a handle")).at(&name.span).help("add its type to `handles`")
+}

@@ -1,0 +1,147 @@
+//! Each function's call plan.
+
+mod arrays;
+mod callbacks;
+mod candidates;
+mod inference;
+mod lifetimes;
+mod parameters;
+mod results;
+
+pub use candidates::Candidate;
+
+use super::{Resolver, Step, decisions};
+use crate::api::{Decision, Function, FunctionId, Linkage, Role, Source};
+use crate::diag::{Diagnostic, Span};
+use crate::spec::{Settings, Subject};
+
+/// The function being planned, or a callback of it: the names by which rules refer to its parameters.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    function: &'a str,
+    names: &'a [String],
+}
+
+impl Site<'_> {
+    /// How messages refer to a parameter.
+    fn describe(&self, index: usize) -> String {
+        format!("{}({})", self.function, self.names[index])
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|it| it == name)
+    }
+
+    fn parameter(&self, name: &str, at: &Span) -> Step<usize> {
+        self.find(name).ok_or_else(|| {
+            Diagnostic::error(format!("`{}` has no parameter `{name}`", self.function))
+                .at(at)
+                .suggest(name, self.names.iter().map(String::as_str))
+        })
+    }
+
+    fn source(&self, name: &str, at: &Span) -> Step<Source> {
+        if name == "return" { Ok(Source::Return) } else { self.parameter(name, at).map(Source::Parameter) }
+    }
+}
+
+impl Candidate {
+    fn site(&self) -> Site<'_> {
+        Site { function: &self.function.name, names: &self.names }
+    }
+
+    fn settings_of(&self, source: Source) -> &Settings {
+        match source {
+            Source::Return => &self.settings,
+            Source::Parameter(index) => &self.parameters[index],
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn plan_functions(&mut self) {
+        for index in 0..self.candidates.len() {
+            self.candidates[index].parameters = self.with_inferences(&self.candidates[index]);
+        }
+        let mut warnings = Vec::new();
+        let plans: Vec<_> =
+            (0..self.candidates.len()).map(|index| self.plan(FunctionId(index), &mut warnings)).collect();
+        self.diagnostics.extend(warnings);
+        let plans: Vec<_> = plans.into_iter().map(|plan| self.attempt(plan)).collect();
+        let Some(functions) = plans.into_iter().collect() else { return };
+        self.api.functions = functions;
+        // These need the plans of other functions.
+        for step in [Self::link_size_calls, Self::plan_retention, Self::check_shared_results] {
+            let outcome = step(self);
+            self.attempt(outcome);
+        }
+    }
+
+    fn plan(&self, id: FunctionId, warnings: &mut Vec<Diagnostic>) -> Step<Function> {
+        let candidate = &self.candidates[id.0];
+        let (declaration, settings) = (&candidate.function, &candidate.settings);
+        let mut notes = self.notes(&declaration.name, &declaration.origin, settings);
+        candidate.left_out.iter().for_each(|(target, reason)| notes.left_out.set(target, reason.clone()));
+        let check = self.check(id)?.map(|(check, at)| {
+            notes.decisions.retain(|decision| decision.key != "check");
+            let by = settings.check.as_ref().map_or(at, |it| &it.span).short();
+            notes.decisions.push(Decision { key: "check", value: self.api[check.domain].name.c.clone(), by });
+            check
+        });
+        let is_status = |index| check.as_ref().is_some_and(|check| check.status == Source::Parameter(index));
+        let parameters =
+            (0..candidate.names.len()).map(|index| self.parameter(candidate, index, is_status(index), warnings));
+        let mut function = Function {
+            name: self.namer.name(&declaration.name, Subject::Function, settings),
+            declared: declaration.declared.clone(),
+            linkage: match &declaration.symbol {
+                Some(symbol) => Linkage::Symbol {
+                    symbol: symbol.clone(),
+                    library: self.library(settings)?,
+                    fixed_parameters: candidate.fixed_parameters,
+                },
+                None => Linkage::Shim,
+            },
+            signature: declaration.signature.clone(),
+            parameters: parameters.collect::<Step<_>>()?,
+            returns: self.return_value(candidate)?,
+            return_decisions: decisions(settings)
+                .into_iter()
+                .filter(|it| super::matching::is_about_a_value(it.key))
+                .collect(),
+            check,
+            query: None,
+            results: Vec::new(),
+            results_name: self.namer.plain(
+                &settings.results.as_ref().map_or_else(|| format!("{}_result", declaration.name), |it| it.0.clone()),
+                Subject::Record,
+            ),
+            results_as_vector: settings.as_vector.as_ref().is_some_and(|it| it.value),
+            effects: Vec::new(),
+            blocking: settings.blocking.as_ref().is_some_and(|it| it.value),
+            initialize: settings.initialize.as_ref().is_none_or(|it| it.value),
+            origin: declaration.origin.clone(),
+            notes,
+        };
+        function.notes.decisions.retain(|decision| !super::matching::is_about_a_value(decision.key));
+        self.link_counts(candidate, &mut function)?;
+        self.link_user_data(candidate, &mut function)?;
+        self.plan_ownership(id, &mut function, warnings)?;
+        self.list_results(candidate, &mut function)?;
+        self.check_decided(candidate, &function)?;
+        Ok(function)
+    }
+}
+
+/// Gives a parameter a hidden role because of another's setting at `at`.
+fn recast(function: &mut Function, index: usize, role: Role, at: &Span) {
+    let parameter = &mut function.parameters[index];
+    let value = if matches!(role, Role::Count(_)) { "count" } else { "user data" };
+    if !parameter.decisions.iter().any(|decision| decision.key == "role") {
+        parameter.decisions.push(Decision { key: "role", value: value.to_owned(), by: at.short() });
+    }
+    parameter.role = role;
+    if let Some(space) = parameter.spaces.first_mut() {
+        *space = crate::api::Space::Host;
+    }
+}

@@ -1,0 +1,135 @@
+//! The spec's `handles` and `contexts`.
+
+use super::{Resolver, Step};
+use crate::api::{Context, ContextId, Handle, HandleId, TypeId};
+use crate::c;
+use crate::diag::{Diagnostic, Spanned};
+use crate::spec::{self, Subject};
+
+impl Resolver<'_> {
+    pub(super) fn declare_handles(&mut self) -> Step<()> {
+        for (name, entry) in self.spec.contexts.iter() {
+            let context = self.context(name, entry)?;
+            self.api.contexts.push(context);
+        }
+        for (name, entry) in self.spec.handles.iter() {
+            let handle = self.handle(name, entry)?;
+            if let Some(other) =
+                self.handle_of(&handle.ty).filter(|id| handle.memory.is_none() && self.api[*id].ty == handle.ty)
+            {
+                let message = format!("`{}` and `{}` are the same C type", self.api[other].name.c, name.value);
+                return Err(Diagnostic::error(message).at(&name.span).help("keep one of the two entries"));
+            }
+            self.api.handles.push(handle);
+        }
+        Ok(())
+    }
+
+    fn context(&self, name: &str, entry: &spec::Context) -> Step<Context> {
+        let unit = &self.api.c;
+        let is_simple = |ty: &c::Type| unit.is_integer(ty) || unit.pointee(ty).is_some();
+        let enter = self.helper(
+            &entry.enter,
+            "takes just an integer or a pointer",
+            |signature| matches!(signature.parameters.as_slice(), [only] if is_simple(&only.ty)),
+        )?;
+        let ty = self.candidates[enter.0].function.signature.parameters[0].ty.clone();
+        let current =
+            self.helper(&entry.current, &format!("takes just a pointer to `{}`", unit.spell(&ty)), |signature| {
+                matches!(signature.parameters.as_slice(), [only]
+                if unit.pointee(&only.ty).is_some_and(|(to, _)| unit.canonical(to) == unit.canonical(&ty)))
+            })?;
+        Ok(Context { name: self.namer.plain(name, Subject::Typedef), ty, current, enter })
+    }
+
+    fn handle(&self, name: &Spanned<String>, entry: &spec::Handle) -> Step<Handle> {
+        let unit = &self.api.c;
+        let free = (entry.free.first())
+            .map(|free| self.helper(free, "takes just the handle", |signature| signature.parameters.len() == 1))
+            .transpose()?;
+        let freed = free.map(|id| &self.candidates[id.0].function.signature.parameters[0].ty);
+        let ty = match (self.find_type(name).map(TypeId::ty), entry.memory) {
+            (Some(ty), _) => match unit.resolved(&ty) {
+                // `sqlite3` names the record, and the handle is a pointer to it.
+                c::Type::Record(id) if freed.map_or(unit[*id].layout.is_none(), |it| unit.pointee(it).is_some()) => {
+                    ty.pointer()
+                }
+                c::Type::Void => ty.pointer(),
+                _ => ty,
+            },
+            (None, Some(_)) => freed.cloned().unwrap_or_else(|| c::Type::Void.pointer()),
+            (None, None) => {
+                return Err(Diagnostic::error(format!("these headers have no type `{}`", name.value))
+                    .at(&name.span)
+                    .help("name a typedef or a record; for a block of memory, add `memory: host` or `memory: device`")
+                    .suggest(name, self.type_names()));
+            }
+        };
+        let memory = entry.memory.map(super::values::space).or_else(|| self.address_space(&ty));
+        if memory.is_none()
+            && !matches!(unit.resolved(&ty), c::Type::Pointer { .. } | c::Type::Record(_))
+            && !unit.is_integer(&ty)
+        {
+            let error = Diagnostic::error(format!("`{}` cannot be a handle", name.value)).at(&name.span);
+            return Err(error.help("a handle is a pointer, an integer or a record"));
+        }
+        for parent in &entry.parent {
+            // It may be a used package's, which is not known yet.
+            if self.find_type(parent).is_none() {
+                self.spec.handles.position(parent, "handles", &parent.span)?;
+            }
+        }
+        let context = entry.context.as_ref().map(|it| self.spec.contexts.position(it, "contexts", &it.span));
+        let handle = Handle {
+            name: self.namer.plain(name.rsplit(' ').next().unwrap_or(name), Subject::Typedef),
+            ty,
+            memory,
+            free,
+            automatic: entry.automatic.unwrap_or(true),
+            context: context.transpose()?.map(ContextId),
+            imported: None,
+        };
+        for free in &entry.free {
+            self.helper(free, &format!("takes a `{}`", unit.spell(&handle.ty)), |it| {
+                self.freed_position(&handle, it).is_some()
+            })?;
+        }
+        Ok(handle)
+    }
+
+    /// Which parameter of one of its freeing functions takes `handle`.
+    pub(super) fn freed_position(&self, handle: &Handle, signature: &c::Signature) -> Option<usize> {
+        let unit = &self.api.c;
+        let position = |fits: &dyn Fn(&c::Type) -> bool| signature.parameters.iter().position(|it| fits(&it.ty));
+        let is_untyped = |ty: &c::Type| unit.pointee(ty).is_some_and(|(to, _)| unit.is_void(to));
+        position(&|ty| self.closeness(handle, ty).is_some() || unit.canonical(ty) == unit.canonical(&handle.ty))
+            .or_else(|| position(&is_untyped).filter(|_| unit.pointee(&handle.ty).is_some()))
+    }
+
+    /// The handle that values of `ty` are, by their type alone.
+    pub(super) fn handle_of(&self, ty: &c::Type) -> Option<HandleId> {
+        let handles = self.api.handles.iter().enumerate();
+        let named_after_type =
+            |handle: &Handle| handle.memory.is_none() || self.api.c.spell(&handle.ty) == handle.name.c;
+        let found =
+            handles.filter_map(|(index, it)| Some((self.closeness(it, ty).filter(|_| named_after_type(it))?, index)));
+        found.min().map(|(_, index)| HandleId(index))
+    }
+
+    /// How many typedefs lie between `ty` and a handle's type, if it is that handle at all.
+    fn closeness(&self, handle: &Handle, ty: &c::Type) -> Option<usize> {
+        let unit = &self.api.c;
+        let through_typedefs = |ty: &c::Type, wanted: &c::Type| match wanted {
+            c::Type::Typedef(id) => unit.typedef_chain(ty).position(|it| it == *id),
+            _ => None,
+        };
+        let same_record = |ty: &c::Type, wanted: &c::Type| {
+            (matches!(unit.resolved(wanted), c::Type::Record(_)) && unit.resolved(ty) == unit.resolved(wanted))
+                .then_some(usize::MAX)
+        };
+        through_typedefs(ty, &handle.ty).or_else(|| same_record(ty, &handle.ty)).or_else(|| {
+            let (to, wanted) = (unit.pointee(ty)?.0, unit.pointee(&handle.ty)?.0);
+            through_typedefs(to, wanted).filter(|_| unit.layout(wanted).is_none()).or_else(|| same_record(to, wanted))
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! C facts and a spec to the IR. Every question of meaning is answered here, in the order of [`resolve`].
+
+mod errors;
+mod functions;
+mod handles;
+mod imports;
+mod lookup;
+mod matching;
+mod naming;
+mod order;
+mod selection;
+mod types;
+mod unmatched;
+mod values;
+
+use crate::api::{self, Api, Decision, FunctionId};
+use crate::c;
+use crate::diag::{Diagnostic, Error, Result, Severity};
+use crate::names::Case;
+use crate::spec::{self, Settings, Spec};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+
+/// What the IR is made from.
+pub struct Input<'a> {
+    pub spec: &'a Spec,
+    pub name: String,
+    pub unit: c::Unit,
+    /// The type for each of [`Spec::c_types`].
+    pub types: Vec<c::Type>,
+    /// For each entry of the spec's `wrapped`, the functions that its files call.
+    pub called: Vec<BTreeSet<String>>,
+    /// The packages of the spec's `uses`.
+    pub used: Vec<&'a Api>,
+    /// Each target's name, and the style of its names.
+    pub targets: Vec<(&'static str, Case)>,
+    pub libraries: Vec<api::Library>,
+    pub includes: api::Includes,
+}
+
+/// One step's result. A failed step is reported, and the next declaration is tried.
+type Step<T> = Result<T, Diagnostic>;
+
+struct Resolver<'a> {
+    spec: &'a Spec,
+    api: Api,
+    rules: matching::Rules<'a>,
+    namer: naming::Namer<'a>,
+    /// The C types that the spec spells out, by their text.
+    written_types: HashMap<&'a str, c::Type>,
+    /// Every integer constant and enumerator.
+    integers: HashMap<String, i128>,
+    /// The functions that will be bound, by public and by declared name.
+    function_ids: HashMap<String, FunctionId>,
+    /// Parallel to the IR's functions, which are planned from these.
+    candidates: Vec<functions::Candidate>,
+    /// The entry of `errors` that is parallel to each of the IR's.
+    domains: Vec<errors::Domain<'a>>,
+    /// The types to drop unless something needs them, each with the reason.
+    excluded_types: HashMap<api::TypeId, String>,
+    /// The enums that are the meaning of a plain integer, which C's types do not lead to.
+    retyped: RefCell<BTreeSet<c::EnumId>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The IR, and any warnings.
+pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
+    let Input { spec, name, unit, types, called, used, targets, libraries, includes } = input;
+    let mut resolver = Resolver {
+        spec,
+        integers: lookup::integers(&unit),
+        api: empty_api(spec, name, unit, libraries, includes)?,
+        rules: matching::Rules::new(spec, &targets)?,
+        namer: naming::Namer::new(spec, &targets)?,
+        written_types: spec.c_types().into_iter().map(|text| text.as_str()).zip(types).collect(),
+        function_ids: HashMap::new(),
+        candidates: Vec::new(),
+        domains: Vec::new(),
+        excluded_types: HashMap::new(),
+        retyped: RefCell::default(),
+        diagnostics: Vec::new(),
+    };
+
+    resolver.gather_enums()?;
+    resolver.name_types()?;
+    resolver.import_types(&used);
+    resolver.select_functions(&called)?;
+    resolver.declare_distincts()?;
+    resolver.declare_handles()?;
+    resolver.import_handles(&used);
+    resolver.declare_errors()?;
+    resolver.describe_fields();
+    resolver.bind_constants_and_variables();
+    resolver.plan_functions();
+    resolver.stop_on_errors()?;
+    resolver.order_types();
+    resolver.check_collisions();
+    resolver.report_unmatched();
+    resolver.stop_on_errors()?;
+    Ok((resolver.api, resolver.diagnostics))
+}
+
+fn empty_api(
+    spec: &Spec,
+    name: String,
+    unit: c::Unit,
+    libraries: Vec<api::Library>,
+    includes: api::Includes,
+) -> Step<Api> {
+    if let Some(version) = &spec.version
+        && (version.split('.').count() != 3 || version.split('.').any(|part| part.parse::<u32>().is_err()))
+    {
+        let error = Diagnostic::error(format!("`{}` is not a version that every language accepts", version.value));
+        return Err(error.at(&version.span).help("write three numbers, such as `1.0.0`"));
+    }
+    let one_line = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    Ok(Api {
+        about: api::About {
+            version: spec.version.as_ref().map_or_else(|| "0.1.0".to_owned(), |version| version.value.clone()),
+            description: spec
+                .description
+                .as_ref()
+                .map_or_else(|| format!("Bindings to the {name} C library"), one_line),
+            maintainer: spec.maintainer.as_ref().map(one_line),
+            license: spec.license.as_ref().map(one_line),
+        },
+        name,
+        c: unit,
+        types: Vec::new(),
+        records: Vec::new(),
+        enums: Vec::new(),
+        typedefs: Vec::new(),
+        distincts: Vec::new(),
+        functions: Vec::new(),
+        constants: Vec::new(),
+        variables: Vec::new(),
+        errors: Vec::new(),
+        handles: Vec::new(),
+        contexts: Vec::new(),
+        libraries,
+        linking: match spec.link {
+            spec::Link::Runtime => api::Linking::Runtime,
+            spec::Link::Direct => api::Linking::Direct,
+        },
+        shim: spec.shim,
+        includes,
+        skipped: Vec::new(),
+    })
+}
+
+impl Resolver<'_> {
+    /// The step's value; or None, with its error put aside so that one run shows many.
+    fn attempt<T>(&mut self, step: Step<T>) -> Option<T> {
+        step.map_err(|error| self.diagnostics.push(error)).ok()
+    }
+
+    fn stop_on_errors(&mut self) -> Result<()> {
+        if self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            return Err(Error(std::mem::take(&mut self.diagnostics)));
+        }
+        Ok(())
+    }
+}
+
+fn decisions(settings: &Settings) -> Vec<Decision> {
+    settings.entries().into_iter().map(|(key, value, span)| Decision { key, value, by: span.short() }).collect()
+}

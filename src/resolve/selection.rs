@@ -1,0 +1,126 @@
+//! Which declarations are bound, and why the others are not.
+
+use super::matching::{Owner, Slot};
+use super::values::Usage;
+use super::{Resolver, Step, decisions};
+use crate::api::{self, Kind, Notes, Skipped};
+use crate::c;
+use crate::spec::{Settings, Subject};
+
+impl Resolver<'_> {
+    /// Why the spec leaves out, for every target, a declaration that goes by any of `names`.
+    pub(super) fn exclusion(&self, names: &[&str], settings: &Settings) -> Option<String> {
+        let excluded = names.iter().find_map(|name| self.spec.exclude.find(name));
+        let included = self.spec.include.is_empty() || names.iter().any(|name| self.spec.include.matches(name));
+        let targets = self.namer.targets();
+        let skips = || targets.iter().map(|(target, _)| skip_reason(settings, target));
+        match (&settings.skip, excluded) {
+            // A rule has the last word, so that `skip: false` can bring something back.
+            (Some(skip), _) if skip.0.iter().any(|(target, _)| target.is_none()) => {
+                skips().collect::<Option<Vec<_>>>()?.pop()
+            }
+            (_, Some(at)) => Some(format!("it is excluded by {}", at.short())),
+            _ if !included => Some("it is not in the spec's `include` list".to_owned()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn notes(&self, name: &str, origin: &c::Origin, settings: &Settings) -> Notes {
+        let listed =
+            self.spec.groups.iter().find(|(_, pattern)| pattern.matches(name)).map(|(group, _)| group.as_str());
+        let header = &self.api.c[origin.header].name;
+        let stem = header.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(header);
+        let group = settings.group.as_ref().map(|group| &***group).or(listed).unwrap_or(stem);
+        let mut notes = Notes { group: identifier(group), decisions: decisions(settings), ..Notes::default() };
+        for (target, _) in self.namer.targets() {
+            if let Some(reason) = skip_reason(settings, target) {
+                notes.left_out.set(target, reason);
+            }
+        }
+        notes
+    }
+
+    pub(super) fn skip(&mut self, name: &str, kind: Kind, origin: &c::Origin, reason: String) {
+        self.api.skipped.push(Skipped {
+            name: name.to_owned(),
+            kind,
+            header: origin.header,
+            declaration: None,
+            reason,
+        });
+    }
+
+    pub(super) fn decide(&self, kind: Subject, name: &str, ty: Option<&c::Type>, origin: &c::Origin) -> Step<Settings> {
+        self.rules.decide_one(Owner::new(&self.api.c, kind, origin.header), Slot::new(name, ty))
+    }
+
+    pub(super) fn bind_constants_and_variables(&mut self) {
+        for constant in std::mem::take(&mut self.api.c.constants) {
+            let bound = self.bind_constant(constant);
+            self.attempt(bound);
+        }
+        for variable in std::mem::take(&mut self.api.c.variables) {
+            let bound = self.bind_variable(variable);
+            self.attempt(bound);
+        }
+        for other in std::mem::take(&mut self.api.c.macros) {
+            if !self.spec.macros.iter().any(|(name, _)| name.value == other.name) {
+                self.spec.exclude.find(&other.name);
+                self.skip(&other.name, Kind::Macro, &other.origin, other.reason);
+            }
+        }
+    }
+
+    fn bind_constant(&mut self, constant: c::Constant) -> Step<()> {
+        let c::Constant { name, ty, value: literal, origin } = constant;
+        let settings = self.decide(Subject::Constant, &name, Some(&ty), &origin)?;
+        match self.exclusion(&[&name], &settings) {
+            Some(reason) => self.skip(&name, Kind::Constant, &origin, reason),
+            None => {
+                let mut value = self.value(&ty, &settings, &name, Usage::Stored)?;
+                if matches!((&literal, &value.meaning), (c::Literal::Pointer(_), api::Meaning::String { .. })) {
+                    value.meaning = api::Meaning::Pointer(self.pointer(&ty, vec![api::Space::Unknown]));
+                }
+                let (notes, name) =
+                    (self.notes(&name, &origin, &settings), self.namer.name(&name, Subject::Constant, &settings));
+                self.api.constants.push(api::Constant { name, value, literal, origin, notes });
+            }
+        }
+        Ok(())
+    }
+
+    fn bind_variable(&mut self, variable: c::Variable) -> Step<()> {
+        let c::Variable { name, symbol, ty, constant, thread_local, origin } = variable;
+        let settings = self.decide(Subject::Variable, &name, Some(&ty), &origin)?;
+        let per_thread = || "each thread has its own copy; reach it through a C function".to_owned();
+        match self.exclusion(&[&name], &settings).or_else(|| thread_local.then(per_thread)) {
+            Some(reason) => self.skip(&name, Kind::Variable, &origin, reason),
+            None => self.api.variables.push(api::Variable {
+                value: self.value(&ty, &settings, &name, Usage::Stored)?,
+                notes: self.notes(&name, &origin, &settings),
+                name: self.namer.name(&name, Subject::Variable, &settings),
+                library: self.library(&settings)?,
+                symbol,
+                constant,
+                origin,
+            }),
+        }
+        Ok(())
+    }
+}
+
+fn skip_reason(settings: &Settings, target: &str) -> Option<String> {
+    let skip = settings.skip.as_ref()?;
+    match skip.get(target)?.0 {
+        "false" => None,
+        "true" => Some(format!("it is skipped by {}", skip.span.short())),
+        reason => Some(format!("{reason} ({})", skip.span.short())),
+    }
+}
+
+/// `text` as something that can name a file in any package.
+fn identifier(text: &str) -> String {
+    let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let joined = words.join("_");
+    if joined.starts_with(|it: char| it.is_ascii_alphabetic()) { joined } else { format!("group{joined}") }
+}

@@ -1,0 +1,365 @@
+//! Rules: what to match, and what to set.
+
+use super::{ByTarget, Captures, Named, Pattern, Text};
+use crate::diag::{Diagnostic, Span, Spanned};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A later rule overrides an earlier one, key by key.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    /// What it applies to. Every key must hold.
+    #[serde(rename = "match")]
+    pub matcher: Spanned<Matcher>,
+    /// What it decides.
+    #[serde(default)]
+    pub set: Settings,
+    /// Keys that earlier rules set, to forget before this rule sets its own.
+    #[serde(default)]
+    pub unset: Vec<Spanned<String>>,
+    /// It may match nothing, as when only some versions of the library have the function.
+    #[serde(default)]
+    pub optional: bool,
+}
+
+/// What a rule can be about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    /// A function and its return value.
+    Function,
+    Parameter,
+    Record,
+    Field,
+    Enum,
+    Enumerator,
+    Typedef,
+    /// A record, an enum or a typedef.
+    Type,
+    Constant,
+    Variable,
+}
+
+impl Subject {
+    /// Whether asking for `self` selects `actual`.
+    pub fn covers(self, actual: Self) -> bool {
+        self == actual || self == Self::Type && matches!(actual, Self::Record | Self::Enum | Self::Typedef)
+    }
+}
+
+/// Conditions. Patterns are regular expressions that must match the whole name.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Matcher {
+    /// What the rule is about, when the other keys do not say.
+    pub kind: Vec<Subject>,
+    /// The name of whatever the rule is about.
+    pub name: Option<Pattern>,
+    /// The header that declares it, such as `git2/blob.h`.
+    pub header: Option<Pattern>,
+    /// The function, by its public or its versioned name.
+    pub function: Option<Pattern>,
+    /// The function's return type.
+    pub returns: Option<Pattern>,
+    /// Makes the rule about a callback's own parameters: the name or the type of the parameter that takes it.
+    pub callback: Option<Pattern>,
+    /// The parameter's name; `arg1`, `arg2` and so on where C gives none.
+    pub parameter: Option<Pattern>,
+    /// The parameter's position, from 1; from the end if negative.
+    pub position: Vec<i64>,
+    /// The record, by its tag or by a typedef.
+    pub record: Option<Pattern>,
+    /// The field's name.
+    pub field: Option<Pattern>,
+    /// The C type as written, or any that its typedefs stand for.
+    #[serde(rename = "type")]
+    pub ty: Option<Pattern>,
+    /// The type that it points at, without `const`.
+    pub pointee: Option<Pattern>,
+    /// Whether it is a pointer.
+    pub pointer: Option<bool>,
+    /// How many levels of pointer it has: 2 for `T **`.
+    pub depth: Vec<usize>,
+    /// Whether what it points at is `const`.
+    #[serde(rename = "const")]
+    pub constant: Option<bool>,
+    /// The parameter or field after it, which is then `$next`.
+    pub next: Option<Box<Named<Matcher>>>,
+    /// The parameter or field before it, which is then `$previous`.
+    pub previous: Option<Box<Named<Matcher>>>,
+    /// Any other parameter or field beside it; the first is then `$sibling`.
+    pub sibling: Option<Box<Named<Matcher>>>,
+    /// Conditions that must not hold.
+    pub not: Vec<Matcher>,
+}
+
+/// Which way data moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    In,
+    Out,
+    #[serde(alias = "in-out", alias = "in_out", alias = "in out")]
+    InOut,
+}
+
+/// A kind of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Space {
+    Host,
+    Device,
+    Either,
+}
+
+/// What a pointer points at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    /// One value.
+    Value,
+    /// Elements, even if they are `char`.
+    Array,
+    /// Text; for `char **`, texts.
+    String,
+    /// An array in the library's memory, whose address comes out through a `T **`.
+    Slice,
+    /// A record that carries an array.
+    Span,
+    /// Memory that the user manages: the address is passed as it is.
+    Pointer,
+}
+
+/// What a length counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    Elements,
+    Bytes,
+}
+
+/// Who frees a handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Ownership {
+    /// A result that the caller frees.
+    Owned,
+    /// A result that someone else frees.
+    Borrowed,
+    /// An argument that the library takes over.
+    Taken,
+    /// An argument that the call frees.
+    Freed,
+}
+
+/// How long the library may call a callback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Call,
+    Once,
+    Forever,
+}
+
+/// How an output or a return value reaches the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Delivery {
+    Returned,
+    /// As an `out` parameter, in a language that has them.
+    Parameter,
+    Hidden,
+}
+
+/// A value that a rule can set.
+pub trait Setting: Clone {
+    /// With captures filled in. The error is a label that nothing captured.
+    fn expanded(&self, _captures: &Captures) -> Result<Self, String> {
+        Ok(self.clone())
+    }
+
+    /// As a spec would write it.
+    fn written(&self) -> String;
+}
+
+macro_rules! plain_settings {
+    ($($ty:ty),*) => {$(
+        impl Setting for $ty {
+            fn written(&self) -> String {
+                format!("{self:?}").to_lowercase()
+            }
+        }
+    )*};
+}
+plain_settings!(bool, Direction, Space, Shape, Unit, Ownership, Scope, Delivery);
+
+impl Setting for Text {
+    fn expanded(&self, captures: &Captures) -> Result<Self, String> {
+        Ok(Self(captures.expand(self)?.into_owned()))
+    }
+
+    fn written(&self) -> String {
+        self.0.clone()
+    }
+}
+
+impl<T: Setting> Setting for Vec<T> {
+    fn expanded(&self, captures: &Captures) -> Result<Self, String> {
+        self.iter().map(|item| item.expanded(captures)).collect()
+    }
+
+    fn written(&self) -> String {
+        self.iter().map(Setting::written).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Setting for ByTarget {
+    fn expanded(&self, captures: &Captures) -> Result<Self, String> {
+        self.0
+            .iter()
+            .map(|(target, text)| Ok((target.clone(), text.expanded(captures)?)))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    fn written(&self) -> String {
+        let one = |(target, text): &(Option<String>, Text)| match target {
+            Some(target) => format!("{target}: {}", text.0),
+            None => text.0.clone(),
+        };
+        self.0.iter().map(one).collect::<Vec<_>>().join(", ")
+    }
+}
+
+macro_rules! settings {
+    ($($(#[$doc:meta])* $field:ident $key:literal: $ty:ty,)*) => {
+        /// What a rule decides. A text may use captures: `$1`, `${label}`, `$next`.
+        #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Settings {
+            $($(#[$doc])* #[serde(rename = $key)] pub $field: Option<Spanned<$ty>>,)*
+        }
+
+        impl Settings {
+            /// Every key.
+            pub const KEYS: &[&str] = &[$($key,)*];
+
+            /// Each key that is set, with its value as written and its place.
+            pub fn entries(&self) -> Vec<(&'static str, String, &Span)> {
+                let mut entries = Vec::new();
+                $(entries.extend(self.$field.as_ref().map(|it| ($key, it.value.written(), &it.span)));)*
+                entries
+            }
+
+            pub fn unset(&mut self, key: &str) {
+                $(if key == $key { self.$field = None; })*
+            }
+
+            fn replace_keys(&mut self, later: &Self, captures: &Captures) -> Result<(), Diagnostic> {
+                $(if let Some(setting) = &later.$field {
+                    let value = setting.value.expanded(captures).map_err(|label| uncaptured(&label, &setting.span))?;
+                    self.$field = Some(Spanned { value, span: setting.span.clone() });
+                })*
+                Ok(())
+            }
+        }
+    };
+}
+
+settings! {
+    /// A new name, which each target then styles; or `{target: name}`, used as it stands.
+    name "name": ByTarget,
+    /// `true` or a reason, to leave it out; or `{target: reason}`.
+    skip "skip": ByTarget,
+    /// The group, which chooses the file that it goes to.
+    group "group": Text,
+    /// Which of the package's libraries has it.
+    library "library": Text,
+    /// `{target: type}`: the user's own type, for a type or for one parameter.
+    replace "replace": ByTarget,
+    /// The entry of `errors` that checks this function, or `none`.
+    check "check": Text,
+    /// Status codes that are no failure for this function.
+    answers "answers": Vec<Text>,
+    /// The name of the record that holds several results.
+    results "results": Text,
+    /// Several numeric results come as a named vector, in a language that has one.
+    as_vector "as_vector": bool,
+    /// The function may block, or call back from another thread.
+    blocking "blocking": bool,
+    /// Whether the package's initializer hook runs before the function.
+    initialize "initialize": bool,
+    /// Which way data moves through a pointer. An output in host memory becomes a result.
+    direction "direction": Direction,
+    /// The memory that a pointer points at; a list gives each level of `T **`, outermost first.
+    space "space": Vec<Space>,
+    /// What a pointer points at.
+    shape "shape": Shape,
+    /// An array's length: a parameter or field, a number, `return`, or `terminated`.
+    length "length": Text,
+    /// How much memory the user must supply: a parameter, which stays in the signature, or a number.
+    at_least "at_least": Text,
+    /// The size in bytes of memory that is handed out: a parameter or a number.
+    size "size": Text,
+    /// What `length`, `at_least` and `used` count.
+    unit "unit": Unit,
+    /// Where the library says how much of an output it filled: a parameter or field, or `return`.
+    used "used": Text,
+    /// Where to ask for an output's length: a parameter or `return` in a first call, or another function.
+    query "query": Text,
+    /// Status codes that are no failure in the first call of a query.
+    tolerate "tolerate": Vec<Text>,
+    /// Whether NULL is allowed.
+    nullable "nullable": bool,
+    /// Hides a parameter or presets a field: a number, a constant, `NULL`, `sizeof`, or several joined by `|`.
+    value "value": Text,
+    /// An enum, a distinct type, or `bool`, in place of C's type.
+    retype "as": Text,
+    /// How an output or a return value reaches the user.
+    result "result": Delivery,
+    /// The entry of `handles` that this is, where its C type does not say.
+    handle "handle": Text,
+    /// Who frees a handle.
+    ownership "ownership": Ownership,
+    /// The handle is given out even when the call fails.
+    even_on_failure "even_on_failure": bool,
+    /// The handle parameter that must outlive this result, or `none`.
+    parent "parent": Text,
+    /// The function that frees a string or a slice once it has been copied.
+    free "free": Text,
+    /// What keeps this argument alive after the call: a handle parameter, `return`, or `package`.
+    kept_by "kept_by": Text,
+    /// The functions after which it is no longer kept.
+    until "until": Vec<Text>,
+    /// It replaces what the last call kept.
+    replaces "replaces": bool,
+    /// The parameter that a callback's user-data pointer goes in.
+    user_data "user_data": Text,
+    /// How long a callback lives, unless `kept_by` says.
+    scope "scope": Scope,
+    /// What the library gets when a callback raises an error.
+    on_error "on_error": Text,
+}
+
+fn uncaptured(label: &str, span: &Span) -> Diagnostic {
+    Diagnostic::error(format!("nothing in this rule's `match` captures `${label}`"))
+        .at(span)
+        .help("add a group to a pattern, or write `$$` for a dollar sign")
+}
+
+impl Settings {
+    /// Applies a later rule's settings. Those given target by target keep the other targets' values.
+    pub fn apply(&mut self, later: &Self, captures: &Captures) -> Result<(), Diagnostic> {
+        let earlier = [self.name.take(), self.skip.take(), self.replace.take()];
+        self.replace_keys(later, captures)?;
+        for (now, earlier) in [&mut self.name, &mut self.skip, &mut self.replace].into_iter().zip(earlier) {
+            match (now.as_mut(), earlier) {
+                (Some(now), Some(earlier)) => drop(now.value.0.splice(0..0, earlier.value.0)),
+                (None, earlier) => *now = earlier,
+                (Some(_), None) => {}
+            }
+        }
+        Ok(())
+    }
+}

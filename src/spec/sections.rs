@@ -1,0 +1,256 @@
+//! The keys of a spec.
+
+use super::{Expression, Named, Pattern, Rule, Space, Subject, Table, Text};
+use crate::diag::Spanned;
+use crate::names::Case;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A bindgen-multi spec: what a C header does not say, written once for every language.
+/// Paths are relative to the file that they are written in.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Spec {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// Specs whose content comes before this one's: paths, or names of shipped specs.
+    pub extends: Vec<String>,
+    /// The package's name, which each language adapts.
+    pub name: Option<String>,
+    /// The package's version, such as `0.1.0`.
+    pub version: Option<Spanned<String>>,
+    /// One line about the package.
+    pub description: Option<String>,
+    /// `Name <address>`.
+    pub maintainer: Option<String>,
+    /// An SPDX identifier.
+    pub license: Option<String>,
+
+    /// Paths, or names to find on the include path.
+    pub headers: Vec<Spanned<String>>,
+    /// Folders to add to the include path. `${NAME}` is an environment variable, and `*` any name.
+    pub include_dirs: Vec<Spanned<String>>,
+    /// Places where the library may be installed, each one or more include folders. The first that has
+    /// the first header is used.
+    pub search: Vec<Vec<Spanned<String>>>,
+    /// `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// Further arguments for clang.
+    pub clang_args: Vec<String>,
+    /// Packages that pkg-config supplies flags and libraries for.
+    pub pkg_config: Vec<Spanned<String>>,
+    /// Which included headers are part of the library, in place of the usual choice.
+    pub own_headers: Pattern,
+    /// Which included headers are not.
+    pub foreign_headers: Pattern,
+    /// Read the headers as C++, and bind their `extern "C"` functions.
+    pub cplusplus: bool,
+    /// The shared libraries: link names, paths, or mappings.
+    pub library: Vec<Spanned<Named<Library>>>,
+    /// When symbols are resolved.
+    pub link: Link,
+    /// Generate a C shim for inline functions, macros, and types that a language cannot pass.
+    pub shim: bool,
+    /// Specs of other packages whose handles, types and device pointers this one accepts.
+    pub uses: Vec<Spanned<String>>,
+
+    /// The only declarations to bind, with the types that they need.
+    pub include: Pattern,
+    /// Declarations to leave out.
+    pub exclude: Pattern,
+    /// What to do with deprecated functions.
+    pub deprecated: Deprecated,
+    /// For a target, hand-written C files: the functions that they call are left to them.
+    pub wrapped: Table<String, Vec<Spanned<String>>>,
+    /// Groups of declarations, which become files. The first that matches is taken.
+    pub groups: Table<String, Pattern>,
+    /// How to rename, in order.
+    pub names: Vec<Naming>,
+
+    /// The ways in which functions fail, each under the name of its status type or any other name.
+    pub errors: Table<String, Errors>,
+    /// Things that must be freed, each under the name of its C type or any other name.
+    pub handles: Table<String, Handle>,
+    /// Per-thread states, such as the current device, that handles belong to.
+    pub contexts: Table<String, Context>,
+    /// Enums that are flag sets, and new ones made of macros.
+    pub enums: Table<String, Enum>,
+    /// New types over an integer or a string.
+    pub distinct: Table<String, Distinct>,
+    /// Functions that call a variadic function with fixed types.
+    pub variadics: Table<String, Variadic>,
+    /// Signatures for function-like macros, such as `int (int a, int b)`.
+    pub macros: Table<String, Spanned<String>>,
+    /// What must be decided for every pointer parameter.
+    pub require: Vec<Spanned<Requirement>>,
+    /// In order: a later rule overrides an earlier one, key by key.
+    pub rules: Vec<Rule>,
+
+    /// What is truly about one language.
+    #[schemars(skip)]
+    pub targets: serde::de::IgnoredAny,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Library {
+    /// A link name, such as `z` for `libz.so`, or a path.
+    pub name: String,
+    /// File names on Linux, best first, where the link name does not give them; `*` is any text.
+    pub linux: Vec<String>,
+    /// File names on macOS.
+    pub macos: Vec<String>,
+    /// File names on Windows.
+    pub windows: Vec<String>,
+    /// Folders to look in when the package is loaded. `${NAME}` is an environment variable, and `*` any name.
+    pub folders: Vec<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Link {
+    /// On first use, so that the package builds and loads without the library.
+    #[default]
+    Runtime,
+    /// By the linker.
+    Direct,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Deprecated {
+    /// Bind them, marked as deprecated.
+    #[default]
+    Keep,
+    Skip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Requirement {
+    Direction,
+    Space,
+}
+
+/// Renames come first, then prefixes go, then the case is changed.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Naming {
+    /// The targets that this is for; all if none is given.
+    #[serde(rename = "for")]
+    pub targets: Vec<Spanned<String>>,
+    /// What it renames; if none is given, every declaration, but no parameter or field.
+    pub kind: Vec<Subject>,
+    /// Patterns and their replacements. The first that matches is taken.
+    pub rename: Table<Expression, Spanned<Text>>,
+    /// Prefixes to remove. The longest that leaves a name goes.
+    pub strip: Vec<String>,
+    /// The style of the names.
+    pub case: Option<Case>,
+    /// Words that are never split, and that keep their capitals, in names of any kind.
+    pub words: Vec<String>,
+    /// A text to add at the end, after the case is changed.
+    pub suffix: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Errors {
+    /// The status's C type, if the entry's own name is not it.
+    #[serde(rename = "type")]
+    pub ty: Option<Spanned<String>>,
+    /// The functions that it applies to, if not all that return the type.
+    pub functions: Option<Pattern>,
+    /// Functions whose status is a plain result.
+    pub exempt: Pattern,
+    /// The name of a pointer parameter through which some functions give the status.
+    pub parameter: Pattern,
+    /// The statuses that are no failure.
+    pub success: Vec<Spanned<Text>>,
+    /// Or the statuses that are: `negative`, `NULL`, or one value.
+    pub failure: Option<Spanned<Text>>,
+    /// Or a function that says whether a status is a failure.
+    pub predicate: Option<Spanned<String>>,
+    /// Where the code comes from, if it is not the status: `errno`, or a function.
+    pub code: Option<Spanned<String>>,
+    /// The constants or enumerators that name the codes, if the type is not an enum.
+    pub codes: Pattern,
+    /// A function that gives the text for a code.
+    pub message: Option<Spanned<String>>,
+    /// Functions that give a better text for a handle's last failure.
+    pub detail: Vec<Spanned<String>>,
+    /// The codes after which an allocation collects garbage and tries once more.
+    pub out_of_memory: Vec<Spanned<Text>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Handle {
+    /// The functions that free it. The first takes nothing else, and is the one used automatically.
+    pub free: Vec<Spanned<String>>,
+    /// `false` leaves freeing to the user.
+    pub automatic: Option<bool>,
+    /// The entries of `handles` that it is made from, and that must outlive it.
+    pub parent: Vec<Spanned<String>>,
+    /// Makes it a block of memory in this space, which rules assign with `handle`.
+    pub memory: Option<Space>,
+    /// The entry of `contexts` that it belongs to.
+    pub context: Option<Spanned<String>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Context {
+    /// The function that stores the current one through its only parameter.
+    pub current: Spanned<String>,
+    /// The function that makes its only parameter current.
+    pub enter: Spanned<String>,
+    /// The functions that destroy or reset one.
+    #[serde(default)]
+    pub ended_by: Pattern,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Enum {
+    /// The macros that become its enumerators, for a new enum.
+    pub macros: Pattern,
+    /// Its values combine with bitwise or.
+    pub flags: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Distinct {
+    /// An integer type, or `string`.
+    #[serde(rename = "type")]
+    pub ty: Spanned<String>,
+    /// What it stands for.
+    #[serde(default)]
+    pub doc: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Variadic {
+    /// The variadic function.
+    pub function: Spanned<String>,
+    /// The C types that stand in for its `...`.
+    #[serde(default)]
+    pub arguments: Vec<Spanned<String>>,
+}
+
+impl Spec {
+    /// Every C type that is written in the spec, for the parser to look up.
+    pub fn c_types(&self) -> Vec<&Spanned<String>> {
+        (self.variadics.iter().flat_map(|(_, form)| &form.arguments))
+            .chain(self.macros.iter().map(|(_, signature)| signature))
+            .chain(self.distinct.iter().map(|(_, distinct)| &distinct.ty).filter(|ty| ty.value != "string"))
+            .collect()
+    }
+
+    /// Whether any failure is explained by `errno`.
+    pub fn uses_errno(&self) -> bool {
+        self.errors.iter().any(|(_, errors)| errors.code.as_ref().is_some_and(|code| code.value == "errno"))
+    }
+}
