@@ -1,0 +1,102 @@
+# SQLite: connections, statements, blobs, backups and hooks.
+format: 1
+name: sqlite3
+description: The SQLite database engine
+headers: [sqlite3.h]
+library: sqlite3
+
+groups:
+  statements: 'sqlite3_(prepare|step|reset|finalize|bind|column|clear_bindings|stmt|sql|expanded_sql|data_count).*'
+  functions: 'sqlite3_(create_function|value|result|user_data|aggregate|context).*'
+  blobs: 'sqlite3_(blob|backup)_.*'
+
+names:
+  - {for: ada, strip: [sqlite3_, SQLITE_]}
+  - {for: ada, kind: type, rename: {sqlite3: database, sqlite3_stmt: statement}}
+  - {for: ada, kind: parameter, rename: {'(?:pp|pz|[pzi])([A-Z].*)': $1}}
+
+errors:
+  status:
+    type: int
+    functions:
+      - 'sqlite3_(open(_v2)?|close(_v2)?|exec|prepare(_v[23])?|step|reset|finalize|clear_bindings)'
+      - 'sqlite3_bind_(blob|blob64|double|int|int64|null|text|value|zeroblob|zeroblob64)'
+      - 'sqlite3_(blob_(open|reopen|close|read|write)|backup_(step|finish))'
+      - 'sqlite3_(initialize|shutdown|busy_(timeout|handler)|extended_result_codes|create_function(_v2)?)'
+      - 'sqlite3_(db_status|status64|db_cacheflush|wal_checkpoint(_v2)?|wal_autocheckpoint|table_column_metadata)'
+    success: SQLITE_OK
+    codes:
+      - 'SQLITE_(ERROR|INTERNAL|PERM|ABORT|BUSY|LOCKED|NOMEM|READONLY|INTERRUPT|IOERR|CORRUPT|NOTFOUND|FULL)'
+      - 'SQLITE_(CANTOPEN|PROTOCOL|EMPTY|SCHEMA|TOOBIG|CONSTRAINT|MISMATCH|MISUSE|NOLFS|AUTH|FORMAT|RANGE)'
+      - 'SQLITE_(NOTADB|NOTICE|WARNING|ROW|DONE)'
+      - 'SQLITE_(ERROR|BUSY|LOCKED|READONLY|IOERR|CORRUPT|CANTOPEN|CONSTRAINT)_.*'
+    message: sqlite3_errstr
+    detail: sqlite3_errmsg
+    out_of_memory: SQLITE_NOMEM
+  backup_start: {functions: sqlite3_backup_init, failure: 'NULL', detail: sqlite3_errmsg}
+
+handles:
+  sqlite3: {free: [sqlite3_close, sqlite3_close_v2]}
+  sqlite3_stmt: {free: sqlite3_finalize, parent: sqlite3}
+  sqlite3_blob: {free: sqlite3_blob_close, parent: sqlite3}
+  sqlite3_backup: {free: sqlite3_backup_finish, parent: sqlite3}
+  sqlite3_context: {}
+  sqlite3_value: {free: sqlite3_value_free}
+
+enums:
+  sqlite3_open_flags: {macros: 'SQLITE_OPEN_.*', flags: true}
+  sqlite3_datatype: {macros: 'SQLITE_(INTEGER|FLOAT|TEXT|BLOB|NULL)'}
+
+rules:
+  # Handles
+  - match: {function: 'sqlite3_(open.*|prepare.*|blob_open)', pointee: 'sqlite3(_stmt|_blob)? \*'}
+    set: {direction: out}
+  - {match: {function: 'sqlite3_open.*', parameter: ppDb}, set: {even_on_failure: true}}
+  - {match: {function: 'sqlite3_prepare.*', parameter: ppStmt}, set: {nullable: true}}
+  - {match: {function: sqlite3_open_v2, parameter: flags}, set: {as: sqlite3_open_flags}}
+  - match: {function: 'sqlite3_(db_handle|context_db_handle|next_stmt|column_value)'}
+    set: {ownership: borrowed}
+  - {match: {function: sqlite3_next_stmt, kind: [function, parameter], type: 'sqlite3_stmt *'}, set: {nullable: true}}
+  - {match: {function: 'sqlite3_vtab_.*', pointee: 'sqlite3_value *'}, set: {shape: pointer}}
+  - {match: {function: sqlite3_backup_init, parameter: pSource}, set: {kept_by: return}}
+
+  # Statements
+  - {match: {function: sqlite3_step}, set: {answers: [SQLITE_ROW, SQLITE_DONE], blocking: true}}
+  - {match: {function: sqlite3_backup_step}, set: {answers: [SQLITE_DONE, SQLITE_BUSY, SQLITE_LOCKED]}}
+  - {match: {function: 'sqlite3_prepare(_v[23])?', parameter: zSql}, set: {length: nByte}}
+  - {match: {function: 'sqlite3_prepare(_v[23])?', parameter: pzTail}, set: {value: 'NULL'}}
+  - {match: {function: sqlite3_expanded_sql}, set: {free: sqlite3_free}}
+  - {match: {function: 'sqlite3_(column|value|value_numeric)_type'}, set: {as: sqlite3_datatype}}
+  - {match: {function: 'sqlite3_(complete|get_autocommit|stmt_(busy|readonly))'}, set: {as: bool}}
+
+  # Text and blobs go in as copies, and come out as copies.
+  - match: {function: 'sqlite3_(bind|result)_(text|blob|blob64)', const: true, next: {type: 'int|sqlite3_uint64'}}
+    set: {length: $next}
+  - {match: {function: 'sqlite3_(bind|result)_(text|blob|blob64)', position: -1}, set: {value: SQLITE_TRANSIENT}}
+  - {match: {function: sqlite3_result_error, position: 2}, set: {length: arg3}}
+  - {match: {function: 'sqlite3_(column|value)_text'}, set: {shape: string}}
+  - {match: {function: 'sqlite3_(column|value)_blob'}, set: {query: 'sqlite3_${1}_bytes'}}
+  - {match: {function: sqlite3_blob_read, position: 2, next: {}}, set: {direction: out, length: $next}}
+  - {match: {function: sqlite3_blob_write, position: 2, next: {}}, set: {length: $next}}
+
+  # Several results
+  - match: {function: 'sqlite3_(db_status|status64|wal_checkpoint_v2|table_column_metadata)', parameter: 'p[A-Znz].*'}
+    set: {direction: out}
+  - {match: {function: sqlite3_table_column_metadata, pointee: int}, set: {as: bool}}
+
+  # Callbacks
+  - match: {function: sqlite3_exec, parameter: callback}
+    set: {user_data: arg4, scope: call, on_error: 1, nullable: true}
+  - {match: {function: sqlite3_exec, parameter: errmsg}, set: {value: 'NULL'}}
+  - {match: {function: sqlite3_exec, callback: callback, position: [3, 4]}, set: {shape: string, length: arg2}}
+  - {match: {function: sqlite3_exec, callback: callback, position: 3}, set: {name: values}}
+  - {match: {function: sqlite3_exec, callback: callback, position: 4}, set: {name: columns}}
+  - match: {function: 'sqlite3_(busy_handler|progress_handler|(commit|rollback|update)_hook)', position: -2, next: {}}
+    set: {user_data: $next, kept_by: arg1, replaces: true, nullable: true}
+  - {match: {function: 'sqlite3_(progress_handler|commit_hook)', position: -2}, set: {on_error: 1}}
+  - {match: {function: 'sqlite3_(commit|rollback|update)_hook'}, set: {result: hidden}}
+
+targets:
+  r: {package: sqlite3}
+  julia: {module: SQLite3}
+  ada: {root: SQLite}
