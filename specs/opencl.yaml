@@ -40,6 +40,15 @@ enums:
   cl_device_kind: {macros: 'CL_DEVICE_TYPE_.*', flags: true}
   cl_memory_flags: {macros: 'CL_MEM_(READ_WRITE|(READ|WRITE)_ONLY|.*_HOST_PTR|HOST_(.*_ONLY|NO_ACCESS))', flags: true}
 
+# These functions pass a value of any type through `void *`, with its size.
+forms:
+  clSetKernelArgMem: {function: clSetKernelArg, parameters: {arg_value: const cl_mem *}}
+  clSetKernelArgInt: {function: clSetKernelArg, parameters: {arg_value: const cl_int *}}
+  clSetKernelArgFloat: {function: clSetKernelArg, parameters: {arg_value: const cl_float *}}
+  clSetKernelArgDouble: {function: clSetKernelArg, parameters: {arg_value: const cl_double *}}
+  clGetDeviceInfoString: {function: clGetDeviceInfo, parameters: {param_value: char *}}
+  clGetProgramBuildInfoString: {function: clGetProgramBuildInfo, parameters: {param_value: char *}}
+
 rules:
   - {match: {type: cl_bool}, set: {as: bool}}
   - {match: {type: cl_device_type}, set: {as: cl_device_kind}}
@@ -60,13 +69,13 @@ rules:
   - {match: {function: clCreateProgramWithSource, parameter: lengths}, set: {value: 'NULL'}}
   - {match: {function: clCreateProgramWithIL, parameter: il}, set: {length: length}}
   - {match: {function: 'cl(Build|Compile|Link)Program|clCreateContext(FromType)?', parameter: 'pfn_notify|user_data'}, set: {value: 'NULL'}}
-  - {match: {function: clSetKernelArg, parameter: arg_value}, set: {at_least: arg_size}}
+  - {match: {function: clSetKernelArg, parameter: arg_value, pointee: void}, set: {at_least: arg_size}}
+  - {match: {function: clSetKernelArg, parameter: arg_value, not: {pointee: void}}, set: {shape: value}}
+  - {match: {function: clSetKernelArg, parameter: arg_size, next: {not: {pointee: void}}}, set: {value: sizeof}}
   - match: {function: clEnqueueNDRangeKernel, parameter: '.*_work_(offset|size)'}
     set: {length: work_dim, nullable: true}
   - {match: {function: clEnqueueNDRangeKernel, parameter: global_work_size}, set: {nullable: false}}
-
-  # Properties end in a zero, which the caller supplies.
-  - {match: {parameter: properties, pointer: true}, set: {space: host}}
+  - {match: {parameter: '(device|host)_timestamp'}, set: {direction: out}}
 
   # Each command gives an event.
   - {match: {function: 'clEnqueue.*', parameter: event, pointer: true, depth: 2}, set: {direction: out}}

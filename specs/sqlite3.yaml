@@ -19,7 +19,7 @@ errors:
   status:
     type: int
     functions:
-      - 'sqlite3_(open(_v2)?|close(_v2)?|exec|prepare(_v[23])?|step|reset|finalize|clear_bindings)'
+      - 'sqlite3_(open(_v2|16)?|close(_v2)?|exec|prepare(16)?(_v[23])?|step|reset|clear_bindings)'
       - 'sqlite3_bind_(blob|blob64|double|int|int64|null|text|value|zeroblob|zeroblob64)'
       - 'sqlite3_(blob_(open|reopen|close|read|write)|backup_(step|finish))'
       - 'sqlite3_(initialize|shutdown|busy_(timeout|handler)|extended_result_codes|create_function(_v2)?)'
@@ -62,6 +62,8 @@ rules:
 
   # Statements
   - {match: {function: sqlite3_step}, set: {answers: [SQLITE_ROW, SQLITE_DONE], blocking: true}}
+  # It always succeeds, and only repeats the error that sqlite3_step has already raised.
+  - {match: {function: sqlite3_finalize}, set: {result: hidden}}
   - {match: {function: sqlite3_backup_step}, set: {answers: [SQLITE_DONE, SQLITE_BUSY, SQLITE_LOCKED]}}
   - {match: {function: 'sqlite3_prepare(_v[23])?', parameter: zSql}, set: {length: nByte}}
   - {match: {function: 'sqlite3_prepare(_v[23])?', parameter: pzTail}, set: {value: 'NULL'}}

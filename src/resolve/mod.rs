@@ -3,6 +3,7 @@
 mod errors;
 mod functions;
 mod handles;
+mod hints;
 mod imports;
 mod lookup;
 mod matching;
@@ -12,6 +13,8 @@ mod selection;
 mod types;
 mod unmatched;
 mod values;
+
+pub use hints::{Hints, mentions};
 
 use crate::api::{self, Api, Decision, FunctionId};
 use crate::c;

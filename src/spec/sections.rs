@@ -79,6 +79,8 @@ pub struct Spec {
     pub distinct: Table<String, Distinct>,
     /// Functions that call a variadic function with fixed types.
     pub variadics: Table<String, Variadic>,
+    /// Functions that call another with a type for its `void *` parameters.
+    pub forms: Table<String, Form>,
     /// Signatures for function-like macros, such as `int (int a, int b)`.
     pub macros: Table<String, Spanned<String>>,
     /// What must be decided for every pointer parameter.
@@ -240,10 +242,21 @@ pub struct Variadic {
     pub arguments: Vec<Spanned<String>>,
 }
 
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Form {
+    /// The function to call. Its rules apply to the form too.
+    pub function: Spanned<String>,
+    /// Pointer parameters, each with the pointer type that it has in this form.
+    #[serde(default)]
+    pub parameters: Table<String, Spanned<String>>,
+}
+
 impl Spec {
     /// Every C type that is written in the spec, for the parser to look up.
     pub fn c_types(&self) -> Vec<&Spanned<String>> {
         (self.variadics.iter().flat_map(|(_, form)| &form.arguments))
+            .chain(self.forms.iter().flat_map(|(_, form)| form.parameters.iter().map(|(_, ty)| ty)))
             .chain(self.macros.iter().map(|(_, signature)| signature))
             .chain(self.distinct.iter().map(|(_, distinct)| &distinct.ty).filter(|ty| ty.value != "string"))
             .collect()

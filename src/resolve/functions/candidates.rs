@@ -1,8 +1,7 @@
-//! The functions to bind: C's own, forms of variadic ones, and macros with a signature.
+//! Which functions are bound, and what the rules say about each.
 
 use crate::api::{FunctionId, Kind, Skipped};
 use crate::c;
-use crate::diag::{Diagnostic, Spanned};
 use crate::resolve::matching::{Owner, Slot};
 use crate::resolve::naming::known_target;
 use crate::resolve::{Resolver, Step};
@@ -41,16 +40,7 @@ pub fn slots<'a>(names: &'a [String], signature: &'a c::Signature) -> Vec<Slot<'
 
 impl Resolver<'_> {
     pub(in crate::resolve) fn select_functions(&mut self, called: &[BTreeSet<String>]) -> Step<()> {
-        let mut functions: Vec<_> = self.api.c.functions.iter().map(|function| (function.clone(), None)).collect();
-        for (name, form) in self.spec.variadics.iter() {
-            let (function, fixed) = self.variadic_form(name, form)?;
-            // A form may take the name of its function, which could not be bound anyway.
-            functions.retain(|(other, _)| other.name != function.name || !other.signature.variadic);
-            functions.push((function, Some(fixed)));
-        }
-        for (name, signature) in self.spec.macros.iter() {
-            functions.push((self.macro_function(name, signature)?, None));
-        }
+        let functions = self.with_forms()?;
         self.api.c.functions.clear();
         let mut candidates =
             functions.into_iter().map(|(it, fixed)| self.candidate(it, fixed)).collect::<Step<Vec<_>>>()?;
@@ -101,51 +91,6 @@ impl Resolver<'_> {
         let returned = Slot::new(&function.name, Some(&function.signature.returns));
         let owner = Owner::new(&self.api.c, Subject::Parameter, function.origin.header);
         decide(Owner { names, function: Some(&returned), ..owner })
-    }
-
-    fn variadic_form(&self, name: &Spanned<String>, form: &spec::Variadic) -> Step<(c::Function, usize)> {
-        let unit = &self.api.c;
-        let variadics = || unit.functions.iter().filter(|it| it.signature.variadic);
-        let base = variadics().find(|it| it.name == form.function.value).ok_or_else(|| {
-            Diagnostic::error(format!("there is no variadic function `{}`", form.function.value))
-                .at(&form.function.span)
-                .suggest(&form.function, variadics().map(|it| it.name.as_str()))
-        })?;
-        if unit.functions.iter().any(|it| it.name == name.value && !it.signature.variadic) {
-            let error = Diagnostic::error(format!("there is already a function `{}`", name.value));
-            return Err(error.at(&name.span).help("give the form another name"));
-        }
-        let mut function = c::Function { name: name.value.clone(), ..base.clone() };
-        function.signature.variadic = false;
-        let types = form.arguments.iter().filter_map(|text| self.written_types.get(text.as_str()));
-        function.signature.parameters.extend(types.map(|ty| c::Parameter::unnamed(promoted(unit, ty))));
-        Ok((function, base.signature.parameters.len()))
-    }
-
-    fn macro_function(&self, name: &Spanned<String>, written: &Spanned<String>) -> Step<c::Function> {
-        let unit = &self.api.c;
-        let found =
-            unit.macros.iter().find(|it| it.name == name.value && it.parameters.is_some()).ok_or_else(|| {
-                Diagnostic::error(format!("there is no function-like macro `{}`", name.value))
-                    .at(&name.span)
-                    .suggest(name, unit.macros.iter().filter(|it| it.parameters.is_some()).map(|it| it.name.as_str()))
-            })?;
-        let names = found.parameters.as_deref().unwrap_or_default();
-        let takes_any = names.last().is_some_and(|last| last.ends_with("...") || last == "__VA_ARGS__");
-        let mut signature = match self.written_types.get(written.as_str()).map(|ty| unit.resolved(ty)) {
-            Some(c::Type::Function(signature)) if takes_any || signature.parameters.len() == names.len() => {
-                (**signature).clone()
-            }
-            _ => {
-                let message = format!("`{}` is not a signature with {} parameter(s)", written.value, names.len());
-                return Err(Diagnostic::error(message).at(&written.span).help("write it like `int (int a, int b)`"));
-            }
-        };
-        for (parameter, name) in signature.parameters.iter_mut().zip(names).filter(|_| !takes_any) {
-            parameter.name.get_or_insert_with(|| name.clone());
-        }
-        let (declared, origin) = (name.value.clone(), found.origin.clone());
-        Ok(c::Function { name: declared.clone(), declared, symbol: None, signature, convention: None, origin })
     }
 
     /// The functions that generated code calls for itself, which are bound even if the spec excludes them.
@@ -221,17 +166,5 @@ impl Resolver<'_> {
         } else {
             None
         }
-    }
-}
-
-/// What C passes for an argument of type `ty` in place of `...`.
-fn promoted(unit: &c::Unit, ty: &c::Type) -> c::Type {
-    let int = unit.platform.layout(c::Scalar::Int).size;
-    match unit.scalar(ty) {
-        Some(c::Scalar::Float) => c::Type::Scalar(c::Scalar::Double),
-        Some(scalar) if !scalar.is_float() && unit.platform.layout(scalar).size < int => {
-            c::Type::Scalar(c::Scalar::Int)
-        }
-        _ => ty.clone(),
     }
 }

@@ -3,22 +3,8 @@
 use super::Candidate;
 use crate::c;
 use crate::diag::{Span, Spanned};
-use crate::names::Words;
-use crate::resolve::Resolver;
+use crate::resolve::{Hints, Resolver};
 use crate::spec::{Direction, Requirement, Settings, Shape, Space, Text, Unit};
-
-/// Words that make a pointer, or an integer beside it, look like part of an array.
-#[rustfmt::skip]
-const ARRAY_WORDS: &[&str] = &[
-    "array", "arrays", "buf", "buff", "buffer", "buffers", "list", "vector", "vec", "matrix", "table", "elements",
-    "entries", "items", "values", "each", "data", "string", "tensor", "dst", "dest", "workspace",
-];
-#[rustfmt::skip]
-const COUNT_WORDS: &[&str] = &[
-    "n", "m", "k", "nb", "nr", "no", "num", "number", "count", "cnt", "size", "sz", "len", "length", "max", "cap",
-    "capacity", "limit", "bytes", "dim", "dims", "rank", "rows", "cols", "columns", "width", "height", "room", "total",
-    "amount", "many", "entries", "elements", "items",
-];
 
 fn inferred<T>(value: T, cause: &str) -> Spanned<T> {
     Spanned { value, span: Span::cause(cause) }
@@ -30,10 +16,6 @@ fn direction(flow: c::Flow) -> Direction {
         c::Flow::Out => Direction::Out,
         c::Flow::InOut => Direction::InOut,
     }
-}
-
-fn mentions(text: &str, listed: &[&str]) -> bool {
-    Words::default().split(text).iter().any(|word| listed.iter().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
 impl Resolver<'_> {
@@ -89,7 +71,9 @@ impl Resolver<'_> {
         let (flow, cause, single) = match (parameter.access, documented.and_then(|doc| doc.flow)) {
             _ if constant => (c::Flow::In, "const", false),
             (Some(access), _) => (access.flow, annotation, access.single),
-            (None, Some(flow)) => (flow, "the header's comment", !has_length && self.looks_single(candidate, index)),
+            (None, Some(flow)) => {
+                (flow, "the header's comment", !has_length && Hints::new(unit, function).is_single(index))
+            }
             (None, None) => return,
         };
         // Comments call a record that a function changes `[in]` too often for a copy to be safe.
@@ -107,40 +91,5 @@ impl Resolver<'_> {
 
     fn points_at_scalar(&self, ty: &c::Type) -> bool {
         self.api.c.pointee(ty).is_some_and(|(to, _)| self.api.c.scalar(to).is_some())
-    }
-
-    /// Whether nothing suggests that an `[out]` pointer is an array. Room for one value would be overrun by
-    /// an array, so any doubt leaves the memory to the user.
-    fn looks_single(&self, candidate: &Candidate, index: usize) -> bool {
-        let (unit, function) = (&self.api.c, &candidate.function);
-        let parameters = &function.signature.parameters;
-        let text = |at: usize| function.origin.doc.parameter(&candidate.names[at]).map_or("", |doc| doc.text.as_str());
-        let is_output = |at: usize| {
-            function.origin.doc.parameter(&candidate.names[at]).is_some_and(|doc| doc.flow == Some(c::Flow::Out))
-        };
-        let Some((to, _)) = unit.pointee(&parameters[index].ty) else { return false };
-        let name = &candidate.names[index];
-        let is_a_count = unit.is_integer(to) && mentions(name, COUNT_WORDS) && !name.ends_with('s');
-        let could_be_its_length = |at: usize| {
-            let (ty, other) = (&parameters[at].ty, &candidate.names[at]);
-            let counted = unit.pointee(ty).map_or(ty, |(to, _)| to);
-            let is_integer =
-                matches!(unit.resolved(counted), c::Type::Scalar(scalar) if !scalar.is_float() && !scalar.is_byte());
-            let is_named_so = mentions(other, COUNT_WORDS)
-                || ["n", "len", "max"].iter().any(|it| other.starts_with(it))
-                || other.ends_with("len")
-                || other.ends_with("size");
-            let says_so = is_named_so || mentions(text(at), &COUNT_WORDS[6..]) || parameters[at].name.is_none();
-            at != index && is_integer && says_so && !(is_output(at) && (is_a_count || !name.ends_with('s')))
-        };
-        let is_open_ended = |id: &c::RecordId| {
-            unit[*id].fields.iter().any(|it| matches!(it.ty, c::Type::Array { length: None | Some(0), .. }))
-        };
-        unit.layout(to).is_some()
-            && !unit.scalar(to).is_some_and(|scalar| scalar.is_byte() || scalar == c::Scalar::WChar)
-            && !matches!(unit.resolved(to), c::Type::Record(id) if is_open_ended(id))
-            && (is_a_count && mentions(text(index), COUNT_WORDS)
-                || !mentions(name, ARRAY_WORDS) && !mentions(text(index), ARRAY_WORDS))
-            && (is_a_count || !(0..parameters.len()).any(could_be_its_length))
     }
 }

@@ -3,12 +3,13 @@
 mod arrays;
 mod callbacks;
 mod candidates;
+mod forms;
 mod inference;
 mod lifetimes;
 mod parameters;
 mod results;
 
-pub use candidates::Candidate;
+pub use candidates::{Candidate, parameter_names};
 
 use super::{Resolver, Step, decisions};
 use crate::api::{Decision, Function, FunctionId, Linkage, Role, Source};

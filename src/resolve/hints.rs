@@ -1,0 +1,82 @@
+//! What the names and comments of a function's parameters suggest about them.
+
+use super::functions::parameter_names;
+use crate::c;
+use crate::names::Words;
+
+/// Words that make a pointer look like an array.
+#[rustfmt::skip]
+const ARRAY_WORDS: &[&str] = &[
+    "array", "arrays", "buf", "buff", "buffer", "buffers", "list", "vector", "vec", "matrix", "table", "elements",
+    "entries", "items", "values", "each", "data", "string", "tensor", "dst", "dest", "workspace",
+];
+/// Words that make an integer look like a length, in its name or in its comment.
+#[rustfmt::skip]
+const COUNT_WORDS: &[&str] = &[
+    "num", "number", "count", "cnt", "size", "sz", "len", "length", "max", "cap", "capacity", "limit", "bytes", "dim",
+    "dims", "rank", "rows", "cols", "columns", "width", "height", "room", "total", "amount", "many", "entries",
+    "elements", "items",
+];
+
+/// Whether any word of `text` is listed.
+pub fn mentions(text: &str, listed: &[&str]) -> bool {
+    Words::default().split(text).iter().any(|word| listed.iter().any(|it| it.eq_ignore_ascii_case(word)))
+}
+
+pub struct Hints<'a> {
+    unit: &'a c::Unit,
+    function: &'a c::Function,
+    /// Each parameter's name, given or made up.
+    pub names: Vec<String>,
+}
+
+impl<'a> Hints<'a> {
+    pub fn new(unit: &'a c::Unit, function: &'a c::Function) -> Self {
+        Self { unit, function, names: parameter_names(&function.signature) }
+    }
+
+    fn comment(&self, index: usize) -> Option<&c::ParameterDoc> {
+        self.function.origin.doc.parameter(&self.names[index])
+    }
+
+    fn says(&self, index: usize, listed: &[&str]) -> bool {
+        mentions(&self.names[index], listed) || self.comment(index).is_some_and(|doc| mentions(&doc.text, listed))
+    }
+
+    /// Whether a parameter is an integer, or a pointer to one, that could be how long something is.
+    fn could_be_a_length(&self, index: usize) -> bool {
+        let (parameter, name) = (&self.function.signature.parameters[index], &self.names[index]);
+        let counted = self.unit.pointee(&parameter.ty).map_or(&parameter.ty, |(to, _)| to);
+        let c::Type::Scalar(scalar) = *self.unit.resolved(counted) else { return false };
+        let is_named_so = matches!(name.to_lowercase().as_str(), "m" | "k" | "n")
+            || ["n", "len", "max"].iter().any(|start| name.starts_with(start))
+            || ["len", "size", "count"].iter().any(|end| name.ends_with(end));
+        !scalar.is_float()
+            && scalar != c::Scalar::Bool
+            && (is_named_so || self.says(index, COUNT_WORDS) || parameter.name.is_none() || scalar == c::Scalar::Size)
+    }
+
+    /// Whether nothing suggests that a pointer is an array. Room for one value would be overrun by an
+    /// array, so any doubt counts against it.
+    pub fn is_single(&self, index: usize) -> bool {
+        let (unit, name) = (self.unit, &self.names[index]);
+        let parameters = &self.function.signature.parameters;
+        let Some((to, _)) = unit.pointee(&parameters[index].ty) else { return false };
+        let is_open_ended = |id: c::RecordId| {
+            unit[id].fields.iter().any(|field| matches!(field.ty, c::Type::Array { length: None | Some(0), .. }))
+        };
+        let holds_one = unit.layout(to).is_some()
+            && parameters[index].declared_length.is_none()
+            && !unit.scalar(to).is_some_and(|scalar| scalar.is_byte() || scalar == c::Scalar::WChar)
+            && !matches!(unit.resolved(to), c::Type::Record(id) if is_open_ended(*id));
+        let is_plural = name.ends_with('s') && !name.ends_with("ss") && !name.ends_with("us");
+        let is_a_count =
+            unit.is_integer(to) && mentions(name, COUNT_WORDS) && !is_plural && !mentions(name, ARRAY_WORDS);
+        let is_output = |at: usize| self.comment(at).is_some_and(|doc| doc.flow == Some(c::Flow::Out));
+        let could_be_its_length =
+            |at: usize| at != index && self.could_be_a_length(at) && (is_plural || !is_output(at));
+        holds_one
+            && (is_a_count || !self.says(index, ARRAY_WORDS))
+            && (is_a_count || !(0..parameters.len()).any(could_be_its_length))
+    }
+}
