@@ -6,6 +6,7 @@ mod explain;
 mod generate;
 mod listings;
 mod summary;
+mod verify;
 
 use crate::diag::{Diagnostic, Result};
 use crate::emit::Language;
@@ -42,6 +43,8 @@ struct Cli {
 enum Command {
     /// Show what was decided about a declaration, and by which rule
     Explain(explain::Arguments),
+    /// Build the packages and compare them with the C compiler
+    Verify(verify::Arguments),
     /// Print a stage of the pipeline as JSON
     Dump(dump::Arguments),
     /// List the shipped specs, or print one
@@ -105,6 +108,7 @@ pub fn main() -> ExitCode {
     let outcome = match &command {
         None => generate::run(&generate, &console),
         Some(Command::Explain(arguments)) => explain::run(arguments, &console),
+        Some(Command::Verify(arguments)) => verify::run(arguments, &console),
         Some(Command::Dump(arguments)) => dump::run(arguments, &console),
         Some(Command::Specs(arguments)) => listings::specs(arguments, &console),
         Some(Command::Schema) => listings::schema(&console),

@@ -33,7 +33,7 @@ impl Invocation {
         portable.extend(request.defines.iter().map(|define| format!("-D{define}")));
         portable.extend(prerequisites.iter().flat_map(|&header| ["-include", header]).map(Into::into));
         portable.extend(request.clang_args.iter().cloned());
-        folders.extend(folders_in(&request.clang_args));
+        folders.extend(include_folders(&request.clang_args));
 
         let mut for_clang = vec![option("-resource-dir=", &libclang.resources)?];
         // Without -fno-builtin, a function that clang knows loses its typedefs.
@@ -44,6 +44,10 @@ impl Invocation {
         }
         let system = System::of(request);
         for_clang.extend(system.options);
+        // Only Debian's build of clang knows all of these by itself, and not every cross compiler does.
+        let last_resorts = system.folders.iter().map(|folder| format!("-idirafter{}", folder.display()));
+        if system.foreign { &mut portable } else { &mut for_clang }.extend(last_resorts);
+        let lacks_sysroot = system.foreign && system.folders.is_empty();
         folders.extend(system.folders);
 
         let mut includes = Vec::new();
@@ -61,7 +65,7 @@ impl Invocation {
                 portable.push(option("-idirafter", parent)?);
             }
         }
-        Ok(Self { includes, portable, folders, lacks_sysroot: system.lacking, for_clang })
+        Ok(Self { includes, portable, folders, lacks_sysroot, for_clang })
     }
 
     /// The whole command line. The user's options come last, so that they win.
@@ -76,7 +80,8 @@ impl Invocation {
 struct System {
     options: Vec<String>,
     folders: Vec<PathBuf>,
-    lacking: bool,
+    /// Whether the platform is not this machine's.
+    foreign: bool,
 }
 
 impl System {
@@ -93,7 +98,7 @@ impl System {
             let cross = [format!("/usr/{debian}/include"), format!("/usr/{debian}/sys-root/mingw/include")];
             let found = cross.into_iter().find(|folder| Path::new(folder).join("stdio.h").is_file());
             system.options.push("-nostdlibinc".into());
-            system.lacking = found.is_none();
+            system.foreign = true;
             match found {
                 // This machine's folders follow, as with Debian's cross compilers, for portable libraries.
                 Some(folder) => searched.insert(0, folder),
@@ -103,9 +108,7 @@ impl System {
             system.options.extend(macos_sdk().map(|sdk| format!("-isysroot{sdk}")));
             searched.push("/opt/homebrew/include".into());
         }
-        // Only Debian's build of clang knows all of these by itself.
         searched.retain(|folder| Path::new(folder).is_dir());
-        system.options.extend(searched.iter().map(|folder| format!("-idirafter{folder}")));
         system.folders = searched.into_iter().map(PathBuf::from).collect();
         system
     }
@@ -133,7 +136,7 @@ fn macos_sdk() -> Option<String> {
 }
 
 /// The folders that `arguments` add to the search.
-fn folders_in(arguments: &[String]) -> impl Iterator<Item = PathBuf> {
+pub fn include_folders(arguments: &[String]) -> impl Iterator<Item = PathBuf> {
     arguments.iter().enumerate().filter_map(|(at, argument)| {
         let joined = ["-I", "-isystem", "-idirafter"].iter().find_map(|option| argument.strip_prefix(option))?;
         Some(absolute(Path::new(if joined.is_empty() { arguments.get(at + 1)?.as_str() } else { joined })))

@@ -24,7 +24,7 @@ mod read;
 mod session;
 mod worker;
 
-pub use arguments::debian_name;
+pub use arguments::{debian_name, include_folders};
 pub use libclang::Libclang;
 pub use worker::serve_if_worker;
 

@@ -95,7 +95,7 @@ pub fn for_shim(spec: &Spec, inputs: &Inputs, request: &Request, parsed: &Parsed
         .map(|it| paths::for_project(it, &paths::base(it), project));
     let folders: indexmap::IndexSet<String> = beside_headers.chain(given).chain(written).collect();
     Includes {
-        headers,
+        headers: parsed.prerequisites.iter().cloned().chain(headers.iter().cloned()).collect(),
         folders: folders.into_iter().collect(),
         defines: request.defines.clone(),
         pkg_config: inputs

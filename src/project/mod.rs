@@ -2,10 +2,11 @@
 
 mod includes;
 mod libraries;
-mod paths;
+pub(crate) mod paths;
 mod pkg_config;
 
 use crate::api::Api;
+use crate::c;
 use crate::diag::{Diagnostic, Result};
 use crate::emit::{Job, Language, Options, Package};
 use crate::parse::{self, Isolation};
@@ -74,6 +75,9 @@ pub struct Project {
     home: PathBuf,
     /// How the headers were read.
     pub request: parse::Request,
+    /// The headers that were named, and the options with which a C compiler reads them.
+    pub roots: Vec<c::HeaderId>,
+    pub compiler_args: Vec<String>,
     /// Every file that the packages depend on.
     pub files_read: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
@@ -138,8 +142,20 @@ impl Project {
 
         let used_files = used.iter().flat_map(|project| project.files_read.clone());
         let files_read = spec_files.into_iter().chain(parsed.inputs).chain(used_files).collect();
+        let (roots, compiler_args) = (parsed.roots, parsed.compiler_args);
         let warnings = [parsed.warnings, warnings].concat();
-        Ok(Self { api, options: targets, used, folder, home: PathBuf::new(), request, files_read, warnings })
+        Ok(Self {
+            api,
+            options: targets,
+            used,
+            folder,
+            home: PathBuf::new(),
+            request,
+            roots,
+            compiler_args,
+            files_read,
+            warnings,
+        })
     }
 
     /// A used package is read with the same include path, defines and platform, and is otherwise its spec's.

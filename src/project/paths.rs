@@ -19,9 +19,14 @@ fn with_variables(text: &str) -> Option<String> {
 
 /// The existing paths that a spec's path stands for, the highest version first.
 pub fn expand(written: &Spanned<String>) -> Vec<PathBuf> {
+    matching(written, &base(written))
+}
+
+/// Likewise, for a path that starts from `base`.
+pub fn matching(written: &str, base: &Path) -> Vec<PathBuf> {
     let only_stars: Vec<String> = written.split('*').map(glob::Pattern::escape).collect();
     let Some(pattern) = with_variables(&only_stars.join("*")) else { return Vec::new() };
-    let pattern = Path::new(&glob::Pattern::escape(&base(written).to_string_lossy())).join(pattern);
+    let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(pattern);
     let mut found: Vec<PathBuf> = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten().collect();
     let numbers = |path: &PathBuf| -> Vec<u64> {
         path.to_string_lossy().split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()

@@ -28,6 +28,9 @@ pub struct Declaration {
     pub header: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Vec<Parameter>>,
+    /// Why a record that the header defines is bound without its fields.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opaque: Option<String>,
     pub targets: IndexMap<String, Binding>,
 }
 
@@ -74,6 +77,7 @@ fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
         symbol,
         header: api.c[api.origin_of(item).header].name.clone(),
         parameters,
+        opaque: if let Item::Type(api::TypeId::Record(id)) = item { api.c[id].withheld.clone() } else { None },
         targets: generated.iter().map(binding).collect(),
     }
 }
@@ -109,6 +113,7 @@ fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Generated]) -> Declar
         symbol: skipped.declaration.as_ref().and_then(|function| function.symbol.clone()),
         header: api.c[skipped.header].name.clone(),
         parameters: skipped.declaration.as_ref().map(parameters),
+        opaque: None,
         targets: generated.iter().map(|it| (it.language.name().to_owned(), binding.clone())).collect(),
     }
 }

@@ -2,18 +2,17 @@
 //!
 //! They are compiled into an object file that is read and never run, so a cross compiler serves as well.
 
+use super::objects::{Data, SYMBOL};
 use super::questions::{Form, Question, Questions};
 use crate::api::Api;
 use crate::diag::{Diagnostic, Result};
 use crate::emit::probe::Fact;
 use crate::parse;
 use askama::Template;
-use object::{Object, ObjectSection, ObjectSymbol};
-use std::collections::{HashMap, HashSet};
+use object::Object;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-const SYMBOL: &str = "bindgen_multi_fact_";
 
 /// `#line` puts each question on its own line of this file, so that an error names its fact.
 const FACTS_FILE: &str = "bindgen-multi-facts";
@@ -30,7 +29,7 @@ pub struct Compiler {
 }
 
 #[derive(Template)]
-#[template(path = "verify.c.txt")]
+#[template(path = "verify/facts.c.txt")]
 struct Source<'a> {
     headers: Vec<std::path::Display<'a>>,
     questions: &'a [(usize, Question)],
@@ -40,7 +39,8 @@ impl Compiler {
     /// The command in `CC`, or else the usual compiler for `triple` or for this machine.
     pub fn usual_command(triple: Option<&str>) -> Vec<String> {
         let given = std::env::var("CC").ok().and_then(|it| shlex::split(&it)).filter(|words| !words.is_empty());
-        given.unwrap_or_else(|| vec![triple.map_or("cc".into(), |it| format!("{}-gcc", parse::debian_name(it)))])
+        let cross = triple.map(|it| format!("{}-gcc", parse::debian_name(it)));
+        given.unwrap_or_else(|| vec![cross.unwrap_or_else(|| "cc".into())])
     }
 
     /// The answer to each fact. None where C cannot ask, or this compiler does not see the declaration.
@@ -70,15 +70,11 @@ impl Compiler {
             Diagnostic::error(format!("cannot read what `{}` wrote: {cause}", self.command.join(" ")))
                 .help("name a compiler in CC that writes ELF, Mach-O or COFF objects")
         })?;
-        let data = symbol_data(&file);
+        let data = Data::new(&file);
         let mut answers = vec![None; facts.len()];
         for (at, Question { form, .. }) in &questions {
-            answers[*at] = data.get(at).map(|data| {
-                // An object of all zeros may be stored as no bytes at all.
-                let mut bytes = data[..data.len().min(form.byte_count())].to_vec();
-                bytes.resize(form.byte_count(), 0);
-                form.answer(&bytes, !file.is_little_endian())
-            });
+            let bytes = if matches!(form, Form::Text(..)) { data.pointed_at(*at) } else { data.stored(*at) };
+            answers[*at] = bytes.map(|bytes| form.answer(bytes, !file.is_little_endian()));
         }
         Ok(answers)
     }
@@ -105,16 +101,4 @@ impl Compiler {
             })?;
         Ok((!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into_owned()))
     }
-}
-
-/// For each fact's position, the bytes from its symbol to the end of its section.
-fn symbol_data<'a>(file: &object::File<'a>) -> HashMap<usize, &'a [u8]> {
-    let data = file.symbols().filter_map(|symbol| {
-        // Platforms put an underscore before a name, and C++ may mangle it.
-        let at = symbol.name().ok()?.split_once(SYMBOL)?.1.parse().ok()?;
-        let section = file.section_by_index(symbol.section_index()?).ok()?;
-        let start = symbol.address().checked_sub(section.address())? as usize;
-        Some((at, section.data().ok()?.get(start..).unwrap_or_default()))
-    });
-    data.collect()
 }

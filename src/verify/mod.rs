@@ -5,18 +5,20 @@
 
 mod compiler;
 mod facts;
+mod objects;
 mod package;
 mod questions;
 mod symbols;
 
 pub use compiler::Compiler;
-pub use package::{Subject, Surroundings};
+pub use package::{Sources, Subject, Surroundings};
 pub use symbols::{Symbols, symbols};
 
 use crate::api::Api;
+use crate::c::{Platform, System};
 use crate::diag::{Diagnostic, Result};
 use crate::emit::probe::Fact;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The right value of every fact about a library.
 #[derive(Debug)]
@@ -32,8 +34,8 @@ pub struct Reference<'a> {
 pub struct Comparison {
     pub agreed: usize,
     pub differences: Vec<Difference>,
-    /// The facts that could not be compared, each with the reason.
-    pub inexpressible: Vec<(String, String)>,
+    /// The facts that could not be compared, by the reason.
+    pub inexpressible: BTreeMap<String, Vec<String>>,
     /// Why nothing could be compared, such as a package that does not build.
     pub failure: Option<String>,
 }
@@ -72,10 +74,10 @@ impl<'a> Reference<'a> {
         })
     }
 
-    /// Builds and compares a package whose probe reports `facts`.
-    pub fn compare_package(&self, subject: &Subject, facts: &[Fact], around: &Surroundings) -> Result<Comparison> {
+    /// Builds and compares a package.
+    pub fn compare_package(&self, subject: &Subject, around: &Surroundings) -> Result<Comparison> {
         Ok(match subject.measure(work_folder()?.path(), around)? {
-            Ok(mut answers) => self.compare(facts, |at, _| answers.remove(&at)),
+            Ok(mut answers) => self.compare(&subject.facts, |at, _| answers.remove(&at)),
             Err(failure) => Comparison { failure: Some(failure), ..Comparison::default() },
         })
     }
@@ -85,7 +87,11 @@ impl<'a> Reference<'a> {
         for (at, &fact) in facts.iter().enumerate() {
             let answer = answer(at, fact);
             if let Some(reason) = answer.as_deref().and_then(|it| it.strip_prefix('?')) {
-                comparison.inexpressible.push((facts::describe(self.api, fact), reason.trim().to_owned()));
+                comparison
+                    .inexpressible
+                    .entry(reason.trim().to_owned())
+                    .or_default()
+                    .push(facts::describe(self.api, fact));
                 continue;
             }
             let expected = self.compiled.get(&fact).cloned().unwrap_or_else(|| facts::parsed_value(self.api, fact));
@@ -99,6 +105,19 @@ impl<'a> Reference<'a> {
         }
         comparison
     }
+}
+
+/// Whether a package for `platform` can be built and run on this machine.
+pub fn runs_here(platform: &Platform) -> bool {
+    use std::env::consts::{ARCH, OS};
+    let system = match OS {
+        "linux" => System::Linux,
+        "macos" => System::MacOs,
+        "windows" => System::Windows,
+        _ => System::Other,
+    };
+    let architecture = if ARCH == "x86" { "i686" } else { ARCH };
+    platform.system == system && platform.architecture.starts_with(architecture)
 }
 
 fn work_folder() -> Result<tempfile::TempDir> {

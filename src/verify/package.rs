@@ -1,7 +1,10 @@
 //! Building a copy of a package, and running its probe.
 
+use super::{Compiler, Symbols};
 use crate::diag::{Diagnostic, Result};
-use crate::emit::probe::Probe;
+use crate::emit::probe::{Fact, Probe};
+use crate::files::{FileSet, write};
+use crate::parse;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,20 +14,43 @@ use std::{env, fs, io};
 /// What an earlier build left behind would hide a change to the sources.
 const BUILD_PRODUCTS: [&str; 7] = ["o", "so", "dll", "dylib", "a", "ali", "bexch"];
 
-/// A package on disk, and the program that measures it.
+/// A package, and the program that measures it.
 #[derive(Debug)]
 pub struct Subject {
-    pub folder: PathBuf,
-    /// The folders of the packages that it uses.
-    pub used: Vec<PathBuf>,
+    pub sources: Sources,
+    /// The packages that it uses.
+    pub used: Vec<FileSet>,
+    /// What the probe reports.
+    pub facts: Vec<Fact>,
     pub probe: Probe,
+}
+
+/// Where a package's files are.
+#[derive(Debug)]
+pub enum Sources {
+    Folder(PathBuf),
+    Fresh(FileSet),
 }
 
 /// Where a copy of a package finds what its relative paths no longer reach.
 #[derive(Debug, Default)]
 pub struct Surroundings {
-    pub header_folders: Vec<PathBuf>,
-    pub library_folders: Vec<PathBuf>,
+    header_folders: Vec<PathBuf>,
+    library_folders: Vec<PathBuf>,
+}
+
+impl Surroundings {
+    pub fn new(compiler: &Compiler, symbols: &Symbols) -> Self {
+        // Naming one of the system's folders would put it before a language's own libraries.
+        let libraries =
+            symbols.libraries.iter().flatten().filter(|it| !it.starts_with("/usr") && !it.starts_with("/lib"));
+        Self {
+            header_folders: parse::include_folders(&compiler.arguments).collect(),
+            library_folders: libraries
+                .filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()))
+                .collect(),
+        }
+    }
 }
 
 /// What a probe printed for each fact's position, or why the package could not be measured.
@@ -33,17 +59,15 @@ pub(super) type Measured = Result<HashMap<usize, String>, String>;
 impl Subject {
     /// Measures the package in the empty folder `work`.
     pub(super) fn measure(&self, work: &Path, surroundings: &Surroundings) -> Result<Measured> {
-        let used = self.used.iter().enumerate().map(|(at, folder)| (folder, format!("uses/{at}")));
-        for (folder, name) in used.chain([(&self.folder, "package".to_owned())]) {
-            copy_sources(folder, &work.join(name)).map_err(|cause| {
-                Diagnostic::io("copy the package in", folder, &cause).help("generate it first, with the same options")
-            })?;
+        match &self.sources {
+            Sources::Fresh(fresh) => write(fresh, &work.join("package"))?,
+            Sources::Folder(folder) => copy_sources(folder, &work.join("package"))
+                .map_err(|cause| Diagnostic::io("copy the package in", folder, &cause))?,
         }
-        for (name, file) in self.probe.files.iter() {
-            let path = work.join(name);
-            let written = fs::create_dir_all(path.parent().unwrap_or(work)).and_then(|()| fs::write(&path, &file.text));
-            written.map_err(|cause| Diagnostic::io("write", &path, &cause))?;
+        for (at, used) in self.used.iter().enumerate() {
+            write(used, &work.join(format!("uses/{at}")))?;
         }
+        write(&self.probe.files, work)?;
 
         let mut printed = String::new();
         for words in &self.probe.commands {

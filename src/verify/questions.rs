@@ -17,7 +17,7 @@ pub(super) enum Form {
     Integer(String),
     Address(String),
     Float(String),
-    /// The bytes of this string, one more than it should have.
+    /// A pointer to this string, which may hold NULs within the length that it should have.
     Text(String, usize),
     /// An object of this type and size, with every bit of one member set.
     Bits {
@@ -28,16 +28,7 @@ pub(super) enum Form {
 }
 
 impl Form {
-    pub fn byte_count(&self) -> usize {
-        match self {
-            Self::Integer(_) => 16,
-            Self::Address(_) | Self::Float(_) => 8,
-            Self::Text(_, length) => length + 1,
-            Self::Bits { size, .. } => *size,
-        }
-    }
-
-    /// The answer in `bytes`, written as a probe writes it.
+    /// The answer that `bytes` start with, written as a probe writes it. An object of all zeros may have no bytes.
     pub fn answer(&self, bytes: &[u8], big_endian: bool) -> String {
         let word = |at: usize| {
             let word = bytes.get(at..at + 8).and_then(|it| it.try_into().ok()).unwrap_or_default();
@@ -46,11 +37,14 @@ impl Form {
         match self {
             Self::Integer(_) if word(8) != 0 => word(0).cast_signed().to_string(),
             Self::Integer(_) | Self::Address(_) | Self::Float(_) => word(0).to_string(),
-            Self::Text(..) => hexadecimal(bytes.strip_suffix(&[0]).unwrap_or(bytes)),
-            Self::Bits { .. } => {
+            Self::Text(_, length) => {
+                let inside = bytes.iter().enumerate().take_while(|&(at, &byte)| byte != 0 || at < *length);
+                hexadecimal(&bytes[..inside.count()])
+            }
+            Self::Bits { size, .. } => {
                 let place = |bit: usize| if big_endian { 7 - bit % 8 } else { bit % 8 };
                 let set: Vec<usize> =
-                    (0..8 * bytes.len()).filter(|&bit| bytes[bit / 8] >> place(bit) & 1 == 1).collect();
+                    (0..8 * bytes.len().min(*size)).filter(|&bit| bytes[bit / 8] >> place(bit) & 1 == 1).collect();
                 format!("{} {}", set.first().unwrap_or(&0), set.len())
             }
         }

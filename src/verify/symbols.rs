@@ -1,6 +1,7 @@
 //! The symbols that the installed libraries lack.
 
 use crate::api::{Api, Library, LibraryId, Linkage};
+use crate::project::paths::matching;
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -51,14 +52,13 @@ pub fn symbols(api: &Api, project: &Path) -> Symbols {
 /// The files to try, in the order that [`Library`] lays down.
 fn candidates(api: &Api, library: &Library, project: &Path) -> Vec<PathBuf> {
     let files = library.files(api.c.platform.system);
-    let mut folders: Vec<PathBuf> =
-        library.folders.iter().filter_map(|it| expand(it)).flat_map(|it| matches(project, &it)).collect();
+    let mut folders: Vec<PathBuf> = library.folders.iter().flat_map(|it| matching(it, project)).collect();
     if let Some(package) = &library.pkg_config {
         let flags = output_of(Command::new("pkg-config").args(["--libs-only-L", package]));
         folders.extend(shlex::split(&flags).into_iter().flatten().filter_map(|it| Some(it.strip_prefix("-L")?.into())));
     }
     let in_folders = |folders: &[PathBuf]| -> Vec<PathBuf> {
-        folders.iter().flat_map(|folder| files.iter().flat_map(|file| matches(folder, file))).collect()
+        folders.iter().flat_map(|folder| files.iter().flat_map(|file| matching(file, folder))).collect()
     };
     (env::var_os(&library.variable).map(PathBuf::from).into_iter())
         .chain(library.paths.iter().map(|path| project.join(path)))
@@ -79,28 +79,4 @@ fn loader_folders() -> Vec<PathBuf> {
 
 fn output_of(command: &mut Command) -> String {
     command.output().map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
-}
-
-/// `text` with each `${NAME}` replaced. None if one is not set.
-fn expand(text: &str) -> Option<String> {
-    let Some((before, (name, after))) =
-        text.split_once("${").and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-    else {
-        return Some(text.to_owned());
-    };
-    Some(format!("{before}{}{}", env::var(name).ok()?, expand(after)?))
-}
-
-/// The paths that `pattern` matches from `folder`, highest version first.
-fn matches(folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    let escaped: Vec<String> = pattern.split('*').map(glob::Pattern::escape).collect();
-    let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(escaped.join("*"));
-    let mut paths: Vec<PathBuf> = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten().collect();
-    paths.sort_by_cached_key(|path| {
-        let text = path.to_string_lossy();
-        std::cmp::Reverse(
-            text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect::<Vec<u64>>(),
-        )
-    });
-    paths
 }

@@ -178,10 +178,17 @@ impl<'a, 'tu> Reader<'a, 'tu> {
         {
             header.path = header.path.canonicalize().unwrap_or_else(|_| header.path.clone());
         }
-        let warnings = (self.skipped_cplusplus > 0).then(|| {
-            Diagnostic::warning(format!("{} C++ declarations are left out", self.skipped_cplusplus))
-                .help("only what is declared `extern \"C\"` can be bound")
-        });
+        let mut warnings = Vec::new();
+        if self.skipped_cplusplus > 0 {
+            let message = format!("{} C++ declarations are left out", self.skipped_cplusplus);
+            warnings.push(Diagnostic::warning(message).help("only what is declared `extern \"C\"` can be bound"));
+        }
+        let own_records = self.unit.records.iter().filter(|it| self.unit[it.origin.header].own);
+        let mut withheld = own_records.filter_map(|it| Some((it.spelling(), it.withheld.as_ref()?)));
+        if let Some((name, reason)) = withheld.next() {
+            let warning = Diagnostic::warning(format!("`{name}` is bound without its fields: {reason}"));
+            warnings.push(warning.help(format!("`--report FILE` lists it and {} others as opaque", withheld.count())));
+        }
         Parsed {
             unit: self.unit,
             roots,
@@ -190,7 +197,7 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             inputs: Vec::new(),
             compiler_args: Vec::new(),
             prerequisites: Vec::new(),
-            warnings: warnings.into_iter().collect(),
+            warnings,
         }
     }
 }
