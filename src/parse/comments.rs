@@ -18,7 +18,7 @@ pub(super) struct Comments<'a> {
 impl<'a> Comments<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let mut comments = Self { text, ranges: Vec::new() };
-        for token in lexer::tokens(text).filter(|token| token.kind == Kind::Comment) {
+        for token in lexer::comments(text) {
             let continues = comments.ranges.last().is_some_and(|last| {
                 let (previous, gap) = (&text[last.clone()], &text[last.end..token.start]);
                 let same_side = if is_trailing(token.text) {

@@ -3,6 +3,10 @@
 use super::{lexer, markup};
 use crate::c::{Block, Doc, Flow, ParameterDoc};
 
+/// What shows a comment to be a licence, and how near its start.
+const LICENCE_WORDS: [&[u8]; 4] = [b"Copyright ", b"COPYRIGHT ", b"SPDX-License", b"Licensed under"];
+const LICENCE_WITHIN: usize = 2_000;
+
 /// Commands that make a comment about a file or a group, rather than about the next declaration.
 const ABOUT_SOMETHING_ELSE: [&str; 7] = ["file", "mainpage", "page", "defgroup", "addtogroup", "weakgroup", "name"];
 
@@ -53,10 +57,12 @@ const LABELS: [(&str, &str); 19] = [
 
 /// The documentation in `comment`, markers included. None for a licence, a banner or a group's heading.
 pub(super) fn read(comment: &[u8]) -> Option<Doc> {
-    let text = lexer::decode(comment);
-    if ["Copyright ", "COPYRIGHT ", "SPDX-License", "Licensed under"].iter().any(|it| text.contains(it)) {
+    let opening = &comment[..comment.len().min(LICENCE_WITHIN)];
+    let starts = memchr::memchr3_iter(b'C', b'S', b'L', opening);
+    if starts.map(|at| &comment[at..]).any(|rest| LICENCE_WORDS.iter().any(|words| rest.starts_with(words))) {
         return None;
     }
+    let text = lexer::decode(comment);
     let mut builder = Builder::default();
     for line in lines(&text) {
         builder.line(line)?;
@@ -186,6 +192,9 @@ impl Builder {
 
     fn close(&mut self) {
         let place = std::mem::take(&mut self.place);
+        if self.text.is_empty() && !matches!(place, Place::Parameters(..)) {
+            return;
+        }
         let text = if matches!(place, Place::Code) { markup::code(&self.text) } else { markup::plain(&self.text) };
         self.text.clear();
         let doc = &mut self.doc;

@@ -3,8 +3,8 @@
 use super::arguments::{Invocation, absolute, normal};
 use clang::Entity;
 use clang::source::File;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The headers and folders of C, POSIX and the operating systems.
@@ -44,7 +44,7 @@ pub(super) struct Files {
     pub all: Vec<Included>,
     /// What our own source includes, in order.
     pub requested: Vec<FileId>,
-    by_identity: HashMap<(u64, u64, u64), FileId>,
+    by_identity: FxHashMap<(u64, u64, u64), FileId>,
 }
 
 impl std::ops::Index<FileId> for Files {
@@ -115,10 +115,10 @@ impl Files {
             }
         }
         folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.components().count()));
-        let system_names: HashSet<&str> = SYSTEM_HEADERS.split_whitespace().collect();
+        let system_names: FxHashSet<&str> = SYSTEM_HEADERS.split_whitespace().collect();
         let resources = normal(resources);
 
-        let mut taken = HashSet::new();
+        let mut taken = FxHashSet::default();
         for (id, first_includer) in first_includers.iter().enumerate() {
             let path = normal(&self[id].path);
             let parts: Vec<_> = path.iter().skip(1).map(|part| part.to_string_lossy()).collect();

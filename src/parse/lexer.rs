@@ -39,7 +39,8 @@ pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
         let rest = &text[at..];
         let (kind, length) = match rest {
             [b'/', b'*', body @ ..] => {
-                (Kind::Comment, memchr::memmem::find(body, b"*/").map_or(rest.len(), |end| end + 4))
+                let close = memchr::memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*"));
+                (Kind::Comment, close.map_or(rest.len(), |at| at + 3))
             }
             [b'/', b'/', ..] => (Kind::Comment, line_length(rest)),
             [b'"' | b'\'', ..] => (Kind::Literal, quoted_length(rest)),
@@ -51,6 +52,18 @@ pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
         at += length;
         Some(token)
     })
+}
+
+/// The comments of `text`. Only a slash or a quote needs a closer look.
+pub(super) fn comments(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let mut at = 0;
+    let significant = std::iter::from_fn(move || {
+        let start = at + memchr::memchr3(b'/', b'"', b'\'', &text[at..])?;
+        let token = Token { start, ..tokens(&text[start..]).next()? };
+        at = token.end();
+        Some(token)
+    });
+    significant.filter(|token| token.kind == Kind::Comment)
 }
 
 /// The tokens of `text` that the compiler sees.

@@ -7,8 +7,9 @@ use super::files::{FileId, Files};
 use super::lexer::{self, Kind, Token};
 use super::limits;
 use clang::Entity;
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The last definition of a macro.
@@ -139,13 +140,13 @@ impl Expansion {
 pub(super) struct Macros<'a> {
     /// In source order.
     pub all: Vec<Definition<'a>>,
-    by_name: HashMap<Vec<u8>, usize>,
+    by_name: FxHashMap<Vec<u8>, usize>,
 }
 
 impl<'a> Macros<'a> {
     /// From the `#define` lines of a translation unit, in order.
     pub fn new(definitions: &[Entity], files: &'a Files) -> Self {
-        let mut macros = Self { all: Vec::new(), by_name: HashMap::with_capacity(definitions.len()) };
+        let mut macros = Self { all: Vec::new(), by_name: FxHashMap::default() };
         for entity in definitions {
             let Some(range) = entity.get_range() else { continue };
             let start = range.get_start().get_expansion_location();

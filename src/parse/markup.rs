@@ -75,11 +75,17 @@ pub(super) fn code(text: &str) -> String {
 }
 
 fn next_special(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    (0..bytes.len()).find(|&at| match bytes[at] {
-        b'\\' | b'@' | b'<' | b':' | ..b' ' | 0x7f.. => true,
-        b' ' => bytes.get(at + 1) == Some(&b' '),
-        _ => false,
+    const IS_SPECIAL: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < table.len() {
+            table[byte] = matches!(byte as u8, b'\\' | b'@' | b'<' | b':' | ..b' ' | 0x7f..);
+            byte += 1;
+        }
+        table
+    };
+    let mut previous = 0;
+    text.bytes().position(|byte| {
+        IS_SPECIAL[usize::from(byte)] | (std::mem::replace(&mut previous, byte) == b' ') & (byte == b' ')
     })
 }
 

@@ -3,7 +3,7 @@
 use super::files::{FileId, Files};
 use super::probes;
 use clang::{Entity, EntityKind, EntityVisitResult, TranslationUnit};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 pub(super) struct Declared<'tu> {
     pub entity: Entity<'tu>,
@@ -18,7 +18,7 @@ pub(super) struct Outline<'tu> {
     /// A struct, union or enum that is declared inside a record comes before that record.
     pub declared: Vec<Declared<'tu>>,
     /// The declarations of our own source, by their names without the common prefix.
-    pub probes: HashMap<String, Entity<'tu>>,
+    pub probes: FxHashMap<String, Entity<'tu>>,
     /// The files that hold C++ templates and namespaces, once for each.
     pub cplusplus: Vec<FileId>,
 }

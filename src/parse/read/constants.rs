@@ -10,7 +10,7 @@ use crate::parse::lexer;
 use crate::parse::macros::{Definition, Hazard};
 use crate::parse::probes::Candidate;
 use clang::{Entity, EntityKind};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether this is one of the C library's `errno` values.
 pub(in crate::parse) fn is_errno(definition: &Definition, files: &Files) -> bool {
@@ -44,10 +44,10 @@ impl<'tu> Reader<'_, 'tu> {
 
     pub fn read_macros(&mut self, candidates: &[Candidate], answers: &Answers<'_, 'tu>) {
         let enumerators = self.unit.enums.iter().flat_map(|it| &it.enumerators);
-        let enumerators: HashMap<String, i128> = enumerators.map(|it| (it.name.clone(), it.value)).collect();
+        let enumerators: FxHashMap<String, i128> = enumerators.map(|it| (it.name.clone(), it.value)).collect();
         let variables = self.unit.variables.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
         let statics = self.unit.constants.iter().map(|it| &it.name).chain(self.unit.macros.iter().map(|it| &it.name));
-        let statics: HashSet<String> = statics.cloned().collect();
+        let statics: FxHashSet<String> = statics.cloned().collect();
 
         let mut aliases = Vec::new();
         for (at, candidate) in candidates.iter().enumerate() {
@@ -92,7 +92,7 @@ impl<'tu> Reader<'_, 'tu> {
         self.add_function_aliases(&aliases);
     }
 
-    fn meaning(&mut self, name: &str, probe: Entity<'tu>, variables: &HashMap<String, usize>) -> Meaning {
+    fn meaning(&mut self, name: &str, probe: Entity<'tu>, variables: &FxHashMap<String, usize>) -> Meaning {
         let Some((expression, mut ty)) = values::initializer(probe).and_then(|it| Some((it, values::type_of(it)?)))
         else {
             return Meaning::Unknown(NOT_CONSTANT.into());
@@ -126,7 +126,7 @@ impl<'tu> Reader<'_, 'tu> {
     }
 
     /// What another name for the function or variable `other` means.
-    fn alias_of(&self, other: &str, variables: &HashMap<String, usize>) -> Option<Meaning> {
+    fn alias_of(&self, other: &str, variables: &FxHashMap<String, usize>) -> Option<Meaning> {
         if let Some(&function) = self.function_places.get(other) {
             return Some(Meaning::Function(function));
         }
@@ -147,7 +147,7 @@ impl<'tu> Reader<'_, 'tu> {
         definition: &Definition,
         complaint: Option<&Complaint>,
         answers: &Answers,
-        variables: &HashMap<String, usize>,
+        variables: &FxHashMap<String, usize>,
     ) -> Meaning {
         if let [only] = definition.parts().body[..]
             && let Some(alias) = self.alias_of(&lexer::decode(only.text), variables)
@@ -187,9 +187,9 @@ impl<'tu> Reader<'_, 'tu> {
         let is_replaced = |&(definition, at): &(&Definition, usize)| {
             self.function_places.get(&definition.name).copied().filter(|&hidden| hidden != at && hidden < declared)
         };
-        let hidden: HashSet<usize> = aliases.iter().filter_map(is_replaced).collect();
+        let hidden: FxHashSet<usize> = aliases.iter().filter_map(is_replaced).collect();
         let functions = std::mem::take(&mut self.unit.functions).into_iter().enumerate();
-        let mut names = HashSet::new();
+        let mut names = FxHashSet::default();
         let reachable = functions
             .filter(|(at, it)| (!hidden.contains(at) || it.name != it.declared) && names.insert(it.name.clone()));
         self.unit.functions = reachable.map(|(_, function)| function).collect();

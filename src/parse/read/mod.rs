@@ -24,8 +24,9 @@ use super::{Parsed, platform};
 use crate::c::{self, Layout, RecordId, Type};
 use crate::diag::Diagnostic;
 use clang::{Entity, EntityKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
 /// The state of one reading. Until [`Reader::finish`], a [`c::HeaderId`] holds a [`FileId`].
 pub(super) struct Reader<'a, 'tu> {
@@ -42,22 +43,22 @@ pub(super) struct Reader<'a, 'tu> {
 
     unit: c::Unit,
     /// What each canonical declaration of a type became.
-    named_types: HashMap<Entity<'tu>, Type>,
+    named_types: FxHashMap<Entity<'tu>, Type>,
     /// The declaration of each record, enum and typedef of `unit`.
     sources: order::Sources<'tu>,
     /// How many parts each typedef of `unit` has when written out.
     typedef_parts: Vec<u64>,
-    nesting: HashMap<Entity<'tu>, records::Nesting>,
+    nesting: FxHashMap<Entity<'tu>, records::Nesting>,
     /// The records whose fields are still to be read.
     unread: VecDeque<RecordId>,
     /// The C library's internal records, which stay opaque unless something holds one by value.
-    internal: HashSet<RecordId>,
+    internal: FxHashSet<RecordId>,
     /// The tags in use, and the names that we made up.
-    taken_names: HashSet<String>,
+    taken_names: FxHashSet<String>,
     /// Where each function of `unit` is, by its declared name.
-    function_places: HashMap<String, usize>,
+    function_places: FxHashMap<String, usize>,
     /// The functions that the header declares through a macro, and that macro's name.
-    declared_as: HashMap<String, String>,
+    declared_as: FxHashMap<String, String>,
     skipped_cplusplus: usize,
 }
 
@@ -65,16 +66,16 @@ pub(super) struct Reader<'a, 'tu> {
 #[derive(Default)]
 struct Lookup<'tu> {
     /// Every declaration of each function, variable and typedef.
-    ordinary: HashMap<&'tu str, Vec<&'tu Declared<'tu>>>,
-    tags: HashMap<&'tu str, &'tu Declared<'tu>>,
+    ordinary: FxHashMap<&'tu str, Vec<&'tu Declared<'tu>>>,
+    tags: FxHashMap<&'tu str, &'tu Declared<'tu>>,
     /// The first typedef of each struct, union or enum that has no tag.
-    naming_typedefs: HashMap<Entity<'tu>, &'tu Declared<'tu>>,
+    naming_typedefs: FxHashMap<Entity<'tu>, &'tu Declared<'tu>>,
 }
 
 impl<'tu> Lookup<'tu> {
     fn new(outline: &'tu Outline<'tu>) -> Self {
         let mut lookup = Self::default();
-        let mut untagged = HashSet::new();
+        let mut untagged = FxHashSet::default();
         for declared in &outline.declared {
             if !is_tag(declared.kind) {
                 lookup.ordinary.entry(&declared.name).or_default().push(declared);
@@ -117,15 +118,15 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             comments: files.all.iter().map(|_| OnceCell::new()).collect(),
             annotated: vec![OnceCell::new(); files.all.len()],
             unit: c::Unit::empty(platform, headers),
-            named_types: HashMap::new(),
+            named_types: FxHashMap::default(),
             sources: order::Sources::default(),
             typedef_parts: Vec::new(),
-            nesting: HashMap::new(),
+            nesting: FxHashMap::default(),
             unread: VecDeque::new(),
-            internal: HashSet::new(),
-            taken_names: HashSet::new(),
-            function_places: HashMap::new(),
-            declared_as: HashMap::new(),
+            internal: FxHashSet::default(),
+            taken_names: FxHashSet::default(),
+            function_places: FxHashMap::default(),
+            declared_as: FxHashMap::default(),
             skipped_cplusplus: outline.cplusplus.iter().filter(|&&file| own[file]).count(),
         }
     }
@@ -134,7 +135,7 @@ impl<'a, 'tu> Reader<'a, 'tu> {
     pub fn read_declarations(&mut self) {
         let (outline, own) = (self.outline, self.own);
         let own_declarations = || outline.declared.iter().filter(|declared| own[declared.file]);
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         for declared in own_declarations() {
             match declared.kind {
                 EntityKind::FunctionDecl if seen.insert(&declared.name) => self.function(declared),

@@ -4,7 +4,7 @@ use crate::c::{HeaderId, Origin, Type, Unit};
 use crate::parse::files::FileId;
 use crate::parse::outline::Outline;
 use clang::Entity;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// The declaration of each entry in the tables of types.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(super) struct Sources<'tu> {
 /// Sorts the types by where their definitions end, so that each follows those that it holds by value.
 /// `others` are types outside the unit that refer to it.
 pub(super) fn sort_types(unit: &mut Unit, others: &mut [Type], sources: &Sources, outline: &Outline) {
-    let positions: HashMap<Entity, usize> =
+    let positions: FxHashMap<Entity, usize> =
         outline.declared.iter().enumerate().map(|(at, it)| (it.entity, at)).collect();
     // What only a parameter list declares comes first, as what the compiler declares does.
     let keys = |entities: &[Entity]| entities.iter().map(|it| positions.get(it).copied()).collect();

@@ -51,8 +51,9 @@ impl<'a> Reader<'a, '_> {
 
     /// The comment of a field or an enumerator. One that a macro declares with its parent has none of its own.
     pub(super) fn member_doc(&self, member: Entity, parent: Option<&Extent>) -> Doc {
-        let apart = |it: &Extent| parent.is_some_and(|parent| parent.range.start != it.range.start);
-        self.doc(parent.and_then(|_| self.extent(member)).filter(apart).as_ref())
+        let commented = parent.filter(|parent| self.comments(parent.file).any_in(&parent.range));
+        let extent = commented.and_then(|parent| self.extent(member).filter(|it| it.range.start != parent.range.start));
+        self.doc(extent.as_ref())
     }
 
     pub(super) fn origin(&self, entity: Entity) -> Origin {

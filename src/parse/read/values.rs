@@ -9,13 +9,13 @@ use crate::parse::macros::{Definition, Macros};
 use crate::parse::outline::Outline;
 use crate::parse::probes::Candidate;
 use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Our probes, and clang's first error on each of their lines.
 pub(in crate::parse) struct Answers<'a, 'tu> {
     outline: &'a Outline<'tu>,
-    complaints: HashMap<u32, Complaint<'tu>>,
-    undeclared: HashSet<String>,
+    complaints: FxHashMap<u32, Complaint<'tu>>,
+    undeclared: FxHashSet<String>,
 }
 
 impl<'a, 'tu> Answers<'a, 'tu> {
