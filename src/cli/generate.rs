@@ -3,8 +3,8 @@
 use super::console::{Console, json};
 use super::{Outcome, Targets, load, summary};
 use crate::diag::{Diagnostic, Result};
-use crate::files;
-use crate::project::Inputs;
+use crate::files::{self, Edits, Loose};
+use crate::project::{Generated, Inputs};
 use crate::report::Report;
 use std::path::PathBuf;
 
@@ -19,6 +19,12 @@ pub struct Arguments {
     /// Write a JSON report of every declaration
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Write nothing; show how the files on disk differ, and exit with 1 if they do
+    #[arg(long, conflicts_with = "force")]
+    check: bool,
+    /// Replace generated files that were edited, and other files that are in the way
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -26,13 +32,27 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     let project = load(&arguments.inputs, console)?;
     let generated = project.generate(&arguments.targets.languages(), arguments.out.as_deref())?;
-    for it in &generated {
-        files::write(&it.package.files, &it.folder)?;
+    let packages: Vec<_> = generated.iter().map(Generated::destination).collect();
+    if arguments.check {
+        return check(&files::check(&packages, &[])?, console);
     }
+
+    let mut loose = Vec::new();
     if let Some(path) = &arguments.report {
-        let report = json(&Report::new(&project.api, &generated))?;
-        std::fs::write(path, report).map_err(|cause| Diagnostic::io("write", path, &cause))?;
+        loose.push(Loose { path: path.clone(), text: json(&Report::new(&project.api, &generated))? });
     }
-    console.print(&summary::summary(&project, &generated)?)?;
+    let summary = summary::summary(&project, &generated)?;
+    files::update(&packages, &loose, if arguments.force { Edits::Discard } else { Edits::Refuse })?;
+    console.print(&summary)?;
     Ok(Outcome::Success)
+}
+
+fn check(diff: &str, console: &Console) -> Result<Outcome> {
+    if diff.is_empty() {
+        return Ok(Outcome::Success);
+    }
+    console.print(diff)?;
+    let error = Diagnostic::error("the generated files are out of date");
+    console.show(&[error.help("run the same command without `--check`, and commit the result")]);
+    Ok(Outcome::Different)
 }

@@ -21,7 +21,8 @@ pub struct File {
 #[derive(Clone, Copy, Debug)]
 pub enum Policy {
     /// It is ours, and is replaced. Lines between one that contains `bindgen-multi: begin NAME` and one
-    /// that contains `bindgen-multi: end NAME` are the user's, and are carried over.
+    /// that contains `bindgen-multi: end NAME` are the user's, and are carried over. A marker has a
+    /// comment line to itself.
     Generated,
     /// It is the user's as much as ours, and may have been there first. The function takes the text on
     /// disk and the generated text, and merges them; a second merge must change nothing.
@@ -37,7 +38,7 @@ impl FileSet {
     /// Adds a file. It is an error if the path is taken, or leads out of the package.
     pub fn insert(&mut self, path: impl Into<String>, file: File) -> Result<()> {
         let path = path.into();
-        if path.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':', '\0'])) {
+        if !is_inside(&path) {
             return Err(Diagnostic::error(format!("`{path}` is not a path inside the package"))
                 .help("use a relative path with `/` and without `..`")
                 .into());
@@ -55,6 +56,11 @@ impl FileSet {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &File)> {
         self.0.iter().map(|(path, file)| (path.as_str(), file))
     }
+}
+
+/// Whether `path` stays inside the folder that it starts from, on every system.
+pub(super) fn is_inside(path: &str) -> bool {
+    !path.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', ':', '\0']))
 }
 
 /// A hand-written file that a spec names, and that the spec's reader has loaded. A target's options

@@ -9,6 +9,7 @@ use crate::api::Api;
 use crate::c;
 use crate::diag::{Diagnostic, Result};
 use crate::emit::{Job, Language, Options, Package};
+use crate::files::{self, Destination};
 use crate::parse::{self, Isolation};
 use crate::resolve;
 use crate::spec::{self, Loaded, Place, Spec};
@@ -89,6 +90,13 @@ pub struct Generated {
     pub language: Language,
     pub folder: PathBuf,
     pub package: Package,
+}
+
+impl Generated {
+    /// What [`files::update`] and [`files::check`] take.
+    pub fn destination(&self) -> Destination<'_> {
+        Destination { target: self.language.name(), folder: &self.folder, files: &self.package.files }
+    }
 }
 
 impl Inputs {
@@ -200,17 +208,10 @@ impl Project {
 
     /// Generates a package for each language, side by side.
     pub fn generate(&self, languages: &[Language], out: Option<&Path>) -> Result<Vec<Generated>> {
-        let generate = |language: Language| {
+        files::side_by_side(languages, |&language| {
             let folder = self.package_folder(language, out);
             let package = language.emit(&self.job(&self.way_back(&folder)))?;
             Ok(Generated { language, folder, package })
-        };
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = languages.iter().map(|language| scope.spawn(move || generate(*language))).collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
         })
     }
 }

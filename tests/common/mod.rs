@@ -138,3 +138,33 @@ impl Report {
         found.unwrap_or_else(|| panic!("the report has no {kind} called {name}"))
     }
 }
+
+/// All that is under `folder`, by path: a file's bytes, a link's target, and a folder with a final `/`.
+pub fn tree(folder: &Path) -> std::collections::BTreeMap<String, String> {
+    let mut found = std::collections::BTreeMap::new();
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let (name, path) = (entry.file_name().into_string().unwrap(), entry.path());
+        if let Ok(target) = path.read_link() {
+            found.insert(name, target.display().to_string());
+        } else if path.is_dir() {
+            found.insert(format!("{name}/"), String::new());
+            found.extend(tree(&path).into_iter().map(|(inner, text)| (format!("{name}/{inner}"), text)));
+        } else {
+            found.insert(name, String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned());
+        }
+    }
+    found
+}
+
+/// Runs `test` on the same `cases` values every time, and shrinks one that fails.
+#[track_caller]
+pub fn seeded<S: proptest::strategy::Strategy>(cases: u32, values: S, test: impl Fn(S::Value)) {
+    use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&values, |value| {
+        test(value);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}

@@ -2,4 +2,5 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+mod files;
 mod parse;

@@ -1,0 +1,274 @@
+//! What must change in one package's folder, and what would be lost by it. Nothing here writes.
+
+use super::disk::{Disk, Existing, Found};
+use super::manifest::{self, Entry, Manifest, digest};
+use super::regions::{Marked, Region};
+use super::{Destination, Edits, File, Policy, reviewable_json, text};
+use crate::diag::{Diagnostic, Error, Result, Source, Span};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+pub struct Plan<'a> {
+    pub folder: &'a Path,
+    pub writes: Vec<Write<'a>>,
+    pub removals: Vec<Removal>,
+    /// None if the one on disk is right.
+    pub manifest: Option<Write<'a>>,
+    /// The manifest for the time when some of the files are old and some are new.
+    pub meanwhile: Manifest,
+    unchanged: usize,
+    /// What would be lost, unless the user wants that.
+    losses: Vec<Diagnostic>,
+    /// What stops the run in any case.
+    obstacles: Vec<Diagnostic>,
+}
+
+pub struct Write<'a> {
+    pub name: &'a str,
+    /// The outermost part of the path that is new, or else the whole of it.
+    pub arrives_with: &'a str,
+    pub text: Cow<'a, [u8]>,
+    pub executable: bool,
+    /// It holds the user's text, which no later run could bring back.
+    pub precious: bool,
+    pub replaces: Option<Existing>,
+}
+
+pub struct Removal {
+    pub name: String,
+    bytes: Vec<u8>,
+}
+
+/// How many files a run wrote, removed and left as they were.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub written: usize,
+    pub removed: usize,
+    pub unchanged: usize,
+}
+
+/// Who wrote the parts of a file on disk.
+struct Authors<'a> {
+    marked: Marked<'a>,
+    /// The entry that accounts for the text outside the regions.
+    entry: Option<Entry>,
+    /// The regions that hold the user's text.
+    users: Vec<Region<'a>>,
+}
+
+impl<'a> Authors<'a> {
+    fn new(bytes: &'a [u8], entries: &[&Entry]) -> Self {
+        let marked = Marked::new(bytes);
+        let outside = digest(&marked.outside());
+        let users = marked.regions.iter().filter(|it| !entries.iter().any(|entry| entry.wrote(it))).cloned().collect();
+        Self { entry: entries.iter().copied().find(|entry| entry.sha256 == outside).cloned(), marked, users }
+    }
+
+    fn are_only_us(&self) -> bool {
+        self.entry.is_some() && self.users.is_empty()
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(package: &Destination<'a>) -> Result<Self> {
+        let Destination { target, folder, files } = *package;
+        let wanted =
+            Manifest::new(target, files.iter().map(|(name, file)| (name.to_owned(), Entry::new(file))).collect());
+        let empty = Manifest::new(target, BTreeMap::new());
+        let (writes, removals, losses, obstacles) = Default::default();
+        let mut plan = Self {
+            folder,
+            writes,
+            removals,
+            manifest: None,
+            meanwhile: empty.clone(),
+            unchanged: 0,
+            losses,
+            obstacles,
+        };
+        let mut disk = Disk::new(folder);
+
+        let found = disk.look(manifest::PATH)?;
+        let recorded = match &found {
+            Found::File(it) => Manifest::read(&it.bytes, &folder.join(manifest::PATH), target)
+                .map_err(|error| plan.losses.push(error))
+                .unwrap_or(empty),
+            _ => empty,
+        };
+        let manifest_text = Cow::Owned(reviewable_json(&wanted)?.into_bytes());
+        plan.manifest = match found {
+            Found::File(it) if text::same(&it.bytes, &manifest_text) => None,
+            found => plan.write_over(found, manifest::PATH, manifest_text),
+        };
+
+        let stale: BTreeSet<&str> = recorded.names().filter(|name| !wanted.files.contains_key(*name)).collect();
+        for name in stale {
+            if let Found::File(existing) = disk.look(name)? {
+                plan.remove(name, existing, &recorded);
+            }
+        }
+        for (name, file) in files.iter() {
+            let entry = &wanted.files[name];
+            match disk.look(name)? {
+                Found::File(it) if !plan.is_removing(name, &it) => plan.replace(name, file, it, entry, &recorded)?,
+                found => {
+                    let found = if matches!(found, Found::File(_)) { Found::Missing(name) } else { found };
+                    let write = plan.write_over(found, name, file.text.as_bytes().into());
+                    plan.writes.extend(write.map(|write| Write { executable: file.executable, ..write }));
+                }
+            }
+        }
+        plan.meanwhile.pending =
+            plan.writes.iter().map(|it| (it.name.to_owned(), wanted.files[it.name].clone())).collect();
+        Ok(plan)
+    }
+
+    /// Whether the file is a stale one under another spelling, as on a system that ignores case.
+    fn is_removing(&self, name: &str, existing: &Existing) -> bool {
+        self.removals.iter().any(|it| it.name.eq_ignore_ascii_case(name) && it.bytes == existing.bytes)
+    }
+
+    fn write_over(&mut self, found: Found<'a>, name: &'a str, text: Cow<'a, [u8]>) -> Option<Write<'a>> {
+        let write = Write { name, arrives_with: name, text, executable: false, precious: false, replaces: None };
+        match found {
+            Found::Missing(part) => return Some(Write { arrives_with: part, ..write }),
+            Found::File(existing) => return Some(Write { replaces: Some(existing), ..write }),
+            Found::Special => self.losses.push(self.foreign(name)),
+            Found::Blocked(part) => {
+                let problem = if part == name { "is a folder, where a file must go" } else { "is not a real folder" };
+                let error = Diagnostic::error(format!("{} {problem}", self.folder.join(part).display()))
+                    .help("move it away: no folder is ever replaced, and no link inside a package is followed");
+                if !self.obstacles.contains(&error) {
+                    self.obstacles.push(error);
+                }
+                return None;
+            }
+        }
+        Some(write)
+    }
+
+    fn replace(
+        &mut self,
+        name: &'a str,
+        file: &'a File,
+        it: Existing,
+        wanted: &Entry,
+        recorded: &Manifest,
+    ) -> Result<()> {
+        let generated = file.text.as_bytes();
+        let (text, precious, entry) = if text::same(&it.bytes, generated) {
+            (text::with_endings_of(&it.bytes, generated), false, Some(wanted.clone()))
+        } else {
+            let entries: Vec<&Entry> = recorded.entries(name).chain([wanted]).collect();
+            let authors = Authors::new(&it.bytes, &entries);
+            let text = match file.policy {
+                Policy::Shared(merge) if !authors.are_only_us() => self.merged(name, &it.bytes, &file.text, merge)?,
+                _ => {
+                    if authors.entry.is_none() {
+                        let is_ours = recorded.entries(name).any(|entry| !entry.shared);
+                        self.losses.push(if is_ours { self.edited(name) } else { self.foreign(name) });
+                    }
+                    Marked::new(generated).carrying(&authors.marked, &authors.users).unwrap_or_else(|region| {
+                        self.obstacles.push(self.homeless(name, &it.bytes, &region));
+                        generated.to_vec()
+                    })
+                }
+            };
+            (Cow::Owned(text), !authors.are_only_us(), authors.entry.or(recorded.entries(name).next().cloned()))
+        };
+        self.meanwhile.files.extend(entry.map(|entry| (name.to_owned(), entry)));
+        if text::same(&it.bytes, &text) && (it.is_executable() || !file.executable) {
+            self.unchanged += 1;
+        } else {
+            let executable = file.executable;
+            self.writes.push(Write { name, arrives_with: name, text, executable, precious, replaces: Some(it) });
+        }
+        Ok(())
+    }
+
+    fn merged(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        generated: &str,
+        merge: fn(&str, &str) -> Result<String>,
+    ) -> Result<Vec<u8>> {
+        let path = self.folder.join(name);
+        let existing = String::from_utf8(text::with_lf(bytes).into_owned()).map_err(|_| {
+            Diagnostic::error(format!("{} is not UTF-8", path.display())).help("convert it, so that it can be merged")
+        })?;
+        let placed = |error: Diagnostic| error.note(format!("while merging {}", path.display()));
+        let merged = merge(&existing, generated).map_err(|error| Error(error.0.into_iter().map(placed).collect()))?;
+        Ok(text::with_endings_of(bytes, merged.as_bytes()).into_owned())
+    }
+
+    fn remove(&mut self, name: &str, existing: Existing, recorded: &Manifest) {
+        let entries: Vec<&Entry> = recorded.entries(name).collect();
+        let authors = Authors::new(&existing.bytes, &entries);
+        if entries.iter().any(|entry| entry.shared) && !authors.are_only_us() {
+            return;
+        }
+        if let Some(region) = authors.users.first() {
+            self.obstacles.push(self.homeless(name, &existing.bytes, region));
+        } else if authors.entry.is_none() {
+            let message = format!("{} was edited, and is no longer generated", self.folder.join(name).display());
+            self.losses.push(Diagnostic::error(message).help("rename it to keep it, or use `--force` to delete it"));
+        }
+        self.meanwhile
+            .files
+            .extend(authors.entry.or(entries.first().copied().cloned()).map(|it| (name.to_owned(), it)));
+        self.removals.push(Removal { name: name.to_owned(), bytes: existing.bytes });
+    }
+
+    fn edited(&self, name: &str) -> Diagnostic {
+        Diagnostic::error(format!("{} was edited after it was generated", self.folder.join(name).display())).help(
+            "keep the edit with `bindgen-multi patch NAME` or in a marked region, or discard it with `--force`; \
+             `--check` shows it",
+        )
+    }
+
+    fn foreign(&self, name: &str) -> Diagnostic {
+        Diagnostic::error(format!("{} is in the way: bindgen-multi did not write it", self.folder.join(name).display()))
+            .help("rename it, or use `--force` to replace it")
+    }
+
+    fn homeless(&self, name: &str, bytes: &[u8], region: &Region) -> Diagnostic {
+        let source = Source::new(self.folder.join(name).display().to_string(), String::from_utf8_lossy(bytes));
+        let start = String::from_utf8_lossy(&bytes[..region.whole.start]).len();
+        Diagnostic::error(format!("the code round the region `{}` is no longer generated", region.name))
+            .at(&Span::new(&source, start..start))
+            .help("move its lines to another region or to a file of your own, and delete it; `--force` never does")
+    }
+
+    /// Why the plan must not be carried out.
+    pub fn objections(&self, edits: Edits) -> impl Iterator<Item = Diagnostic> {
+        self.obstacles.iter().chain(self.losses.iter().filter(move |_| edits == Edits::Refuse)).cloned()
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally { written: self.writes.len(), removed: self.removals.len(), unchanged: self.unchanged }
+    }
+
+    /// The changes as a unified diff, after a line for each obstacle. The tool's own records follow
+    /// from the rest, and are shown only if nothing else differs.
+    pub fn diff(&self) -> String {
+        let written = |write: &Write| {
+            let (path, old) = (self.folder.join(write.name), write.replaces.as_ref().map(|it| it.bytes.as_slice()));
+            if old.is_some_and(|old| text::same(old, &write.text)) {
+                return format!("{} should be executable\n", path.display());
+            }
+            text::diff(&path, old, Some(&write.text))
+        };
+        let (records, others): (Vec<_>, Vec<_>) = self
+            .writes
+            .iter()
+            .chain(&self.manifest)
+            .partition(|write| Path::new(write.name).starts_with(super::RECORDS));
+        let diff: String = (self.obstacles.iter().map(|obstacle| format!("{}\n", obstacle.message)))
+            .chain(others.into_iter().map(written))
+            .chain(self.removals.iter().map(|it| text::diff(&self.folder.join(&it.name), Some(&it.bytes), None)))
+            .collect();
+        if diff.is_empty() { records.into_iter().map(written).collect() } else { diff }
+    }
+}
