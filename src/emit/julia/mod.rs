@@ -1,26 +1,52 @@
-//! The Julia target.
+//! The Julia target: a whole package, or one file to drop into an existing one.
+
+mod abi;
+mod assumptions;
+mod constants;
+mod docs;
+mod drop_in;
+mod enums;
+mod errors;
+mod functions;
+mod handles;
+mod layout;
+mod model;
+mod names;
+mod options;
+mod package;
+mod probe;
+mod project;
+mod records;
+mod syntax;
+mod types;
+
+pub use options::{DropIn, Options, Pointers};
 
 use super::probe::{Fact, Probe};
-use super::{Job, Package, Target};
-use crate::diag::{Diagnostic, Result};
+use super::{Binding, Job, Package, Target};
+use crate::api::{Item, TypeId};
+use crate::diag::Result;
 use crate::names::Case;
+use functions::Outcome;
+use model::{Definition, Model};
+use std::collections::HashMap;
+
+const NAME: &str = "julia";
 
 /// Generates Julia packages.
 pub struct Julia;
 
-/// What is particular to Julia.
-#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "JuliaOptions")]
-pub struct Options {
-    /// The package's name.
-    pub module: Option<String>,
-    /// Where the package goes, relative to the spec.
-    pub folder: Option<String>,
+/// The source of everything that the headers declare.
+struct Definitions {
+    enums: Vec<Definition>,
+    types: Vec<Definition>,
+    constants: Vec<Definition>,
+    /// Parallel to the API's.
+    functions: Vec<Outcome>,
 }
 
 impl Target for Julia {
-    const NAME: &'static str = "julia";
+    const NAME: &'static str = NAME;
     const CASE: Case = Case::Keep;
     type Options = Options;
 
@@ -28,11 +54,49 @@ impl Target for Julia {
         options.folder.as_deref()
     }
 
-    fn emit(_job: &Job<Options>) -> Result<Package> {
-        Err(Diagnostic::error("this target is not built yet").into())
+    fn emit(job: &Job<Options>) -> Result<Package> {
+        job.options.validate()?;
+        let model = Model::new(job);
+        let definitions = Definitions {
+            enums: enums::definitions(&model)?,
+            types: records::definitions(&model)?,
+            constants: constants::definitions(&model)?,
+            functions: functions::outcomes(&model)?,
+        };
+        let bindings = bindings(&model, &definitions.functions);
+        match model.drop_in {
+            None => package::assemble(&model, &definitions, bindings),
+            Some(form) => drop_in::assemble(&model, form, &definitions, bindings),
+        }
     }
 
-    fn probe(_job: &Job<Options>, _facts: &[Fact]) -> Result<Probe> {
-        Err(Diagnostic::error("this target is not built yet").into())
+    fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {
+        probe::probe(&Model::new(job), facts)
     }
+}
+
+fn bindings(model: &Model, functions: &[Outcome]) -> HashMap<Item, Binding> {
+    let names = &model.names;
+    let binding = |item| {
+        let (skipped, signature) = match item {
+            Item::Function(id) => match &functions[id.0] {
+                Outcome::Skipped(reason) => (Some(reason), None),
+                Outcome::Defined(defined) => (None, Some(defined.signature.clone())),
+                Outcome::Merged => (None, None),
+            },
+            Item::Type(TypeId::Record(id)) => (model.api.c[id].withheld.as_ref(), None),
+            _ => (None, None),
+        };
+        if let Some(reason) = model.left_out(item).or(skipped) {
+            return Binding::Skipped { skipped: reason.clone() };
+        }
+        let name = names.of(item);
+        let (name, raw) = match model.drop_in {
+            None => ([&names.module, name].join("."), Some([&names.module, &names.raw, name].join("."))),
+            Some(DropIn { module: Some(module), .. }) => ([module, name].join("."), None),
+            Some(_) => (name.to_owned(), None),
+        };
+        Binding::Bound { name, raw, signature }
+    };
+    model.api.items().map(|item| (item, binding(item))).collect()
 }

@@ -1,0 +1,173 @@
+//! Functions: the raw ones, which have C's signature, and the wrappers above them.
+
+mod arguments;
+mod callbacks;
+mod docs;
+mod raw;
+mod results;
+mod values;
+mod wrapper;
+
+use super::abi::{self, Passing, Plan};
+use super::model::Model;
+use crate::api::{self, Api, CodeSource, Failure, FunctionId, Item, Linkage, Meaning, Role, SliceLength, Value};
+use crate::diag::Result;
+use askama::Template;
+use std::collections::HashSet;
+
+/// What became of one function.
+pub enum Outcome {
+    Defined(Defined),
+    /// Another declaration defines its name.
+    Merged,
+    Skipped(String),
+}
+
+pub struct Defined {
+    pub raw: String,
+    /// None if it would add nothing to the raw function.
+    pub wrapper: Option<String>,
+    pub signature: String,
+    pub through_shim: bool,
+}
+
+/// How a raw function reaches C.
+enum Route {
+    Direct(Plan),
+    Shim,
+}
+
+/// Each function, in order.
+pub fn outcomes(model: &Model) -> Result<Vec<Outcome>> {
+    let needed = if model.drop_in.is_none() { helpers(model.api) } else { HashSet::new() };
+    let callbacks_last = has_lasting_callbacks(model.job);
+    let outcome = |(id, function)| {
+        let item = Item::Function(id);
+        if let Some(reason) = model.left_out(item).filter(|_| !needed.contains(&id)) {
+            return Ok(Outcome::Skipped(reason.clone()));
+        }
+        match route(model, function) {
+            Err(reason) => Ok(Outcome::Skipped(reason)),
+            Ok(_) if model.names.is_merged(item) => Ok(Outcome::Merged),
+            Ok(route) => define(model, id, &route, callbacks_last).map(Outcome::Defined),
+        }
+    };
+    model.api.each_function().map(outcome).collect()
+}
+
+/// The names of the types that a function's parameters may hide, since its code does not mention them.
+fn hidden_types(model: &Model, id: FunctionId, route: &Route) -> Result<Vec<String>> {
+    let parameters = || model.api[id].parameters.iter().map(|parameter| &parameter.name);
+    let mut wanted: Vec<String> = parameters().map(|name| name.wanted(super::NAME).to_owned()).collect();
+    wanted.retain(|name| model.names.is_type(name));
+    if !wanted.is_empty() {
+        let mut locals = model.names.locals(&[]);
+        let names = locals.assign(parameters());
+        let mut code = raw::source(model, id, &names, route)?;
+        if let Some(wrapper) = wrapper::Builder::new(model, id, &names, locals).build(false) {
+            code += &wrapper.render()?;
+        }
+        wanted.retain(|name| !code.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name));
+    }
+    Ok(wanted)
+}
+
+fn define(model: &Model, id: FunctionId, route: &Route, callbacks_last: bool) -> Result<Defined> {
+    let function = &model.api[id];
+    let hidden = hidden_types(model, id, route)?;
+    let mut locals = model.names.locals(&hidden);
+    let names = locals.assign(function.parameters.iter().map(|parameter| &parameter.name));
+    let wrapper = match model.drop_in {
+        None => wrapper::Builder::new(model, id, &names, locals).build(callbacks_last),
+        Some(_) => None,
+    };
+    let signature = docs::signature(model, id, &names, wrapper.is_some());
+    let doc = model.docstring(|| docs::docstring(model, id, &names, &signature, wrapper.as_ref()));
+    let (raw_doc, wrapper) = match wrapper {
+        Some(wrapper) => (String::new(), Some(doc + &wrapper.render()?)),
+        None => (doc, None),
+    };
+    let raw = raw_doc + &raw::source(model, id, &names, route)?;
+    Ok(Defined { raw, wrapper, signature, through_shim: matches!(route, Route::Shim) })
+}
+
+fn route(model: &Model, function: &api::Function) -> Result<Route, String> {
+    let unit = &model.api.c;
+    if model.drop_in.is_none() {
+        for parameter in &function.parameters {
+            if let Role::Callback(callback) = &parameter.role
+                && let Err(ty) = callback_plan(model, callback)
+            {
+                let (name, ty) = (&parameter.name.c, unit.spell(ty));
+                return Err(format!(
+                    "Julia cannot exchange `{ty}` by value with the callback `{name}`; make it a plain function pointer"
+                ));
+            }
+        }
+    }
+    let obstacle = match (&function.linkage, abi::plan(unit, &model.shapes, &function.signature)) {
+        (Linkage::Shim, _) => "it has no symbol".to_owned(),
+        (_, Err(ty)) => format!("Julia cannot pass `{}` by value here", unit.spell(ty)),
+        (_, Ok(plan)) => return Ok(Route::Direct(plan)),
+    };
+    match (model.drop_in, model.api.shim) {
+        (None, true) => Ok(Route::Shim),
+        (None, false) => Err(format!("{obstacle}; set `shim: true`, or pass `--shim`, to call it through C")),
+        (Some(_), _) => {
+            Err(format!("{obstacle}, and a drop-in file has no C shim; generate a whole package with `shim: true`"))
+        }
+    }
+}
+
+fn callback_plan<'a>(model: &Model, callback: &'a api::Callback) -> Result<Plan, &'a crate::c::Type> {
+    let plan = abi::plan(&model.api.c, &model.shapes, &callback.signature)?;
+    // An oversized result would overrun the caller's memory.
+    if matches!(plan.result, Passing::Oversized(_)) { Err(&callback.signature.returns) } else { Ok(plan) }
+}
+
+/// Whether C may call back, and so leave an error to throw, during a call that was given no callback.
+fn has_lasting_callbacks<O>(job: &crate::emit::Job<O>) -> bool {
+    let mut parameters = job.api.functions.iter().flat_map(|function| &function.parameters);
+    parameters.any(|it| matches!(&it.role, Role::Callback(callback) if callback.scope != api::Scope::Call))
+        || job.used.iter().any(has_lasting_callbacks)
+}
+
+/// The functions that generated code calls, which must be defined even if the spec leaves them out.
+fn helpers(api: &Api) -> HashSet<FunctionId> {
+    let mut needed: HashSet<FunctionId> = api.handles.iter().filter_map(|handle| handle.free).collect();
+    needed.extend(api.contexts.iter().flat_map(|context| [context.current, context.enter]));
+    for errors in &api.errors {
+        needed.extend(errors.message.map(|message| message.function));
+        needed.extend(if let Failure::Predicate(function) = errors.failure { Some(function) } else { None });
+        needed.extend(if let CodeSource::Function(function) = errors.code { Some(function) } else { None });
+    }
+    for function in &api.functions {
+        needed.extend(function.check.as_ref().and_then(|check| check.detail).map(|detail| detail.function));
+        let mut values: Vec<&Value> = function.returns.iter().collect();
+        for parameter in &function.parameters {
+            match &parameter.role {
+                Role::Reference { value, .. } => values.push(value),
+                Role::Array(array) => {
+                    values.push(&array.element);
+                    needed.extend(if let api::ArrayLength::Call(call) = &array.length {
+                        Some(call.function)
+                    } else {
+                        None
+                    });
+                }
+                _ => {}
+            }
+        }
+        for value in values {
+            match &value.meaning {
+                Meaning::String { free } => needed.extend(free),
+                Meaning::Slice(slice) => {
+                    needed.extend(slice.free);
+                    needed.extend(if let SliceLength::Call(call) = &slice.length { Some(call.function) } else { None });
+                }
+                _ => {}
+            }
+        }
+    }
+    needed
+}

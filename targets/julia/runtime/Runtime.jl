@@ -1,0 +1,24 @@
+"""
+What the generated code builds on: pointer types, records, enums, handles, callbacks and the
+search for the library. Packages that use this one share it.
+"""
+module Runtime
+
+using Base: cconvert, unsafe_convert
+using Base.Libc: Libdl
+
+include("pointers.jl")
+include("enums.jl")
+include("records.jl")
+include("long_double.jl")
+include("libraries.jl")
+include("shim.jl")
+include("errors.jl")
+include("handles.jl")
+include("callbacks.jl")
+include("arguments.jl")
+include("arrays.jl")
+include("values.jl")
+include("calls.jl")
+
+end

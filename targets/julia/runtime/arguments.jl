@@ -1,0 +1,222 @@
+# What may be passed for a pointer. `ccall` alone would take an array of the wrong type, a view
+# with gaps, or `C_NULL` as the value for a `Ref`; and it knows nothing of device memory.
+
+const AnyPointer = Union{Ptr,Cstring,CuPtr,PtrOrCuPtr}
+const Byte = Union{Int8,UInt8}
+
+"What `ccall` is told in place of the pointer type `P`, so that `hold` and `address` convert it."
+primitive type Argument{P} Sys.WORD_SIZE end
+
+@inline Base.cconvert(::Type{Argument{P}}, x) where {P} = x isa Argument ? x : hold(P, x)
+@inline Base.unsafe_convert(::Type{Argument{P}}, x) where {P} = reinterpret(Argument{P}, address(x))
+Base.unsafe_convert(::Type{Argument{P}}, x::Argument{P}) where {P} = x
+
+"The type to give `ccall` for a parameter that is declared as a `T`."
+Base.@assume_effects :foldable function passed(@nospecialize(T::Type))
+    T <: Union{Ref,AnyPointer,CuRef,RefOrCuRef} && return Argument{T}
+    # `ccall` extends the sign of integers only.
+    return T <: CEnum && sizeof(T) < sizeof(Cint) ? storage(T) : T
+end
+
+pointee(::Type{Cstring}) = Cchar
+pointee(::Type{<:Union{Ref{T},CuPtr{T},PtrOrCuPtr{T},CuRef{T},RefOrCuRef{T}}}) where {T} = T
+on_host(::Type{P}) where {P} = !(P <: Union{CuPtr,CuRef})
+on_device(::Type{P}) where {P} = !(P <: Union{Ref,Cstring})
+is_single(::Type{P}) where {P} = P <: Union{Ref,CuRef,RefOrCuRef} && !(P <: Ptr)
+
+"Whether memory that holds `S` will do where C expects `T`."
+Base.@assume_effects :foldable function is_compatible(T::Type, S::Type)
+    (T === S || T === Cvoid) && return true
+    S === Cvoid && return true
+    isbitstype(S) && isbitstype(T) || return false
+    T <: Tuple && fieldcount(T) > 0 && is_compatible(fieldtype(T, 1), S) && return true
+    sizeof(T) == sizeof(S) || return false
+    if T <: AnyPointer && S <: AnyPointer
+        # A plain `void *` is also what a pointer of unknown space is declared as.
+        return T === Ptr{Cvoid} || S === Ptr{Cvoid} || on_host(T) && on_host(S) || on_device(T) && on_device(S)
+    end
+    return T <: Union{Integer,CEnum} && S <: Union{Integer,CEnum} || T <: Union{Record,Tuple} && S <: Complex
+end
+
+@noinline function refuse(::Type{P}, ::Type{X}, reason::String) where {P,X}
+    throw(ArgumentError("cannot pass a $X as a $P: $reason"))
+end
+
+# Checks that `x`, which is memory that a `Q` points at, will do for a `P`.
+@inline function admit(::Type{P}, ::Type{Q}, x::X) where {P,Q,X}
+    if !(on_host(P) && on_host(Q) || on_device(P) && on_device(Q))
+        refuse(P, X, on_host(P) ? "it is device memory, and C expects host memory" :
+                                  "it is host memory, and C expects device memory")
+    end
+    is_compatible(pointee(P), pointee(Q)) || refuse(P, X, "it holds another type")
+    return x
+end
+
+"Memory whose contents point into `roots`."
+struct Rooted{M}
+    memory::M
+    roots::Any
+end
+
+Base.getindex(x::Rooted) = x.memory[]
+
+"What a type of the user's, or of another package's, made of itself to be passed as a `Q`."
+struct Foreign{Q,X}
+    value::X
+end
+
+"Check `x` as an argument of type `P`, and return what must stay alive during the call."
+function hold end
+
+hold(::Type, x::Union{Nothing,Callback,Rooted,Foreign}) = x
+hold(::Type{P}, x::Wrapper{Q}) where {P,Q} = Q <: AnyPointer ? admit(P, Q, x) : hold_value(P, x)
+
+@inline function hold(::Type{P}, x::AnyPointer) where {P}
+    x isa Ptr{Cvoid} && is_null(x) && return x
+    is_single(P) && x isa pointee(P) && !is_compatible(pointee(P), pointee(typeof(x))) && return Ref(x)
+    return admit(P, typeof(x), x)
+end
+
+@inline hold(::Type{P}, x::Ptr) where {P} = invoke(hold, Tuple{Type{P},AnyPointer}, P, x)
+
+@inline function hold(::Type{P}, x::Ref{S}) where {P,S}
+    isbitstype(S) || refuse(P, typeof(x), "C cannot read what it holds")
+    return admit(P, Ptr{S}, x)
+end
+
+function hold(::Type{P}, x::AbstractString) where {P}
+    text = admit(P, Ptr{UInt8}, String(x))
+    P === Cstring && '\0' in text && refuse(P, typeof(x), "it contains a NUL")
+    return text
+end
+
+is_host_array(x) = x isa Union{Array,Base.CodeUnits} || is_memory(x) || parent(x) !== x && is_host_array(parent(x))
+is_memory(x) = @static isdefined(Core, :Memory) ? x isa Core.Memory : false
+is_contiguous(x) = x isa DenseArray || x isa StridedArray && (isempty(x) || strides(x) == Base.size_to_strides(1, size(x)...))
+
+@inline function hold(::Type{P}, x::AbstractArray{S}) where {P,S}
+    is_host_array(x) || return hold_foreign(P, x)
+    if !isbitstype(S)
+        pointee(P) <: AnyPointer || refuse(P, typeof(x), "C cannot read what it holds")
+        return admit(P, Ptr{Cvoid}, gather(pointee(P), x))
+    end
+    admit(P, Ptr{S}, x)
+    is_contiguous(x) || refuse(P, typeof(x), "its elements are not next to each other")
+    P === Cstring && return any(iszero, x) ? x : push!(collect(vec(x)), zero(S))
+    return x
+end
+
+hold(::Type{P}, x) where {P} = isbits(x) && is_single(P) ? hold_value(P, x) : hold_foreign(P, x)
+
+@inline function hold_value(::Type{P}, x) where {P}
+    is_single(P) || refuse(P, typeof(x), "it is no address")
+    on_host(P) || refuse(P, typeof(x), "it is a value on the host, and C expects device memory")
+    return reference(pointee(P), x)
+end
+
+function hold_foreign(::Type{P}, x) where {P}
+    T = pointee(P)
+    device = Core.LLVMPtr{Cvoid,1}
+    on_device(P) && applicable(unsafe_convert, device, x) && return Foreign{device,typeof(x)}(x)
+    if on_device(P) && applicable(unsafe_convert, CuPtr{T}, x)
+        return Foreign{CuPtr{T},typeof(x)}(x)
+    end
+    if on_device(P) && x isa AbstractArray && parentmodule(typeof(x)) !== Base
+        return foreign(CuPtr{T}, x)
+    end
+    on_host(P) && applicable(unsafe_convert, Ptr{T}, cconvert(Ptr{T}, x)) && return foreign(Ptr{T}, x)
+    refuse(P, typeof(x), "it is no such memory; pass an array, a Ref, a pointer or nothing")
+end
+
+function foreign(::Type{Q}, x) where {Q}
+    value = cconvert(Q, x)
+    return Foreign{Q,typeof(value)}(value)
+end
+
+hold(::Type{P}, x::AbstractRange) where {P} = refuse(P, typeof(x), "it has no memory; collect it")
+
+"""
+    address(x)
+
+The address that C gets for `x`, as a `UInt`: that of an array's, a string's or a `Ref`'s contents,
+or the value of a pointer or a handle. Keep `x` alive while it is in use.
+"""
+address(::Nothing) = UInt(0)
+address(x::Union{Cstring,CuPtr,PtrOrCuPtr}) = reinterpret(UInt, x)
+address(x::Ref) = UInt(unsafe_convert(Ptr{Cvoid}, x))
+address(x::Union{AbstractArray,String,Wrapper}) = reinterpret(UInt, pointer(x))
+address(x::Rooted) = address(x.memory)
+address(x::Callback) = UInt(unsafe_convert(Ptr{Cvoid}, x.entry))
+address(x::Foreign{Q}) where {Q} = reinterpret(UInt, unsafe_convert(Q, x.value))
+
+is_null(x) = x === nothing || x isa AnyPointer && iszero(reinterpret(UInt, x))
+is_null(x::Wrapper) = is_null(x.value)
+
+# An address that is stored in a record, an array or a `Ref`.
+function coerce(::Type{P}, x::Union{Nothing,AnyPointer,Wrapper,Base.CFunction}) where {P<:AnyPointer}
+    # Addresses of either space are stored in a plain `void *`.
+    x isa Union{AnyPointer,Wrapper} && P === Ptr{Cvoid} && return cast(P, address(x))
+    return cast(P, address(hold(P, x)))
+end
+
+coerce(::Type{T}, x::Handle{name,T}) where {name,T<:Union{Integer,Record}} = x[]
+
+# What must stay alive while a `T` made of `x` is in use, and that `T`.
+function lowered(::Type{T}, x) where {T}
+    T <: AnyPointer && !(x isa Union{AnyPointer,Wrapper}) || return x, preset(coerce(T, x))
+    root = hold(T, x)
+    return root, cast(T, address(root))
+end
+
+"A `Ref` for C to fill in."
+@inline output(::Type{T}) where {T} = boxed(blank(T))
+
+@inline boxed(value::T) where {T} = alignment(T) > Base.datatype_alignment(T) ? Box(value) : Ref(value)
+
+"A `Ref` that holds `x` as a `T`. One that the user made is used as it is."
+@inline function reference(::Type{T}, x) where {T}
+    x isa Ptr{T} && T <: Record && return boxed(preset(unsafe_load(x)))
+    x isa Ref{T} && !(x isa Ptr) && return setindex!(x, preset(x[]))
+    root, value = lowered(T, x)
+    return isbits(root) ? boxed(value) : Rooted(boxed(value), root)
+end
+
+"`x`, which must not be NULL."
+@inline function required(name::Symbol, x)
+    is_null(x) && null_argument(name)
+    return x
+end
+
+@noinline null_argument(name::Symbol) = throw(ArgumentError("$name must not be NULL"))
+
+"`x`, which C writes to, so that a plain value will not do."
+@inline function writable(name::Symbol, x)
+    x isa Union{Number,CEnum,Record,Tuple} && throw(ArgumentError("C writes to $name: pass a Ref"))
+    return x
+end
+
+"`x`, which must be a handle of this kind, C's own value for one, or NULL."
+@inline function optional_handle(kind::Symbol, x)
+    is_wrong = x isa Wrapper ? kind_name(x) !== kind : x isa Union{AbstractArray,AbstractString,Base.RefValue}
+    is_wrong && wrong_handle(kind, x)
+    return x
+end
+
+"Like [`optional_handle`](@ref), but NULL will not do."
+@inline function handle(kind::Symbol, x)
+    is_null(x) && wrong_handle(kind, nothing)
+    return optional_handle(kind, x)
+end
+
+@noinline function wrong_handle(kind::Symbol, x)
+    throw(ArgumentError("expected a $kind, got $(x === nothing ? "NULL" : x isa Wrapper ? x : typeof(x))"))
+end
+
+"`x`, which must not be known to be shorter than `bytes`."
+@inline function at_least(name::Symbol, x, bytes)
+    size = size_in_bytes(x)
+    size === nothing || size >= bytes || too_short(name, size, bytes)
+    return x
+end
+
+@noinline too_short(name, size, bytes) = throw(DimensionMismatch("$name has $size bytes, but C uses $bytes"))

@@ -1,0 +1,128 @@
+"""
+    size_in_bytes(x)
+
+The size of the memory behind an array, a string, a `Ref` or an [`Allocation`](@ref), or `nothing`
+if that is not known.
+"""
+size_in_bytes(x) = nothing
+size_in_bytes(x::AbstractArray{T}) where {T} = isbitstype(T) ? length(x) * sizeof(T) : nothing
+size_in_bytes(x::AbstractString) = sizeof(String(x))
+size_in_bytes(x::Base.RefValue{T}) where {T} = isbitstype(T) ? sizeof(T) : nothing
+size_in_bytes(x::Allocation) = x.size < 0 ? nothing : x.size
+size_in_bytes(x::Rooted) = size_in_bytes(x.memory)
+
+"The size of `count` values of type `T`."
+bytes_for(::Type{T}, count) where {T} = Base.checked_mul(Int(number(count)), max(sizeof(T), 1))
+
+"How many values of type `T` fit in `x`; `nothing` if it is absent."
+count_of(::Type{T}, x) where {T} = x === nothing ? nothing : size_in_bytes(x)::Int ÷ max(sizeof(T), 1)
+
+"The one length that several arrays must have. Those that are absent do not count."
+function common_length(; lengths...)
+    present = filter(!isnothing, Tuple(values(lengths)))
+    isempty(present) && return 0
+    all(==(first(present)), present) || throw(DimensionMismatch("lengths differ: $(values(lengths))"))
+    return first(present)
+end
+
+"Check that `x`, unless it is absent, has exactly the `expected` length."
+function check_length(name::Symbol, length, expected)
+    length === nothing || length == expected || throw(DimensionMismatch("$name has length $length, not $expected"))
+    return nothing
+end
+
+function gather(::Type{T}, elements) where {T}
+    pairs = [lowered(T, element) for element in elements]
+    return Rooted(T[value for (_, value) in vec(pairs)], pairs)
+end
+
+function is_array_of(::Type{T}, x) where {T}
+    x isa AbstractArray && isbitstype(eltype(x)) && is_host_array(x) && is_contiguous(x) || return false
+    return T === Cvoid || eltype(x) === T || sizeof(T) == 1 && eltype(x) <: Byte ||
+           !(T <: Union{Integer,CEnum}) && is_compatible(T, eltype(x))
+end
+
+function check_collection(::Type{T}, x) where {T}
+    x isa Allocation && !on_host(typeof(x.value)) && admit(Ptr{T}, typeof(x.value), x)
+    x isa Union{AbstractArray,Tuple} || refuse(Ptr{T}, typeof(x), "C expects an array")
+end
+
+is_sized_block(x) = x isa Allocation && on_host(typeof(x.value)) && x.size >= 0
+
+"The elements of `x` as C reads an array of `T`. They are copied only if they must be converted."
+@inline function input_array(::Type{T}, x) where {T}
+    x isa AbstractString && T <: Union{Byte,Cvoid} && return String(x)
+    is_sized_block(x) && return x
+    is_array_of(T, x) && !has_presets(T) && return x
+    check_collection(T, x)
+    T === Cvoid && return isbitstype(eltype(x)) ? collect(x) : refuse(Ptr{T}, typeof(x), "C cannot read what it holds")
+    return gather(T, x)
+end
+
+has_presets(::Type{T}) where {T} = T <: Record && blank(T) !== zeroed(T)
+
+"Like [`input_array`](@ref), with a null pointer after the last element."
+terminated_array(::Type{T}, x) where {T} = (check_collection(T, x); gather(T, Any[x..., nothing]))
+
+"`x`, which C changes in place, so that a copy will not do."
+function mutable_array(::Type{T}, x) where {T}
+    is_sized_block(x) && return x
+    check_collection(T, x)
+    is_array_of(T, x) && !(x isa Base.CodeUnits) ||
+        refuse(Ptr{T}, typeof(x), "C changes it in place, so it must be a dense array of that type")
+    has_presets(T) && eltype(x) === T && map!(preset, x, x)
+    return x
+end
+
+"A text whose length is passed beside it. Julia ends every `String` with a NUL."
+input_text(x::AbstractString) = String(x)
+input_text(x::AbstractVector{<:Byte}) = String(UInt8[byte % UInt8 for byte in x])
+input_text(x) = refuse(Cstring, typeof(x), "C expects a text")
+
+"A copy of a text, for C to change."
+mutable_text(x) = x isa AbstractString ? Vector{UInt8}(String(x)) : mutable_array(UInt8, x)
+
+function checked_count(count)
+    count < 0 && throw(ArgumentError("a length cannot be negative, but is $count"))
+    return Int(count)
+end
+
+"An array for C to fill in."
+output_array(::Type{T}, count) where {T} = fill(blank(T), checked_count(count))
+
+"How many values of type `T` it takes to hold `bytes`."
+count_for(::Type{T}, bytes) where {T} = cld(checked_count(bytes), sizeof(T))
+
+"How many whole values of type `T` there are in `bytes`."
+count_in(::Type{T}, bytes) where {T} = bytes ÷ sizeof(T)
+
+"The part of an output that C says it filled."
+filled(array::Vector, count) = resize!(array, clamp(number(count), 0, length(array)))
+
+"The text in `bytes`, up to its first NUL."
+function text_of(bytes::AbstractVector{<:Byte})
+    count = something(findfirst(iszero, bytes), length(bytes) + 1) - 1
+    return input_text(view(bytes, 1:count))
+end
+
+"A copy of the `count` values at `p`, which is empty if `p` is NULL."
+function copy_array(::Type{T}, p, count) where {T}
+    array = Vector{T}(undef, is_null(p) ? 0 : max(number(count), 0))
+    GC.@preserve array unsafe_copyto!(pointer(array), cast(Ptr{T}, p), length(array))
+    return array
+end
+
+"The address of an array, for a member of any pointer type."
+untyped_pointer(array) = Ptr{Cvoid}(address(array))
+
+"A `Ref` to a record that points into `array`."
+span(record, array) = Rooted(boxed(record), array)
+
+"How many pointers there are at `p` before a null one."
+function terminated_length(p)
+    count = 0
+    while !is_null(p) && unsafe_load(cast(Ptr{Ptr{Cvoid}}, p), count + 1) != C_NULL
+        count += 1
+    end
+    return count
+end

@@ -1,0 +1,262 @@
+"The library, or one of its symbols, cannot be found."
+struct LibraryError <: Exception
+    message::String
+end
+
+Base.showerror(io::IO, e::LibraryError) = print(io, "LibraryError: ", e.message)
+
+"A shared library, which is looked for when it is first needed."
+Base.@kwdef mutable struct Library
+    const name::String
+    "The environment variable that may hold its path."
+    const variable::String
+    const paths::Vector{String} = String[]
+    const linux::Vector{String} = String[]
+    const macos::Vector{String} = String[]
+    const windows::Vector{String} = String[]
+    const folders::Vector{String} = String[]
+    const pkg_config::String = ""
+    "A function that gives the path of a JLL's product."
+    const product::Any = nothing
+    "The package's module, and the way from its folder to where relative paths start."
+    const package::Module
+    const project::String = "."
+    chosen::String = ""
+    handle::Ptr{Cvoid} = C_NULL
+end
+
+Base.show(io::IO, library::Library) = print(io, "Library(", repr(library.name), ')')
+
+const LOADING = ReentrantLock()
+
+"""
+    set_library!(library, path)
+
+Load `library` from this file or folder, and look nowhere else. Call it before any C function.
+"""
+function set_library!(library::Library, path::AbstractString)
+    @lock LOADING begin
+        if library.handle != C_NULL && !samefile(Libdl.dlpath(library.handle), path)
+            loaded = Libdl.dlpath(library.handle)
+            throw(LibraryError("$(library.name) has already been loaded from $loaded"))
+        end
+        library.chosen = path
+    end
+    return nothing
+end
+
+"The file that `library` is loaded from."
+library_path(library::Library) = Libdl.dlpath(load!(library, library.name))
+
+"Whether `library` can be loaded."
+is_available(library::Library) = load!(library, String[]) != C_NULL
+
+version_key(name) = [something(tryparse(Int, m.match), 0) for m in eachmatch(r"\d+", name)]
+
+"The paths under `start` that match `pattern`, in which `*` is any text; highest version first."
+function glob(start::String, pattern::String)
+    found = [start]
+    for part in splitpath(pattern)
+        if !occursin('*', part)
+            found = joinpath.(found, part)
+            continue
+        end
+        regex = Regex("^\\Q" * replace(part, "*" => "\\E.*\\Q") * "\\E\$")
+        folders, found = found, String[]
+        for folder in folders
+            names = try
+                filter!(contains(regex), readdir(folder))
+            catch e
+                e isa Base.IOError ? String[] : rethrow()
+            end
+            append!(found, joinpath.(folder, sort!(names; by = version_key, rev = true)))
+        end
+    end
+    return filter!(ispath, found)
+end
+
+"The paths that a spec's `patterns` stand for. One that names an unset variable stands for none."
+function expand(start::String, patterns::Vector{String})
+    variable = r"\$\{(\w+)\}"
+    found = String[]
+    for pattern in patterns
+        any(m -> isempty(get(ENV, m[1], "")), eachmatch(variable, pattern)) && continue
+        append!(found, glob(start, replace(pattern, variable => name -> ENV[name[3:(end - 1)]])))
+    end
+    return found
+end
+
+function pkg_config(option::String, packages::Vector{String})
+    (isempty(packages) || Sys.which("pkg-config") === nothing) && return String[]
+    command = pipeline(ignorestatus(`pkg-config $option $packages`); stderr = devnull)
+    return String.(Base.shell_split(read(command, String)))
+end
+
+function configured_folders!(folders::Vector{String}, file::String, depth::Int = 0)
+    (isfile(file) && depth < 8) || return folders
+    for line in eachline(file)
+        entry = String(strip(first(split(line, '#'))))
+        if startswith(entry, "include ")
+            for included in sort!(glob(dirname(file), String(strip(entry[9:end]))))
+                configured_folders!(folders, included, depth + 1)
+            end
+        elseif isabspath(entry)
+            push!(folders, entry)
+        end
+    end
+    return folders
+end
+
+# Julia brings its own libz, libuv and others, which `dlopen` prefers when it is given a bare name.
+# They need not match the headers, so the loader's folders are searched by hand.
+function loader_folders()
+    listed(name) = String.(split(get(ENV, name, ""), Sys.iswindows() ? ';' : ':'; keepempty = false))
+    Sys.iswindows() && return filter!(!=(Sys.BINDIR), listed("PATH"))
+    Sys.isapple() && return [listed("DYLD_LIBRARY_PATH"); "/opt/homebrew/lib"; "/usr/local/lib"]
+    folders = configured_folders!(listed("LD_LIBRARY_PATH"), "/etc/ld.so.conf")
+    return push!(folders, "/usr/local/lib", "/usr/lib64", "/lib64", "/usr/lib", "/lib")
+end
+
+function is_julias_own(path::String)
+    private = Sys.iswindows() ? Sys.BINDIR : joinpath(Sys.BINDIR, Base.PRIVATE_LIBDIR)
+    return any(own -> samefile(own, path), glob(private, first(split(basename(path), '.')) * ".*"))
+end
+
+function try_open(path::String, tried::Vector{String})
+    try
+        return Libdl.dlopen(path)
+    catch e
+        e isa ErrorException || rethrow()
+        push!(tried, "$path: $(last(split(e.msg, '\n')))")
+        return C_NULL
+    end
+end
+
+function open_first(paths::Vector{String}, tried::Vector{String})
+    for path in paths
+        handle = try_open(path, tried)
+        handle == C_NULL || return handle
+    end
+    return C_NULL
+end
+
+function open_in(folders::Vector{String}, files::Vector{String}, tried::Vector{String})
+    for folder in folders, file in files
+        handle = open_first(glob(folder, file), tried)
+        handle == C_NULL || return handle
+    end
+    isempty(folders) || push!(tried, "$(join(files, ", ")) in $(join(folders, ", "))")
+    return C_NULL
+end
+
+project_folder(package::Module, way::String) = joinpath(something(pkgdir(package), "."), way)
+
+function search(library::Library, tried::Vector{String})
+    files = Sys.iswindows() ? library.windows : Sys.isapple() ? library.macos : library.linux
+    chosen = isempty(library.chosen) ? get(ENV, library.variable, "") : library.chosen
+    if !isempty(chosen)
+        return isdir(chosen) ? open_in([chosen], files, tried) : try_open(chosen, tried)
+    end
+    start = project_folder(library.package, library.project)
+    paths = String[joinpath(start, path) for path in library.paths]
+    library.product === nothing || pushfirst!(paths, library.product())
+    handle = open_first(paths, tried)
+    handle == C_NULL || return handle
+    handle = open_in(expand(start, library.folders), files, tried)
+    handle == C_NULL || return handle
+    flags = pkg_config("--libs-only-L", filter(!isempty, [library.pkg_config]))
+    handle = open_in([String[flag[3:end] for flag in flags]; loader_folders()], files, tried)
+    handle == C_NULL || return handle
+    for file in files
+        handle = occursin('*', file) ? C_NULL : try_open(file, String[])
+        handle == C_NULL && continue
+        is_julias_own(Libdl.dlpath(handle)) || return handle
+        push!(tried, "$(Libdl.dlpath(handle)): passed over, as it is Julia's own copy")
+    end
+    return C_NULL
+end
+
+function load!(library::Library, tried::Vector{String})
+    library.handle == C_NULL || return library.handle
+    return @lock LOADING library.handle = search(library, tried)
+end
+
+function load!(library::Library, needed_for::String)
+    tried = String[]
+    handle = load!(library, tried)
+    handle == C_NULL || return handle
+    throw(LibraryError("""
+        $needed_for needs the library $(library.name), which cannot be loaded. Tried:
+          $(join(tried, "\n  "))
+        Install it, or give its path in the environment variable $(library.variable)."""))
+end
+
+"A symbol, and its address once that has been looked up."
+mutable struct Entry
+    "A library, a shim, or a tuple of libraries to try in turn; an empty one means the process."
+    const source::Any
+    const symbol::Symbol
+    "The version of the library that first had it, or nothing."
+    const since::Union{Nothing,String}
+    address::Ptr{Cvoid}
+end
+
+Entry(@nospecialize(source), symbol::Symbol, since = nothing) = Entry(source, symbol, since, C_NULL)
+
+@inline function resolve(entry::Entry)
+    address = entry.address
+    return address == C_NULL ? resolve!(entry) : address
+end
+
+@noinline function resolve!(entry::Entry)
+    # This may come between a failed call and the reading of its errno.
+    errno = Libc.errno()
+    entry.address = Base.inferencebarrier(find_symbol)(entry)::Ptr{Cvoid}
+    Libc.errno(errno)
+    return entry.address
+end
+
+function find_symbol(entry::Entry)
+    name = String(entry.symbol)
+    sources = entry.source isa Tuple ? Any[entry.source...] : Any[entry.source]
+    present = length(sources) > 1 ? filter(is_available, sources) : sources
+    handles = Ptr{Cvoid}[load!(source, name) for source in (isempty(present) ? sources : present)]
+    for handle in (isempty(sources) ? [process_handle()] : handles)
+        address = Libdl.dlsym(handle, name; throw_error = false)
+        address === nothing || return address
+    end
+    place = isempty(sources) ? "this process" : join(Libdl.dlpath.(handles), " or ")
+    advice = entry.since === nothing ? "The library may be older or newer than its headers." :
+             "It first appeared in version $(entry.since) of the library."
+    throw(LibraryError("$name is not in $place. $advice"))
+end
+
+process_handle() = unsafe_load(cglobal(:jl_RTLD_DEFAULT_handle, Ptr{Cvoid}))
+
+"""
+An `extern` variable that is stored as a `T`. Read it with `variable[]` and, unless it is `const`,
+assign it with `variable[] = value`. `pointer(variable)` is its address.
+"""
+struct Variable{T,View}
+    entry::Entry
+    writable::Bool
+end
+
+function Variable{T}(source, symbol::Symbol; writable = true, view = nothing, since = nothing) where {T}
+    return Variable{T,view}(Entry(source, symbol, since), writable)
+end
+
+Base.pointer(variable::Variable{T}) where {T} = Ptr{T}(resolve(variable.entry))
+Base.show(io::IO, variable::Variable{T}) where {T} = print(io, "extern ", variable.entry.symbol, "::", T)
+
+function Base.getindex(variable::Variable{T,View}) where {T,View}
+    # A text whose length the header does not give is declared as its first byte.
+    View === String && T <: Integer && return copy_string(pointer(variable))
+    return viewed(View, unsafe_load(pointer(variable)))
+end
+
+function Base.setindex!(variable::Variable{T}, x) where {T}
+    variable.writable || throw(ArgumentError("$(variable.entry.symbol) is const"))
+    unsafe_store!(pointer(variable), coerce(T, x))
+    return variable
+end

@@ -1,0 +1,261 @@
+"""
+A C struct or union. `T(; member = value)` makes one whose other members are zero, and
+[`with`](@ref) a changed copy. Given `p::Ptr{T}`, `p.member` is the member's address, and
+`p.member = value` stores into it.
+"""
+abstract type Record end
+
+"""
+A record that Julia would not lay out as C does: a union, or a struct that is packed, aligned or
+has bit-fields. Its one field is its bytes, and its [`members`](@ref) are properties.
+"""
+abstract type Overlay <: Record end
+
+"A member of type `T`, at an offset in bytes."
+struct Member{T}
+    offset::Int
+end
+
+"A flexible array of `T`, at an offset in bytes."
+struct Flexible{T}
+    offset::Int
+end
+
+"A bit-field of type `T`, with its offset and width in bits."
+struct BitField{T}
+    offset::Int
+    width::Int
+end
+
+"What stands in for the address of a bit-field, for `unsafe_load` and `unsafe_store!`."
+struct BitPtr{T}
+    record::Ptr{UInt8}
+    field::BitField{T}
+end
+
+"The members of an [`Overlay`](@ref), as a named tuple."
+function members end
+
+"The members that are read as another type than they are stored as, as a named tuple of types."
+views(::Type) = (;)
+
+"`record` with the values that C demands of it, such as its own size."
+preset(record) = record
+
+"The alignment that C gives a type. It may be more than Julia's."
+alignment(::Type{T}) where {T} = Base.datatype_alignment(T)
+
+member_names(::Type{T}) where {T<:Record} = T <: Overlay ? keys(members(T)) : fieldnames(T)
+
+Base.@assume_effects :foldable function member(::Type{T}, name::Symbol) where {T<:Record}
+    if !(name in member_names(T))
+        known = join(member_names(T), ", ")
+        throw(ArgumentError("$(nameof(T)) has no member $name; its members are $known"))
+    end
+    T <: Overlay && return members(T)[name]
+    return Member{fieldtype(T, name)}(fieldoffset(T, Base.fieldindex(T, name)))
+end
+
+locate(p::Ptr, m::Union{Member{T},Flexible{T}}) where {T} = Ptr{T}(p + m.offset)
+locate(p::Ptr, field::BitField) = BitPtr(Ptr{UInt8}(p), field)
+
+load(p::Ptr, m) = unsafe_load(locate(p, m))
+load(::Ptr, ::Flexible) = throw(ArgumentError("a flexible array is reached through a pointer"))
+
+store!(p::Ptr, m::Union{Member{T},BitField{T}}, x) where {T} = unsafe_store!(locate(p, m), coerce(T, x))
+store!(p::Ptr, m::Flexible, x) = load(p, m)
+
+# Each byte that holds part of a bit-field, and the position of its first bit within the field.
+spans(f::BitField) = ((i + 1, 8i - f.offset) for i in (f.offset ÷ 8):((f.offset + f.width - 1) ÷ 8))
+
+function extend(bits::UInt128, f::BitField{T}) where {T}
+    unused = 128 - f.width
+    top = bits << unused
+    return (T <: CEnum ? storage(T) : T) <: Signed ? signed(top) >> unused : top >> unused
+end
+
+function Base.unsafe_load(p::BitPtr{T}) where {T}
+    bits = UInt128(0)
+    for (index, shift) in spans(p.field)
+        bits |= UInt128(unsafe_load(p.record, index)) << shift
+    end
+    return T(extend(bits, p.field))
+end
+
+function Base.unsafe_store!(p::BitPtr{T}, x) where {T}
+    value = Integer(convert(T, x))
+    bits = value % UInt128
+    if extend(bits, p.field) != value
+        throw(ArgumentError("$value does not fit a bit-field of $(p.field.width) bits"))
+    end
+    for (index, shift) in spans(p.field)
+        mask = (typemax(UInt128) >> (128 - p.field.width) >> shift) % UInt8
+        byte = unsafe_load(p.record, index) & ~mask | (bits >> shift) % UInt8 & mask
+        unsafe_store!(p.record, byte, index)
+    end
+    return p
+end
+
+address_of(ref::Ref{T}) where {T} = unsafe_convert(Ptr{T}, ref)
+
+"A `T` whose bytes are all zero."
+@inline function zeroed(::Type{T}) where {T}
+    ref = Ref{T}()
+    GC.@preserve ref Libc.memset(address_of(ref), 0, sizeof(T))
+    return ref[]
+end
+
+"A `T` as C expects to find one that it is to fill in."
+blank(::Type{T}) where {T} = preset(zeroed(T))
+
+"The `T` that starts with the bytes of `x`, followed by zeros if it is larger."
+@inline function bitcast(::Type{T}, x) where {T}
+    from, to = Ref(x), Ref(zeroed(T))
+    GC.@preserve from to begin
+        Libc.memcpy(address_of(to), address_of(from), min(sizeof(T), sizeof(x)))
+    end
+    return to[]
+end
+
+"Convert `x` to what C stores as a `T`. This takes more than `convert` does."
+coerce(::Type{T}, x) where {T} = convert(T, x)
+coerce(::Type{T}, x::NamedTuple) where {T<:Record} = T(; x...)
+coerce(::Type{T}, x::Tuple) where {T<:Record} = T(x...)
+coerce(::Type{T}, x::Complex) where {T<:Record} = T(real(x), imag(x))
+coerce(::Type{VecElement{T}}, x::Number) where {T} = VecElement{T}(x)
+
+function coerce(::Type{T}, x::Union{Tuple,AbstractVector}) where {T<:Tuple}
+    x isa T && return x
+    count = fieldcount(T)
+    length(x) == count || throw(DimensionMismatch("expected $count elements, got $(length(x))"))
+    elements = eltype(T)[coerce(eltype(T), element) for element in x]
+    return GC.@preserve elements unsafe_load(Ptr{T}(pointer(elements)))
+end
+
+function coerce(::Type{T}, text::AbstractString) where {T<:Union{Tuple{Vararg{Int8}},Tuple{Vararg{UInt8}}}}
+    bytes = Vector{UInt8}(String(text))
+    if length(bytes) >= sizeof(T)
+        throw(ArgumentError("$(repr(text)) and its final NUL do not fit in $(sizeof(T)) bytes"))
+    end
+    append!(bytes, zeros(UInt8, sizeof(T) - length(bytes)))
+    return GC.@preserve bytes unsafe_load(Ptr{T}(pointer(bytes)))
+end
+
+viewed(::Nothing, x) = x
+viewed(::Type{T}, x) where {T} = bitcast(T, x)
+viewed(::Type{String}, x::Cstring) = copy_string(x)
+
+function viewed(::Type{String}, x::Tuple)
+    ref = Ref(x)
+    return text_of(GC.@preserve ref copy_array(UInt8, address_of(ref), sizeof(x)))
+end
+
+"""
+    with(record; member = value, ...)
+
+A copy of `record` in which these members have other values.
+"""
+with(record::Record; changes...) = changed(record, values(changes))
+
+@generated function changed(record::T, changes::NamedTuple{names}) where {T,names}
+    stores = [:(store!(p, member(T, $name), changes[$name])) for name in QuoteNode.(names)]
+    return quote
+        ref = Ref(record)
+        GC.@preserve ref let p = address_of(ref)
+            $(stores...)
+        end
+        return ref[]
+    end
+end
+
+(::Type{T})(; members...) where {T<:Record} = changed(blank(T), values(members))
+
+"An [`Overlay`](@ref) from the values of its first members, as a C initializer gives them."
+function initialized(::Type{T}, values::NTuple{N,Any}) where {T,N}
+    names = member_names(T)
+    N <= length(names) || throw(ArgumentError("$(nameof(T)) has only $(length(names)) members"))
+    return changed(blank(T), NamedTuple{ntuple(i -> names[i], Val(N))}(values))
+end
+
+stored(record::Record, name::Symbol) = getfield(record, name)
+
+@inline function stored(record::T, name::Symbol) where {T<:Overlay}
+    ref = Ref(record)
+    return GC.@preserve ref load(address_of(ref), member(T, name))
+end
+
+Base.@constprop :aggressive @inline function Base.getproperty(record::Record, name::Symbol)
+    return viewed(get(views(typeof(record)), name, nothing), stored(record, name))
+end
+
+Base.@constprop :aggressive @inline function Base.getproperty(p::Ptr{T}, name::Symbol) where {T<:Record}
+    V = get(views(T), name, String)
+    address = locate(p, member(T, name))
+    return V === String ? address : Ptr{V}(address)
+end
+
+Base.@constprop :aggressive @inline function Base.setproperty!(p::Ptr{T}, name::Symbol, x) where {T<:Record}
+    store!(p, member(T, name), x)
+    return x
+end
+
+Base.propertynames(::Union{T,Ptr{T}}, ::Bool = false) where {T<:Record} = member_names(T)
+Base.broadcastable(record::Record) = Ref(record)
+
+function Base.show(io::IO, @nospecialize(record::Record))
+    T = typeof(record)
+    names = filter(name -> !(member(T, name) isa Flexible), collect(member_names(T)))
+    print(io, nameof(T), '(')
+    for name in names
+        name === first(names) || print(io, ", ")
+        value = getproperty(record, name)
+        print(io, name, " = ")
+        show(io, value)
+    end
+    print(io, ')')
+end
+
+"""
+    Box(value; extra = 0)
+
+A `Ref` that is aligned as C demands, with `extra` bytes after it for a flexible array. The members
+of a record are its properties, and can be assigned. `pointer(box)` is valid while the box lives.
+"""
+struct Box{T} <: Ref{T}
+    address::Ptr{T}
+    memory::Vector{UInt8}
+end
+
+function Box(value::T; extra::Integer = 0) where {T}
+    memory = zeros(UInt8, sizeof(T) + Csize_t(extra) + alignment(T))
+    address = Ptr{T}(cld(UInt(pointer(memory)), alignment(T)) * alignment(T))
+    return setindex!(Box{T}(address, memory), value)
+end
+
+Base.pointer(box::Box) = getfield(box, :address)
+Base.unsafe_convert(P::Union{Type{Ptr{T}},Type{Ptr{Cvoid}}}, box::Box{T}) where {T} = P(pointer(box))
+Base.getindex(box::Box) = GC.@preserve box unsafe_load(pointer(box))
+Base.setindex!(box::Box{T}, x) where {T} = (GC.@preserve box unsafe_store!(pointer(box), coerce(T, x)); box)
+Base.propertynames(box::Box, ::Bool = false) = propertynames(box[])
+Base.@constprop :aggressive Base.getproperty(box::Box, name::Symbol) = getproperty(box[], name)
+Base.@constprop :aggressive Base.setproperty!(box::Box, name::Symbol, x) =
+    GC.@preserve box setproperty!(pointer(box), name, x)
+Base.show(io::IO, box::Box) = print(io, "Box(", repr(box[]), ')')
+
+"Refuse to load unless `T` has the size and field offsets that it had in C."
+function check_layout(@nospecialize(T::Type), size::Int, offsets::Int...)
+    @nospecialize offsets
+    same = sizeof(T) == size
+    for index in 1:length(offsets)
+        same &= fieldoffset(T, index) == offsets[index]::Int
+    end
+    same || wrong_platform("$T is not laid out as it was in C")
+    return nothing
+end
+
+"Refuse to load unless `holds`, since the bindings assume it."
+check_platform(holds::Bool, assumption::String) = holds || wrong_platform("they assume $assumption")
+
+@noinline function wrong_platform(reason::String)
+    error("these bindings do not fit $(Sys.MACHINE): $reason. Regenerate them for this platform.")
+end

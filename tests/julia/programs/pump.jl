@@ -1,0 +1,17 @@
+# A package that uses another takes its handles, records and device memory.
+
+using Test, Tank, Pump
+
+@testset "pump" begin
+    from, to, block = tank_open("from", 5), tank_open("to", 5), tank_device_alloc(4)
+    tank_fill(from, 3)
+    @test pump_move(from, to, 2) == 0 && tank_level(to) == 2
+    @test pump_liquid(to) === TANK_LIQUID_WATER
+    @test pump_mirror(tank_point(1, 2)) isa tank_point
+    tank_upload(block, Ref(1.5f0), 4)
+    @test pump_first(block) == 1.5
+    @test Pump.CuPtr === Tank.CuPtr
+    @test_throws "is host memory" pump_first(Float32[1])
+    foreach(close, (from, to, block))
+    @test_throws "freed" pump_liquid(to)
+end
