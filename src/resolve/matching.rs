@@ -4,7 +4,7 @@ use super::Step;
 use crate::c;
 use crate::diag::Diagnostic;
 use crate::names::Case;
-use crate::spec::{Captures, Matcher, Named, Pattern, Rule, Setting, Settings, Spec, Subject};
+use crate::spec::{Captures, Matcher, Named, Pattern, Pointee, Rule, Setting, Settings, Spec, Subject};
 use std::cell::{Cell, OnceCell};
 
 /// A named thing of some type: a declaration, a parameter or a field.
@@ -27,6 +27,19 @@ impl<'a> Slot<'a> {
     fn points_at(&self, pattern: &Pattern, unit: &c::Unit) -> bool {
         let pointee = || self.ty.and_then(|ty| unit.pointee(ty)).map(|(to, _)| to);
         self.pointee_spellings.get_or_init(|| spellings(pointee(), unit)).iter().any(|it| pattern.matches_type(it))
+    }
+}
+
+fn pointee_kind(to: &c::Type, unit: &c::Unit) -> Pointee {
+    match unit.resolved(to) {
+        c::Type::Void => Pointee::Void,
+        c::Type::Scalar(scalar) if scalar.is_byte() => Pointee::Byte,
+        c::Type::Scalar(_) => Pointee::Number,
+        c::Type::Enum(_) => Pointee::Enum,
+        c::Type::Pointer { .. } => Pointee::Pointer,
+        c::Type::Function(_) => Pointee::Function,
+        _ if unit.layout(to).is_none() => Pointee::Opaque,
+        _ => Pointee::Record,
     }
 }
 
@@ -92,10 +105,11 @@ fn keys_of(subject: Subject) -> Vec<&'static str> {
 
 /// What a rule is about, when it does not say.
 fn implied_subjects(matcher: &Matcher) -> Vec<Subject> {
-    let Matcher { ty, pointee, pointer, depth, constant, next, previous, sibling, position, .. } = matcher;
+    let Matcher { ty, pointee, points_at, pointer, depth, constant, next, previous, sibling, position, .. } = matcher;
     let about_a_slot = [ty, pointee].iter().any(|it| it.is_some())
         || [pointer, constant].iter().any(|it| it.is_some())
         || [next, previous, sibling].iter().any(|it| it.is_some())
+        || !points_at.is_empty()
         || !depth.is_empty()
         || !position.is_empty();
     match matcher {
@@ -256,6 +270,8 @@ impl<'a> Position<'a> {
             && (matcher.position.is_empty() || matcher.position.iter().any(is_at))
             && holds(&matcher.pointer, |pointer| pointee().is_some() == *pointer)
             && holds(&matcher.constant, |constant| pointee().is_some_and(|(_, it)| it == *constant))
+            && (matcher.points_at.is_empty()
+                || pointee().is_some_and(|(to, _)| matcher.points_at.contains(&pointee_kind(to, unit))))
             && (matcher.depth.is_empty() || matcher.depth.contains(&depth()))
             && holds(&matcher.ty, |pattern| slot.has_type(pattern, unit))
             && holds(&matcher.pointee, |pattern| slot.points_at(pattern, unit));

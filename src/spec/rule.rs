@@ -77,6 +77,8 @@ pub struct Matcher {
     pub ty: Option<Pattern>,
     /// The type that it points at, without `const`.
     pub pointee: Option<Pattern>,
+    /// The kind of thing that it points at.
+    pub points_at: Vec<Pointee>,
     /// Whether it is a pointer.
     pub pointer: Option<bool>,
     /// How many levels of pointer it has: 2 for `T **`.
@@ -92,6 +94,24 @@ pub struct Matcher {
     pub sibling: Option<Box<Named<Matcher>>>,
     /// Conditions that must not hold.
     pub not: Vec<Matcher>,
+}
+
+/// The kinds of thing that a pointer can point at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Pointee {
+    Void,
+    /// A `char` of any signedness.
+    Byte,
+    /// Any other scalar.
+    Number,
+    Enum,
+    /// A struct, a union, an array or anything else that has a size.
+    Record,
+    Pointer,
+    Function,
+    /// A record that is declared but not defined.
+    Opaque,
 }
 
 /// Which way data moves.
