@@ -1,19 +1,128 @@
 format: 1
-extends: gpu/toolkit.yaml
+extends: [gpu/headers.yaml, gpu/core.yaml]
 name: cuda
 description: NVIDIA's CUDA driver
 headers: [cuda.h]
-library: {name: cuda, linux: [libcuda.so.1, libcuda.so], windows: nvcuda.dll}
+# The driver installs libcuda.so.1; the toolkit's libcuda.so is a stub.
+library: {name: cuda, linux: [libcuda.so.1, libcuda.so], windows: nvcuda.dll, folders: /usr/lib/wsl/lib}
 
 names:
-  - {for: ada, strip: [cu, CU, CUDA_, CU_]}
+  - {for: ada, strip: [cu, CU, CUDA_, CU_], words: [1D, 2D, 3D, PCI, HtoD, DtoH, DtoD, HtoA, AtoH, AtoD, DtoA, AtoA, P2P, L2]}
 
 errors:
   CUresult: {success: CUDA_SUCCESS, message: cuGetErrorString, out_of_memory: CUDA_ERROR_OUT_OF_MEMORY}
 
+contexts:
+  context:
+    current: cuCtxGetCurrent
+    enter: cuCtxSetCurrent
+    ended_by: 'cuCtx(Destroy|Detach)|cuDevicePrimaryCtx(Reset|Release)|cuGreenCtxDestroy'
+
+handles:
+  # Other libraries and threads share a context, so only the user knows when it is finished with.
+  CUcontext: {free: cuCtxDestroy, automatic: false}
+  CUgreenCtx: {free: cuGreenCtxDestroy, automatic: false}
+  context_memory: {memory: device, free: [cuMemFree, cuMemFreeAsync], context: context}
+  # cuMemFree does not wait for the work that uses stream-ordered memory, so a collector must not call it.
+  pool_memory: {memory: device, free: [cuMemFree, cuMemFreeAsync], context: context, automatic: false}
+  ipc_memory: {memory: device, free: cuIpcCloseMemHandle, context: context}
+  host_memory: {memory: host, free: cuMemFreeHost, context: context}
+  CUstream: {free: cuStreamDestroy, context: context}
+  CUevent: {free: cuEventDestroy, context: context}
+  CUmodule: {free: cuModuleUnload, context: context}
+  CUfunction: {parent: CUmodule}
+  CUlibrary: {free: cuLibraryUnload}
+  CUkernel: {parent: CUlibrary}
+  CUlinkState: {free: cuLinkDestroy, context: context}
+  CUarray: {free: cuArrayDestroy, context: context}
+  CUmipmappedArray: {free: cuMipmappedArrayDestroy, context: context}
+  CUtexObject: {free: cuTexObjectDestroy, context: context}
+  CUsurfObject: {free: cuSurfObjectDestroy, context: context}
+  CUexternalMemory: {free: cuDestroyExternalMemory, context: context}
+  CUexternalSemaphore: {free: cuDestroyExternalSemaphore, context: context}
+  CUmemoryPool: {free: cuMemPoolDestroy}
+  CUmemGenericAllocationHandle: {free: cuMemRelease}
+  CUgraph: {free: cuGraphDestroy}
+  CUgraphNode: {parent: CUgraph}
+  CUgraphExec: {free: cuGraphExecDestroy, context: context}
+
+enums:
+  CUctx_flags: {flags: true}
+  CUstream_flags: {flags: true}
+  CUevent_flags: {flags: true}
+  CUmemAttach_flags: {flags: true}
+  CUgraphInstantiate_flags: {flags: true}
+  CUgraphDebugDot_flags: {flags: true}
+  CUmemHostAlloc_flags: {macros: 'CU_MEMHOSTALLOC_.*', flags: true}
+  CUmemHostRegister_flags: {macros: 'CU_MEMHOSTREGISTER_.*', flags: true}
+
 rules:
-  - {match: {name: 'CUdeviceptr(_v2)?'}, set: {space: device}}
-  - {match: {function: 'cu(DriverGetVersion|DeviceGet(Count)?|MemGetInfo)', const: false}, set: {direction: out}}
+  # Device memory has a type of its own, with few exceptions.
+  - {match: {kind: typedef, name: 'CUdeviceptr(_v2)?'}, set: {space: device}}
+  - {match: {function: 'cu(Memcpy(Async)?|PointerGetAttributes?)', type: CUdeviceptr}, set: {space: either}}
+  - {match: {function: 'cu(TensorMap.*|MemRetainAllocationHandle|LogicalEndpointBindAddr)', points_at: void}, set: {space: device, direction: in}}
+  - {match: {record: 'CU(accessPolicyWindow|memDecompressParams)', pointer: true}, set: {space: device}}
+  - {match: {function: 'cuMem(cpy|set).*', parameter: 'dst(Device|Host)?'}, set: {direction: out}}
+  - {match: {function: 'cuMemcpy.*', parameter: '(dst|src)(Device|Host)?', sibling: ByteCount}, set: {at_least: ByteCount}}
+  - {match: {function: 'cuMemsetD8(Async)?', parameter: dstDevice}, set: {at_least: N}}
+
+  # Allocations
+  - match: {function: 'cuMemAlloc(Managed|Pitch)?|cuExternalMemoryGetMappedBuffer', position: 1}
+    set: {handle: context_memory, ownership: owned}
+  - {match: {function: 'cuMemAlloc(FromPool)?Async|cuMemPoolImportPointer', position: 1}, set: {handle: pool_memory}}
+  - {match: {function: cuIpcOpenMemHandle, position: 1}, set: {handle: ipc_memory}}
+  - {match: {function: 'cuMem(AllocHost|HostAlloc)', position: 1}, set: {handle: host_memory}}
+  - {match: {function: 'cuMem(Host)?Alloc.*', position: 1, next: bytesize}, set: {size: bytesize}}
+
+  # Contexts that are someone else's, or that may be none
+  - {match: {function: 'cu(DevicePrimaryCtxRetain|CtxAttach|CtxFromGreenCtx)', position: 1}, set: {ownership: borrowed}}
+  - {match: {function: 'cu(Ctx(GetCurrent|PopCurrent)|StreamGet(Green)?Ctx.*)', points_at: pointer}, set: {nullable: true}}
+  - {match: {function: 'cuCtx(SetCurrent|GetId|GetApiVersion|(GetDevice|Synchronize)_v2)', type: CUcontext}, set: {nullable: true}}
+  - {match: {function: 'cuCtxCreate.*', parameter: 'ctxCreateParams|paramsArray'}, set: {nullable: true}}
+
+  # Modules
+  - {match: {function: cuModuleEnumerateFunctions, parameter: functions}, set: {direction: out, length: numFunctions, query: cuModuleGetFunctionCount}}
+  - {match: {function: 'cu(LibraryGetModule|KernelGetFunction)', position: 1, next: '.*'}, set: {parent: $next}}
+  - {match: {function: cuLinkAddData, parameter: data}, set: {direction: in, at_least: size}}
+  - {match: {function: cuLinkAddData, parameter: name}, set: {nullable: true}}
+  - {match: {function: cuLinkComplete, parameter: cubinOut}, set: {shape: slice, length: sizeOut}}
+
+  # What the driver goes on using after a call
+  - match: {function: 'cuMem(cpy|set).*Async', parameter: '(dst|src)(Device|Host)?'}
+    set: {kept_by: hStream, until: [cuStreamSynchronize, cuStreamQuery, cuCtxSynchronize]}
+  - {match: {function: cuMemHostRegister, parameter: p}, set: {at_least: bytesize, kept_by: package}}
+  - {match: {function: 'cu(MemHostUnregister|LinkAddData)', points_at: void}, set: {direction: in}}
+  - {match: {function: cuLinkCreate, parameter: optionValues}, set: {kept_by: stateOut}}
+  - {match: {function: cuLibraryLoadData, parameter: code}, set: {kept_by: library}}
+  - {match: {function: 'cuGraphAddEvent.*', parameter: event}, set: {kept_by: hGraph}}
+  - {match: {function: 'cuGraphExecEvent.*', parameter: event}, set: {kept_by: hGraphExec}}
+  - {match: {function: 'cuGraphInstantiate.*', parameter: hGraph}, set: {kept_by: phGraphExec}}
+  - {match: {function: cuDeviceSetMemPool, parameter: pool}, set: {kept_by: package}}
+
+  # Flags
+  - {match: {function: 'cu(Ctx(Create|[GS]etFlags).*|DevicePrimaryCtx(SetFlags|GetState))', parameter: flags}, set: {as: CUctx_flags}}
+  - {match: {function: 'cu(GreenCtx)?Stream(Create.*|GetFlags)', parameter: '[fF]lags'}, set: {as: CUstream_flags}}
+  - {match: {function: cuEventCreate, parameter: Flags}, set: {as: CUevent_flags}}
+  - {match: {function: 'cu(MemAllocManaged|StreamAttachMemAsync)', parameter: flags}, set: {as: CUmemAttach_flags}}
+  - {match: {function: 'cuMemHost(Alloc|GetFlags)', parameter: 'p?Flags'}, set: {as: CUmemHostAlloc_flags}}
+  - {match: {function: cuMemHostRegister, parameter: Flags}, set: {as: CUmemHostRegister_flags}}
+  - {match: {function: 'cuGraph(Instantiate|ExecGetFlags)', parameter: flags}, set: {as: CUgraphInstantiate_flags}}
+  - {match: {function: cuGraphDebugDotPrint, parameter: flags}, set: {as: CUgraphDebugDot_flags}}
+
+  # Exceptions
+  - {match: {function: 'cu(Stream|Event)Query'}, set: {answers: CUDA_ERROR_NOT_READY}}
+  - {match: {function: cuDevicePrimaryCtxGetState, parameter: active}, set: {as: bool}}
+  - {match: {function: cuDeviceGetLuid, parameter: luid}, set: {direction: out, length: 8}}
+  - {match: {function: cuTexRefGetBorderColor, parameter: pBorderColor}, set: {shape: array, length: 4}}
+  - {match: {function: cuTexRefSetBorderColor, parameter: pBorderColor}, set: {direction: in, shape: array, length: 4}}
+  - {match: {function: cuParamSetv, parameter: ptr}, set: {at_least: numbytes}}
+  - {match: {function: 'cuCoredump[GS]etAttribute.*', parameter: size}, set: {direction: inout}}
+  - {match: {function: 'cuCheckpointProcess.*', parameter: args}, set: {direction: in, shape: value, nullable: true}}
+  - {match: {function: 'cuOccupancyMaxPotentialBlockSize.*', points_at: function}, set: {scope: call, nullable: true}}
+  - {match: {function: 'cuTensorMapEncode.*', parameter: tensorMap}, set: {direction: out}}
+  - {match: {function: 'cu(MemGetLocationInfo|DeviceGetCliqueInfo)', points_at: record}, set: {direction: out, shape: array}, optional: true}
+  - {match: {function: cuDeviceGetCliqueInfo, parameter: count}, set: {direction: inout}, optional: true}
+  - {match: {function: cuLogicalEndpointQuery, parameter: queryStatus}, set: {direction: out, at_least: count}, optional: true}
 
 targets:
   r: {package: cuda}

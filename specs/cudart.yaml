@@ -1,17 +1,9 @@
 format: 1
-extends: [gpu/toolkit.yaml, cudart/ada.yaml]
+extends: [gpu/toolkit.yaml, gpu/core.yaml, cudart/ada.yaml]
 name: cudart
 description: NVIDIA's CUDA runtime
 headers: [cuda_runtime_api.h]
-library:
-  name: cudart
-  windows: 'cudart64_*.dll'
-  folders: &folders
-    - '${CUDA_HOME}/lib64'
-    - '${CUDA_HOME}/targets/*/lib'
-    - '${CUDA_PATH}/lib64'
-    - /usr/local/cuda/lib64
-    - '${HOME}/.cache/bindgen-multi/cuda-wheels/nvidia/*/lib'
+library: {name: cudart, linux: ['libcudart.so.*', libcudart.so], windows: 'cudart64_*.dll'}
 
 errors:
   cudaError_t:
@@ -21,33 +13,100 @@ errors:
     out_of_memory: cudaErrorMemoryAllocation
 
 contexts:
-  device: {current: cudaGetDevice, enter: cudaSetDevice, ended_by: cudaDeviceReset}
+  device: {current: cudaGetDevice, enter: cudaSetDevice, ended_by: 'cudaDeviceReset|cudaThreadExit'}
 
 handles:
+  device_memory: {memory: device, free: [cudaFree, cudaFreeAsync], context: device}
+  # cudaFree does not wait for the work that uses stream-ordered memory, so a collector must not call it.
+  stream_memory: {memory: device, free: [cudaFree, cudaFreeAsync], context: device, automatic: false}
+  shared_memory: {memory: device, free: cudaIpcCloseMemHandle, context: device}
+  pinned_memory: {memory: host, free: cudaFreeHost, context: device}
   cudaStream_t: {free: cudaStreamDestroy, context: device}
   cudaEvent_t: {free: cudaEventDestroy, context: device}
+  cudaArray_t: {free: cudaFreeArray, context: device}
+  cudaMipmappedArray_t: {free: cudaFreeMipmappedArray, context: device}
+  cudaTextureObject_t: {free: cudaDestroyTextureObject, context: device}
+  cudaSurfaceObject_t: {free: cudaDestroySurfaceObject, context: device}
+  cudaExternalMemory_t: {free: cudaDestroyExternalMemory, context: device}
+  cudaExternalSemaphore_t: {free: cudaDestroyExternalSemaphore, context: device}
+  cudaMemPool_t: {free: cudaMemPoolDestroy}
   cudaGraph_t: {free: cudaGraphDestroy}
   cudaGraphNode_t: {parent: cudaGraph_t}
-  device_memory: {memory: device, free: [cudaFree, cudaFreeAsync], context: device}
+  cudaGraphExec_t: {free: cudaGraphExecDestroy, context: device}
+  cudaLibrary_t: {free: cudaLibraryUnload}
+  cudaKernel_t: {parent: cudaLibrary_t}
+
+enums:
+  cudaStreamFlags: {macros: 'cudaStream(Default|NonBlocking)', flags: true}
+  cudaEventFlags: {macros: 'cudaEvent(Default|BlockingSync|DisableTiming|Interprocess)', flags: true}
+  cudaHostAllocFlags: {macros: 'cudaHostAlloc.*', flags: true}
+  cudaHostRegisterFlags: {macros: 'cudaHostRegister.*', flags: true}
+  cudaArrayFlags: {macros: 'cudaArray(Default|Layered|SurfaceLoadStore|Cubemap|TextureGather|ColorAttachment|Sparse|DeferredMapping)', flags: true}
+  cudaDeviceFlags: {macros: 'cudaDevice(Schedule(Auto|Spin|Yield|BlockingSync)|MapHost|LmemResizeToMax|SyncMemops)', flags: true}
+  cudaGraphInstantiateFlags: {flags: true}
+  cudaGraphDebugDotFlags: {flags: true}
+
+distinct:
+  cudaDevice_t: {type: int, doc: "The number of a device, from zero."}
 
 rules:
-  - match: {function: '.*(Get|Create).*', const: false, pointee: 'int|unsigned int|size_t|struct cudaDeviceProp|cuda(Stream|Event|Graph)_t'}
-    set: {direction: out}
-  - {match: {function: cudaEventElapsedTime, parameter: ms}, set: {direction: out}}
-  - {match: {type: cudaStream_t}, set: {nullable: true}}
-  - {match: {function: '.*Get.*', pointee: cudaGraph_t}, set: {ownership: borrowed}}
+  # Device memory. Under unified addressing a copy, and a question about a pointer, take memory of either kind.
+  - {match: {function: 'cuda.*', parameter: 'devPtr|dptr', depth: 1}, set: {space: device, direction: in}}
+  - {match: {function: 'cudaMemPoolExportPointer', parameter: ptr}, set: {space: device, direction: in}}
+  - {match: {function: 'cuda(Memset.*)', parameter: devPtr}, set: {direction: out}}
+  - {match: {function: 'cuda.*Memcpy.*', parameter: 'dst|src', points_at: void}, set: {space: either}}
+  - {match: {function: 'cuda.*Memcpy.*', parameter: dst, points_at: void}, set: {direction: out}}
+  - {match: {function: 'cudaMemcpyPeer(Async)?', parameter: 'dst|src'}, set: {space: device}}
+  - {match: {function: cudaMemcpyBatchAsync, parameter: 'dsts|srcs'}, set: {space: [host, either]}}
+  - {match: {function: 'cudaMem(Prefetch|Discard).*', parameter: dptrs}, set: {space: [host, either]}, optional: true}
+  - match: {function: 'cuda(PointerGetAttributes|Mem(Prefetch|Advise|RangeGet).*|StreamAttachMemAsync)', parameter: 'ptr|devPtr'}
+    set: {space: either}
+  - match: {function: 'cuda.*Mem(cpy|set).*', parameter: 'dst|src|devPtr', points_at: void, sibling: count}
+    set: {at_least: count}
+  - {match: {record: 'cuda(PitchedPtr|Memcpy3DOperand.*)', field: ptr, pointer: true}, set: {space: either}}
+  - {match: {record: 'cuda.*', field: 'dst|devPtr|dptr|base_ptr|devicePointer', points_at: void}, set: {space: device}}
+
+  # Allocations
+  - {match: {function: 'cuda.*', parameter: 'devPtr|dptr|pDevice', depth: 2}, set: {space: [host, device]}}
+  - match: {function: 'cudaMalloc(Managed|Pitch)?|cudaExternalMemoryGetMappedBuffer', parameter: devPtr}
+    set: {handle: device_memory, ownership: owned}
+  - match: {function: 'cudaMalloc(FromPool)?Async|cudaMemPoolImportPointer', position: 1}
+    set: {space: [host, device], handle: stream_memory}
+  - {match: {function: cudaIpcOpenMemHandle, position: 1}, set: {handle: shared_memory}}
+  - {match: {function: 'cudaMallocHost|cudaHostAlloc', position: 1}, set: {handle: pinned_memory}}
+  - {match: {function: 'cudaMalloc.*|cudaHostAlloc', position: 1, next: size}, set: {size: size}}
+
+  # What the device goes on using after a call
+  - match: {function: 'cudaMem(cpy|set).*Async', parameter: 'dst|src|devPtr', pointer: true}
+    set: {kept_by: stream, until: [cudaStreamSynchronize, cudaStreamQuery, cudaDeviceSynchronize]}
+  - {match: {function: cudaHostRegister, parameter: ptr}, set: {at_least: size, kept_by: package}}
+  - {match: {function: cudaHostUnregister, parameter: ptr}, set: {direction: in}}
+  - {match: {function: 'cudaGraphAdd(Memcpy|Event).*', parameter: 'dst|src|event'}, set: {kept_by: graph}}
+  - {match: {function: 'cudaGraphExec(Memcpy|Event).*', parameter: 'dst|src|event'}, set: {kept_by: hGraphExec}}
+  - {match: {function: 'cudaGraphInstantiate.*', parameter: graph}, set: {kept_by: pGraphExec}}
+  - {match: {function: cudaDeviceSetMemPool, parameter: memPool}, set: {kept_by: package}}
+  - {match: {function: cudaLibraryLoadData, parameter: code}, set: {kept_by: library}}
+
+  # Types
+  - {match: {function: 'cuda.*', parameter: 'device|(src|dst|peer)Device', not: {function: 'cudaMem(Advise|PrefetchAsync)'}}, set: {as: cudaDevice_t}}
+  - {match: {function: cudaSetValidDevices, parameter: device_arr}, set: {direction: in, length: len, as: cudaDevice_t}}
+  - {match: {function: 'cuda(Stream(Create.*|GetFlags)|ExecutionCtxStreamCreate)', parameter: flags}, set: {as: cudaStreamFlags}}
+  - {match: {function: cudaEventCreateWithFlags, parameter: flags}, set: {as: cudaEventFlags}}
+  - {match: {function: 'cudaHost(Alloc|GetFlags)', parameter: 'flags|pFlags'}, set: {as: cudaHostAllocFlags}}
+  - {match: {function: cudaHostRegister, parameter: flags}, set: {as: cudaHostRegisterFlags}}
+  - {match: {function: 'cuda(Malloc.*Array|ArrayGetInfo)', parameter: flags}, set: {as: cudaArrayFlags}}
+  - {match: {function: 'cuda[GS]etDeviceFlags', parameter: flags}, set: {as: cudaDeviceFlags}}
+  - {match: {function: 'cudaGraph(Instantiate.*|ExecGetFlags)', parameter: flags}, set: {as: cudaGraphInstantiateFlags}}
+  - {match: {function: cudaGraphDebugDotPrint, parameter: flags}, set: {as: cudaGraphDebugDotFlags}}
+
+  # Exceptions
   - {match: {function: 'cuda(Stream|Event)Query'}, set: {answers: cudaErrorNotReady}}
-  - match: {function: 'cudaMalloc(Managed)?', parameter: devPtr}
-    set: {direction: out, space: [host, device], handle: device_memory, size: size}
-  - {match: {function: cudaMemcpy, parameter: 'dst|src'}, set: {space: either, at_least: count}}
-  - {match: {function: cudaMemset, parameter: devPtr}, set: {space: device, at_least: count}}
-  - {match: {function: cudaDeviceGetPCIBusId, parameter: pciBusId}, set: {direction: out, length: len}}
-  - {match: {function: cudaDeviceGetPCIBusId, parameter: len}, set: {value: 64}}
-  - {match: {function: cudaSetValidDevices, parameter: device_arr}, set: {direction: in, length: len}}
-  - {match: {function: cudaGraphGetNodes, parameter: nodes}, set: {direction: out, length: numNodes, query: numNodes}}
-  - {match: {function: 'cudaGraphAdd.*Node', parameter: pGraphNode}, set: {direction: out}}
-  - {match: {function: 'cudaGraphAdd.*Node', parameter: pDependencies}, set: {length: numDependencies}}
-  - {match: {function: cudaGraphAddKernelNode, parameter: pNodeParams}, set: {shape: value}}
+  - {match: {function: cudaDeviceGetStreamPriorityRange}, set: {results: cudaStreamPriorityRange_t}}
+  - {match: {function: cudaDeviceGetStreamPriorityRange, parameter: leastPriority}, set: {name: {ada: Least}}}
+  - {match: {function: cudaDeviceGetStreamPriorityRange, parameter: greatestPriority}, set: {name: {ada: Greatest}}}
+  - {match: {function: 'cudaSetDoubleFor.*', parameter: d}, set: {direction: inout}, optional: true}
+  - {match: {function: cudaMemGetLocationInfo, parameter: location_out}, set: {shape: array}, optional: true}
+  - {match: {function: 'cudaGetKernel', position: 1}, set: {parent: none}}
 
 targets:
   r: {package: cudart}

@@ -1,12 +1,25 @@
-# Where NVIDIA's headers are. The first place that has a spec's first header is used.
+# Where the toolkit's libraries are, in the order in which its headers are searched. No folder of link
+# stubs is listed, and each spec asks for a versioned file first, which a stub never has.
 format: 1
+extends: headers.yaml
 
-search:
-  - ['${CUDA_HOME}/include', '${CUDA_HOME}/targets/*/include']
-  - ['${CUDA_PATH}/include', '${CUDA_PATH}/targets/*/include']
-  - ['${CONDA_PREFIX}/targets/*/include', '${CONDA_PREFIX}/include']
-  - '${VIRTUAL_ENV}/lib/python*/site-packages/nvidia/*/include'
-  - /usr/local/cuda/include
-  - /opt/cuda/include
-  - '${HOME}/.local/lib/python*/site-packages/nvidia/*/include'
-  - '${HOME}/.cache/bindgen-multi/cuda-wheels/nvidia/*/include'
+library:
+  folders:
+    - '${CUDA_HOME}/lib64'
+    - '${CUDA_HOME}/lib'
+    - '${CUDA_HOME}/targets/*/lib'
+    - '${CUDA_PATH}/lib64'
+    - '${CUDA_PATH}/lib'
+    - '${CUDA_PATH}/targets/*/lib'
+    - '${CUDA_PATH}/bin/x64'
+    - '${CUDA_PATH}/bin'
+    - '${CONDA_PREFIX}/targets/*/lib'
+    - '${CONDA_PREFIX}/lib'
+    - '${CONDA_PREFIX}/Library/bin'
+    - '${VIRTUAL_ENV}/lib/python*/site-packages/nvidia/*/lib'
+    - '${CONDA_PREFIX}/lib/python*/site-packages/nvidia/*/lib'
+    - /usr/local/cuda/lib64
+    - /opt/cuda/lib64
+    - '${HOME}/.local/lib/python*/site-packages/nvidia/*/lib'
+    - '/usr/local/lib/python*/*-packages/nvidia/*/lib'
+    - '${HOME}/.cache/bindgen-multi/cuda-wheels/nvidia/*/lib'

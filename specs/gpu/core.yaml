@@ -1,0 +1,122 @@
+# What the driver (cuMemAlloc) and the runtime (cudaMalloc) have in common. They differ in little but spelling.
+format: 1
+extends: pointers.yaml
+
+groups:
+  Graph: 'cu(da)?(Graph[A-Z]|UserObject|Device.*GraphMem).*'
+  Graphics: 'cu(da)?(Graphics|(Import|Destroy|Signal|Wait)?External).*'
+  Context: 'cu(da)?((Green|Execution|DevicePrimary)?Ctx|Dev(Sm)?Resource).*'
+  Device: 'cu(da)?(Device|(Get|Set|SetValid|Choose|Init)Device).*'
+  Module: 'cu(da)?(Module|Library|Link).*'
+  Function: 'cu(da)?(Func|Kernel|Launch|Param|Occupancy).*'
+  Event: 'cu(da)?Event.*'
+  Stream: 'cu(da)?(Stream|ThreadExchangeStream).*'
+  Texture: 'cu(da)?(Tex|Surf|TensorMap|(Create|Destroy|Get)(Texture|Surface|Channel)).*'
+  Memory: 'cu(da)?(Mem|Malloc|Free|Host|Array|(Get)?Mipmapped|Pointer|Ipc|Multicast|GetSymbol).*'
+
+distinct:
+  mangled_name: {type: string, doc: "A kernel's or a variable's name as the linker sees it, such as `_Z4fillIfEvPT_`."}
+
+rules:
+  # A writable pointer to one thing is a result, unless a count beside it suggests an array.
+  - match:
+      function: &any 'cu(da)?[A-Z].*'
+      const: false
+      points_at: [number, enum, pointer]
+      not: {sibling: &count 'count|len|p?[nN]um(Dep|Edges|Nodes|Root|Att|Ext|Func|Kern|Ops|Opt|Jit|Par|Pre).*|nb.*'}
+    set: &result {direction: out, shape: value}
+  - match:
+      function: 'cu(da)?([A-Z].*)?(Get|Export|Update|Malloc3D).*'
+      const: false
+      points_at: record
+      not: {sibling: *count}
+    set: *result
+  - match:
+      function: *any
+      parameter: 'ph?GraphNode|pctx|module|library|stateOut|phDesc|.*Status_out|id_out|graph_out|failIdx|errorIndex'
+      const: false
+      points_at: [number, enum, pointer]
+    set: *result
+
+  # A description is passed as a value.
+  - match: {function: *any, const: true, points_at: record}
+    set: &description {direction: in, shape: value}
+  - match: {function: *any, parameter: 'location|shareData|ctxCreateParams|callbackData', points_at: record}
+    set: *description
+  - {match: {function: 'cu(da)?(MemPoolImportPointer|Memcpy(3D)?WithAttributesAsync)', points_at: record}, set: *description}
+  - {match: {function: *any, parameter: pResViewDesc, const: true}, set: {nullable: true}}
+  - match: {function: *any, parameter: 'nodeParams|instantiateParams', const: false, not: {function: '.*GetParams'}}
+    set: &updated {direction: inout, shape: value}
+  - {match: {function: '.*NodeSetParams(_v2)?', parameter: nodeParams}, set: *description}
+  - {match: {function: 'cu(da)?(ThreadExchangeStreamCaptureMode|DevSmResourceSplitByCount)', parameter: 'mode|nbGroups'}, set: *updated}
+
+  # Arrays take their counts with them.
+  - match:
+      function: *any
+      parameter: 'p?[dD]ependencies|dependencyData|from|to|edgeData'
+      sibling: {name: numDependencies, pointer: false}
+    set: &array {direction: in, shape: array, length: $sibling}
+  - match:
+      function: *any
+      parameter: 'extSemArray|paramsArray|paramArray|descList|desc|map|mapInfoList|resources|operations|opList|launchParamsList'
+      sibling: {name: 'count|numExtSems|numParams|nbResources|numOps|numDevices', pointer: false}
+    set: *array
+  - {match: {function: *any, parameter: 'p?[dD]ependencies|dependencyData|edgeData'}, set: {nullable: true}}
+  - {match: {function: '.*AtomicCapabilities', parameter: capabilities}, set: {direction: out, length: count}, optional: true}
+  - match:
+      function: 'cu(da)?Graph(Get(Root)?Nodes|GetEdges|NodeGetDepend(encies|entNodes))(_v2)?'
+      points_at: [pointer, record]
+      sibling: {pointee: size_t}
+    set: {direction: out, shape: array, length: $sibling, query: $sibling, nullable: false}
+  - match: {function: 'cu(da)?StreamGetCaptureInfo(_v3)?', parameter: 'dependencies_out|edgeData_out'}
+    set: {direction: out, shape: slice, length: numDependencies_out}
+  - match: {function: '(cu(?:da)?)LibraryEnumerateKernels', parameter: kernels}
+    set: {direction: out, length: numKernels, query: '${1}LibraryGetKernelCount'}
+  - match: {function: 'cu(da)?Mem(cpy|Prefetch|Discard|DiscardAndPrefetch)BatchAsync', pointer: true, not: {parameter: '.*[sS]tream|failIdx'}}
+    set: {direction: in}
+  - {match: {function: 'cu(da)?(MemRange|Pointer)GetAttributes', parameter: 'dataSizes|attributes', points_at: [number, enum]}, set: {direction: in, at_least: numAttributes}}
+  - {match: {function: 'cu(da)?(MemRange|Pointer)GetAttributes', parameter: data}, set: {direction: in, at_least: numAttributes}}
+  # The compiler writes its log's size and its time back into the values, so those stay the user's.
+  - match: {function: *any, parameter: '(jit|library)?[oO]ptions'}
+    set: {direction: in}
+
+  # Text
+  - {match: {function: *any, pointee: char, const: true}, set: {nullable: false}}
+  - {match: {function: 'cu(da)?DeviceGet(Name|PCIBusId)', pointee: char}, set: {direction: out, shape: string, length: len}}
+  - {match: {function: 'cu(da)?DeviceGet(Name|PCIBusId)', parameter: len}, set: {value: 256}}
+  - {match: {function: 'cu(da)?LogsDumpToMemory', parameter: buffer}, set: {direction: out, shape: string, length: size}, optional: true}
+  - {match: {function: 'cu(da)?LogsDumpTo.*', parameter: iterator}, set: {direction: inout, shape: pointer}, optional: true}
+  - match: {function: 'cu(da)?((Module|Library)Get(Function|Kernel|Global|Managed)|(Func|Kernel)GetName)', parameter: name}
+    set: {as: mangled_name}
+
+  # An attribute's type depends on which one it is, so the user supplies its memory.
+  - {match: {function: 'cu(da)?[A-Z].*(Get|Export).*', points_at: void, const: false}, set: {direction: out}}
+  - {match: {function: 'cu(da)?([A-Z].*)?(Set|Import|HostGet).*', points_at: void}, set: {direction: in}}
+  - {match: {function: 'cu(da)?MemRangeGetAttribute', parameter: data}, set: {at_least: dataSize}}
+  - {match: {function: *any, parameter: nvSciSyncAttrList}, set: {direction: inout}}
+
+  # A kernel's arguments are an array of the addresses of their values.
+  - {match: {function: 'cu(da)?Launch.*', depth: 2}, set: {direction: in, shape: pointer}}
+
+  # Getters lend their handles, and NULL is the default stream.
+  - {match: {function: 'cu(da)?([A-Z].*)?(Get|Find|Pop).*', points_at: pointer}, set: {ownership: borrowed}}
+  - {match: {function: 'cu(da)?ExternalMemoryGetMappedMipmappedArray', parameter: mipmap}, set: {ownership: owned}}
+  - {match: {function: 'cu(da)?StreamGetCaptureInfo(_v3)?', parameter: graph_out}, set: {nullable: true}}
+  - {match: {function: 'cu(da)?GraphNodeFindInClone', position: 1, sibling: '.*[cC]lonedGraph'}, set: {parent: $sibling}}
+  - {match: {function: 'cu(da)?(Get)?MipmappedArray(Get)?Level', position: 1, next: '.*'}, set: {parent: $next}}
+  - {match: {function: 'cu(da)?(ArrayGetPlane)', position: 1}, set: {parent: hArray}}
+  - {match: {function: 'cu(da)?GraphChildGraphNodeGetGraph', position: 2, previous: '.*'}, set: {parent: $previous}}
+  - {match: {type: 'cudaStream_t|CUstream', not: {function: '.*StreamDestroy'}}, set: {nullable: true}}
+
+  # Host functions run later, on a thread of the driver's. One that a graph captures runs at every launch.
+  - {match: {function: *any, points_at: function, next: userData}, set: {user_data: userData, scope: forever}}
+  - {match: {function: 'cu(da)?StreamAddCallback', parameter: callback}, set: {scope: once}}
+  - {match: {function: 'cu(da)?UserObjectCreate', parameter: destroy}, set: {user_data: ptr, scope: once}}
+  - match: {function: 'cu(da)?(.*Synchronize.*|Memcpy.*|(Mem)?Free.*|(Module|Library)(Load|Unload).*)', not: {function: '.*Async'}}
+    set: {blocking: true}
+
+  # Flags that must be zero, and versions, which need no context.
+  - {match: {function: 'cu(da)?(StreamAddCallback|.*EnablePeerAccess|(Mem)?HostGetDevicePointer)', parameter: '[fF]lags'}, set: {value: 0}}
+  - {match: {function: 'cu(da)?(Init|(Driver|Runtime)GetVersion|GetError(Name|String))'}, set: {initialize: false}}
+  - {match: {function: 'cu(da)?MemGetInfo'}, set: {as_vector: true}}
+  - {match: {function: 'cu(da)?DeviceCanAccessPeer', parameter: canAccessPeer}, set: {as: bool}}
