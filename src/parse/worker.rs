@@ -15,6 +15,11 @@ const WORKER_ARGUMENT: &str = "--libclang-worker";
 /// Clang's parser recurses once for each operator of an expression.
 const STACK_BYTES: usize = 32 << 20;
 
+/// Huge pages save most of clang's page faults. A second arena would reserve address space, which a
+/// cap on memory counts.
+const MALLOC_TUNING: &str = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608:\
+    glibc.malloc.mmap_threshold=33554432:glibc.malloc.arena_max=1";
+
 /// Has `program` read the headers.
 pub(super) fn ask(program: &Path, libclang: &Libclang, request: &Request) -> Result<Parsed> {
     let question = postcard::to_stdvec(&(libclang, request)).map_err(|_| {
@@ -28,8 +33,7 @@ pub(super) fn ask(program: &Path, libclang: &Libclang, request: &Request) -> Res
         // With these libclang parses on our thread, with its stack, and a crash ends the process.
         .env("LIBCLANG_NOTHREADS", "1")
         .env("LIBCLANG_DISABLE_CRASH_RECOVERY", "1")
-        // A second arena of glibc's reserves address space, which a cap on memory counts.
-        .env("MALLOC_ARENA_MAX", "1")
+        .env("GLIBC_TUNABLES", MALLOC_TUNING)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())

@@ -2,5 +2,9 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+pub mod corpus;
+pub mod languages;
 
 mod platforms;
+mod random;
+mod real;

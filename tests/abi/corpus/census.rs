@@ -55,7 +55,8 @@ impl Gcc<'_> {
         let declared = prototype.captures_iter(&prototypes).map(|it| it.extract().1).filter(|[file, _, parameters]| {
             own.is_match(file) && !parameters.contains("...);") && !parameters.contains("va_list")
         });
-        let exported = library.map(|it| program("nm", self.folder).args(["-D", "--defined-only"]).arg(it).succeeds().stdout);
+        let exported =
+            library.map(|it| program("nm", self.folder).args(["-D", "--defined-only"]).arg(it).succeeds().stdout);
         let exported: Option<BTreeSet<&str>> = exported.as_ref().map(|it| it.split([' ', '@', '\n']).collect());
         let names = declared.map(|[_, name, _]| name);
         names.filter(|name| exported.as_ref().is_none_or(|it| it.contains(name))).map(str::to_owned).collect()

@@ -30,10 +30,20 @@ pub enum Version {
     /// It stores integers through its parameters.
     Outputs(&'static str, &'static [&'static str]),
     /// It fills a record of this type, of which one field is compared.
-    Record { function: &'static str, record: &'static str, field: &'static str, value: &'static str },
+    Record {
+        function: &'static str,
+        record: &'static str,
+        field: &'static str,
+        value: &'static str,
+    },
 }
 
-const fn library(names: [&'static str; 3], source: Source, own_headers: &'static str, version: Option<Version>) -> Library {
+const fn library(
+    names: [&'static str; 3],
+    source: Source,
+    own_headers: &'static str,
+    version: Option<Version>,
+) -> Library {
     Library { name: names[0], header: names[1], link_name: names[2], source, own_headers, version }
 }
 

@@ -160,12 +160,21 @@ impl Dice {
             match field {
                 Field::Scalar(scalar) => leaves.push(leaf(None, scalar, scalar.bits)),
                 Field::Bits(scalar, bits) => leaves.push(leaf(None, scalar, bits)),
-                Field::Array(scalar, length) => leaves.extend((0..length).map(|it| leaf(Some(it), scalar, scalar.bits))),
+                Field::Array(scalar, length) => {
+                    leaves.extend((0..length).map(|it| leaf(Some(it), scalar, scalar.bits)))
+                }
                 Field::Record(inner) => leaves.extend(
                     earlier[inner].leaves.iter().map(|it| Leaf { path: [&[at], &it.path[..]].concat(), ..it.clone() }),
                 ),
             }
         }
         Record { active, attribute, fields, before: self.parameters(12), after: self.parameters(2), leaves }
+    }
+}
+
+impl Leaf {
+    /// The fields that lead to it, each after `separator`.
+    pub fn selection(&self, separator: &str) -> String {
+        self.path.iter().map(|at| format!("{separator}f{at}")).collect()
     }
 }

@@ -1,0 +1,24 @@
+//! As much of the corpus as fits the time that CI has. `scripts/corpus` runs all of it.
+
+use crate::corpus::{Depth, LIBRARIES, examine};
+use crate::languages::Language;
+
+fn passes(library: &str, language: Language, depth: Depth) {
+    let library = LIBRARIES.iter().find(|it| it.name == library).unwrap();
+    let failures = examine(library, language, depth).failures();
+    assert!(failures.is_empty(), "{} in {language:?}:\n{}", library.name, failures.join("\n"));
+}
+
+/// libuv has unions and many of the system's types, and Julia brings a copy of its own.
+#[test]
+fn libuv_in_every_language() {
+    Language::ALL.into_iter().for_each(|language| passes("uv", language, Depth::Verify));
+}
+
+#[test]
+fn the_other_libraries_are_covered() {
+    let others = LIBRARIES.iter().filter(|library| library.name != "uv");
+    for (library, language) in others.zip(Language::ALL.into_iter().cycle()) {
+        passes(library.name, language, Depth::Count);
+    }
+}
