@@ -1,23 +1,40 @@
 //! The R target.
+//!
+//! The generated C is mostly tables: one entry for each type, and for each function its call plan and a
+//! `.Call` shim of one line. The runtime in `targets/r` acts on them, so every check is made in C, is
+//! written once, and costs little to compile.
+
+mod callbacks;
+mod constants;
+mod docs;
+mod enums;
+mod errors;
+mod functions;
+mod handles;
+mod literals;
+mod merge;
+mod names;
+mod options;
+mod package;
+mod probe;
+mod records;
+mod redeclare;
+mod runtime;
+mod sources;
+mod types;
+
+pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Job, Package, Target};
-use crate::diag::{Diagnostic, Result};
+use super::{Binding, Job, Package, Target};
+use crate::api::{Api, Item};
+use crate::diag::Result;
+use crate::files::FileSet;
 use crate::names::Case;
+use names::Names;
 
 /// Generates R packages.
 pub struct R;
-
-/// What is particular to R.
-#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "ROptions")]
-pub struct Options {
-    /// The package's name.
-    pub package: Option<String>,
-    /// Where the package goes, relative to the spec.
-    pub folder: Option<String>,
-}
 
 impl Target for R {
     const NAME: &'static str = "r";
@@ -28,11 +45,30 @@ impl Target for R {
         options.folder.as_deref()
     }
 
-    fn emit(_job: &Job<Options>) -> Result<Package> {
-        Err(Diagnostic::error("this target is not built yet").into())
+    fn emit(job: &Job<Options>) -> Result<Package> {
+        let names = Names::new(job)?;
+        let mut files = FileSet::default();
+        runtime::add(&names, &mut files)?;
+        sources::add(job, &names, &mut files)?;
+        docs::add(job, &names, &mut files)?;
+        package::add(job, &names, &mut files)?;
+        Ok(Package {
+            bindings: job.api.items().map(|item| (item, binding(job.api, &names, item))).collect(),
+            usage: vec!["R CMD INSTALL {folder}".to_owned(), format!("Rscript -e 'library({})'", names.package)],
+            name: names.package,
+            files,
+        })
     }
 
-    fn probe(_job: &Job<Options>, _facts: &[Fact]) -> Result<Probe> {
-        Err(Diagnostic::error("this target is not built yet").into())
+    fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {
+        probe::program(job.api, &Names::new(job)?, facts)
     }
+}
+
+fn binding(api: &Api, names: &Names, item: Item) -> Binding {
+    if let Some(reason) = names.skipped(item) {
+        return Binding::Skipped { skipped: reason.to_owned() };
+    }
+    let signature = if let Item::Function(id) = item { Some(functions::signature(api, names, id)) } else { None };
+    Binding::Bound { name: names.qualified(item), raw: None, signature }
 }

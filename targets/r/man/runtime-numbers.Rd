@@ -1,0 +1,30 @@
+\name{pkg_int64}
+\alias{pkg_int64}
+\alias{pkg_bitor}
+\alias{pkg_bitand}
+\title{Numbers, and 64-bit integers}
+\description{
+No number changes silently on its way to C: \code{NA}, a fraction, a value out of range, and a
+double beyond \eqn{2^{53}}{2^53} are errors where C wants an integer.
+
+C's \code{int} comes back as an integer, except that its lowest value, which is R's \code{NA},
+comes as a double. Wider types come as doubles. From 100000 on, a 64-bit value has a class that
+keeps and prints every digit, and under which comparing, adding and subtracting are exact.
+Values of \pkg{bit64} are accepted too.
+}
+\usage{
+pkg_int64(x)
+pkg_bitor(...)
+pkg_bitand(...)
+}
+\arguments{
+  \item{x}{Whole numbers, or strings of decimal or hexadecimal digits.}
+  \item{...}{Whole numbers, from \eqn{-2^{63}}{-2^63} to \eqn{2^{64} - 1}{2^64 - 1}.}
+}
+\value{
+\code{pkg_int64} gives 64-bit values, and the others the bitwise combination of all their arguments.
+}
+\examples{
+pkg_int64("0xffffffffffffffff") - 1
+pkg_bitor(1, 2^40)
+}

@@ -1,0 +1,303 @@
+/* What the runtime's files share among themselves. */
+#ifndef PKG_RUNTIME_INTERNAL_H
+#define PKG_RUNTIME_INTERNAL_H
+
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime.h"
+
+#define PKG_RAISES __attribute__((noreturn, cold))
+#define PKG_MESSAGE_SIZE 1024
+/* From here R may print a double as 1e+05, so a 64-bit value gets a class that prints every digit. */
+#define PKG_PRINTS_ROUNDED 100000
+
+/* Defined by the generated files. */
+PKG_SHARED const char pkg_package[];
+PKG_SHARED const int pkg_uses_s4;
+PKG_SHARED const pkg_named_type pkg_named_types[]; /* sorted by name */
+PKG_SHARED const size_t pkg_named_type_count;
+PKG_SHARED const R_CallMethodDef pkg_routines[];
+PKG_SHARED pkg_function *const pkg_functions[];
+
+/* Pointer objects: external pointers whose tag is a raw vector that holds this struct. */
+
+enum {
+    PKG_IS_OWNED = 1 << 0,
+    PKG_IS_AUTOMATIC = 1 << 1,
+    PKG_IS_BORROWED = 1 << 2,
+    PKG_IS_FREED = 1 << 3,
+    PKG_IS_READ_ONLY = 1 << 4,
+    PKG_IS_IN_R = 1 << 5, /* the memory is R's, and follows the struct */
+    PKG_IS_REGISTERED = 1 << 6,
+    PKG_IS_PRESERVED = 1 << 7,
+    PKG_IS_ORPHAN = 1 << 8, /* R has dropped it, but C still holds it */
+    PKG_HAS_CONTEXT = 1 << 9,
+    PKG_IS_LINKED = 1 << 10 /* it is among its parent's children */
+};
+
+/* The elements of the list that the external pointer protects. */
+enum { PKG_ITS_PARENT, PKG_ITS_POINTEES, PKG_ITS_KEPT, PKG_ITS_PARTS };
+
+typedef struct pkg_object {
+    char magic[8];
+    SEXP self;
+    uint64_t address, context;
+    size_t size;
+    pkg_type *to;
+    pkg_handle *handle;
+    unsigned flags;
+    pkg_space space;
+    size_t holds;
+    struct pkg_object *parent, *children, *next, *previous, *next_in_bucket;
+} pkg_object;
+
+/* One for the process, whichever generated package made it. */
+typedef struct {
+    pkg_object **buckets;
+    size_t bucket_count, object_count;
+    int depth;    /* non-zero while a wrapper is waiting for C */
+    int strays;   /* callbacks that came from another thread */
+    SEXP pending; /* the jump that a callback's error is waiting to make */
+} pkg_session;
+
+PKG_SHARED pkg_session *pkg_state;
+
+/* What keeps alive the things that a converted value points at. With neither, they last for the .Call. */
+typedef struct {
+    pkg_object *owner; /* the value is being stored in this object's memory... */
+    uintptr_t shift;   /* ...this far from where it is first written */
+    SEXP bag;          /* or: a pairlist to add them to */
+} pkg_keeper;
+
+/* Which part of which argument is being converted. */
+typedef struct pkg_place {
+    const char *name; /* NULL for an element */
+    const struct pkg_place *outer;
+    R_xlen_t index;
+    const pkg_keeper *keeper;
+} pkg_place;
+
+typedef struct {
+    pkg_object *owner; /* the object whose memory is being read, if any */
+    int in_union;      /* so a string may really be some other member */
+    int lost;          /* the R value cannot give back every byte */
+} pkg_reader;
+
+/* Any integer from -2^63 to 2^64 - 1. */
+typedef struct {
+    uint64_t bits;
+    int negative;
+} pkg_whole;
+
+typedef union {
+    long double align;
+    uint64_t bits;
+    void *pointer;
+    pkg_address code;
+    unsigned char bytes[16];
+} pkg_scalar;
+
+/* One parameter of a call in progress. */
+typedef struct {
+    pkg_scalar passed, held;
+    void *value;    /* the value, or the array's first element */
+    size_t size;    /* the bytes of an array, or behind a pointer argument */
+    SEXP argument;  /* NULL when the user gave none */
+    SEXP vector;    /* the R vector that C fills */
+    SEXP bag;       /* what must stay alive if C keeps the argument */
+} pkg_slot;
+
+typedef struct {
+    pkg_function *function;
+    pkg_slot *slots;
+    void **arguments;
+    int protections, saved_errno;
+} pkg_call;
+
+/* runtime-numbers.c */
+PKG_SHARED const pkg_named_type pkg_scalars[];
+PKG_SHARED pkg_whole pkg_whole_at(SEXP x, R_xlen_t index, const pkg_place *place);
+PKG_SHARED void pkg_check_range(pkg_whole value, int bits, int is_signed, const pkg_place *place);
+PKG_SHARED void pkg_set_number(const pkg_type *type, SEXP x, R_xlen_t index, void *to, const pkg_place *place);
+PKG_SHARED SEXP pkg_get_numbers(const pkg_type *type, const void *from, size_t count, pkg_reader *reader);
+PKG_SHARED void pkg_print_whole(pkg_whole value, char text[24]);
+PKG_SHARED size_t pkg_as_size(SEXP x, const char *name);
+
+/* runtime-enums.c */
+PKG_SHARED pkg_whole pkg_enum_at(const pkg_type *type, SEXP x, R_xlen_t index, const pkg_place *place);
+PKG_SHARED pkg_whole pkg_as_enum(const pkg_type *type, SEXP x, const pkg_place *place);
+PKG_SHARED SEXP pkg_label(pkg_type *type, SEXP values, const void *from);
+PKG_SHARED void pkg_check_label(const pkg_type *type, SEXP x, const pkg_place *place);
+PKG_SHARED SEXP pkg_classes(const char *label, const char *aliases, const char *family);
+
+/* runtime-values.c */
+PKG_SHARED void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place);
+PKG_SHARED SEXP pkg_get(pkg_type *type, const void *from, pkg_reader *reader);
+PKG_SHARED void *pkg_allocate(size_t size, size_t align, const void *at, const pkg_place *place);
+PKG_SHARED const char *pkg_text_at(SEXP x, R_xlen_t index);
+PKG_SHARED SEXP pkg_make_text(const char *text, size_t length);
+PKG_SHARED SEXP pkg_get_text(const char *text, size_t room);
+
+/* runtime-arrays.c */
+PKG_SHARED size_t pkg_count_elements(const pkg_type *type, SEXP x, const pkg_place *place);
+PKG_SHARED void *pkg_vector_data(const pkg_type *type, SEXP x, const pkg_place *place);
+PKG_SHARED void pkg_set_elements(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place);
+PKG_SHARED void *pkg_as_elements(pkg_type *type, SEXP x, size_t *size, unsigned flags, const void *at,
+                                 const pkg_place *place);
+PKG_SHARED SEXP pkg_get_elements(pkg_type *type, const void *from, size_t count, pkg_reader *reader);
+PKG_SHARED void pkg_set_array(pkg_type *type, SEXP x, void *to, const pkg_place *place);
+PKG_SHARED SEXP pkg_get_array(pkg_type *type, const void *from, pkg_reader *reader);
+
+/* runtime-records.c */
+PKG_SHARED const pkg_field *pkg_field_named(const pkg_type *record, const char *name, const pkg_place *place);
+PKG_SHARED void pkg_set_field(const pkg_field *field, SEXP x, void *record, const pkg_place *place);
+PKG_SHARED SEXP pkg_get_field(const pkg_field *field, const void *record, pkg_reader *reader);
+PKG_SHARED void pkg_set_record(pkg_type *type, SEXP x, void *to, const pkg_place *place);
+PKG_SHARED SEXP pkg_get_record(pkg_type *type, const void *from, pkg_reader *reader);
+PKG_SHARED void pkg_preset(const pkg_type *type, void *to, size_t count);
+
+/* runtime-pointers.c */
+PKG_SHARED pkg_object *pkg_object_of(SEXP x);
+PKG_SHARED pkg_object *pkg_live_object(SEXP x, const pkg_place *place);
+PKG_SHARED const char *pkg_why_dead(SEXP x);
+PKG_SHARED pkg_object *pkg_new_object(pkg_type *to, pkg_handle *handle, uint64_t address, size_t extra);
+PKG_SHARED pkg_object *pkg_new_buffer(pkg_type *type, size_t count);
+PKG_SHARED pkg_object *pkg_new_view(pkg_object *whole, pkg_type *to, uint64_t address, size_t size);
+PKG_SHARED void pkg_set_parent(pkg_object *child, pkg_object *parent);
+PKG_SHARED int pkg_compatible(const pkg_type *wanted, const pkg_type *given);
+PKG_SHARED void pkg_check_space(pkg_space wanted, const pkg_object *object, const pkg_place *place);
+PKG_SHARED void pkg_check_writable(const pkg_object *object, const pkg_place *place);
+PKG_SHARED size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place);
+PKG_SHARED void pkg_set_handle(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place);
+PKG_SHARED pkg_object *pkg_wrap(pkg_type *type, const void *from);
+PKG_SHARED SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader);
+
+/* runtime-lifetime.c */
+PKG_SHARED void pkg_join_session(void);
+PKG_SHARED pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle *handle);
+PKG_SHARED void pkg_own(pkg_object *object);
+PKG_SHARED pkg_object *pkg_before_release(SEXP x, unsigned flags, const pkg_place *place);
+PKG_SHARED void pkg_after_release(pkg_object *object, unsigned flags);
+PKG_SHARED void pkg_free_now(pkg_object *object);
+PKG_SHARED int pkg_current_context(const pkg_context *context, uint64_t *current);
+PKG_SHARED int pkg_enter_context_of(const pkg_object *object, uint64_t *previous);
+PKG_SHARED void pkg_leave_context_of(const pkg_object *object, uint64_t previous);
+PKG_SHARED void pkg_end_context(const pkg_context *context, const uint64_t *which);
+PKG_SHARED void pkg_hold(const pkg_place *place, const void *at, SEXP x);
+PKG_SHARED SEXP pkg_held_at(pkg_object *owner, const void *at);
+PKG_SHARED void pkg_keep_bag(uint64_t holder, const pkg_keep *keep, SEXP bag);
+PKG_SHARED void pkg_let_go(const uint64_t *holder, int pool);
+
+/* runtime-arguments.c */
+PKG_SHARED void pkg_take_argument(pkg_call *call, int position, SEXP x);
+PKG_SHARED void pkg_measure(pkg_call *call);
+PKG_SHARED void pkg_make_outputs(pkg_call *call, const uint64_t *answer);
+PKG_SHARED size_t pkg_amount_of(pkg_call *call, const pkg_amount *amount);
+PKG_SHARED size_t pkg_extent_of(pkg_call *call, const pkg_parameter *parameter);
+
+/* runtime-results.c */
+PKG_SHARED SEXP pkg_result_at(pkg_call *call, int position);
+PKG_SHARED SEXP pkg_results(pkg_call *call);
+PKG_SHARED void pkg_discard_results(pkg_call *call, unsigned flags);
+
+/* runtime-types.c */
+PKG_SHARED pkg_type *pkg_as_type(SEXP x);
+PKG_SHARED pkg_type *pkg_as_complete_type(SEXP x);
+PKG_SHARED SEXP pkg_layout_of(const pkg_type *type);
+
+/* runtime-errors.c */
+PKG_SHARED PKG_RAISES __attribute__((format(printf, 2, 3))) void pkg_refuse(const pkg_place *place, const char *format, ...);
+PKG_SHARED PKG_RAISES void pkg_expected(const pkg_place *place, const char *what, SEXP x);
+PKG_SHARED const char *pkg_describe(SEXP x);
+PKG_SHARED int pkg_is_among(const pkg_codes *codes, const pkg_type *type, uint64_t status);
+PKG_SHARED int pkg_is_failure(const pkg_function *function, uint64_t status);
+PKG_SHARED int pkg_ran_out_of_memory(const pkg_call *call, uint64_t status);
+PKG_SHARED PKG_RAISES void pkg_fail(pkg_call *call, uint64_t status);
+
+/* runtime-callbacks.c */
+PKG_SHARED void pkg_note_thread(void);
+PKG_SHARED void pkg_take_closure(pkg_call *call, int position, SEXP x);
+PKG_SHARED void pkg_settle_closures(pkg_call *call, int succeeded);
+PKG_SHARED void pkg_raise_pending(void);
+
+/* runtime-library.c */
+PKG_SHARED SEXP pkg_evaluate(const char *function, SEXP arguments);
+PKG_SHARED pkg_address pkg_find(pkg_symbol *symbol);
+PKG_SHARED pkg_address pkg_require(pkg_symbol *symbol, const char *name);
+PKG_SHARED int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result);
+PKG_SHARED int pkg_call_with_integer(pkg_function *function, uint64_t first, void *second, uint64_t *result);
+
+/* The routines that the R half of the runtime calls, each with its number of arguments. */
+#define PKG_EACH_ROUTINE(X)                                                                       \
+    X(address, 1) X(as, 2) X(bits, 2) X(buffer, 3) X(bytes, 2) X(close, 1) X(decimal, 1)          \
+    X(describe, 1) X(element, 2) X(field, 2) X(has, 1) X(int64, 1) X(layout, 1) X(offset, 3)      \
+    X(open, 1) X(pointer, 4) X(read, 2) X(record, 2) X(set_field, 3) X(sizes, 0) X(string, 1)     \
+    X(symbol, 1) X(write, 3)
+#define PKG_TAKES_0 void
+#define PKG_TAKES_1 SEXP
+#define PKG_TAKES_2 SEXP, SEXP
+#define PKG_TAKES_3 SEXP, SEXP, SEXP
+#define PKG_TAKES_4 SEXP, SEXP, SEXP, SEXP
+#define PKG_DECLARE_ROUTINE(name, count) PKG_SHARED SEXP pkg_do_##name(PKG_TAKES_##count);
+PKG_EACH_ROUTINE(PKG_DECLARE_ROUTINE)
+
+static inline int pkg_is_address(const pkg_type *type) {
+    return type->kind == PKG_POINTER || type->kind == PKG_HANDLE || type->kind == PKG_STRING;
+}
+
+/* The size of one element, where those of `void *` are bytes. */
+static inline size_t pkg_stride(const pkg_type *type) {
+    return type->size ? type->size : 1;
+}
+
+static inline void *pkg_memory(const pkg_object *object) {
+    return (void *)(uintptr_t)object->address;
+}
+
+/* The integer or address at `from`, extended to 64 bits. */
+static inline uint64_t pkg_load(const pkg_type *type, const void *from) {
+    int is_signed = type->flags & PKG_SIGNED;
+#define PKG_LOAD(bits)                                                                            \
+    {                                                                                             \
+        int##bits##_t value;                                                                      \
+        memcpy(&value, from, sizeof value);                                                       \
+        return is_signed ? (uint64_t)value : (uint##bits##_t)value;                               \
+    }
+    if (type->size == 4) PKG_LOAD(32)
+    if (type->size >= 8) PKG_LOAD(64)
+    if (type->size >= 2) PKG_LOAD(16)
+    if (type->size == 1) PKG_LOAD(8)
+    return 0;
+}
+
+static inline void pkg_store(size_t size, void *to, uint64_t bits) {
+#define PKG_STORE(type) memcpy(to, &(type){(type)bits}, sizeof(type))
+    if (size == 4) PKG_STORE(uint32_t);
+    else if (size >= 8) PKG_STORE(uint64_t);
+    else if (size == 2) PKG_STORE(uint16_t);
+    else if (size == 1) PKG_STORE(uint8_t);
+}
+
+static inline pkg_whole pkg_load_whole(const pkg_type *type, const void *from) {
+    uint64_t bits = pkg_load(type, from);
+    return (pkg_whole){bits, (type->flags & PKG_SIGNED) && (int64_t)bits < 0};
+}
+
+/* How a parameter's value is stored: for a slice, `type` is that of the elements. */
+static inline pkg_type *pkg_stored_type(const pkg_parameter *parameter) {
+    return parameter->flags & PKG_SLICE ? &pkg_type_uintptr_t : parameter->type;
+}
+
+/* The integer or address that is a parameter's value. */
+static inline uint64_t pkg_bits_at(const pkg_call *call, int position) {
+    const void *value = call->slots[position].value;
+    return value ? pkg_load(pkg_stored_type(&call->function->parameters[position]), value) : 0;
+}
+
+static inline SEXP pkg_protect(pkg_call *call, SEXP x) {
+    call->protections++;
+    return Rf_protect(x);
+}
+
+#endif

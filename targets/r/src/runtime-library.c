@@ -1,0 +1,132 @@
+/* Opening the library, finding its symbols on first use, and registering the package's routines. */
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
+#include "runtime-internal.h"
+
+/* Calls one of the runtime's R functions. */
+SEXP pkg_evaluate(const char *function, SEXP arguments) {
+    PROTECT(arguments);
+    SEXP call = PROTECT(Rf_lcons(Rf_install(function), arguments));
+    SEXP value = Rf_eval(call, PROTECT(R_FindNamespace(PROTECT(Rf_mkString(pkg_package)))));
+    UNPROTECT(4);
+    return value;
+}
+
+/* A library as an external pointer, or a string that says why not. NULL opens the running process. */
+SEXP pkg_do_open(SEXP file) {
+    const char *path = file == R_NilValue ? NULL : Rf_translateChar(Rf_asChar(file));
+#ifdef _WIN32
+    void *library = path ? LoadLibraryA(path) : GetModuleHandleA(NULL);
+    if (!library) return Rf_mkString("it cannot be loaded");
+#else
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) return Rf_mkString(dlerror());
+#endif
+    return R_MakeExternalPtr(library, R_NilValue, R_NilValue);
+}
+
+/* NULL if the library or the symbol is missing. */
+pkg_address pkg_find(pkg_symbol *symbol) {
+    if (symbol->address || !symbol->name) return symbol->address;
+    /* Later libraries are opened only if the earlier ones lack it. */
+    for (int index = symbol->library ? symbol->library : 1; !symbol->address; index++) {
+        SEXP library = pkg_evaluate(".pkg_open", Rf_list1(Rf_ScalarInteger(index)));
+        if (library == R_NilValue) break;
+        if (TYPEOF(library) == EXTPTRSXP) {
+#ifdef _WIN32
+            symbol->address = (pkg_address)GetProcAddress(R_ExternalPtrAddr(library), symbol->name);
+#else
+            symbol->address = (pkg_address)(uintptr_t)dlsym(R_ExternalPtrAddr(library), symbol->name);
+#endif
+        }
+        if (symbol->library) break;
+    }
+    return symbol->address;
+}
+
+pkg_address pkg_require(pkg_symbol *symbol, const char *name) {
+    if (pkg_find(symbol) || !symbol->name) return symbol->address;
+    const char *texts[] = {name, symbol->name, symbol->since ? symbol->since : ""};
+    SEXP about = PROTECT(Rf_allocVector(STRSXP, 3));
+    for (int i = 0; i < 3; i++) SET_STRING_ELT(about, i, Rf_mkCharCE(texts[i], CE_UTF8));
+    pkg_evaluate(".pkg_missing", Rf_list2(about, Rf_ScalarInteger(symbol->library)));
+    Rf_error("%s is missing", name);
+}
+
+pkg_address pkg_resolve(pkg_function *function) {
+    return pkg_require(&function->symbol, function->name);
+}
+
+/* Calls a function of at most two parameters, given their addresses, with no conversion and no check.
+   Returns whether the library has it. */
+int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result) {
+    if (!pkg_find(&function->symbol) && function->symbol.name) return 0;
+    const pkg_type *returns = function->parameters[function->count].type;
+    pkg_scalar small = {.bytes = {0}};
+    void *value = returns->size > sizeof small ? pkg_allocate(returns->size, returns->align, NULL, &(pkg_place){0}) : &small;
+    /* No wrapper is waiting for this call, which matters if it calls back. */
+    int depth = pkg_state->depth;
+    pkg_state->depth = 0;
+    function->caller(function->symbol.address, value, (void *[]){first, second});
+    pkg_state->depth = depth;
+    *result = pkg_load(returns, value);
+    return 1;
+}
+
+int pkg_call_with_integer(pkg_function *function, uint64_t first, void *second, uint64_t *result) {
+    const pkg_parameter *parameter = function->parameters;
+    int is_value = parameter->role == PKG_VALUE || parameter->role == PKG_CONSTANT || parameter->role == PKG_COUNT;
+    pkg_scalar argument = {.bytes = {0}};
+    pkg_store(is_value ? parameter->type->size : sizeof(void *), &argument, first);
+    return pkg_call_plainly(function, &argument, second, result);
+}
+
+/* A function by its C name, or else any other symbol. */
+static pkg_symbol *symbol_named(SEXP name, pkg_symbol *other) {
+    pkg_place place = {.name = "name"};
+    if (TYPEOF(name) != STRSXP || XLENGTH(name) != 1) pkg_expected(&place, "one string", name);
+    *other = (pkg_symbol){.name = pkg_text_at(name, 0)};
+    for (pkg_function *const *function = pkg_functions; *function; function++) {
+        if (strcmp((*function)->name, other->name) == 0) return &(*function)->symbol;
+    }
+    return other;
+}
+
+SEXP pkg_do_has(SEXP name) {
+    pkg_symbol other, *symbol = symbol_named(name, &other);
+    return Rf_ScalarLogical(!symbol->name || pkg_find(symbol));
+}
+
+SEXP pkg_do_symbol(SEXP name) {
+    static pkg_type any_function = {.name = "", .kind = PKG_CODE, .align = 1};
+    pkg_symbol other, *symbol = symbol_named(name, &other);
+    if (!symbol->name) Rf_error("%s is inline or a macro, so it has no address", other.name);
+    return pkg_new_object(&any_function, NULL, (uintptr_t)pkg_require(symbol, other.name), 0)->self;
+}
+
+static size_t count_routines(const R_CallMethodDef *routines) {
+    size_t count = 0;
+    while (routines && routines[count].name) count++;
+    return count;
+}
+
+void pkg_register(DllInfo *dll, const R_CallMethodDef *own) {
+#define PKG_LIST_ROUTINE(name, count) PKG_ROUTINE(".C_" #name, pkg_do_##name, count),
+    static const R_CallMethodDef runtime[] = {PKG_EACH_ROUTINE(PKG_LIST_ROUTINE){NULL, NULL, 0}};
+    const R_CallMethodDef *tables[] = {runtime, pkg_routines, own};
+    const void *memory = vmaxget();
+    size_t count = 0, total = count_routines(runtime) + count_routines(pkg_routines) + count_routines(own);
+    R_CallMethodDef *all = (R_CallMethodDef *)R_alloc(total + 1, sizeof *all);
+    for (int i = 0; i < 3; i++) {
+        for (const R_CallMethodDef *it = tables[i]; it && it->name; it++) all[count++] = *it;
+    }
+    all[count] = (R_CallMethodDef){NULL, NULL, 0};
+    R_registerRoutines(dll, NULL, all, NULL, NULL);
+    vmaxset(memory);
+    pkg_note_thread();
+    pkg_join_session();
+}

@@ -1,0 +1,181 @@
+/* One value of any type, both ways; and strings. */
+#include <limits.h>
+
+#include "runtime-internal.h"
+
+/* Zeroed memory that the pointer at `at` will point to, and that lasts as long as `place` needs. */
+void *pkg_allocate(size_t size, size_t align, const void *at, const pkg_place *place) {
+    if (size > (size_t)R_XLEN_T_MAX - align) pkg_refuse(place, "needs more memory than R can allocate");
+    char *memory;
+    if (place->keeper) {
+        SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)(size + align)));
+        pkg_hold(place, at, bytes);
+        memory = (char *)RAW(bytes);
+        UNPROTECT(1);
+    } else {
+        memory = R_alloc(size + align, 1);
+    }
+    memset(memory, 0, size + align);
+    return memory + (-(uintptr_t)memory & (align - 1));
+}
+
+/* Text goes to C as UTF-8. In a locale that says nothing of its bytes, they go as they are. */
+const char *pkg_text_at(SEXP x, R_xlen_t index) {
+    SEXP text = STRING_ELT(x, index);
+    return Rf_getCharCE(text) == CE_LATIN1 ? Rf_translateCharUTF8(text) : CHAR(text);
+}
+
+static int is_utf8(const unsigned char *at, const unsigned char *end) {
+    while (at < end) {
+        unsigned first = *at++;
+        if (first < 0x80) continue;
+        int more = first >= 0xF0 ? 3 : first >= 0xE0 ? 2 : 1;
+        if (first < 0xC2 || first > 0xF4 || end - at < more) return 0;
+        while (more--) {
+            if ((*at++ & 0xC0) != 0x80) return 0;
+        }
+    }
+    return 1;
+}
+
+SEXP pkg_make_text(const char *text, size_t length) {
+    if (length > INT_MAX) Rf_error("the text is longer than an R string can be");
+    const unsigned char *bytes = (const unsigned char *)text;
+    return Rf_mkCharLenCE(text, (int)length, is_utf8(bytes, bytes + length) ? CE_UTF8 : CE_BYTES);
+}
+
+/* The string that ends at the first NUL, or else after `room` bytes. */
+SEXP pkg_get_text(const char *text, size_t room) {
+    size_t length = 0;
+    while (length < room && text[length]) length++;
+    return Rf_ScalarString(pkg_make_text(text, length));
+}
+
+static void set_string(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
+    pkg_check_label(type, x, place);
+    if (TYPEOF(x) != STRSXP && TYPEOF(x) != RAWSXP) {
+        if (x != R_NilValue && !pkg_object_of(x) && !Rf_inherits(x, "bindgen_sentinel")) {
+            pkg_expected(place, "a string", x);
+        }
+        pkg_type bytes = {.name = type->name, .kind = PKG_POINTER, .size = sizeof(char *), .flags = PKG_CONST,
+                          .to = &pkg_type_char};
+        pkg_set_pointer(&bytes, x, to, flags, place);
+        return;
+    }
+    if (TYPEOF(x) == STRSXP && XLENGTH(x) != 1) pkg_expected(place, "one string", x);
+    if (TYPEOF(x) == STRSXP && STRING_ELT(x, 0) == NA_STRING) pkg_refuse(place, "must not be NA");
+    const char *text = TYPEOF(x) == STRSXP ? pkg_text_at(x, 0) : (const char *)RAW(x);
+    /* R's strings are shared, so C gets a copy of one that it keeps or that it might change. */
+    if (TYPEOF(x) == RAWSXP || place->keeper || !(type->flags & PKG_CONST)) {
+        size_t length = TYPEOF(x) == RAWSXP ? (size_t)XLENGTH(x) : strlen(text);
+        char *copy = pkg_allocate(length + 1, 1, to, place);
+        text = length ? memcpy(copy, text, length) : copy;
+    }
+    memcpy(to, &text, sizeof text);
+}
+
+static void set_bytes(const pkg_type *type, SEXP x, void *to, const pkg_place *place) {
+    if (TYPEOF(x) != RAWSXP || (size_t)XLENGTH(x) != type->size) {
+        pkg_refuse(place, "must be a raw vector of length %llu, not %s", (unsigned long long)type->size,
+                   pkg_describe(x));
+    }
+    if (type->size) memcpy(to, RAW(x), type->size);
+}
+
+static void set_text(const pkg_type *type, SEXP x, void *to, const pkg_place *place) {
+    int is_string = TYPEOF(x) == STRSXP && XLENGTH(x) == 1 && STRING_ELT(x, 0) != NA_STRING;
+    if (!is_string && TYPEOF(x) != RAWSXP) pkg_expected(place, "one string or a raw vector", x);
+    const char *text = is_string ? pkg_text_at(x, 0) : (const char *)RAW(x);
+    size_t length = is_string ? strlen(text) : (size_t)XLENGTH(x);
+    if (length + (size_t)is_string > type->size) {
+        pkg_refuse(place, "has %llu bytes, but there is room for %llu", (unsigned long long)length,
+                   (unsigned long long)(type->size - (is_string && type->size)));
+    }
+    memset(to, 0, type->size);
+    if (length) memcpy(to, text, length);
+}
+
+/* Calls the user's converter for a replaced type. */
+static SEXP convert(const pkg_type *type, const char *direction, SEXP x) {
+    char name[PKG_MESSAGE_SIZE];
+    snprintf(name, sizeof name, "%.1000s_%s_c", type->label, direction);
+    PROTECT(x);
+    SEXP converted = pkg_evaluate(name, Rf_list1(Rf_lang2(R_QuoteSymbol, x)));
+    UNPROTECT(1);
+    return converted;
+}
+
+void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
+    switch (type->kind) {
+    case PKG_INTEGER:
+    case PKG_BOOLEAN:
+    case PKG_REAL:
+    case PKG_COMPLEX:
+        if (type->size == 16 && type->kind == PKG_INTEGER && TYPEOF(x) == RAWSXP) {
+            set_bytes(type, x, to, place);
+            return;
+        }
+        if (Rf_xlength(x) != 1) pkg_expected(place, type->kind == PKG_BOOLEAN ? "TRUE or FALSE" : "one number", x);
+        if (type->label) pkg_check_label(type, x, place);
+        pkg_set_number(type, x, 0, to, place);
+        return;
+    case PKG_ENUM: pkg_store(type->size, to, pkg_as_enum(type, x, place).bits); return;
+    case PKG_STRING: set_string(type, x, to, flags, place); return;
+    case PKG_TEXT: set_text(type, x, to, place); return;
+    case PKG_POINTER: pkg_set_pointer(type, x, to, flags, place); return;
+    case PKG_HANDLE: pkg_set_handle(type, x, to, flags, place); return;
+    case PKG_RECORD: pkg_set_record(type, x, to, place); return;
+    case PKG_ARRAY: pkg_set_array(type, x, to, place); return;
+    case PKG_BYTES: set_bytes(type, x, to, place); return;
+    case PKG_REPLACED:
+        pkg_set(type->to, PROTECT(convert(type, "to", x)), to, flags, place);
+        UNPROTECT(1);
+        return;
+    default: pkg_refuse(place, "cannot be stored, since C does not say what a %s holds", type->name);
+    }
+}
+
+static SEXP get_string(pkg_type *type, const void *from, pkg_reader *reader) {
+    const char *text;
+    memcpy(&text, from, sizeof text);
+    if (!text) return R_NilValue;
+    if (reader->in_union) return pkg_new_object(&pkg_type_char, NULL, (uintptr_t)text, 0)->self;
+    return pkg_label(type, pkg_get_text(text, PKG_UNKNOWN_SIZE), from);
+}
+
+static SEXP get_text(const pkg_type *type, const char *from, pkg_reader *reader) {
+    const char *end = memchr(from, 0, type->size);
+    if (!end) reader->lost = 1;
+    for (; end && end < from + type->size; end++) {
+        if (*end) reader->lost = 1;
+    }
+    return pkg_get_text(from, type->size);
+}
+
+SEXP pkg_get(pkg_type *type, const void *from, pkg_reader *reader) {
+    switch (type->kind) {
+    case PKG_INTEGER:
+    case PKG_BOOLEAN:
+    case PKG_ENUM:
+    case PKG_REAL:
+    case PKG_COMPLEX: return pkg_label(type, pkg_get_numbers(type, from, 1, reader), from);
+    case PKG_STRING: return get_string(type, from, reader);
+    case PKG_TEXT: return get_text(type, from, reader);
+    case PKG_POINTER:
+    case PKG_HANDLE: return pkg_get_pointer(type, from, reader);
+    case PKG_RECORD: return pkg_get_record(type, from, reader);
+    case PKG_ARRAY: return pkg_get_array(type, from, reader);
+    case PKG_BYTES: return pkg_get_elements(&pkg_type_void, from, type->size, reader);
+    case PKG_REPLACED: return convert(type, "from", pkg_get(type->to, from, reader));
+    default: Rf_error("cannot read a %s, since C does not say what it holds", type->name);
+    }
+}
+
+void *pkg_to_c(pkg_type *type, SEXP x, const char *name, void *to) {
+    pkg_set(type, x, to, PKG_NULLABLE, &(pkg_place){.name = name});
+    return to;
+}
+
+SEXP pkg_to_r(pkg_type *type, const void *from) {
+    return pkg_get(type, from, &(pkg_reader){NULL, 0, 0});
+}

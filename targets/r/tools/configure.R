@@ -1,0 +1,33 @@
+# Writes src/Makevars, with the places where this machine has the library and its headers.
+source(file.path("R", "runtime-search.R"))
+source(file.path("R", "runtime-settings.R"))
+
+# One word for the shell, as make reads it.
+quoted <- function(words) gsub("#", "\\#", gsub("$", "$$", shQuote(words, "sh"), fixed = TRUE), fixed = TRUE)
+
+link_flags <- function(library) {
+  for (look in .pkg_searches(library, .pkg_project)) {
+    files <- Filter(file.exists, look())
+    if (!length(files)) next
+    folder <- normalizePath(dirname(files[[1L]]), "/")
+    run_path <- if (.Platform$OS.type == "unix") c("-Xlinker", "-rpath", "-Xlinker", folder)
+    return(c(file.path(folder, basename(files[[1L]])), run_path))
+  }
+  if (is.null(library$link_name)) stop("cannot find a library to link with: set ", library$variable, call. = FALSE)
+  paste0("-l", library$link_name)
+}
+
+compile <- c(
+  sprintf("-I%s", normalizePath(.pkg_folders(.pkg_build$folders, .pkg_project), "/")),
+  unlist(lapply(.pkg_build$pkgconfig, .pkg_ask_pkgconfig, "--cflags"))
+)
+link <- if (.pkg_build$links) unlist(lapply(.pkg_libraries, link_flags))
+
+writeLines(
+  c(
+    paste(c("PKG_CPPFLAGS =", if (length(compile)) quoted(compile)), collapse = " "),
+    paste(c("PKG_LIBS =", if (length(link)) quoted(link)), collapse = " "),
+    readLines(file.path("src", "Makevars.in"))
+  ),
+  file.path("src", "Makevars")
+)
