@@ -6,6 +6,7 @@ pub mod cli;
 pub mod diag;
 pub mod emit;
 pub mod files;
+pub mod init;
 pub mod names;
 pub mod parse;
 pub mod project;

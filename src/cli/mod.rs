@@ -1,9 +1,11 @@
 //! The command line, with a file for each command.
 
 mod console;
+mod doctor;
 mod dump;
 mod explain;
 mod generate;
+mod init;
 mod listings;
 mod summary;
 mod verify;
@@ -41,10 +43,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a commented starter spec
+    Init(init::Arguments),
     /// Show what was decided about a declaration, and by which rule
     Explain(explain::Arguments),
     /// Build the packages and compare them with the C compiler
     Verify(verify::Arguments),
+    /// Report which tools are installed, and how to get the others
+    Doctor,
     /// Print a stage of the pipeline as JSON
     Dump(dump::Arguments),
     /// List the shipped specs, or print one
@@ -107,6 +113,8 @@ pub fn main() -> ExitCode {
     let Cli { command, generate, console } = Cli::parse();
     let outcome = match &command {
         None => generate::run(&generate, &console),
+        Some(Command::Init(arguments)) => init::run(arguments, &console),
+        Some(Command::Doctor) => doctor::run(&console),
         Some(Command::Explain(arguments)) => explain::run(arguments, &console),
         Some(Command::Verify(arguments)) => verify::run(arguments, &console),
         Some(Command::Dump(arguments)) => dump::run(arguments, &console),

@@ -7,7 +7,7 @@ pub mod r;
 pub mod shim;
 mod target;
 
-pub use target::{Binding, Job, Package, Target, Used, claim};
+pub use target::{Binding, Job, Package, Target, Tool, Used, claim};
 
 use crate::api::Api;
 use crate::diag::Result;
@@ -42,6 +42,11 @@ macro_rules! targets {
             /// The style of its names, unless the spec says otherwise.
             pub fn case(self) -> Case {
                 match self { $(Self::$variant => $key::$variant::CASE,)* }
+            }
+
+            /// The programs that build and run its packages.
+            pub fn tools(self) -> &'static [Tool] {
+                match self { $(Self::$variant => $key::$variant::TOOLS,)* }
             }
 
             /// The folder that the spec gives for its package, relative to the spec.

@@ -13,6 +13,8 @@ pub trait Target {
     const NAME: &'static str;
     /// The style of its names, unless the spec says otherwise.
     const CASE: Case;
+    /// The programs that build and run its packages.
+    const TOOLS: &'static [Tool] = &[];
     /// Its section of the spec's `targets`. Where a list is expected, the reader accepts a single value.
     type Options: Default + serde::de::DeserializeOwned + schemars::JsonSchema;
 
@@ -24,6 +26,15 @@ pub trait Target {
 
     /// A program that reports `facts` as the package on disk sees them.
     fn probe(job: &Job<Self::Options>, facts: &[Fact]) -> Result<Probe>;
+}
+
+/// A program that `doctor` looks for.
+#[derive(Debug)]
+pub struct Tool {
+    pub program: &'static str,
+    /// What follows "needed for".
+    pub purpose: &'static str,
+    pub install: &'static str,
 }
 
 /// One package to generate.

@@ -18,6 +18,9 @@ const COUNT_WORDS: &[&str] = &[
     "elements", "items",
 ];
 
+/// Words of a function's name that suggest it hands out something that already exists.
+pub const GETTER_WORDS: &[&str] = &["get", "current", "find", "lookup", "peek"];
+
 /// Whether any word of `text` is listed.
 pub fn mentions(text: &str, listed: &[&str]) -> bool {
     Words::default().split(text).iter().any(|word| listed.iter().any(|it| it.eq_ignore_ascii_case(word)))

@@ -14,7 +14,7 @@ mod types;
 mod unmatched;
 mod values;
 
-pub use hints::{Hints, mentions};
+pub use hints::{GETTER_WORDS, Hints, mentions};
 
 use crate::api::{self, Api, Decision, FunctionId};
 use crate::c;

@@ -7,12 +7,8 @@ use crate::api::{
     Space, Unit,
 };
 use crate::diag::{Diagnostic, Spanned};
-use crate::names::Words;
-use crate::resolve::{Resolver, Step};
+use crate::resolve::{GETTER_WORDS, Resolver, Step, mentions};
 use crate::spec::{Ownership, Text};
-
-/// Words of a function's name that suggest it hands out something that already exists.
-const GETTER_WORDS: &[&str] = &["get", "current", "find", "lookup", "peek"];
 
 /// The handle that an argument is.
 fn handle_argument(function: &Function, index: usize) -> Option<HandleId> {
@@ -137,12 +133,7 @@ impl Resolver<'_> {
         let size =
             settings.size.as_ref().map(|size| self.extent(site, &function.signature, size, settings)).transpose()?;
         handle.size = size.map(|size| crate::api::Extent { unit: Unit::Bytes, ..size });
-        let is_getter = || {
-            Words::default()
-                .split(site.function)
-                .iter()
-                .any(|word| GETTER_WORDS.contains(&word.to_lowercase().as_str()))
-        };
+        let is_getter = || mentions(site.function, GETTER_WORDS);
         if let Some((name, _)) =
             entry.filter(|_| handle.owned && settings.ownership.is_none() && settings.handle.is_none() && is_getter())
         {
