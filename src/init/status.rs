@@ -74,12 +74,14 @@ fn status(unit: &c::Unit, functions: &[&c::Function], ty: &c::Type, count: usize
     } else {
         let is_plain = matches!(ty, c::Type::Scalar(_));
         let (success, codes) = codes(unit).filter(|_| count * 4 >= functions.len())?;
-        let negative: Vec<String> = codes.iter().filter(|it| it.1 < 0).map(|(name, _)| super::literally(name)).collect();
+        let negative: Vec<String> =
+            codes.iter().filter(|it| it.1 < 0).map(|(name, _)| super::literally(name)).collect();
         if negative.len() > 2 && unit.platform.is_signed(unit.scalar(ty)?) {
             status.keys.extend([("failure", "negative".to_owned()), ("codes", super::Starter::functions(&negative))]);
         } else {
             // Without a sign to go by, only a name or a message function says that this is a status.
-            let is_vouched_for = if is_plain { message(unit, functions, ty).is_some() } else { mentions(&name, MESSAGE_WORDS) };
+            let is_vouched_for =
+                if is_plain { message(unit, functions, ty).is_some() } else { mentions(&name, MESSAGE_WORDS) };
             if !is_vouched_for {
                 return None;
             }

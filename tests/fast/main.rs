@@ -1,6 +1,9 @@
 //! The tests that need only libclang.
 
+mod command_line;
 #[path = "../common/mod.rs"]
 pub mod common;
 mod files;
+mod init;
 mod parse;
+mod spec;
