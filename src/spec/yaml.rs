@@ -65,7 +65,14 @@ pub fn read(source: &Arc<Source>) -> Result<Node> {
 
 fn span_of(location: &serde_saphyr::Location, source: &Arc<Source>) -> Span {
     let size = |bytes: Option<u64>| bytes.and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(0);
-    let start = size(location.span().byte_offset());
+    // A syntax error knows only its line and column.
+    let by_line = || {
+        let mut lines = source.text.split_inclusive('\n');
+        let before: usize = lines.by_ref().take(size(Some(location.line())).saturating_sub(1)).map(str::len).sum();
+        let columns = lines.next().unwrap_or_default().chars().take(size(Some(location.column())).saturating_sub(1));
+        before + columns.map(char::len_utf8).sum::<usize>()
+    };
+    let start = Some(size(location.span().byte_offset())).filter(|start| *start > 0).unwrap_or_else(by_line);
     Span::new(source, start..start.saturating_add(size(location.span().byte_len())))
 }
 

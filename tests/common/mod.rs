@@ -168,3 +168,12 @@ pub fn seeded<S: proptest::strategy::Strategy>(cases: u32, values: S, test: impl
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
+
+/// Each fenced block of a Markdown page: what follows its opening fence, and its text.
+pub fn fenced_blocks(page: &str) -> Vec<(String, String)> {
+    let inside = page.split("\n```").skip(1).step_by(2);
+    inside
+        .map(|block| block.split_once('\n').unwrap())
+        .map(|(info, text)| (info.to_owned(), format!("{text}\n")))
+        .collect()
+}

@@ -5,5 +5,6 @@ mod command_line;
 pub mod common;
 mod files;
 mod init;
+mod layout;
 mod parse;
 mod spec;

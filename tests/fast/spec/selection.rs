@@ -2,7 +2,7 @@
 
 use super::{folder, function, resolved};
 use crate::common::{Run, assert_contains, tool, write};
-use bindgen_multi::api::{Api, Item, LibraryId, Linkage};
+use bindgen_multi::api::{Api, LibraryId, Linkage};
 use pretty_assertions::assert_eq;
 
 fn bound(api: &Api) -> String {
