@@ -175,8 +175,7 @@ impl Guesser<'_> {
         let could_be_a_block = !constant
             && unit.is_void(to)
             && !mentions(&hints.names[index], &["buf", "buffer", "dst", "dest", "out", "output"]);
-        if is_record && !is_many
-            || is_its_own_size && !is_many
+        if (is_record || is_its_own_size) && !is_many
             || could_be_an_output
             || could_be_a_block
             || !is_bytes && unit.layout(to).is_none_or(|it| it.size == 0)
