@@ -1,0 +1,14 @@
+format: 1
+extends: [gpu/library.yaml, gpu/blas.yaml]
+name: cublas
+description: NVIDIA's dense linear algebra
+headers: [cublas_v2.h, cublasXt.h]
+library: {name: cublas, linux: ['libcublas.so.*', libcublas.so], windows: 'cublas64_*.dll'}
+
+names:
+  - {for: ada, strip: [cublas, CUBLAS_]}
+
+targets:
+  r: {package: cublas}
+  julia: {module: CUBLAS}
+  ada: {root: CUBLAS}

@@ -1,0 +1,79 @@
+format: 1
+extends: gpu/library.yaml
+name: cusparse
+description: NVIDIA's sparse linear algebra
+headers: [cusparse.h]
+library: {name: cusparse, linux: ['libcusparse.so.*', libcusparse.so], windows: 'cusparse64_*.dll'}
+
+names:
+  - {for: ada, strip: [cusparse, CUSPARSE_], words: [SpMV, SpMM, SpSV, SpSM, SpVV, SpGEMM, SDDMM]}
+
+errors:
+  cusparseStatus_t: {success: CUSPARSE_STATUS_SUCCESS, message: cusparseGetErrorString, out_of_memory: CUSPARSE_STATUS_ALLOC_FAILED}
+
+handles:
+  cusparseHandle_t: {free: cusparseDestroy}
+  cusparseMatDescr_t: {free: cusparseDestroyMatDescr}
+  cusparseSpVecDescr_t: {free: cusparseDestroySpVec}
+  cusparseDnVecDescr_t: {free: cusparseDestroyDnVec}
+  cusparseSpMatDescr_t: {free: cusparseDestroySpMat}
+  cusparseDnMatDescr_t: {free: cusparseDestroyDnMat}
+  cusparseSpSVDescr_t: {free: cusparseSpSV_destroyDescr}
+  cusparseSpSMDescr_t: {free: cusparseSpSM_destroyDescr}
+  cusparseSpGEMMDescr_t: {free: cusparseSpGEMM_destroyDescr}
+  cusparseSpMMOpPlan_t: {free: cusparseSpMMOp_destroyPlan, parent: cusparseHandle_t}
+  cusparseColorInfo_t: {free: cusparseDestroyColorInfo}
+  csric02Info_t: {free: cusparseDestroyCsric02Info}
+  bsric02Info_t: {free: cusparseDestroyBsric02Info}
+  csrilu02Info_t: {free: cusparseDestroyCsrilu02Info}
+  bsrilu02Info_t: {free: cusparseDestroyBsrilu02Info}
+  bsrsv2Info_t: {free: cusparseDestroyBsrsv2Info}
+  bsrsm2Info_t: {free: cusparseDestroyBsrsm2Info}
+  csru2csrInfo_t: {free: cusparseDestroyCsru2csrInfo}
+  pruneInfo_t: {free: cusparseDestroyPruneInfo}
+
+rules:
+  # Values, indices and work buffers are on the device.
+  - {match: {points_at: [void, number, record], not: {function: 'cusparseLogger.*'}}, set: {space: device}}
+  - {match: {function: '.*_(bufferSize|bufferSizeExt|analysis)', points_at: [void, number, record], not: {parameter: '.*Buffer'}}, set: {direction: in}}
+  - match: {parameter: '.*(Val|RowPtr|ColInd)C|[bc]sc(Val|ColPtr|RowInd)|coloring|reordering|nnzPerRow(Col)?', const: false, not: {function: '.*(_bufferSize.*|Create.*|Set.*|Get|sort)'}}
+    set: {direction: out}
+  - {match: {function: 'cusparse(Xcoo2csr|Xcsr2coo|CreateIdentityPermutation)', const: false, points_at: number}, set: {direction: out}}
+
+  # The handle's pointer mode says where scalars are.
+  - match: {parameter: 'alpha|beta|[cs]_coeff|result|threshold|tol|boost_val|position|nnzTotalDevHostPtr|nnzC', pointer: true}
+    set: {space: either, shape: value}
+  - {match: {parameter: 'tol|boost_val', pointer: true}, set: {direction: in}}
+  - {match: {parameter: 'result|position|nnzTotalDevHostPtr|nnzC', const: false, not: {function: '.*_bufferSize'}}, set: {direction: out}}
+  - {match: {function: '.*_zeroPivot'}, set: {answers: CUSPARSE_STATUS_ZERO_PIVOT}}
+  - {match: {parameter: fractionToColor}, set: {space: host, shape: value}}
+
+  # New descriptors, sizes and what getters read are results.
+  - {match: {const: false, points_at: [enum, pointer]}, set: &result {direction: out, shape: value}}
+  - match: {function: '.*(Get|_get).*', points_at: number}
+    set: &number {space: host, direction: out, shape: value}
+  - {match: {parameter: 'p?[bB]ufferSize.*|SpMMWorkspaceSize|ncolors', pointer: true}, set: *number}
+  - {match: {function: '.*Get(Values)?', depth: 2, pointee: '(const )?void \*'}, set: {space: [host, device]}}
+  # SpGEMM's steps are called twice: for the size of a buffer, and then with both.
+  - {match: {function: 'cusparseSpGEMM.*', parameter: 'bufferSize\d'}, set: {direction: inout}}
+
+  # Attributes and compiled operators are on the host.
+  - {match: {function: 'cusparseSpMat[GS]etAttribute', parameter: data}, set: {space: host, direction: in, at_least: dataSize}}
+  - {match: {function: cusparseSpMatGetAttribute, parameter: data}, set: {direction: out}}
+  - {match: {parameter: '.*(Nvvm|Ltoir)Buffer', next: '.*Size'}, set: {space: host, length: $next}}
+
+  # A descriptor refers to its arrays, and an analysis leaves its results in its buffer.
+  - {match: {function: 'cusparseCreate.*', points_at: void, sibling: {position: 1}}, set: {kept_by: $sibling}}
+  - {match: {function: 'cusparse.*Set(Values|Pointers)', points_at: void, sibling: {position: 1}}, set: {kept_by: $sibling, replaces: true}}
+  - {match: {function: 'cusparseSp(SV|SM|GEMM).*', parameter: 'externalBuffer\d?', sibling: 'sp(sv|sm|gemm)Descr'}, set: {kept_by: $sibling, replaces: true}}
+  - {match: {function: 'cusparse(SpMV|SpMM)_preprocess', parameter: externalBuffer}, set: {kept_by: matA, replaces: true}}
+  - {match: {function: cusparseSDDMM_preprocess, parameter: externalBuffer}, set: {kept_by: matC, replaces: true}}
+  - {match: {function: cusparseSpMMOp_createPlan, parameter: 'mat[ABC]'}, set: {kept_by: plan}}
+  - {match: {parameter: streamId}, set: {nullable: true}}
+  - {match: {function: cusparseSetStream, parameter: streamId}, set: {kept_by: handle, replaces: true}}
+  - {match: {function: cusparseLoggerSetCallback, parameter: callback}, set: {scope: forever, nullable: true}}
+
+targets:
+  r: {package: cusparse}
+  julia: {module: CUSPARSE}
+  ada: {root: CUSPARSE}
