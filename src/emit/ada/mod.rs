@@ -1,23 +1,41 @@
-//! The Ada target.
+//! The Ada target: for each header a thin package and a thick one, in a library project.
+
+mod callbacks;
+mod catalog;
+mod code;
+mod constants;
+mod docs;
+mod enums;
+mod errors;
+mod frame;
+mod functions;
+mod generator;
+mod handles;
+mod layout;
+mod libraries;
+mod names;
+mod options;
+mod package;
+mod probe;
+mod project;
+mod records;
+mod ty;
+mod types;
+mod unit;
+mod values;
+mod variables;
+
+pub use options::Options;
 
 use super::probe::{Fact, Probe};
 use super::{Job, Package, Target};
-use crate::diag::{Diagnostic, Result};
+use crate::diag::Result;
 use crate::names::Case;
+use catalog::Catalog;
+use generator::Generator;
 
 /// Generates Ada packages.
 pub struct Ada;
-
-/// What is particular to Ada.
-#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "AdaOptions")]
-pub struct Options {
-    /// The package's name.
-    pub root: Option<String>,
-    /// Where the package goes, relative to the spec.
-    pub folder: Option<String>,
-}
 
 impl Target for Ada {
     const NAME: &'static str = "ada";
@@ -28,11 +46,28 @@ impl Target for Ada {
         options.folder.as_deref()
     }
 
-    fn emit(_job: &Job<Options>) -> Result<Package> {
-        Err(Diagnostic::error("this target is not built yet").into())
+    fn emit(job: &Job<Options>) -> Result<Package> {
+        let catalog = Catalog::new(job)?;
+        let mut generator = Generator::new(&catalog);
+        generator.types();
+        generator.distinct_types();
+        generator.constants();
+        generator.errors();
+        generator.owners();
+        generator.variables();
+        generator.functions();
+        generator.libraries(job.project_folder);
+        generator.check_layouts();
+        let files = package::files(&generator, job.project_folder)?;
+        let usage = vec![format!("gprbuild -p -P {{folder}}/{}", project::file_name(&catalog))];
+        Ok(Package { name: catalog.names.root.clone(), files, bindings: generator.bindings, usage })
     }
 
-    fn probe(_job: &Job<Options>, _facts: &[Fact]) -> Result<Probe> {
-        Err(Diagnostic::error("this target is not built yet").into())
+    fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {
+        let catalog = Catalog::new(job)?;
+        let mut generator = Generator::new(&catalog);
+        generator.types();
+        generator.constants();
+        probe::probe(&mut generator, facts)
     }
 }

@@ -1,0 +1,86 @@
+//! The `ada` section of a spec's `targets`.
+
+use crate::files::Attachment;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// What is particular to Ada.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "AdaOptions")]
+pub struct Options {
+    /// The name of the root package and of the project.
+    pub root: Option<String>,
+    /// Where the package goes, relative to the spec.
+    pub folder: Option<String>,
+    /// The type of a pointer to device memory.
+    pub device_pointers: DevicePointers,
+    /// Hand-written units to copy among the sources.
+    pub files: Vec<Attachment>,
+    /// Hand-written units that only the device variant has, or that it has in place of the host's.
+    pub device_files: Vec<Attachment>,
+    /// What to change in the package of a header, by the header's name as in an `#include`.
+    pub packages: IndexMap<String, PackageOptions>,
+}
+
+/// The type of a pointer to device memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DevicePointers {
+    /// `Device_Address`, which a host address cannot be mistaken for.
+    #[default]
+    Typed,
+    /// `System.Address`.
+    Address,
+    /// Subprograms are overloaded for both, and records hold a `System.Address`.
+    Both,
+}
+
+/// What to change in the package of one header.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "AdaPackageOptions")]
+pub struct PackageOptions {
+    /// Its name, without the root's.
+    pub name: Option<String>,
+    /// The user's own text, in both variants.
+    pub text: Text,
+    /// More of it, for the host alone.
+    pub host: Text,
+    /// More of it, for the device alone.
+    pub device: Text,
+}
+
+/// The user's own text in a package.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "AdaText")]
+pub struct Text {
+    /// Units that the spec needs.
+    pub with: Vec<String>,
+    /// Units that only the body needs.
+    pub body_with: Vec<String>,
+    /// Declarations for the end of the spec.
+    pub spec: Option<Attachment>,
+    /// Declarations for the end of the body.
+    pub body: Option<Attachment>,
+}
+
+impl Text {
+    pub fn is_empty(&self) -> bool {
+        self.with.is_empty() && self.body_with.is_empty() && self.spec.is_none() && self.body.is_none()
+    }
+}
+
+impl PackageOptions {
+    pub fn has_text(&self) -> bool {
+        !(self.text.is_empty() && self.host.is_empty() && self.device.is_empty())
+    }
+}
+
+impl Options {
+    pub fn has_device_variant(&self) -> bool {
+        !self.device_files.is_empty() || self.packages.values().any(|package| !package.device.is_empty())
+    }
+}

@@ -1,0 +1,203 @@
+//! What builds a package: the project file, Alire's manifest, the C shim and a test program.
+
+use super::catalog::Catalog;
+use super::generator::Generator;
+use super::libraries::{self, LIBRARIES, is_relative};
+use super::{docs, layout, unit};
+use crate::api::{Api, Linkage, Linking};
+use crate::c::System;
+use crate::diag::Result;
+use crate::emit::{banner, shim};
+use crate::files::{File, FileSet, Policy};
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "ada/project.txt", block = "project")]
+struct Project<'a> {
+    banner: &'a str,
+    root: &'a str,
+    /// The start of its scenario variables' names.
+    prefix: String,
+    used: Vec<String>,
+    has_shim: bool,
+    /// The shim is compiled by a script, since a project file can neither search nor run pkg-config.
+    has_script: bool,
+    includes: Vec<String>,
+    linker_options: Vec<String>,
+    /// The file that must be told where the package is.
+    located: Option<String>,
+    /// The sources of the device variant, if there is one.
+    on_device: Option<Vec<&'a str>>,
+}
+
+#[derive(Template)]
+#[template(path = "ada/project.txt", block = "manifest")]
+struct Manifest {
+    banner: String,
+    name: String,
+    description: toml::Value,
+    version: toml::Value,
+    maintainer: Option<toml::Value>,
+    license: Option<toml::Value>,
+    project: String,
+    used: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "ada/project.txt", block = "compiler")]
+struct Compiler {
+    banner: String,
+    folders: Vec<String>,
+    pkg_config: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "ada/project.txt", block = "test_project")]
+struct TestProject<'a> {
+    banner: &'a str,
+    root: &'a str,
+    project: String,
+}
+
+#[derive(Template)]
+#[template(path = "ada/project.txt", block = "test")]
+struct Test<'a> {
+    banner: &'a str,
+    root: &'a str,
+    packages: Vec<&'a String>,
+    has_loader: bool,
+}
+
+pub fn file_name(catalog: &Catalog) -> String {
+    format!("{}.gpr", catalog.names.root.to_lowercase())
+}
+
+/// Alire wants at least three characters.
+fn crate_name(catalog: &Catalog) -> String {
+    let name = catalog.names.root.to_lowercase();
+    if name.len() < 3 { name + "_ada" } else { name }
+}
+
+pub fn add_files(generator: &Generator, project_folder: &str, on_device: Vec<&str>, files: &mut FileSet) -> Result<()> {
+    let (api, catalog, root) = (generator.api, generator.catalog, generator.catalog.names.root.as_str());
+    let mut heading = String::new();
+    layout::write_line(&mut heading, 0, &docs::line(&banner(api)));
+    let one_line = banner(api).replace(char::is_control, " ");
+    let has_shim = !generator.shimmed.is_empty();
+    let folders = &api.includes.folders;
+    let has_script = has_shim && (!api.includes.pkg_config.is_empty() || folders.iter().any(|it| it.contains('*')));
+    let calls_directly =
+        api.linking == Linking::Direct || generator.shimmed.iter().any(|id| api[*id].linkage == Linkage::Shim);
+    let project = Project {
+        banner: &heading,
+        root,
+        prefix: root.to_uppercase(),
+        used: catalog.used.iter().map(file_name).collect(),
+        has_shim,
+        has_script,
+        includes: folders.iter().filter(|_| !has_script).map(|folder| switch("-I", folder, project_folder)).collect(),
+        linker_options: linker_options(api, calls_directly, project_folder),
+        located: libraries::needs_own_folder(api)
+            .then(|| unit::file_name("", &format!("{root}.{LIBRARIES}"), true)[1..].to_owned()),
+        on_device: generator.options.has_device_variant().then_some(on_device),
+    };
+    files.add(file_name(catalog), project.render()? + "\n")?;
+
+    let text = |text: &str| toml::Value::from(text);
+    let manifest = Manifest {
+        banner: one_line.clone(),
+        name: crate_name(catalog),
+        // Alire allows no more.
+        description: text(&api.about.description.chars().take(72).collect::<String>()),
+        version: text(&api.about.version),
+        maintainer: api.about.maintainer.as_deref().map(text),
+        license: api.about.license.as_deref().map(text),
+        project: file_name(catalog),
+        used: catalog.used.iter().map(crate_name).collect(),
+    };
+    files.add("alire.toml", manifest.render()? + "\n")?;
+
+    if has_shim {
+        files.add(format!("shim/{}_shim.c", root.to_lowercase()), shim::source(api, &generator.shimmed)?)?;
+    }
+    if has_script {
+        let folders = folders.iter().map(|folder| pattern(folder, project_folder)).collect();
+        let compiler = Compiler {
+            banner: one_line,
+            folders,
+            pkg_config: api.includes.pkg_config.iter().map(|it| quoted(it)).collect(),
+        };
+        files.insert(
+            "shim/compile",
+            File { text: compiler.render()? + "\n", executable: true, policy: Policy::Generated },
+        )?;
+    }
+
+    let stem = format!("tests/test_{}", root.to_lowercase());
+    files.add(
+        format!("{stem}.gpr"),
+        TestProject { banner: &heading, root, project: file_name(catalog) }.render()? + "\n",
+    )?;
+    let packages = catalog.names.packages.values().collect();
+    let test = Test { banner: &heading, root, packages, has_loader: api.linking == Linking::Runtime };
+    files.add(format!("{stem}.adb"), test.render()? + "\n")
+}
+
+fn linker_options(api: &Api, calls_directly: bool, project_folder: &str) -> Vec<String> {
+    let system = api.c.platform.system;
+    let mut options = Vec::new();
+    for library in api.libraries.iter().filter(|_| calls_directly) {
+        let beside = library.paths.iter().filter_map(|path| Some(path.rsplit_once('/')?.0));
+        for folder in beside.chain(library.folders.iter().map(String::as_str)).filter(|it| !it.contains('*')) {
+            options.push(switch("-L", folder, project_folder));
+            options.extend((system != System::Windows).then(|| switch("-Wl,-rpath,", folder, project_folder)));
+        }
+        options.extend(match (library.paths.first(), &library.link_name) {
+            (Some(path), _) => Some(switch("", path, project_folder)),
+            (None, name) => name.as_ref().map(|name| literal(&format!("-l{name}"))),
+        });
+    }
+    options.extend((api.linking == Linking::Runtime && system == System::Linux).then(|| literal("-ldl")));
+    options
+}
+
+/// A string in a project file, which has no escapes.
+fn literal(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\"").replace(char::is_control, "?"))
+}
+
+/// `path` with each run of plain text, and each `${NAME}`, spelled by these functions.
+fn parts(path: &str, plain: impl Fn(&str) -> String, variable: impl Fn(&str) -> String) -> Vec<String> {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let (mut parts, mut rest) = (Vec::new(), path);
+    while let Some((before, (name, after))) = rest
+        .split_once("${")
+        .and_then(|(before, after)| Some((before, after.split_once('}').filter(|it| is_name(it.0))?)))
+    {
+        parts.extend((!before.is_empty()).then(|| plain(before)).into_iter().chain([variable(name)]));
+        rest = after;
+    }
+    parts.extend((!rest.is_empty()).then(|| plain(rest)));
+    parts
+}
+
+/// A project file's expression for a switch that ends in a path.
+fn switch(flag: &str, path: &str, project_folder: &str) -> String {
+    let mut all: Vec<String> = (!flag.is_empty()).then(|| literal(flag)).into_iter().collect();
+    if is_relative(path) {
+        all.extend(["Project'Project_Dir".to_owned(), literal(&format!("{project_folder}/"))]);
+    }
+    all.extend(parts(path, literal, |name| format!("External (\"{name}\", \"/nonexistent\")")));
+    all.join(" & ")
+}
+
+fn quoted(text: &str) -> String {
+    shlex::try_quote(text).unwrap_or_default().into_owned()
+}
+
+/// A shell's pattern for a folder.
+fn pattern(folder: &str, project_folder: &str) -> String {
+    let plain = |text: &str| text.split('*').map(quoted).collect::<Vec<_>>().join("*");
+    let start = if is_relative(folder) { format!("\"$package\"/{}/", quoted(project_folder)) } else { String::new() };
+    start + &parts(folder, plain, |name| format!("\"${{{name}:-/nonexistent}}\"")).concat()
+}

@@ -1,0 +1,237 @@
+//! A package being assembled, and its files: with-clauses, qualified names and layout.
+
+use super::names::Names;
+use super::options::Text;
+use super::{docs, layout};
+use crate::diag::Result;
+use crate::files::FileSet;
+use crate::names::Scope;
+use askama::Template;
+use std::collections::{BTreeSet, HashSet};
+
+/// A child of the root package.
+#[derive(Clone, Default)]
+pub struct Unit {
+    /// Without the root's name.
+    pub name: String,
+    pub purpose: String,
+    pub kind: Kind,
+    pub spec: Vec<Piece>,
+    pub body: Vec<Piece>,
+    /// The references for which it declares a subtype of the same name.
+    pub subtypes: HashSet<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Ordinary,
+    Preelaborated,
+    /// Preelaborated, and its body only checks layouts.
+    Types,
+    Private,
+}
+
+/// Declarations that belong together, at the left margin, with their marks still in them.
+#[derive(Clone)]
+pub struct Piece {
+    text: String,
+    /// The names that they declare for themselves, which hide others.
+    hiding: Vec<String>,
+    host_only: bool,
+}
+
+impl Piece {
+    pub fn new(view: &impl Template, hiding: Vec<String>) -> Self {
+        Self { text: view.to_string(), hiding, host_only: false }
+    }
+
+    #[must_use]
+    pub fn for_host(self) -> Self {
+        Self { host_only: true, ..self }
+    }
+}
+
+/// What all the files of a binding share.
+pub struct Surroundings<'a> {
+    pub banner: &'a str,
+    pub names: &'a Names,
+    /// Every name that a unit declares.
+    pub declared: &'a Scope,
+}
+
+#[derive(Template)]
+#[template(path = "ada/unit.ada.txt")]
+struct File<'a> {
+    /// The banner and the purpose.
+    heading: &'a str,
+    name: &'a str,
+    kind: Kind,
+    is_body: bool,
+    has_body: bool,
+    /// Whether it has regions for the user's own text.
+    is_open: bool,
+    withs: Vec<String>,
+    declarations: String,
+}
+
+impl Unit {
+    pub fn new(name: &str, kind: Kind, purpose: &str) -> Self {
+        Self { name: name.to_owned(), purpose: purpose.to_owned(), kind, ..Self::default() }
+    }
+
+    /// Its types and constants alone.
+    pub fn for_device(&self) -> Self {
+        let spec = self.spec.iter().filter(|piece| !piece.host_only).cloned().collect();
+        Self { spec, subtypes: self.subtypes.clone(), ..Self::new(&self.name, self.kind, &self.purpose) }
+    }
+
+    /// Adds its spec, and its body if it needs one, to `folder`. Only the package of a header has `texts`.
+    pub fn write(
+        &self,
+        around: &Surroundings,
+        texts: Option<&[&Text]>,
+        folder: &str,
+        files: &mut FileSet,
+    ) -> Result<()> {
+        let name = format!("{}.{}", around.names.root, self.name);
+        let (is_open, texts) = (texts.is_some(), texts.unwrap_or_default());
+        let has_body = !self.body.is_empty() || texts.iter().any(|text| text.body.is_some());
+        let mut visible = BTreeSet::new();
+        for is_body in [false, true].into_iter().filter(|is_body| has_body || !is_body) {
+            let mut writer = Writer { unit: self, around, withs: BTreeSet::new(), out: String::new() };
+            (if is_body { &self.body } else { &self.spec }).iter().for_each(|piece| writer.piece(piece));
+            for text in texts {
+                let (withs, declarations) =
+                    if is_body { (&text.body_with, &text.body) } else { (&text.with, &text.spec) };
+                writer.withs.extend(withs.iter().cloned());
+                declarations.iter().for_each(|file| writer.verbatim(&file.text));
+            }
+            let withs = needed(writer.withs, &mut visible);
+            let mut heading = around.banner.to_owned();
+            if !is_body {
+                heading.push('\n');
+                layout::write_line(&mut heading, 0, &docs::line(&self.purpose));
+            }
+            let (heading, kind, declarations) = (&heading, self.kind, writer.out);
+            let file = File { heading, name: &name, kind, is_body, has_body, is_open, withs, declarations };
+            files.add(file_name(folder, &name, is_body), with_long_lines_allowed(file.render()? + "\n"))?;
+        }
+        Ok(())
+    }
+}
+
+/// Where GNAT looks for a unit.
+pub fn file_name(folder: &str, unit: &str, is_body: bool) -> String {
+    format!("{folder}/{}.{}", unit.to_lowercase().replace('.', "-"), if is_body { "adb" } else { "ads" })
+}
+
+/// Those of `withs` that are not already visible, as the parent of another or from the spec.
+fn needed(withs: BTreeSet<String>, visible: &mut BTreeSet<String>) -> Vec<String> {
+    for unit in &withs {
+        visible.extend(unit.match_indices('.').map(|(at, _)| unit[..at].to_lowercase()));
+    }
+    withs.into_iter().filter(|unit| visible.insert(unit.to_lowercase())).collect()
+}
+
+/// Raises the limit on the length of lines just as far as a name that cannot be broken needs.
+pub fn with_long_lines_allowed(text: String) -> String {
+    #[derive(Template)]
+    #[template(path = "ada/code.ada.txt", block = "line_limit")]
+    struct LineLimit {
+        longest: usize,
+    }
+    match text.lines().map(str::len).max() {
+        Some(longest) if longest > layout::WIDTH => {
+            let (banner, rest) = text.split_once("\n\n").unwrap_or(("", &text));
+            format!("{banner}\n\n{}\n\n{rest}", LineLimit { longest })
+        }
+        _ => text,
+    }
+}
+
+/// Appends `code`, with each marked reference replaced by what `name` makes of its unit, entity and whole text.
+/// The entity is empty where the unit itself is meant.
+pub fn resolve(code: &str, out: &mut String, mut name: impl FnMut(&mut String, &str, &str, &str)) {
+    let (mut rest, mut quoted) = (code, false);
+    while let Some(at) = rest.find(['`', '"']) {
+        let (before, marked) = rest.split_at(at);
+        out.push_str(before);
+        quoted ^= marked.starts_with('"');
+        match (!quoted && marked.starts_with('`')).then(|| marked[1..].split_once("`.")).flatten() {
+            Some((unit, after)) => {
+                let length = after.find(|it: char| !it.is_ascii_alphanumeric() && it != '_').unwrap_or(after.len());
+                rest = &after[length..];
+                name(out, unit, &after[..length], &marked[..marked.len() - rest.len()]);
+            }
+            None => {
+                out.push_str(&marked[..1]);
+                rest = &marked[1..];
+            }
+        }
+    }
+    out.push_str(rest);
+}
+
+struct Writer<'a> {
+    unit: &'a Unit,
+    around: &'a Surroundings<'a>,
+    withs: BTreeSet<String>,
+    out: String,
+}
+
+impl Writer<'_> {
+    const INDENT: usize = 3;
+
+    fn piece(&mut self, piece: &Piece) {
+        let mut code = String::new();
+        self.out.push('\n');
+        for line in piece.text.trim_matches('\n').lines() {
+            if line.trim_start().starts_with("--") {
+                layout::write_line(&mut self.out, Self::INDENT, line);
+                continue;
+            }
+            code.clear();
+            resolve(line, &mut code, |out, unit, name, whole| self.qualify(out, unit, name, whole, &piece.hiding));
+            layout::write_line(&mut self.out, Self::INDENT, &code);
+        }
+    }
+
+    fn verbatim(&mut self, text: &str) {
+        let is_indented = text.trim_start_matches(['\r', '\n']).starts_with(' ');
+        self.out.push('\n');
+        for line in text.trim_end().lines() {
+            let margin = if is_indented || line.is_empty() { 0 } else { Self::INDENT };
+            self.out.extend([&" ".repeat(margin), line, "\n"]);
+        }
+    }
+
+    /// Writes the shortest name for an entity that nothing hides.
+    fn qualify(&mut self, out: &mut String, unit: &str, name: &str, whole: &str, hiding: &[String]) {
+        let names = self.around.names;
+        let is_local = |word: &str| hiding.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let sibling = unit.strip_prefix('.');
+        let is_here = sibling == Some(self.unit.name.as_str());
+        if (is_here || self.unit.subtypes.contains(whole)) && !is_local(name) {
+            return out.push_str(name);
+        }
+        let thin_name = self.unit.name.strip_prefix("Thin.").unwrap_or_default();
+        let is_hidden =
+            |word: &str| is_local(word) || self.around.declared.contains(word) || word.eq_ignore_ascii_case(thin_name);
+        let is_unit_hidden =
+            |word: &str| is_hidden(word) || names.packages.values().any(|it| it.eq_ignore_ascii_case(word));
+        let first = |path: &'_ str| path.split('.').next().unwrap_or_default().to_owned();
+        let full = if sibling.is_some() { format!("{}{unit}", names.root) } else { unit.to_owned() };
+        match sibling {
+            Some(sibling) if !is_hidden(&first(sibling)) => out.push_str(sibling),
+            _ if !is_unit_hidden(&first(&full)) => out.push_str(&full),
+            _ => out.extend(["Standard.", &full]),
+        }
+        if !name.is_empty() {
+            out.extend([".", name]);
+        }
+        if !is_here {
+            self.withs.insert(full);
+        }
+    }
+}

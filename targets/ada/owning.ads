@@ -1,0 +1,40 @@
+--  The owner of one kind of handle. Is_Open, Close, Disown and Size come from
+--  Lifetimes, and are written Object.Close.
+
+with System;
+
+with Binding_Root.Lifetimes;
+
+generic
+   type Plain is private;
+   with procedure Free (Handle : Plain);
+   Name      : String;
+   Of_Kind   : Lifetimes.Kind;
+   Nullable  : Boolean;
+   Automatic : Boolean;
+   Within    : Lifetimes.Context_Access := null;
+package Binding_Root.Owning is
+
+   type Owner is new Lifetimes.Owner with private;
+
+   function Own
+     (Handle : Plain;
+      Parent : Lifetimes.Key := Lifetimes.No_Key;
+      Size   : Lifetimes.Word := Lifetimes.Unknown) return Owner;
+   --  Takes over a handle that the caller would otherwise have to free
+
+   function Handle (Self : Owner) return Plain with Inline;
+   --  Valid while Self is. Raises Ownership_Error once it has been freed.
+
+private
+
+   type Owner is new Lifetimes.Owner with record
+      Value : Plain;
+   end record;
+
+   procedure Free_At (Handle : System.Address);
+
+   Rules : constant Lifetimes.Handle_Rules :=
+     (Of_Kind, Free_At'Access, Nullable, Automatic, Within);
+
+end Binding_Root.Owning;

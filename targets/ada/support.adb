@@ -1,0 +1,392 @@
+with Ada.Strings.Fixed;
+with GNAT.OS_Lib;
+with System.Storage_Elements;
+
+package body Binding_Root.Support is
+
+   use Ada.Streams;
+   use Interfaces;
+   use System.Storage_Elements;
+   use type System.Address;
+
+   Pointer_Size : constant := Standard'Address_Size / System.Storage_Unit;
+
+   procedure Copy_Memory (Target, Source : System.Address; Size : C.size_t)
+     with Import, Convention => C, External_Name => "memcpy";
+
+   function Length_Of (Text : System.Address; Most : C.size_t) return C.size_t
+     with Import, Convention => C, External_Name => "strnlen";
+
+   function Decimal (Number : Word) return String is
+     (Ada.Strings.Fixed.Trim (Word'Image (Number), Ada.Strings.Left));
+
+   procedure Refuse (Parameter, Reason : String) with No_Return, No_Inline;
+
+   procedure Each_Name
+     (Names : String;
+      Visit : not null access procedure (Code : Word; First, Last : Natural));
+
+   procedure Refuse (Parameter, Reason : String) is
+   begin
+      raise Constraint_Error with Parameter & " " & Reason;
+   end Refuse;
+
+   function To_Bytes (Item : Data) return Byte_Array is
+     (Bytes (Item'Address, Item'Size / System.Storage_Unit));
+
+   procedure From_Bytes (Source : Byte_Array; Item : in out Data) is
+      Target : Byte_Array (Source'Range) with Import, Address => Item'Address;
+   begin
+      Require_Length
+        (Source'Length, Item'Size / System.Storage_Unit, "Source");
+      Target := Source;
+   end From_Bytes;
+
+   -----------
+   -- Words --
+   -----------
+
+   function Word_At (Object : System.Address; Bits : Word) return Word is
+      Size   : constant Storage_Count :=
+        Storage_Count (Bits / System.Storage_Unit);
+      Data   : constant Storage_Array (1 .. Size)
+        with Import, Address => Object;
+      Result : aliased Unsigned_64 := 0;
+      Skip   : constant Storage_Offset :=
+        (case System.Default_Bit_Order is
+            when System.Low_Order_First  => 0,
+            when System.High_Order_First => 8 - Size);
+   begin
+      if Size > 8 then
+         for Byte of Data loop
+            Result := (Result xor Unsigned_64 (Byte)) * 16#100_0000_01B3#;
+         end loop;
+      else
+         Copy_Memory (Result'Address + Skip, Object, C.size_t (Size));
+      end if;
+      return Signed (Result);
+   end Word_At;
+
+   function Address_At (Pointer : System.Address) return System.Address is
+     (To_Address (Word_At (Pointer, Standard'Address_Size)));
+
+   function To_Address (Item : Word) return System.Address is
+     (To_Address (Integer_Address'Mod (Item)));
+
+   function To_Word (Item : System.Address) return Word is
+     (Signed (Unsigned_64 (To_Integer (Item))));
+
+   procedure Clear (Object : System.Address; Bits : Word) is
+      procedure Fill (Target : System.Address; Byte : C.int; Size : C.size_t)
+        with Import, Convention => C, External_Name => "memset";
+   begin
+      Fill (Object, 0, C.size_t (Bits / System.Storage_Unit));
+   end Clear;
+
+   procedure Require (Pointer : System.Address; Parameter : String) is
+   begin
+      if Address_At (Pointer) = System.Null_Address then
+         Refuse (Parameter, "must not be null");
+      end if;
+   end Require;
+
+   procedure Require_Length (Actual, Expected : Word; Parameter : String) is
+   begin
+      if Actual /= Expected then
+         Refuse
+           (Parameter,
+            "has a length of " & Decimal (Actual) & ", but must have "
+            & Decimal (Expected));
+      end if;
+   end Require_Length;
+
+   procedure Require_Room (Actual, Needed : Word; Parameter : String) is
+   begin
+      if Needed not in 0 .. Actual then
+         Refuse
+           (Parameter,
+            "has room for " & Decimal (Actual) & ", but the call needs "
+            & Decimal (Needed));
+      end if;
+   end Require_Room;
+
+   -------------
+   -- Strings --
+   -------------
+
+   function Terminated
+     (Text : String; Parameter : String; Nullable : Boolean := False)
+      return String
+   is
+      use type C.size_t;
+      Small : constant := 4096;
+   begin
+      if Nullable and then Is_Null (Text) then
+         return No_String;
+      elsif Length_Of (Text'Address, Text'Length) < Text'Length then
+         Refuse (Parameter, "holds a NUL, where C would stop reading");
+      elsif Text'Length < Small then
+         return Text & ASCII.NUL;
+      end if;
+
+      --  A concatenation is built on the primary stack, which it may overflow
+
+      declare
+         Whole : Buffer;
+      begin
+         Copy (Whole, Text'Address, Text'Length);
+         return Support.Text (Whole.First, Text'Length + 1);
+      end;
+   end Terminated;
+
+   function Value (Item : Chars) return String is
+      function Length (Text : Chars) return C.size_t
+        with Import, Convention => C, External_Name => "strlen";
+   begin
+      if To_Address (Item) = System.Null_Address then
+         return No_String;
+      end if;
+      return Text (To_Address (Item), Word (Length (Item)));
+   end Value;
+
+   function Text (Source : System.Address; Length : Word) return String is
+      Data : constant String (1 .. Natural (Length))
+        with Import, Address => Source;
+   begin
+      if Source = System.Null_Address then
+         return No_String;
+      end if;
+      return Data;
+   end Text;
+
+   function Length_Before_Nul
+     (Source : System.Address; Most : Word) return Word
+   is (if Most = 0 then 0 else Word (Length_Of (Source, C.size_t (Most))));
+
+   function Bytes (Source : System.Address; Length : Word) return Byte_Array is
+      Data : constant Byte_Array (1 .. Stream_Element_Offset (Length))
+        with Import, Address => Source;
+   begin
+      return Data;
+   end Bytes;
+
+   function Strings
+     (Source : System.Address; Length : Word) return String_Array
+   is
+      Items : constant Address_Array (1 .. Natural (Length))
+        with Import, Address => Source;
+   begin
+      return Result : String_Array (Items'Range) do
+         for Index in Items'Range loop
+            Result (Index) := +Value (To_Chars (Items (Index)));
+         end loop;
+      end return;
+   end Strings;
+
+   function Length_At (Source : System.Address; Length : Word) return Word is
+     (if Source = System.Null_Address then 0 else Word'Max (0, Length));
+
+   function Length_Before_Null (Source : System.Address) return Word is
+      Length : Storage_Count := 0;
+   begin
+      while Source /= System.Null_Address
+        and then Address_At (Source + Length * Pointer_Size)
+                 /= System.Null_Address
+      loop
+         Length := Length + 1;
+      end loop;
+      return Word (Length);
+   end Length_Before_Null;
+
+   -------------
+   -- Buffers --
+   -------------
+
+   procedure Allocate
+     (Self : in out Buffer; Size : Word; Alignment : Word := 1)
+   is
+      function Zeroed (Count, Size : C.size_t) return System.Address
+        with Import, Convention => C, External_Name => "calloc";
+   begin
+      if Size < 0 then
+         Refuse ("a buffer", "cannot have a size of " & Decimal (Size));
+      end if;
+      Release (Self);
+      Self.Block := Zeroed (1, C.size_t (Size + Alignment + Pointer_Size));
+      if Self.Block = System.Null_Address then
+         raise Storage_Error with "cannot allocate" & Size'Img & " bytes";
+      end if;
+      Self.First :=
+        Self.Block + Storage_Offset ((-To_Word (Self.Block)) mod Alignment);
+   end Allocate;
+
+   procedure Copy
+     (Self      : in out Buffer;
+      Source    : System.Address;
+      Size      : Word;
+      Alignment : Word := 1) is
+   begin
+      if Source /= System.Null_Address then
+         Allocate (Self, Size, Alignment);
+         Copy_Memory (Self.First, Source, C.size_t (Size));
+      end if;
+   end Copy;
+
+   procedure Copy_Back (Self : Buffer; Target : System.Address; Size : Word) is
+   begin
+      Copy_Memory (Target, Self.First, C.size_t (Size));
+   end Copy_Back;
+
+   procedure Pack
+     (Self : in out Buffer; Items : String_Array; Parameter : String)
+   is
+      Table_Size : constant Storage_Count := (Items'Length + 1) * Pointer_Size;
+      Size       : Word := Word (Table_Size);
+   begin
+      for Item of Items loop
+         Size := Size + Word (Ada.Strings.Unbounded.Length (Item)) + 1;
+      end loop;
+      Allocate (Self, Size);
+      declare
+         Table : Address_Array (1 .. Items'Length)
+           with Import, Address => Self.First;
+         Next  : System.Address := Self.First + Table_Size;
+      begin
+         for Index in Items'Range loop
+            declare
+               Item : String renames Terminated (+Items (Index), Parameter);
+            begin
+               Copy_Memory (Next, Item'Address, Item'Length);
+               Table (Index - Items'First + 1) := Next;
+               Next := Next + Item'Length;
+            end;
+         end loop;
+      end;
+   end Pack;
+
+   function Start (Self : Buffer) return System.Address is (Self.First);
+
+   procedure Move (Target, Source : in out Buffer) is
+   begin
+      Release (Target);
+      Target.Block := Source.Block;
+      Target.First := Source.First;
+      Source.Block := System.Null_Address;
+   end Move;
+
+   procedure Release (Self : in out Buffer) is
+      procedure Free (Block : System.Address)
+        with Import, Convention => C, External_Name => "free";
+   begin
+      Free (Self.Block);
+      Self.Block := System.Null_Address;
+   end Release;
+
+   ------------
+   -- Errors --
+   ------------
+
+   procedure Each_Name
+     (Names : String;
+      Visit : not null access procedure (Code : Word; First, Last : Natural))
+   is
+      First, Sign : Positive := Names'First;
+   begin
+      for Index in Names'Range loop
+         if Names (Index) = '=' then
+            Sign := Index;
+         elsif Names (Index) = ',' then
+            Visit
+              (Word'Value (Names (First .. Sign - 1)), Sign + 1, Index - 1);
+            First := Index + 1;
+         end if;
+      end loop;
+   end Each_Name;
+
+   function Name_Of (Code : Word; Names : String) return String is
+      Key   : constant String := "," & Decimal (Code) & "=";
+      Table : constant String := "," & Names;
+      Found : constant Natural := Ada.Strings.Fixed.Index (Table, Key);
+      First : constant Positive := Found + Key'Length;
+   begin
+      if Found = 0 then
+         return "";
+      end if;
+      return Table (First .. Ada.Strings.Fixed.Index (Table, ",", First) - 1);
+   end Name_Of;
+
+   function Image (Code : Word; Names : String) return String is
+      Name : constant String := Name_Of (Code, Names);
+   begin
+      return Ada.Strings.Fixed.Trim
+        ((if Name = "" then Word'Image (Code) else Name), Ada.Strings.Left);
+   end Image;
+
+   function Flags_Image (Set : Word; Names : String) return String is
+      use Ada.Strings.Unbounded;
+
+      Rest   : Unsigned_64 := Unsigned_64'Mod (Set);
+      Result : Unbounded_String;
+
+      procedure Add (Part : String);
+      procedure Try (Code : Word; First, Last : Natural);
+
+      procedure Add (Part : String) is
+      begin
+         Append (Result, (if Result = "" then Part else " or " & Part));
+      end Add;
+
+      procedure Try (Code : Word; First, Last : Natural) is
+         Bits : constant Unsigned_64 := Unsigned_64'Mod (Code);
+      begin
+         if Bits /= 0 and then (Rest and Bits) = Bits then
+            Rest := Rest xor Bits;
+            Add (Names (First .. Last));
+         end if;
+      end Try;
+   begin
+      if Set = 0 or else Name_Of (Set, Names) /= "" then
+         return Image (Set, Names);
+      end if;
+      Each_Name (Names, Try'Access);
+      if Rest /= 0 then
+         Add (Decimal (Signed (Rest)));
+      end if;
+      return +Result;
+   end Flags_Image;
+
+   function Has (Set, Flags : Word) return Boolean is
+     ((Unsigned_64'Mod (Flags) and not Unsigned_64'Mod (Set)) = 0);
+
+   function Errno return Word is (Word (GNAT.OS_Lib.Errno));
+
+   function Errno_Text (Code : Word) return String is
+     (GNAT.OS_Lib.Errno_Message (Integer (Code)));
+
+   procedure Raise_Failure
+     (Id   : Ada.Exceptions.Exception_Id;
+      Call : String;
+      Code : Word;
+      Name : String;
+      Text : String) is
+   begin
+      Ada.Exceptions.Raise_Exception
+        (Id,
+         Call & ": " & (if Name = "" then "error" else Name)
+         & " (" & Decimal (Code) & ")"
+         & (if Text = "" then "" else ": " & Text));
+   end Raise_Failure;
+
+   function Code_Of (Error : Ada.Exceptions.Exception_Occurrence) return Word
+   is
+      Message : constant String := Ada.Exceptions.Exception_Message (Error);
+      Open    : constant Natural := Ada.Strings.Fixed.Index (Message, " (");
+      Close   : constant Natural := Ada.Strings.Fixed.Index (Message, ")");
+   begin
+      if Open = 0 or else Close < Open then
+         Refuse ("the exception", "does not come from a failed call");
+      end if;
+      return Word'Value (Message (Open + 2 .. Close - 1));
+   end Code_Of;
+
+end Binding_Root.Support;

@@ -1,0 +1,188 @@
+--  Strings, buffers and errors on their way between Ada and C.
+
+with Ada.Exceptions;
+with Ada.Finalization;
+with Ada.Streams;
+with Ada.Strings.Unbounded;
+with Ada.Unchecked_Conversion;
+with Interfaces.C.Strings;
+with System;
+
+package Binding_Root.Support with Preelaborate is
+
+   Library_Error : exception;
+   --  The library cannot be loaded, or lacks the function that was called
+
+   Ownership_Error : exception;
+   --  An owner was used after its handle was freed
+
+   No_String : constant String (0 .. -1) := "";
+   --  C's NULL, as an argument or a result. It equals "", and Is_Null tells
+   --  the two apart.
+
+   function Is_Null (Text : String) return Boolean is (Text'Last = -1);
+
+   type String_Array is
+     array (Natural range <>) of Ada.Strings.Unbounded.Unbounded_String;
+
+   function "+" (Text : String) return Ada.Strings.Unbounded.Unbounded_String
+     renames Ada.Strings.Unbounded.To_Unbounded_String;
+
+   function "+" (Text : Ada.Strings.Unbounded.Unbounded_String) return String
+     renames Ada.Strings.Unbounded.To_String;
+
+   subtype Byte_Array is Ada.Streams.Stream_Element_Array;
+
+   generic
+      type Data (<>) is limited private;
+   function To_Bytes (Item : Data) return Byte_Array;
+   --  A copy of the storage of any value
+
+   generic
+      type Data (<>) is limited private;
+   procedure From_Bytes (Source : Byte_Array; Item : in out Data);
+   --  Overwrites Item. Raises Constraint_Error if the sizes differ.
+
+   --  The rest serves the generated bodies.
+
+   -----------
+   -- Words --
+   -----------
+
+   subtype Word is Long_Long_Integer;
+   --  Any length, status, handle or address
+
+   type Address_Array is array (Positive range <>) of System.Address;
+
+   function Signed is
+     new Ada.Unchecked_Conversion (Interfaces.Unsigned_64, Word);
+
+   function Word_At (Object : System.Address; Bits : Word) return Word
+     with Inline;
+   --  The bits of an object, or a hash of them if they do not fit
+
+   function Address_At (Pointer : System.Address) return System.Address
+     with Inline;
+   --  The value of a pointer of any type
+
+   function To_Address (Item : Word) return System.Address with Inline;
+
+   function To_Word (Item : System.Address) return Word with Inline;
+
+   procedure Clear (Object : System.Address; Bits : Word) with Inline;
+
+   procedure Require (Pointer : System.Address; Parameter : String)
+     with Inline;
+   --  Refuses a pointer of any type that is null
+
+   procedure Require_Length (Actual, Expected : Word; Parameter : String);
+
+   procedure Require_Room (Actual, Needed : Word; Parameter : String);
+
+   function Filled (Used, Capacity : Word) return Word is
+     (Word'Max (0, Word'Min (Used, Capacity)));
+
+   -------------
+   -- Strings --
+   -------------
+
+   subtype Chars is Interfaces.C.Strings.chars_ptr;
+
+   function To_Chars is new Ada.Unchecked_Conversion (System.Address, Chars);
+
+   function To_Address is new Ada.Unchecked_Conversion (Chars, System.Address);
+
+   function Terminated
+     (Text : String; Parameter : String; Nullable : Boolean := False)
+      return String;
+   --  Text and a NUL. Raises Constraint_Error if C would stop reading early.
+
+   function Start (Text : String) return System.Address is
+     (if Is_Null (Text) then System.Null_Address else Text'Address);
+
+   function Value (Item : Chars) return String;
+
+   function Text (Source : System.Address; Length : Word) return String;
+
+   function Length_Before_Nul
+     (Source : System.Address; Most : Word) return Word;
+
+   function Bytes (Source : System.Address; Length : Word) return Byte_Array;
+
+   function Strings
+     (Source : System.Address; Length : Word) return String_Array;
+
+   function Length_At (Source : System.Address; Length : Word) return Word;
+   --  Length, or zero if it is negative or Source is null
+
+   function Length_Before_Null (Source : System.Address) return Word;
+
+   -------------
+   -- Buffers --
+   -------------
+
+   type Buffer is limited private;
+   --  Zeroed memory on the heap, since a stack may be too small. Zeros follow
+   --  its end too, so that a copy of a text or of pointers is terminated.
+
+   procedure Allocate
+     (Self : in out Buffer; Size : Word; Alignment : Word := 1);
+
+   procedure Copy
+     (Self      : in out Buffer;
+      Source    : System.Address;
+      Size      : Word;
+      Alignment : Word := 1);
+   --  Does nothing if Source is null
+
+   procedure Copy_Back (Self : Buffer; Target : System.Address; Size : Word);
+
+   procedure Pack
+     (Self : in out Buffer; Items : String_Array; Parameter : String);
+   --  Makes an array of C strings
+
+   function Start (Self : Buffer) return System.Address with Inline;
+   --  Null until it is allocated
+
+   procedure Move (Target, Source : in out Buffer);
+
+   procedure Release (Self : in out Buffer);
+
+   ------------
+   -- Errors --
+   ------------
+
+   function Name_Of (Code : Word; Names : String) return String;
+   --  Looks in a table such as "0=Success,2=No_Memory,"; "" if it is not there
+
+   function Image (Code : Word; Names : String) return String;
+   --  The name, or else the number
+
+   function Flags_Image (Set : Word; Names : String) return String;
+
+   function Has (Set, Flags : Word) return Boolean with Inline;
+
+   function Errno return Word;
+
+   function Errno_Text (Code : Word) return String;
+
+   procedure Raise_Failure
+     (Id   : Ada.Exceptions.Exception_Id;
+      Call : String;
+      Code : Word;
+      Name : String;
+      Text : String)
+     with No_Return;
+
+   function Code_Of (Error : Ada.Exceptions.Exception_Occurrence) return Word;
+   --  The code that Raise_Failure was given
+
+private
+
+   type Buffer is new Ada.Finalization.Limited_Controlled with record
+      Block, First : System.Address := System.Null_Address;
+   end record;
+
+   overriding procedure Finalize (Self : in out Buffer) renames Release;
+
+end Binding_Root.Support;
