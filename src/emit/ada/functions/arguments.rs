@@ -9,7 +9,7 @@ use super::super::ty::{Class, Ty, Typed};
 use super::super::types::anonymous_access;
 use super::super::values::times;
 use super::super::{Ada, docs};
-use super::wrapper::Wrapper;
+use super::wrapper::{Kept, Wrapper};
 use crate::api::{
     Amount, Callback, Direction, Extent, Item, Meaning, Pointer, Release, Role, Scope, Source, Space, Unit, Value,
 };
@@ -96,7 +96,11 @@ impl Wrapper<'_, '_> {
     pub fn buffer(&mut self, index: usize) -> String {
         let name = self.beside(index, "Buffer");
         self.frame.locals.push(Local::Variable { name: name.clone(), ty: own("Support", "Buffer"), value: None });
-        self.kept.extend(self.function.parameters[index].keep.map(|keep| (keep, name.clone(), None)));
+        self.kept.extend(self.function.parameters[index].keep.map(|keep| Kept {
+            keep,
+            item: name.clone(),
+            elements: None,
+        }));
         name
     }
 
@@ -126,7 +130,7 @@ impl Wrapper<'_, '_> {
             if ty.class == Class::Text { self.text(index, &argument, value.nullable) } else { argument.clone() };
         self.pass(index, &passed);
         if let Some((keep, key)) = parameter.keep.zip(self.generator.key(value, &argument)) {
-            self.kept.push((keep, key, None));
+            self.kept.push(Kept { keep, item: key, elements: None });
             if matches!(value.meaning, Meaning::Pointer(_)) {
                 self.warn_kept(index);
             }
@@ -155,7 +159,7 @@ impl Wrapper<'_, '_> {
         let argument = self.formal(index, mode, &ty, None);
         let name = self.beside(index, "Copy");
         let copy = self.frame.aliased(&name, &ty, (mode != Mode::Out).then(|| argument.code.clone()));
-        self.afterwards.extend((mode != Mode::In).then(|| Step::Assign(argument.code, name)));
+        self.afterwards.extend((mode != Mode::In).then_some(Step::Assign(argument.code, name)));
         self.pass_reference(index, copy);
         true
     }

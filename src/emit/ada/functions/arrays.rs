@@ -5,7 +5,7 @@ use super::super::code::{
 };
 use super::super::ty::{Ty, Typed};
 use super::super::values::{Content, Sequence, times};
-use super::wrapper::{Filled, Wrapper};
+use super::wrapper::{Filled, Kept, Wrapper};
 use crate::api::{
     Amount, Array, ArrayLength, Count, Direction, Initial, Item, Release, Role, SizeCall, Source, Span, Unit, Value,
 };
@@ -144,7 +144,7 @@ impl<'a> Wrapper<'_, 'a> {
                 self.warn_kept(index);
             }
             if let Some((element, key)) = self.element_key(&array.element) {
-                self.kept.push((keep, key, Some((element, name))));
+                self.kept.push(Kept { keep, item: key, elements: Some((element, name)) });
             }
         }
         start

@@ -44,6 +44,15 @@ pub struct Filled {
     pub capacity: String,
 }
 
+/// An argument that C goes on using.
+pub struct Kept {
+    pub keep: Keep,
+    /// Its key, or the buffer that holds a copy of it.
+    pub item: String,
+    /// If `item` is about an element of an array: its name, and the array's.
+    pub elements: Option<(String, String)>,
+}
+
 pub struct Wrapper<'g, 'a> {
     pub generator: &'g mut Generator<'a>,
     pub unit: &'g str,
@@ -63,8 +72,7 @@ pub struct Wrapper<'g, 'a> {
     pub returned: Option<Typed>,
     /// The statements that follow the call, whatever its outcome.
     pub afterwards: Vec<Step>,
-    /// For each argument that C keeps, the last arguments of `Lifetimes.Keep`, and the array that they range over.
-    pub kept: Vec<(Keep, String, Option<(String, String)>)>,
+    pub kept: Vec<Kept>,
     pub notes: Vec<String>,
     pub callbacks: Vec<Declaration>,
 }
@@ -250,7 +258,7 @@ impl<'g, 'a> Wrapper<'g, 'a> {
     fn keep(&mut self) {
         let mut stale = Vec::new();
         let mut replaced = Vec::new();
-        for (keep, item, elements) in std::mem::take(&mut self.kept) {
+        for Kept { keep, item, elements } in std::mem::take(&mut self.kept) {
             let Some(pool) = self.generator.lifetimes.pool(keep.pool) else { continue };
             let holder = keep.holder.and_then(|source| self.key(source)).unwrap_or_else(|| lifetimes("No_Key", &[]));
             if keep.replaces && !replaced.contains(&keep) {

@@ -1,0 +1,12 @@
+--  Where the calling thread is in its kernel's launch. These are for
+--  device code: on the host each raises Program_Error.
+
+function Grid_Dim return Vector_Types.Dim3 with Inline;
+
+function Block_Idx return Vector_Types.Uint3 with Inline;
+
+function Block_Dim return Vector_Types.Dim3 with Inline;
+
+function Thread_Idx return Vector_Types.Uint3 with Inline;
+
+function Warp_Size return Interfaces.C.int with Inline;
