@@ -284,7 +284,7 @@ test("memory is freed where it belongs", {
 test("what C keeps stays alive", {
   tank <- filled(1)
   weights <- c(1, 2, 3)
-  tank_set_weights(tank_get_newest(), weights)
+  tank_set_weights(tank_get_newest(), weights, 3)
   weights[1] <- 100
   tank_set_overflow(tank, tank_open("spare", 1))
   block <- tank_device_alloc(8)

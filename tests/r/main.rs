@@ -1,0 +1,159 @@
+//! R packages, installed by R and used by the programs in this folder.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+use common::{Run, assert_contains, build_library, cuda, fixture, program, read, repository, scratch, tool, write};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+/// Optimising and byte-compiling are most of an install's time, and benches/r and scripts/check-r do both.
+const FLAGS: &str = "CFLAGS = -g -O0 -Wall -Wextra -Wno-missing-field-initializers -pedantic -Werror\n";
+
+/// A folder with C libraries and an R library.
+struct Site(PathBuf);
+
+impl Site {
+    fn new(name: &str) -> Self {
+        let site = Self(scratch(name));
+        write(site.0.join("library/Makevars"), FLAGS);
+        site
+    }
+
+    fn r(&self, name: &str) -> Command {
+        let mut command = program(name, &self.0);
+        command.env("R_LIBS", self.0.join("library")).env("R_MAKEVARS_USER", self.0.join("library/Makevars"));
+        command.env("LD_LIBRARY_PATH", &self.0);
+        command
+    }
+
+    fn install(&self, package: &str, options: &[&str]) {
+        let said = self.r("R").args(["CMD", "INSTALL", "--no-byte-compile", package]).args(options).succeeds().stderr;
+        assert!(!said.to_lowercase().contains("warning"), "{said}");
+    }
+
+    fn generate<S: AsRef<OsStr>>(&self, name: &str, arguments: impl IntoIterator<Item = S>) -> String {
+        tool(&self.0).args(["--target", "r", "--out", name]).args(arguments).succeeds();
+        format!("{name}/r")
+    }
+
+    fn bind(&self, name: &str, spec: impl AsRef<OsStr>, options: &[&str]) {
+        self.install(&self.generate(name, [OsStr::new("--spec"), spec.as_ref()]), options);
+    }
+
+    /// A program of this folder, after the harness.
+    fn script(&self, name: &str) -> Command {
+        let path = self.0.join(name);
+        write(&path, read(repository("tests/r/harness.R")) + &read(repository("tests/r").join(name)));
+        let mut command = self.r("Rscript");
+        command.arg(path);
+        command
+    }
+}
+
+static TANK: LazyLock<Site> = LazyLock::new(|| {
+    let site = Site::new("tank");
+    build_library(&fixture("tank/tank.c"), &site.0, "tank", &[]);
+    site.bind("tank", fixture("tank/tank.yaml"), &[]);
+    site
+});
+
+#[test]
+fn every_function_of_the_fixture_works() {
+    assert_contains(&TANK.script("tank.R").succeeds().stdout, "nothing is left");
+}
+
+#[test]
+fn the_generated_tests_pass() {
+    TANK.r("Rscript").arg("tank/r/tests/generated.R").succeeds();
+}
+
+#[test]
+fn a_package_loads_without_its_library() {
+    TANK.script("missing.R").env_remove("LD_LIBRARY_PATH").env("FOLDER", &TANK.0).succeeds();
+}
+
+#[test]
+fn a_package_takes_the_objects_of_one_that_it_uses() {
+    build_library(&fixture("tank/pump.c"), &TANK.0, "pump", &["tank"]);
+    TANK.bind("pump", fixture("tank/pump.yaml"), &["--no-docs"]);
+    TANK.script("pump.R").succeeds();
+}
+
+#[test]
+fn every_symbol_has_the_prefix() {
+    let objects = glob::glob(&format!("{}/tank/r/src/*.o", TANK.0.display())).unwrap().map(Result::unwrap);
+    let listed = program("nm", &TANK.0).args(["--defined-only", "--extern-only", "-j"]).args(objects).succeeds().stdout;
+    let foreign: Vec<&str> = listed.lines().filter(|it| !it.starts_with("tank_r_") && !it.ends_with(':')).collect();
+    assert_eq!(foreign.concat(), "R_init_tank");
+}
+
+#[test]
+fn the_runtime_calls_only_reserved_names() {
+    Site::new("reserved").script("reserved.R").env("FOLDER", repository("targets/r")).succeeds();
+}
+
+#[test]
+fn every_case_gives_its_result() {
+    let site = Site::new("cases");
+    build_library(&repository("tests/r/cases.c"), &site.0, "cases", &[]);
+    site.bind("cases", repository("tests/r/cases.yaml"), &[]);
+    site.script("cases.R").succeeds();
+}
+
+#[test]
+fn a_package_for_other_layouts_does_not_build() {
+    let site = Site::new("layouts");
+    let header = fixture("cases/types.h");
+    let package = site.generate("types", [header.to_str().unwrap(), "--name", "types", "--triple", "i686-linux-gnu"]);
+    let include = site.r("R").args(["CMD", "config", "--cppflags"]).succeeds().stdout;
+    let source = Path::new(&package).join("src/package-types.c");
+    let refusal = program("cc", &site.0).args(include.split_whitespace()).arg("-fsyntax-only").arg(source).exits(1);
+    assert_contains(&refusal.stderr, "the size of struct types_r_record_extended differs on this platform");
+}
+
+#[test]
+fn zlib_does_real_work_without_a_spec() {
+    let site = Site::new("zlib");
+    site.install(&site.generate("zlib", ["zlib.h", "--name", "z", "--library", "z"]), &["--no-docs"]);
+    site.script("zlib.R").succeeds();
+}
+
+#[test]
+fn the_real_cuda_runtime_answers() {
+    let (site, toolkit) = (Site::new("cudart"), cuda("13.1"));
+    let package = site.generate("cudart", ["--spec", "cudart", "-I", toolkit.join("include").to_str().unwrap()]);
+    site.install(&package, &["--no-docs"]);
+    site.script("cudart.R").env("LD_LIBRARY_PATH", toolkit.join("lib")).succeeds();
+}
+
+#[test]
+fn hand_written_code_survives_regeneration() {
+    let site = Site::new("living");
+    for (name, text) in common::tree(&repository("tests/r/living")) {
+        write(site.0.join(name), text);
+    }
+    build_library(&site.0.join("living.c"), &site.0, "living", &[]);
+    let package = site.0.join("package");
+    write(package.join("NAMESPACE"), "export(answer)\n");
+    write(package.join("DESCRIPTION"), "Package: living\nURL: https://example.org\n");
+    write(package.join("R/answer.R"), "answer <- function() .Call(R_answer)\n");
+    write(package.join("src/answer.c"), "#include <Rinternals.h>\nSEXP R_answer(void) { return ScalarInteger(42); }\n");
+    tool(&site.0).args(["--target", "r"]).succeeds();
+
+    let init = package.join("src/package-init.c");
+    let add = |text: String, region: &str, line: &str| {
+        let marker = format!("/* bindgen-multi: begin {region} */\n");
+        text.replace(&marker, &format!("{marker}{line}\n"))
+    };
+    let declared = add(read(&init), "declarations", "SEXP R_answer(void);");
+    write(&init, add(declared, "routines", "    LIVING_R_ROUTINE(\"R_answer\", R_answer, 0),"));
+    write(site.0.join("living.h"), read(site.0.join("living.h")) + "#define LIVING_ADDED 1\n");
+    tool(&site.0).args(["--target", "r"]).succeeds();
+    tool(&site.0).args(["--target", "r", "--check"]).succeeds();
+
+    site.install("package", &[]);
+    site.script("living.R").env_remove("LD_LIBRARY_PATH").succeeds();
+}

@@ -1,0 +1,17 @@
+# A package that uses another, with no dependency between them in R.
+test("it takes the other package's objects", {
+  from <- tank::tank_open("from", 10)
+  to <- tank::tank_open("to", 10)
+  tank::tank_fill(from, 5)
+  same(pump::pump_move(from, to, 2), 0L)
+  same(tank::tank_level(to), 2)
+  tank::tank_set_liquid(to, pump::pump_liquid(from))
+  same(pump::pump_mirror(tank::tank_point(1, 2)), pump::pump_mirror(list(x = 1, y = 2)))
+  block <- tank::tank_device_alloc(4)
+  tank::tank_upload(block, pump::pump_buffer("float", 3), 4)
+  same(pump::pump_first(block), 3)
+  fails(pump::pump_first(3), "device memory")
+  fails(pump::pump_liquid(tank::tank_gauge_new(to, 1)), "must be a tank_t")
+  tank::tank_close(from)
+  fails(pump::pump_liquid(from), "freed")
+})
