@@ -30,7 +30,9 @@ impl Site {
     }
 
     fn install(&self, package: &str, options: &[&str]) {
-        let said = self.r("R").args(["CMD", "INSTALL", "--no-byte-compile", package]).args(options).succeeds().stderr;
+        let mut install = self.r("R");
+        install.args(["CMD", "INSTALL", "--no-byte-compile", package]).args(options).env("MAKEFLAGS", "--silent");
+        let said = install.succeeds().stderr;
         assert!(!said.to_lowercase().contains("warning"), "{said}");
     }
 
@@ -126,7 +128,7 @@ fn the_real_cuda_runtime_answers() {
     let (site, toolkit) = (Site::new("cudart"), cuda("13.1"));
     let package = site.generate("cudart", ["--spec", "cudart", "-I", toolkit.join("include").to_str().unwrap()]);
     site.install(&package, &["--no-docs"]);
-    site.script("cudart.R").env("LD_LIBRARY_PATH", toolkit.join("lib")).succeeds();
+    site.script("cudart.R").env("CUDART_LIBRARY", toolkit.join("lib")).succeeds();
 }
 
 #[test]

@@ -54,9 +54,9 @@ pub fn r_string(text: &str) -> String {
     })
 }
 
-/// A name between backticks, with its bytes escaped, so that it is the same symbol in every locale.
-pub fn r_backticked(name: &str) -> String {
-    r_quoted(name, '`', |literal, it| {
+/// A name between quotes, with its bytes escaped, so that it is the same symbol in every locale.
+pub fn r_quoted_name(name: &str, quote: char) -> String {
+    r_quoted(name, quote, |literal, it| {
         literal.extend(it.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("\\x{byte:02x}")));
     })
 }

@@ -1,6 +1,6 @@
 //! Every name in the package, in R and in C.
 
-use super::literals::{comment, r_backticked};
+use super::literals::{comment, r_quoted_name};
 use super::{Options, R, functions};
 use crate::api::{Api, DistinctId, FunctionId, Item, Name, TypeId};
 use crate::c::{self, EnumId};
@@ -281,7 +281,12 @@ pub fn is_syntactic(name: &str) -> bool {
 
 /// A name as R code writes it.
 pub fn symbol(name: &str) -> String {
-    if is_syntactic(name) { name.to_owned() } else { r_backticked(name) }
+    if is_syntactic(name) { name.to_owned() } else { r_quoted_name(name, '`') }
+}
+
+/// A name as NAMESPACE writes it, where backticks would become part of the name.
+pub fn directive_name(name: &str) -> String {
+    if is_syntactic(name) { name.to_owned() } else { r_quoted_name(name, '"') }
 }
 
 /// A name as part of a C identifier or of a file's name.

@@ -1,7 +1,7 @@
 //! The files that make the sources an R package.
 
 use super::literals::{r_string, r_strings};
-use super::names::{HELPERS, Names, symbol};
+use super::names::{HELPERS, Names, directive_name, symbol};
 use super::{Options, functions, merge, runtime};
 use crate::api::{Api, DistinctId, Item, Linkage, Linking, TypeId};
 use crate::diag::{Diagnostic, Result};
@@ -173,9 +173,9 @@ fn namespace<'a>(job: &'a Job<Options>, names: &'a Names) -> Namespace<'a> {
     Namespace {
         names,
         options,
-        exports: exports.map(symbol).collect(),
-        methods: runtime::methods(names).into_iter().map(|(generic, class)| (symbol(generic), class)).collect(),
-        classes: classes.map(symbol).collect(),
+        exports: exports.map(directive_name).collect(),
+        methods: runtime::methods(names).into_iter().map(|(generic, class)| (directive_name(generic), class)).collect(),
+        classes: classes.map(directive_name).collect(),
     }
 }
 

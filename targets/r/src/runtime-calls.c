@@ -33,7 +33,7 @@ static int is_argument(const pkg_parameter *parameter) {
 static int is_simple(const pkg_parameter *parameter) {
     const pkg_type *type = parameter->type;
     if (type->size > sizeof(uint64_t) || type->align > sizeof(uint64_t) || (parameter->flags & PKG_SLICE)) return 0;
-    if (parameter->role == PKG_VALUE) return 1;
+    if (parameter->role == PKG_VALUE || parameter->role == PKG_CONSTANT) return 1;
     int is_output = parameter->role == PKG_HIDDEN || (parameter->role == PKG_REFERENCE && !is_argument(parameter));
     return is_output && (type->kind == PKG_VOID || (type->kind >= PKG_INTEGER && type->kind <= PKG_COMPLEX));
 }
@@ -268,7 +268,8 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
         arguments[i] = &values[i];
         if (parameter->role != PKG_VALUE) {
             addresses[i] = &values[i];
-            arguments[i] = &addresses[i];
+            if (parameter->role == PKG_REFERENCE) arguments[i] = &addresses[i];
+            else pkg_store(parameter->type->size, &values[i], parameter->length->value);
             continue;
         }
         SEXP x = *given++;

@@ -18,7 +18,7 @@ link_flags <- function(library) {
 }
 
 compile <- c(
-  sprintf("-I%s", normalizePath(.pkg_folders(.pkg_build$folders, .pkg_project), "/")),
+  sprintf("-isystem%s", normalizePath(.pkg_folders(.pkg_build$folders, .pkg_project), "/")),
   unlist(lapply(.pkg_build$pkgconfig, .pkg_ask_pkgconfig, "--cflags"))
 )
 link <- if (.pkg_build$links) unlist(lapply(.pkg_libraries, link_flags))

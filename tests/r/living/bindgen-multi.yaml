@@ -3,14 +3,14 @@ format: 1
 name: living
 headers: [living.h]
 library: ./libliving.so
-linking: direct
+link: direct
 
 enums:
   living_mode: {flags: true}
 
 rules:
   - {match: {function: living_limits, pointer: true}, set: {direction: out}}
-  - {match: {function: living_limits}, set: {vector: true}}
+  - {match: {function: living_limits}, set: {as_vector: true}}
   - {match: {name: living_pair}, set: {replace: {r: pair}}}
 
 targets:
