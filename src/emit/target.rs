@@ -14,7 +14,7 @@ pub trait Target {
     /// The style of its names, unless the spec says otherwise.
     const CASE: Case;
     /// The programs that build and run its packages.
-    const TOOLS: &'static [Tool] = &[];
+    const TOOLS: &'static [Tool];
     /// Its section of the spec's `targets`. Where a list is expected, the reader accepts a single value.
     type Options: Default + serde::de::DeserializeOwned + schemars::JsonSchema;
 

@@ -103,12 +103,13 @@ impl<'a> Style<'a> {
     }
 }
 
-/// `name` without the longest prefix that ends between two words and leaves an identifier.
+/// `name` without the longest prefix that ends between two words and leaves a name; the `t` of `tank_t` is none.
 fn stripped<'n, 'a>(name: &'n str, blocks: impl Iterator<Item = &'a Naming>) -> &'n str {
     let rest_after = |prefix: &String| {
         let rest = name.strip_prefix(prefix.as_str())?;
         let inside_a_word = prefix.ends_with(char::is_lowercase) && rest.starts_with(char::is_lowercase);
-        Some(rest.trim_start_matches('_')).filter(|rest| rest.starts_with(char::is_alphabetic) && !inside_a_word)
+        Some(rest.trim_start_matches('_'))
+            .filter(|rest| rest.starts_with(char::is_alphabetic) && *rest != "t" && !inside_a_word)
     };
     blocks.flat_map(|block| &block.strip).filter_map(rest_after).min_by_key(|rest| rest.len()).unwrap_or(name)
 }

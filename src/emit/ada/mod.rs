@@ -28,7 +28,7 @@ mod variables;
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Job, Package, Target};
+use super::{Job, Package, Target, Tool};
 use crate::diag::Result;
 use crate::names::Case;
 use catalog::Catalog;
@@ -40,6 +40,18 @@ pub struct Ada;
 impl Target for Ada {
     const NAME: &'static str = "ada";
     const CASE: Case = Case::Ada;
+    const TOOLS: &'static [Tool] = &[
+        Tool {
+            program: "gnatmake",
+            purpose: "Ada packages",
+            install: "Debian: apt-get install gnat; elsewhere, Alire",
+        },
+        Tool {
+            program: "gprbuild",
+            purpose: "Ada packages",
+            install: "Debian: apt-get install gprbuild; elsewhere, Alire",
+        },
+    ];
     type Options = Options;
 
     fn folder(options: &Options) -> Option<&str> {

@@ -23,7 +23,7 @@ mod types;
 pub use options::{DropIn, Options, Pointers};
 
 use super::probe::{Fact, Probe};
-use super::{Binding, Job, Package, Target};
+use super::{Binding, Job, Package, Target, Tool};
 use crate::api::{Item, TypeId};
 use crate::diag::Result;
 use crate::names::Case;
@@ -48,6 +48,8 @@ struct Definitions {
 impl Target for Julia {
     const NAME: &'static str = NAME;
     const CASE: Case = Case::Keep;
+    const TOOLS: &'static [Tool] =
+        &[Tool { program: "julia", purpose: "Julia packages", install: "Use juliaup, or conda-forge: julia" }];
     type Options = Options;
 
     fn folder(options: &Options) -> Option<&str> {

@@ -26,7 +26,7 @@ mod types;
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Binding, Job, Package, Target};
+use super::{Binding, Job, Package, Target, Tool};
 use crate::api::{Api, Item};
 use crate::diag::Result;
 use crate::files::FileSet;
@@ -39,6 +39,11 @@ pub struct R;
 impl Target for R {
     const NAME: &'static str = "r";
     const CASE: Case = Case::Keep;
+    const TOOLS: &'static [Tool] = &[Tool {
+        program: "R",
+        purpose: "R packages",
+        install: "Debian: apt-get install r-base-dev; conda-forge: r-base",
+    }];
     type Options = Options;
 
     fn folder(options: &Options) -> Option<&str> {
