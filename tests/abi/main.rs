@@ -8,3 +8,4 @@ pub mod languages;
 mod platforms;
 mod random;
 mod real;
+mod verify;

@@ -46,8 +46,8 @@ pub(super) struct Reader<'a, 'tu> {
     named_types: FxHashMap<Entity<'tu>, Type>,
     /// The declaration of each record, enum and typedef of `unit`.
     sources: order::Sources<'tu>,
-    /// How many parts each typedef of `unit` has when written out.
-    typedef_parts: Vec<u64>,
+    /// Parallel to the typedefs of `unit`.
+    typedef_complexities: Vec<types::Complexity>,
     nesting: FxHashMap<Entity<'tu>, records::Nesting>,
     /// The records whose fields are still to be read.
     unread: VecDeque<RecordId>,
@@ -120,7 +120,7 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             unit: c::Unit::empty(platform, headers),
             named_types: FxHashMap::default(),
             sources: order::Sources::default(),
-            typedef_parts: Vec::new(),
+            typedef_complexities: Vec::new(),
             nesting: FxHashMap::default(),
             unread: VecDeque::new(),
             internal: FxHashSet::default(),
@@ -184,11 +184,10 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             let message = format!("{} C++ declarations are left out", self.skipped_cplusplus);
             warnings.push(Diagnostic::warning(message).help("only what is declared `extern \"C\"` can be bound"));
         }
-        let own_records = self.unit.records.iter().filter(|it| self.unit[it.origin.header].own);
-        let mut withheld = own_records.filter_map(|it| Some((it.spelling(), it.withheld.as_ref()?)));
-        if let Some((name, reason)) = withheld.next() {
+        let mut own_records = self.unit.records.iter().filter(|it| self.unit[it.origin.header].own);
+        if let Some((name, reason)) = own_records.find_map(|it| Some((it.spelling(), it.withheld.as_ref()?))) {
             let warning = Diagnostic::warning(format!("`{name}` is bound without its fields: {reason}"));
-            warnings.push(warning.help(format!("`--report FILE` lists it and {} others as opaque", withheld.count())));
+            warnings.push(warning.help("`--report FILE` gives the reason for each such record"));
         }
         Parsed {
             unit: self.unit,

@@ -138,7 +138,7 @@ impl<'tu> Reader<'_, 'tu> {
         let nesting = self.nesting(entity, 0);
         if nesting.depth > limits::RECORD_DEPTH {
             Some(format!("it nests records by value deeper than the limit of {}", limits::RECORD_DEPTH))
-        } else if nesting.fields.saturating_mul(fields as u64) > limits::RECORD_WORK {
+        } else if nesting.fields > limits::RECORD_FIELDS || nesting.fields * fields as u64 > limits::RECORD_WORK {
             Some("it holds too many fields, with those of the records inside it, for libclang to lay out".to_owned())
         } else if self.cplusplus && !is_plain_data(entity) {
             Some("it is a C++ class with a base, a constructor or the like, so C can only point at it".to_owned())

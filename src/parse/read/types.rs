@@ -14,6 +14,13 @@ pub(super) struct Use<'a, 'tu> {
     pub name: &'a str,
 }
 
+/// The size of a type with its typedefs written out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Complexity {
+    parts: u64,
+    depth: u64,
+}
+
 impl<'tu> Reader<'_, 'tu> {
     /// The type of something that is stored or passed by value, and so needs a layout.
     pub(super) fn value_type(&mut self, ty: clang::Type<'tu>, at: Use<'_, 'tu>) -> Type {
@@ -31,7 +38,7 @@ impl<'tu> Reader<'_, 'tu> {
     }
 
     fn convert(&mut self, ty: clang::Type<'tu>, at: Use<'_, 'tu>, depth: u64) -> Type {
-        if depth > limits::TYPE_PARTS {
+        if depth > limits::TYPE_DEPTH {
             return too_complex(ty);
         }
         let kind = ty.get_kind();
@@ -174,7 +181,8 @@ impl<'tu> Reader<'_, 'tu> {
         let stem = if underlying.get_kind() == TypeKind::Pointer { "target" } else { "base" };
         let at = Use { declarer: Some(entity), name: &format!("{name}_{stem}") };
         let mut ty = self.convert(underlying, at, depth);
-        if self.parts(&ty) > limits::TYPE_PARTS {
+        let complexity = self.complexity(&ty);
+        if complexity.parts > limits::TYPE_PARTS || complexity.depth > limits::TYPE_DEPTH {
             ty = too_complex(underlying);
         }
         let own = self.is_own(entity);
@@ -193,7 +201,7 @@ impl<'tu> Reader<'_, 'tu> {
         if is_its_name || is_plumbing {
             return Some(ty);
         }
-        self.typedef_parts.push(self.parts(&ty) + 1);
+        self.typedef_complexities.push(self.complexity(&ty));
         let name = if self.index.ordinary.get(name.as_str()).is_some_and(|all| all[0].entity == entity) {
             name
         } else {
@@ -214,11 +222,18 @@ impl<'tu> Reader<'_, 'tu> {
         (same_layout && platform.is_signed(actual) == platform.is_signed(standard)).then_some(standard)
     }
 
-    /// How many parts `ty` has with its typedefs written out.
-    fn parts(&self, ty: &Type) -> u64 {
-        let mut parts = 0;
-        ty.walk(&mut |part| parts += if let Type::Typedef(id) = part { self.typedef_parts[id.0] } else { 1 });
-        parts
+    fn complexity(&self, ty: &Type) -> Complexity {
+        let beside =
+            |a: Complexity, b: Complexity| Complexity { parts: a.parts + b.parts, depth: a.depth.max(b.depth) };
+        let inside = match ty {
+            Type::Typedef(id) => self.typedef_complexities[id.0],
+            Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } => self.complexity(inner),
+            Type::Function(signature) => {
+                signature.types().map(|it| self.complexity(it)).fold(Complexity::default(), beside)
+            }
+            _ => Complexity::default(),
+        };
+        Complexity { parts: inside.parts + 1, depth: inside.depth + 1 }
     }
 }
 
@@ -282,6 +297,6 @@ pub(super) fn unsupported(ty: clang::Type) -> Type {
 
 /// Spelling such a type could take for ever.
 fn too_complex(ty: clang::Type) -> Type {
-    let spelling = format!("a type of more than {} parts", limits::TYPE_PARTS);
+    let spelling = format!("a type over {} deep or of over {} parts", limits::TYPE_DEPTH, limits::TYPE_PARTS);
     Type::Unsupported { spelling, layout: platform::layout(ty).filter(|_| !is_function(ty)) }
 }

@@ -71,6 +71,6 @@ fn types_with_too_many_parts_are_marked() {
         let typedef = unit.typedefs.iter().find(|it| it.name == name).unwrap();
         matches!(unit.resolved(&typedef.ty), Type::Unsupported { .. })
     };
-    assert!(!is_marked("t100") && is_marked("t3000"));
+    assert!(!is_marked("t50") && is_marked("t3000"));
     assert!(!is_marked("f4") && (5..=16).any(|at| is_marked(&format!("f{at}"))));
 }

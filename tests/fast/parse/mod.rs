@@ -2,6 +2,7 @@
 
 mod comments;
 mod declarations;
+mod extremes;
 mod failures;
 mod headers;
 mod macros;
