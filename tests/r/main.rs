@@ -100,7 +100,7 @@ fn the_runtime_calls_only_reserved_names() {
 #[test]
 fn every_case_gives_its_result() {
     let site = Site::new("cases");
-    build_library(&repository("tests/r/cases.c"), &site.0, "cases", &[]);
+    build_library(&fixture("cases/all.c"), &site.0, "cases", &[]);
     site.bind("cases", repository("tests/r/cases.yaml"), &[]);
     site.script("cases.R").succeeds();
 }
