@@ -131,6 +131,37 @@ fn the_real_cuda_runtime_answers() {
     site.script("cudart.R").env("CUDART_LIBRARY", toolkit.join("lib")).succeeds();
 }
 
+/// Runs an example, which checks its own results, on the package of the shipped spec of that name.
+fn example(spec: &str, name: &str) {
+    let site = Site::new(spec);
+    site.bind(spec, spec, &["--no-docs"]);
+    site.r("Rscript").arg(repository("examples").join(spec).join(name)).succeeds();
+}
+
+#[test]
+fn a_database_is_queried_with_a_callback() {
+    example("sqlite3", "query.R");
+}
+
+#[test]
+fn a_file_is_compressed_as_a_stream() {
+    example("zstd", "stream.R");
+}
+
+#[test]
+fn a_kernel_runs_on_opencl() {
+    example("opencl", "kernel.R");
+}
+
+#[test]
+fn the_examples_in_the_manual_run() {
+    let page = read(repository("docs/r.md"));
+    let blocks: Vec<&str> = page.split("```r\n").skip(1).filter_map(|it| it.split("```").next()).collect();
+    assert!(!blocks.is_empty());
+    write(TANK.0.join("manual.R"), blocks.concat());
+    TANK.r("Rscript").arg("manual.R").succeeds();
+}
+
 #[test]
 fn hand_written_code_survives_regeneration() {
     let site = Site::new("living");

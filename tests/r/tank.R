@@ -78,6 +78,8 @@ test("no number changes silently", {
   largest <- tank_next_serial(tank_int64("0xfffffffffffffffe"))
   same(format(c(largest, largest - 1)[2:1]), c("18446744073709551614", "18446744073709551615"))
   stopifnot(largest > largest - 1, largest - (largest - 7) == 7, tank_bitand(largest, 255) == 255)
+  same(match(c(largest - 1, 1e5), c(largest, largest - 1, 1e5)), 2:3)
+  same(capture.output(data.frame(id = c(largest, 1)))[[2L]], "1 18446744073709551615")
   fails(as.double(largest), "rounded")
   fails(largest + 1, "not a 64-bit integer")
   # bit64 keeps the integer's own bits in a double.
@@ -101,6 +103,7 @@ test("enums and flags", {
   tank_set_valves(tank, character())
   stopifnot(tank_valves(tank) == 0)
   fails(tank_set_valves(tank, 8), "any of")
+  same(list(TANK_LIQUID_MILK %in% c(1, 7), TANK_OK %in% tank_status[-1L], TANK_OK == "OK"), list(TRUE, FALSE, TRUE))
   same(tank_other_shape("ROUND"), TANK_SHAPE_SQUARE)
 })
 
@@ -219,7 +222,9 @@ test("handles are freed once, children first", {
   same(tank_gauge_read(adopted), 5)
   fails(tank_gauge_free(adopted), "borrowed")
   tank_gauge_free(gauge)
-  rm(gauge, builtin, tank, adopted)
+  rm(adopted)
+  collect()
+  rm(gauge, builtin, tank)
   collect()
   same(list(tank_live(), tank_get_newest()), list(0L, NULL))
 })

@@ -18,6 +18,10 @@
 
 .pkg_is_wide <- function(x) !is.null(attr(x, "rest", exact = TRUE)) || inherits(x, "integer64")
 
+.pkg_is_whole <- function(x) {
+  is.numeric(x) && (.pkg_is_wide(x) || all(.pkg_near(x) %% 1 == 0 & base::abs(.pkg_near(x)) <= 2^53, na.rm = TRUE))
+}
+
 # Applies one rearrangement to both halves.
 .pkg_rearrange <- function(x, how) .pkg_wide(how(.pkg_near(x)), unname(how(.pkg_rest(x))))
 
@@ -70,9 +74,9 @@ as.double.pkg_int64 <- function(x, ...) {
 `[[.pkg_int64` <- function(x, i) .pkg_rearrange(x, function(half) half[[i]])
 
 `[<-.pkg_int64` <- function(x, i, value) {
+  if (!.pkg_is_whole(value)) return(`[<-`(.pkg_plain(x), i, value))
   near <- .pkg_near(x)
   rest <- .pkg_rest(x)
-  value <- pkg_int64(value)
   near[i] <- .pkg_near(value)
   rest[i] <- .pkg_rest(value)
   .pkg_wide(near, unname(rest))
@@ -82,10 +86,12 @@ as.double.pkg_int64 <- function(x, ...) {
 
 c.pkg_int64 <- function(...) {
   values <- list(...)
-  is_whole <- function(x) is.numeric(x) && (.pkg_is_wide(x) || all(unclass(x) %% 1 == 0 & base::abs(x) <= 2^53, na.rm = TRUE))
-  if (all(vapply(values, is_whole, NA))) return(.pkg_combine(values))
+  if (all(vapply(values, .pkg_is_whole, NA))) return(.pkg_combine(values))
   do.call(c, lapply(values, function(x) if (inherits(x, "pkg_int64")) as.double(x) else x))
 }
+
+# What match() and %in% compare. A complex number holds both halves, and equals a plain one if the rest is zero.
+mtfrm.pkg_int64 <- function(x) if (.pkg_is_wide(x)) .pkg_near(x) + 1i * .pkg_rest(x) else .pkg_near(x)
 
 rep.pkg_int64 <- function(x, ...) .pkg_rearrange(x, function(half) rep(half, ...))
 

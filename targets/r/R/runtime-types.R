@@ -91,6 +91,8 @@ print.pkg_enum <- function(x, ...) {
 
 as.data.frame.pkg_enum <- function(x, ..., nm = deparse(substitute(x))) as.data.frame.vector(x, ..., nm = nm)
 
+mtfrm.pkg_enum <- mtfrm.pkg_int64
+
 Ops.pkg_enum <- function(e1, e2) {
   if (missing(e2)) return(do.call(.Generic, list(.pkg_plain(e1))))
   enum <- if (inherits(e1, "pkg_enum")) e1 else e2
@@ -107,6 +109,8 @@ Ops.pkg_enum <- function(e1, e2) {
 Ops.pkg_distinct <- function(e1, e2) {
   if (missing(e2)) do.call(.Generic, list(.pkg_plain(e1))) else .pkg_operate(.Generic, e1, e2)
 }
+
+mtfrm.pkg_distinct <- mtfrm.pkg_int64
 
 format.pkg_distinct <- function(x, ...) if (is.character(x)) as.vector(unclass(x)) else .Call(.C_decimal, x)
 

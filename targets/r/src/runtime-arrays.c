@@ -52,16 +52,16 @@ void *pkg_vector_data(const pkg_type *type, SEXP x, const pkg_place *place) {
     int any = type->kind == PKG_VOID;
     if (!Rf_isVectorAtomic(x) || XLENGTH(x) == 0 || (Rf_isObject(x) && !any)) return NULL;
     switch (TYPEOF(x)) {
-    case RAWSXP: return holds_bytes(type) ? RAW(x) : NULL;
+    case RAWSXP: return holds_bytes(type) ? (void *)RAW_RO(x) : NULL;
     case STRSXP: return holds_bytes(type) && is_one_string(x) ? (void *)pkg_text_at(x, 0) : NULL;
-    case LGLSXP: return any ? LOGICAL(x) : NULL;
-    case REALSXP: return any || (type->kind == PKG_REAL && type->size == sizeof(double)) ? REAL(x) : NULL;
+    case LGLSXP: return any ? (void *)LOGICAL_RO(x) : NULL;
+    case REALSXP: return any || (type->kind == PKG_REAL && type->size == sizeof(double)) ? (void *)REAL_RO(x) : NULL;
     case CPLXSXP: return any || (type->kind == PKG_COMPLEX && type->size == sizeof(Rcomplex)) ? COMPLEX(x) : NULL;
     default: break;
     }
-    if (any) return INTEGER(x);
+    if (any) return (void *)INTEGER_RO(x);
     if (type->kind != PKG_INTEGER || type->size != sizeof(int)) return NULL;
-    int *values = INTEGER(x), least = type->flags & PKG_SIGNED ? NA_INTEGER + 1 : 0;
+    int *values = (int *)INTEGER_RO(x), least = type->flags & PKG_SIGNED ? NA_INTEGER + 1 : 0;
     for (R_xlen_t i = 0, count = XLENGTH(x); i < count; i++) {
         /* Converting the element raises the error that it deserves. */
         if (values[i] < least) pkg_set_number(type, x, i, &(int){0}, &(pkg_place){NULL, place, i, NULL});

@@ -297,7 +297,7 @@ static void finalize(SEXP self) {
         }
         object->flags |= PKG_IS_ORPHAN;
         preserve(object);
-    } else if (keeps_something(object, NULL) || object->children || object->flags & PKG_IS_LINKED) {
+    } else if (keeps_something(object, NULL) || object->children || (object->flags & PKG_IS_OWNED && object->parent)) {
         /* C's object lives on, so what it holds must too, and so must what it depends on. */
         preserve(object);
     } else {

@@ -174,9 +174,9 @@ size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const p
         int is_handle = object->handle && !object->handle->is_memory;
         if ((is_handle && object->handle->by_value) || !pkg_compatible(type->to, object->to)) refuse_type(type, x, place);
         if (type->to->kind != PKG_CODE) pkg_check_space(type->space, object, place);
-        if (!(type->flags & PKG_CONST) && !(flags & (PKG_FREES | PKG_TAKES)) && !place->keeper) {
-            pkg_check_writable(object, place);
-        }
+        /* Many records that C only reads have fields that are not declared const. */
+        int is_field = place->keeper && place->keeper->owner;
+        if (!(type->flags & PKG_CONST) && !(flags & (PKG_FREES | PKG_TAKES)) && !is_field) pkg_check_writable(object, place);
         if ((object->flags & PKG_IS_IN_R) && object->to == type->to) {
             pkg_preset(type->to, pkg_memory(object), object->size / pkg_stride(type->to));
         }

@@ -1,0 +1,6 @@
+%module swigcuda
+%{
+#include <cuda.h>
+%}
+%include <stdint.i>
+%include <cuda.h>
