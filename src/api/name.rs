@@ -30,6 +30,8 @@ pub struct Name {
     pub c: String,
     /// After the spec's renames and the target's casing, where that differs from `c`.
     pub renamed: PerTarget<String>,
+    /// The targets for which a rule sets its `name`, which then replaces a published one.
+    pub by_rule: PerTarget<()>,
     /// The name that an earlier release of the package used. It wins every collision.
     pub published: PerTarget<String>,
 }
@@ -39,8 +41,10 @@ impl Name {
         Self { c: c.into(), ..Self::default() }
     }
 
-    /// The name to ask for. The target must still make it legal and unique, with `names::Scope`.
+    /// The name to ask for. The target must still make it legal and unique, with `emit::claim`, which puts
+    /// a published name in its place. That is the outcome of a claim, so nothing else may depend on it: a second
+    /// run would then differ from the first.
     pub fn wanted(&self, target: &str) -> &str {
-        self.published.get(target).or(self.renamed.get(target)).unwrap_or(&self.c)
+        self.renamed.get(target).unwrap_or(&self.c)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Name, Notes, PerTarget, Space, Value};
 use crate::c::{self, EnumId, RecordId, TypedefId};
 use serde::Serialize;
+use std::collections::HashSet;
 
 /// A named C type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -21,6 +22,34 @@ impl TypeId {
             c::Type::Typedef(id) => Some(Self::Typedef(*id)),
             _ => None,
         }
+    }
+
+    /// Every type of `unit`.
+    pub fn all(unit: &c::Unit) -> impl Iterator<Item = Self> + use<> {
+        ((0..unit.enums.len()).map(|index| Self::Enum(EnumId(index))))
+            .chain((0..unit.records.len()).map(|index| Self::Record(RecordId(index))))
+            .chain((0..unit.typedefs.len()).map(|index| Self::Typedef(TypedefId(index))))
+    }
+
+    /// The types that it is written in terms of.
+    pub fn parts(self, unit: &c::Unit) -> Vec<&c::Type> {
+        match self {
+            Self::Record(id) => unit[id].fields.iter().map(|field| &field.ty).collect(),
+            Self::Typedef(id) => vec![&unit[id].ty],
+            Self::Enum(_) => Vec::new(),
+        }
+    }
+
+    /// The named types in `roots`, and all that those refer to.
+    pub fn reachable<'a>(unit: &'a c::Unit, roots: impl Iterator<Item = &'a c::Type>) -> HashSet<Self> {
+        let (mut waiting, mut found): (Vec<&c::Type>, _) = (roots.collect(), HashSet::new());
+        while let Some(ty) = waiting.pop() {
+            ty.walk(&mut |inner| {
+                waiting
+                    .extend(Self::of(inner).filter(|it| found.insert(*it)).into_iter().flat_map(|it| it.parts(unit)));
+            });
+        }
+        found
     }
 
     pub fn ty(self) -> c::Type {

@@ -14,6 +14,15 @@ pub struct Origin {
     pub deprecated: Option<String>,
 }
 
+impl Origin {
+    /// The line of a declaration that is kept from an earlier version of the headers: after all others.
+    pub const RETIRED: u32 = u32::MAX;
+
+    pub fn is_retired(&self) -> bool {
+        self.line == Self::RETIRED
+    }
+}
+
 /// Where the name of a record or an enum comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Naming {

@@ -1,12 +1,14 @@
 //! The command line, with a file for each command.
 
 mod console;
+mod diff;
 mod doctor;
 mod dump;
 mod explain;
 mod generate;
 mod init;
 mod listings;
+mod patch;
 mod summary;
 mod verify;
 
@@ -49,6 +51,10 @@ enum Command {
     Explain(explain::Arguments),
     /// Build the packages and compare them with the C compiler
     Verify(verify::Arguments),
+    /// Show what changed between two reports, and in which languages it breaks programs
+    Diff(diff::Arguments),
+    /// Turn the edits to generated files into a patch that later runs apply
+    Patch(patch::Arguments),
     /// Report which tools are installed, and how to get the others
     Doctor,
     /// Print a stage of the pipeline as JSON
@@ -114,6 +120,8 @@ pub fn main() -> ExitCode {
     let outcome = match &command {
         None => generate::run(&generate, &console),
         Some(Command::Init(arguments)) => init::run(arguments, &console),
+        Some(Command::Diff(arguments)) => diff::run(arguments, &console),
+        Some(Command::Patch(arguments)) => patch::run(arguments, &console),
         Some(Command::Doctor) => doctor::run(&console),
         Some(Command::Explain(arguments)) => explain::run(arguments, &console),
         Some(Command::Verify(arguments)) => verify::run(arguments, &console),

@@ -3,6 +3,7 @@
 use crate::api::{Api, Kind};
 use crate::diag::Result;
 use crate::emit::Binding;
+use crate::files::Tally;
 use crate::project::{Generated, Project};
 use askama::Template;
 use indexmap::IndexMap;
@@ -30,16 +31,17 @@ struct PackageSummary<'a> {
     target: &'static str,
     name: &'a str,
     folder: String,
+    tally: Tally,
     bound: String,
     skipped: Vec<String>,
     usage: Vec<String>,
 }
 
-pub fn summary(project: &Project, generated: &[Generated]) -> Result<String> {
+pub fn summary(project: &Project, generated: &[Generated], tallies: &[Tally]) -> Result<String> {
     let api = &project.api;
     let others = api.skipped.iter().filter(|it| it.kind != Kind::Macro);
     let summary = Summary {
-        packages: generated.iter().map(|it| package(api, it)).collect(),
+        packages: generated.iter().zip(tallies).map(|(it, tally)| package(api, it, *tally)).collect(),
         skipped: by_reason(others.map(|it| (it.name.as_str(), it.reason.as_str()))),
         macros: api.skipped.iter().filter(|it| it.kind == Kind::Macro).count(),
         used: project.used.iter().map(|used| used.api.name.as_str()).collect(),
@@ -47,7 +49,7 @@ pub fn summary(project: &Project, generated: &[Generated]) -> Result<String> {
     Ok(summary.render()?)
 }
 
-fn package<'a>(api: &Api, generated: &'a Generated) -> PackageSummary<'a> {
+fn package<'a>(api: &Api, generated: &'a Generated, tally: Tally) -> PackageSummary<'a> {
     let (mut counts, mut skipped) = ([0; COUNTED.len()], Vec::new());
     for item in api.items() {
         match generated.package.bindings.get(&item) {
@@ -70,6 +72,7 @@ fn package<'a>(api: &Api, generated: &'a Generated) -> PackageSummary<'a> {
         skipped: by_reason(skipped.into_iter()),
         usage: generated.package.usage.iter().map(|line| line.replace("{folder}", &quoted)).collect(),
         folder,
+        tally,
     }
 }
 

@@ -49,6 +49,11 @@ macro_rules! targets {
                 match self { $(Self::$variant => $key::$variant::TOOLS,)* }
             }
 
+            /// See [`Target::CALLS_BY_NAME`].
+            pub fn calls_by_name(self) -> bool {
+                match self { $(Self::$variant => $key::$variant::CALLS_BY_NAME,)* }
+            }
+
             /// The folder that the spec gives for its package, relative to the spec.
             pub fn folder(self, options: &Options) -> Option<&str> {
                 match self { $(Self::$variant => $key::$variant::folder(&options.$key),)* }

@@ -11,7 +11,8 @@
 //! of them needs to be aligned. `function` is the symbol's address, or NULL when there is no symbol.
 
 use crate::api::{Api, Function, FunctionId, Linkage};
-use crate::diag::Result;
+use crate::c;
+use crate::diag::{Diagnostic, Result};
 use askama::Template;
 
 #[derive(Template)]
@@ -43,20 +44,41 @@ pub fn source(api: &Api, functions: &[FunctionId]) -> Result<String> {
         banner: super::banner(api),
         defines: api.includes.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1"))).collect(),
         headers: &api.includes.headers,
-        entries: functions.iter().map(|id| entry(api, &api[*id])).collect(),
+        entries: functions.iter().map(|id| entry(api, &api[*id])).collect::<Result<_>>()?,
     };
     Ok(shim.render()? + "\n")
 }
 
-fn entry(api: &Api, function: &Function) -> Entry {
-    let signature = &function.signature;
-    Entry {
+fn entry(api: &Api, function: &Function) -> Result<Entry> {
+    let is_retired = function.notes.retired;
+    let signature = if is_retired { &in_current_terms(api, function)? } else { &function.signature };
+    Ok(Entry {
         name: entry_point(api, function),
         callee: match function.linkage {
+            Linkage::Symbol { .. } if is_retired => format!("(({})shim_function)", api.c.prototype("(*)", signature)),
             Linkage::Symbol { .. } => format!("((__typeof__(&{}))shim_function)", function.declared),
             Linkage::Shim => function.declared.clone(),
         },
         arguments: signature.parameters.iter().map(|parameter| api.c.spell(&parameter.ty)).collect(),
         result: (!api.c.is_void(&signature.returns)).then(|| api.c.spell(&signature.returns)),
+    })
+}
+
+/// A signature that is passed as a retired function's is, and that names only what the headers still declare.
+fn in_current_terms(api: &Api, function: &Function) -> Result<c::Signature> {
+    let mut signature = function.signature.clone();
+    signature.parameters.iter_mut().for_each(|parameter| parameter.name = None);
+    for ty in signature.types_mut() {
+        *ty = match api.c.resolved(ty) {
+            c::Type::Pointer { .. } => c::Type::Void.pointer(),
+            c::Type::Enum(id) => c::Type::Scalar(api.c[*id].integer),
+            c::Type::Record(id) if api.c[*id].origin.is_retired() => {
+                let (name, record) = (&function.name.c, api.c[*id].spelling());
+                let message = format!("`{name}` needs the shim to pass `{record}`, which the headers no longer have");
+                return Err(Diagnostic::error(message).help("add it to the spec's `exclude`").into());
+            }
+            other => other.clone(),
+        };
     }
+    Ok(signature)
 }

@@ -15,6 +15,8 @@ pub trait Target {
     const CASE: Case;
     /// The programs that build and run its packages.
     const TOOLS: &'static [Tool];
+    /// Whether a caller may name the arguments, so that renaming a parameter can break a program.
+    const CALLS_BY_NAME: bool = true;
     /// Its section of the spec's `targets`. Where a list is expected, the reader accepts a single value.
     type Options: Default + serde::de::DeserializeOwned + schemars::JsonSchema;
 
@@ -96,9 +98,21 @@ pub enum Binding {
     },
 }
 
+impl Binding {
+    /// The name without its qualifiers, as [`Name::published`] holds it.
+    pub fn own_name(&self) -> Option<&str> {
+        let Self::Bound { name, .. } = self else { return None };
+        let own = name.rsplit_once("::").or_else(|| name.rsplit_once('.')).map_or(name.as_str(), |(_, own)| own);
+        Some(own.trim_matches('`')).filter(|own| own.chars().all(|it| it.is_alphanumeric() || "_.!".contains(it)))
+    }
+}
+
 /// A claim for `name` that outranks all others if the name is already published. `choices` is given
 /// the wanted name; `rank` orders the kinds of declaration.
 pub fn claim(name: &Name, target: &str, rank: u8, choices: impl FnOnce(&str) -> Vec<String>) -> Claim {
-    let rank = if name.published.get(target).is_some() { 0 } else { rank.saturating_add(1) };
-    Claim { choices: choices(name.wanted(target)), rank, key: name.c.clone() }
+    let (wanted, rank) = match name.published.get(target) {
+        Some(published) => (published.as_str(), 0),
+        None => (name.wanted(target), rank.saturating_add(1)),
+    };
+    Claim { choices: choices(wanted), rank, key: name.c.clone() }
 }

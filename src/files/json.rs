@@ -21,11 +21,13 @@ pub fn reviewable_json(value: &impl Serialize) -> Result<String> {
 }
 
 /// Decodes the `bytes` of the file at `path`, which is a `kind` such as "report", in version `format`.
+/// `cure` is for a file that is malformed.
 pub fn read_versioned<T: DeserializeOwned>(
     bytes: &[u8],
     path: &Path,
     kind: &str,
     format: u32,
+    cure: &str,
 ) -> Result<T, Diagnostic> {
     #[derive(Deserialize)]
     struct Version {
@@ -36,7 +38,9 @@ pub fn read_versioned<T: DeserializeOwned>(
         let source = Source::new(path.display().to_string(), String::from_utf8_lossy(bytes));
         let line: usize = source.text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
         let at = line + cause.column().saturating_sub(1);
-        Diagnostic::error(format!("{} is not a {kind}: {cause}", path.display())).at(&Span::new(&source, at..at))
+        Diagnostic::error(format!("{} is not a {kind}: {cause}", path.display()))
+            .at(&Span::new(&source, at..at))
+            .help(cure)
     };
     let found = serde_json::from_slice::<Version>(bytes).map_err(malformed)?.format;
     if found != format {

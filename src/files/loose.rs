@@ -23,6 +23,12 @@ pub enum Staged<'a> {
     Stream(fs::File, &'a Loose),
 }
 
+/// Marks a file as just changed.
+pub fn touch(path: &Path) -> Result<()> {
+    let set_time = || fs::OpenOptions::new().append(true).open(path)?.set_modified(std::time::SystemTime::now());
+    if path.is_file() { set_time().map_err(cannot("touch", path)) } else { Ok(()) }
+}
+
 impl Loose {
     pub(super) fn diff(&self) -> Result<String> {
         let old = if_present(fs::read(&self.path)).map_err(cannot("read", &self.path))?;

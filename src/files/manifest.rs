@@ -65,8 +65,7 @@ impl Manifest {
     /// Decodes the manifest at `path`, which must be `target`'s.
     pub fn read(bytes: &[u8], path: &Path, target: &str) -> Result<Self, Diagnostic> {
         const CURE: &str = "restore it from version control, or use `--force` to write a new one";
-        let manifest: Self = read_versioned(bytes, path, "manifest", FORMAT)
-            .map_err(|error| if error.help.is_none() { error.help(CURE) } else { error })?;
+        let manifest: Self = read_versioned(bytes, path, "manifest", FORMAT, CURE)?;
         if let Some(name) = manifest.names().find(|name| !is_inside(name) || *name == PATH) {
             let message =
                 format!("{} lists `{}`, which is no file of the package", path.display(), name.escape_debug());

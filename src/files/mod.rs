@@ -3,19 +3,25 @@
 //! [`update`] locks each folder, plans every change, writes the new files to one side, and only then
 //! moves them into place. Whatever can fail does so before the first move.
 
+mod depfile;
 mod disk;
+mod edits;
 mod folder;
 mod json;
 mod loose;
 mod manifest;
+mod patch;
 mod plan;
 mod regions;
 mod set;
 mod staging;
 mod text;
 
+pub use depfile::depfile;
+pub use edits::edits_as_patch;
 pub use json::{read_versioned, reviewable_json};
-pub use loose::Loose;
+pub use loose::{Loose, touch};
+pub use patch::{FilePatch, make_patch};
 pub use plan::Tally;
 pub use set::{Attachment, File, FileSet, Policy};
 

@@ -81,6 +81,15 @@ impl<'a> Marked<'a> {
         Ok(self.spliced(changes, existing.text))
     }
 
+    /// This text, with its regions as `generated` has them, and without those that it lacks.
+    pub fn with_regions_of(&self, generated: &Marked) -> Vec<u8> {
+        let original = |region: &Region| {
+            let namesake = generated.regions.iter().find(|it| it.name == region.name);
+            (region.whole.clone(), namesake.map_or(&[][..], |it| &generated.text[it.whole.clone()]))
+        };
+        self.spliced(self.regions.iter().map(original).collect(), b"")
+    }
+
     /// Where a region of the user's own making goes: at the end or the start if it was there, or else
     /// where the lines before it, or failing that after it, are found once only.
     fn place_for(&self, region: &Region, existing: &Marked) -> Option<usize> {

@@ -52,6 +52,11 @@ impl FileSet {
         Ok(())
     }
 
+    /// Takes a file out.
+    pub fn remove(&mut self, path: &str) -> Option<File> {
+        self.0.remove(path)
+    }
+
     /// Each path and file, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &File)> {
         self.0.iter().map(|(path, file)| (path.as_str(), file))

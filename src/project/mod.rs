@@ -1,9 +1,13 @@
 //! One run of the pipeline: from what the user asked for to packages in memory.
 
+mod history;
 mod includes;
 mod libraries;
+mod patches;
 pub(crate) mod paths;
 mod pkg_config;
+
+pub use patches::Patches;
 
 use crate::api::Api;
 use crate::c;
@@ -12,6 +16,7 @@ use crate::emit::{Job, Language, Options, Package};
 use crate::files::{self, Destination};
 use crate::parse::{self, Isolation};
 use crate::resolve;
+use crate::snapshot::History;
 use crate::spec::{self, Loaded, Place, Spec};
 use std::path::{Path, PathBuf};
 
@@ -79,6 +84,9 @@ pub struct Project {
     /// The headers that were named, and the options with which a C compiler reads them.
     pub roots: Vec<c::HeaderId>,
     pub compiler_args: Vec<String>,
+    pub patches: Option<Patches>,
+    /// The snapshot's path, and what it says.
+    history: Option<(PathBuf, History)>,
     /// Every file that the packages depend on.
     pub files_read: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
@@ -135,8 +143,11 @@ impl Project {
         let packages = pkg_config::query(&spec, inputs)?;
         let request = includes::request(&spec, inputs, &packages, &used)?;
         let name = package_name(&spec, inputs, &request)?;
-        let parsed = parse::parse(&request, isolation).map_err(|error| includes::with_places_searched(error, &spec))?;
-        let (api, warnings) = resolve::resolve(resolve::Input {
+        let patches = spec.patches.as_ref().map(Patches::read).transpose()?;
+        let mut parsed =
+            parse::parse(&request, isolation).map_err(|error| includes::with_places_searched(error, &spec))?;
+        let history = history::restore(&spec, &mut parsed.unit)?;
+        let (mut api, warnings) = resolve::resolve(resolve::Input {
             libraries: libraries::libraries(&spec, inputs, &packages, &name, &folder),
             includes: includes::for_shim(&spec, inputs, &request, &parsed, &folder),
             spec: &spec,
@@ -144,12 +155,19 @@ impl Project {
             unit: parsed.unit,
             types: parsed.types,
             called: parsed.called,
+            former_names: history.as_ref().map(|(_, it)| it.former_names()).unwrap_or_default(),
             used: used.iter().map(|project| &project.api).collect(),
             targets: Language::ALL.iter().map(|language| (language.name(), language.case())).collect(),
         })?;
+        if let Some((_, history)) = &history {
+            history.apply(&mut api, &Language::ALL.iter().map(|language| language.name()).collect::<Vec<_>>());
+        }
 
+        // A folder's time changes when a patch is added to it.
+        let patch_files = patches.iter().flat_map(|it| it.paths.iter().chain([&it.folder])).filter(|it| it.exists());
+        let kept_files = patch_files.chain(history.iter().map(|(path, _)| path)).cloned();
         let used_files = used.iter().flat_map(|project| project.files_read.clone());
-        let files_read = spec_files.into_iter().chain(parsed.inputs).chain(used_files).collect();
+        let files_read = spec_files.into_iter().chain(parsed.inputs).chain(kept_files).chain(used_files).collect();
         let (roots, compiler_args) = (parsed.roots, parsed.compiler_args);
         let warnings = [parsed.warnings, warnings].concat();
         Ok(Self {
@@ -161,6 +179,8 @@ impl Project {
             request,
             roots,
             compiler_args,
+            patches,
+            history,
             files_read,
             warnings,
         })
@@ -210,7 +230,8 @@ impl Project {
     pub fn generate(&self, languages: &[Language], out: Option<&Path>) -> Result<Vec<Generated>> {
         files::side_by_side(languages, |&language| {
             let folder = self.package_folder(language, out);
-            let package = language.emit(&self.job(&self.way_back(&folder)))?;
+            let mut package = language.emit(&self.job(&self.way_back(&folder)))?;
+            self.apply_patches(language, &mut package.files)?;
             Ok(Generated { language, folder, package })
         })
     }

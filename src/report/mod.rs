@@ -1,13 +1,22 @@
 //! The report: every declaration, and what became of it in each language.
 
+mod facts;
+
+pub use facts::{Facts, Field, Layout};
+
 use crate::api::{self, Api, Direction, Item, Kind, Space};
+use crate::diag::{Diagnostic, Result};
 use crate::emit::Binding;
 use crate::project::Generated;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 /// The version of the report's format.
 pub const FORMAT: u32 = 1;
+
+/// Where a package keeps its [`Report::outline`].
+pub const OUTLINE: &str = ".bindgen-multi/api.json";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -25,7 +34,10 @@ pub struct Declaration {
     /// What is linked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub header: String,
+    #[serde(flatten)]
+    pub facts: Facts,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Vec<Parameter>>,
     /// Why a record that the header defines is bound without its fields.
@@ -47,13 +59,45 @@ pub struct Parameter {
 
 impl Report {
     pub fn new(api: &Api, generated: &[Generated]) -> Self {
-        let mut declarations: Vec<Declaration> = (api.items().map(|item| bound(api, item, generated)))
+        let mut declarations: Vec<Declaration> = (api.items().map(|item| in_full(api, item, generated)))
             .chain(api.skipped.iter().map(|it| skipped(api, it, generated)))
             .collect();
         declarations.sort_by_key(|declaration| declaration.kind);
         let packages = generated.iter().map(|it| (it.language.name().to_owned(), it.package.name.clone())).collect();
         Self { format: FORMAT, packages, declarations }
     }
+
+    /// What one package binds, for the next run to say what changed. It has nothing that an edit to the spec's
+    /// comments, or a move between headers, would change.
+    pub fn outline(api: &Api, generated: &Generated) -> Self {
+        let target = generated.language.name();
+        let declarations = api.items().filter_map(|item| {
+            let mut declaration = bound(api, item, std::slice::from_ref(generated));
+            let Binding::Bound { raw, .. } = declaration.targets.get_mut(target)? else { return None };
+            *raw = None;
+            Some(declaration)
+        });
+        let packages = [(target.to_owned(), generated.package.name.clone())].into();
+        Self { format: FORMAT, packages, declarations: declarations.collect() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        const CURE: &str = "write one with `bindgen-multi --report FILE`";
+        let bytes = std::fs::read(path).map_err(|cause| Diagnostic::io("read", path, &cause).help(CURE))?;
+        Ok(crate::files::read_versioned(&bytes, path, "report", FORMAT, CURE)?)
+    }
+}
+
+fn in_full(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
+    let mut declaration = bound(api, item, generated);
+    declaration.header.clone_from(&api.c[api.origin_of(item).header].name);
+    declaration.facts.declaration = Facts::declaration(api, item);
+    if let Item::Function(id) = item {
+        for (reported, parameter) in declaration.parameters.iter_mut().flatten().zip(&api[id].parameters) {
+            reported.decided_by = cause(parameter);
+        }
+    }
+    declaration
 }
 
 fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
@@ -75,21 +119,26 @@ fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
         name: api.spelling_of(item),
         kind: api.kind_of(item),
         symbol,
-        header: api.c[api.origin_of(item).header].name.clone(),
+        header: String::new(),
+        facts: Facts::of(api, item),
         parameters,
         opaque: if let Item::Type(api::TypeId::Record(id)) = item { api.c[id].withheld.clone() } else { None },
         targets: generated.iter().map(binding).collect(),
     }
 }
 
-fn parameter(parameter: &api::Parameter) -> Parameter {
+fn cause(parameter: &api::Parameter) -> Option<String> {
     // Of several causes, a spec's line says the most, and one about the direction or the space the most of those.
     let weight = |it: &&api::Decision| (!it.by.contains(':'), it.key != "direction", it.key != "space");
+    parameter.decisions.iter().min_by_key(weight).map(|decision| decision.by.clone())
+}
+
+fn parameter(parameter: &api::Parameter) -> Parameter {
     Parameter {
         name: parameter.name.c.clone(),
         direction: parameter.direction,
         space: parameter.spaces.first().copied(),
-        decided_by: parameter.decisions.iter().min_by_key(weight).map(|decision| decision.by.clone()),
+        decided_by: None,
     }
 }
 
@@ -112,6 +161,7 @@ fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Generated]) -> Declar
         kind: skipped.kind,
         symbol: skipped.declaration.as_ref().and_then(|function| function.symbol.clone()),
         header: api.c[skipped.header].name.clone(),
+        facts: skipped.declaration.as_ref().map(|it| Facts::of_function(&api.c, it)).unwrap_or_default(),
         parameters: skipped.declaration.as_ref().map(parameters),
         opaque: None,
         targets: generated.iter().map(|it| (it.language.name().to_owned(), binding.clone())).collect(),

@@ -33,6 +33,8 @@ pub struct Input<'a> {
     pub types: Vec<c::Type>,
     /// For each entry of the spec's `wrapped`, the functions that its files call.
     pub called: Vec<BTreeSet<String>>,
+    /// For each older version of a function or a type, the name by which rules know it.
+    pub former_names: HashMap<String, String>,
     /// The packages of the spec's `uses`.
     pub used: Vec<&'a Api>,
     /// Each target's name, and the style of its names.
@@ -51,6 +53,7 @@ struct Resolver<'a> {
     namer: naming::Namer<'a>,
     /// The C types that the spec spells out, by their text.
     written_types: HashMap<&'a str, c::Type>,
+    former_names: HashMap<String, String>,
     /// Every integer constant and enumerator.
     integers: HashMap<String, i128>,
     /// The functions that will be bound, by public and by declared name.
@@ -68,7 +71,7 @@ struct Resolver<'a> {
 
 /// The IR, and any warnings.
 pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
-    let Input { spec, name, unit, types, called, used, targets, libraries, includes } = input;
+    let Input { spec, name, unit, types, called, former_names, used, targets, libraries, includes } = input;
     let mut resolver = Resolver {
         spec,
         integers: lookup::integers(&unit),
@@ -76,6 +79,7 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
         rules: matching::Rules::new(spec, &targets)?,
         namer: naming::Namer::new(spec, &targets)?,
         written_types: spec.c_types().into_iter().map(|text| text.as_str()).zip(types).collect(),
+        former_names,
         function_ids: HashMap::new(),
         candidates: Vec::new(),
         domains: Vec::new(),
@@ -141,14 +145,19 @@ fn empty_api(
         handles: Vec::new(),
         contexts: Vec::new(),
         libraries,
-        linking: match spec.link {
-            spec::Link::Runtime => api::Linking::Runtime,
-            spec::Link::Direct => api::Linking::Direct,
-        },
+        linking: linking(spec),
         shim: spec.shim,
         includes,
         skipped: Vec::new(),
     })
+}
+
+/// When the spec wants symbols resolved.
+pub fn linking(spec: &Spec) -> api::Linking {
+    match spec.link {
+        spec::Link::Runtime => api::Linking::Runtime,
+        spec::Link::Direct => api::Linking::Direct,
+    }
 }
 
 impl Resolver<'_> {

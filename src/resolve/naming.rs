@@ -57,6 +57,9 @@ impl<'a> Namer<'a> {
         let is_declaration = !matches!(kind, Subject::Parameter | Subject::Field);
         for style in &self.styles {
             let mut chosen_at = settings.name.as_ref().filter(|it| it.get(style.target).is_some()).map(|it| &it.span);
+            if chosen_at.is_some() {
+                name.by_rule.set(style.target, ());
+            }
             let blocks = style.blocks.iter().copied().filter(|block| match block.kind.as_slice() {
                 [] => is_declaration,
                 kinds => kinds.iter().any(|it| it.covers(kind)),

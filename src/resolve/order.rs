@@ -9,7 +9,11 @@ impl Resolver<'_> {
     pub(super) fn order_types(&mut self) {
         let api = &self.api;
         let exclusion = |ty: TypeId| self.excluded_types.get(&ty);
-        let is_own = |ty: TypeId| api.c[api.origin_of(Item::Type(ty)).header].own;
+        // A retired type is kept only for as long as something needs it.
+        let is_own = |ty: TypeId| {
+            let origin = api.origin_of(Item::Type(ty));
+            api.c[origin.header].own && !origin.is_retired()
+        };
         let all = in_source_order(api);
         let roots = all.iter().copied().filter(|ty| is_own(*ty) && exclusion(*ty).is_none());
         let needed = reachable(api, roots.chain(self.retyped.take().into_iter().map(TypeId::Enum)).collect());
@@ -36,10 +40,7 @@ impl Resolver<'_> {
 }
 
 pub fn in_source_order(api: &Api) -> Vec<TypeId> {
-    let mut all: Vec<TypeId> = ((0..api.enums.len()).map(|index| TypeId::Enum(c::EnumId(index))))
-        .chain((0..api.records.len()).map(|index| TypeId::Record(c::RecordId(index))))
-        .chain((0..api.typedefs.len()).map(|index| TypeId::Typedef(c::TypedefId(index))))
-        .collect();
+    let mut all: Vec<TypeId> = TypeId::all(&api.c).collect();
     all.sort_by_key(|ty| {
         let origin = api.origin_of(Item::Type(*ty));
         (origin.header, origin.line)
@@ -47,32 +48,15 @@ pub fn in_source_order(api: &Api) -> Vec<TypeId> {
     all
 }
 
-/// The types that `ty` is written in terms of.
-fn parts(unit: &c::Unit, ty: TypeId) -> Vec<&c::Type> {
-    match ty {
-        TypeId::Record(id) => unit[id].fields.iter().map(|field| &field.ty).collect(),
-        TypeId::Typedef(id) => vec![&unit[id].ty],
-        TypeId::Enum(_) => Vec::new(),
-    }
-}
-
-/// `waiting`, the types of everything else that is bound, and all that those refer to.
-fn reachable(api: &Api, mut waiting: Vec<TypeId>) -> HashSet<TypeId> {
-    let add = |ty: &c::Type, waiting: &mut Vec<TypeId>| ty.walk(&mut |inner| waiting.extend(TypeId::of(inner)));
-    (api.functions.iter().flat_map(|function| function.signature.types()))
+/// `roots`, the types of everything else that is bound, and all that those refer to.
+fn reachable(api: &Api, roots: Vec<TypeId>) -> HashSet<TypeId> {
+    let codes = api.errors.iter().filter_map(|domain| domain.enumeration).map(TypeId::Enum);
+    let roots: Vec<c::Type> = roots.into_iter().chain(codes).map(TypeId::ty).collect();
+    let used = (api.functions.iter().flat_map(|function| function.signature.types()))
         .chain(api.constants.iter().map(|constant| &constant.value.ty))
         .chain(api.variables.iter().map(|variable| &variable.value.ty))
-        .chain(api.handles.iter().map(|handle| &handle.ty))
-        .for_each(|ty| add(ty, &mut waiting));
-    waiting.extend(api.errors.iter().filter_map(|domain| domain.enumeration).map(TypeId::Enum));
-
-    let mut needed = HashSet::new();
-    while let Some(ty) = waiting.pop() {
-        if needed.insert(ty) {
-            parts(&api.c, ty).into_iter().for_each(|part| add(part, &mut waiting));
-        }
-    }
-    needed
+        .chain(api.handles.iter().map(|handle| &handle.ty));
+    TypeId::reachable(&api.c, used.chain(&roots))
 }
 
 struct Order<'a> {
@@ -84,7 +68,7 @@ struct Order<'a> {
 impl Order<'_> {
     fn add(&mut self, ty: TypeId) {
         if self.seen.insert(ty) {
-            parts(self.unit, ty).into_iter().for_each(|part| self.add_needs(part, false));
+            ty.parts(self.unit).into_iter().for_each(|part| self.add_needs(part, false));
             self.types.push(ty);
         }
     }

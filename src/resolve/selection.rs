@@ -10,6 +10,8 @@ use crate::spec::{Settings, Subject};
 impl Resolver<'_> {
     /// Why the spec leaves out, for every target, a declaration that goes by any of `names`.
     pub(super) fn exclusion(&self, names: &[&str], settings: &Settings) -> Option<String> {
+        let former = names.iter().filter_map(|name| self.former_names.get(*name)).map(String::as_str);
+        let names: Vec<&str> = names.iter().copied().chain(former).collect();
         let excluded = names.iter().find_map(|name| self.spec.exclude.find(name));
         let included = self.spec.include.is_empty() || names.iter().any(|name| self.spec.include.matches(name));
         let targets = self.namer.targets();
@@ -32,6 +34,7 @@ impl Resolver<'_> {
         let stem = header.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(header);
         let group = settings.group.as_ref().map(|group| &***group).or(listed).unwrap_or(stem);
         let mut notes = Notes { group: identifier(group), decisions: decisions(settings), ..Notes::default() };
+        notes.retired = origin.is_retired();
         for (target, _) in self.namer.targets() {
             if let Some(reason) = skip_reason(settings, target) {
                 notes.left_out.set(target, reason);
@@ -51,7 +54,18 @@ impl Resolver<'_> {
     }
 
     pub(super) fn decide(&self, kind: Subject, name: &str, ty: Option<&c::Type>, origin: &c::Origin) -> Step<Settings> {
-        self.rules.decide_one(Owner::new(&self.api.c, kind, origin.header), Slot::new(name, ty))
+        self.decide_by_both_names(name, |name| {
+            self.rules.decide_one(Owner::new(&self.api.c, kind, origin.header), Slot::new(name, ty))
+        })
+    }
+
+    /// An older version of something follows the rules that it followed while it was current. Only a rule
+    /// about its own name can rename it.
+    pub(super) fn decide_by_both_names(&self, name: &str, decide: impl Fn(&str) -> Step<Settings>) -> Step<Settings> {
+        let own = decide(name)?;
+        let Some(former) = self.former_names.get(name) else { return Ok(own) };
+        let inherited = decide(former)?;
+        Ok(Settings { name: own.name, skip: own.skip.or(inherited.skip.clone()), ..inherited })
     }
 
     pub(super) fn bind_constants_and_variables(&mut self) {

@@ -54,7 +54,8 @@ impl Resolver<'_> {
             let (id, names) = (c::RecordId(index), names.iter().map(String::as_str).collect::<Vec<_>>());
             let owner =
                 Owner { names: &names, ..Owner::new(&self.api.c, Subject::Record, self.api.c[id].origin.header) };
-            let settings = self.rules.decide_one(owner, Slot::new(names[0], None))?;
+            let mut settings = self.rules.decide_one(owner, Slot::new(names[0], None))?;
+            settings.name.take_if(|_| self.former_names.contains_key(names[0]));
             let named = self.named(TypeId::Record(id), &settings)?;
             self.api.records.push(api::Record { named, fields: Vec::new() });
         }
@@ -76,9 +77,12 @@ impl Resolver<'_> {
         let unit = &self.api.c;
         let mut aliases: Vec<Vec<String>> =
             unit.records.iter().map(|it| vec![it.name.clone(), it.spelling()]).collect();
+        for names in &mut aliases {
+            names.extend(self.former_names.get(&names[0]).cloned());
+        }
         for typedef in &unit.typedefs {
             if let c::Type::Record(id) = unit.resolved(&typedef.ty) {
-                aliases[id.0].push(typedef.name.clone());
+                aliases[id.0].extend([&typedef.name].into_iter().chain(self.former_names.get(&typedef.name)).cloned());
             }
         }
         aliases

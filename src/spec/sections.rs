@@ -88,6 +88,13 @@ pub struct Spec {
     /// In order: a later rule overrides an earlier one, key by key.
     pub rules: Vec<Rule>,
 
+    /// A folder of unified diffs, which are applied to the generated files.
+    pub patches: Option<Spanned<String>>,
+    /// A file in which to remember the API, so that an upgrade keeps what the headers drop.
+    pub snapshot: Option<Spanned<String>>,
+    /// The library's version, for the snapshot: a text, in which `{NAME}` or `{NAME % 1000 / 10}` is a constant's value.
+    pub library_version: Option<Spanned<Text>>,
+
     /// What is truly about one language.
     #[schemars(skip)]
     pub targets: serde::de::IgnoredAny,

@@ -8,3 +8,4 @@ mod init;
 mod layout;
 mod parse;
 mod spec;
+mod upgrade;

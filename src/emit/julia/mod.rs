@@ -50,6 +50,7 @@ impl Target for Julia {
     const CASE: Case = Case::Keep;
     const TOOLS: &'static [Tool] =
         &[Tool { program: "julia", purpose: "Julia packages", install: "Use juliaup, or conda-forge: julia" }];
+    const CALLS_BY_NAME: bool = false;
     type Options = Options;
 
     fn folder(options: &Options) -> Option<&str> {

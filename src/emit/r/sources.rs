@@ -191,8 +191,7 @@ impl Tables {
             self.contexts.push((handles::context_symbol(api, names, id), handles::context_entry(&mut types, id)));
         }
         records::complete(&mut types);
-        self.tags =
-            (0..api.c.records.len()).map(|at| redeclare::tag(api, &names.prefix, crate::c::RecordId(at))).collect();
+        self.tags = api.each_record().map(|id| redeclare::tag(api, &names.prefix, id)).collect();
         self.records = redeclare::all(api, &names.prefix, types.records.iter().map(|it| it.0));
 
         let mut converters = BTreeMap::new();

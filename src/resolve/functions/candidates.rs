@@ -76,19 +76,26 @@ impl Resolver<'_> {
 
     fn candidate(&self, function: c::Function, fixed_parameters: Option<usize>) -> Step<Candidate> {
         let names = parameter_names(&function.signature);
-        let (settings, parameters) = self.with_owner(&function, |owner| {
-            let returned = Slot::new(&function.name, Some(&function.signature.returns));
-            let settings = self.rules.decide_one(Owner { kind: Subject::Function, ..owner }, returned)?;
-            Ok((settings, self.rules.decide(owner, &slots(&names, &function.signature))?))
+        let settings = self.decide_by_both_names(&function.name, |name| {
+            let returned = Slot::new(name, Some(&function.signature.returns));
+            let decide = |owner: Owner| self.rules.decide_one(Owner { kind: Subject::Function, ..owner }, returned);
+            self.as_owner(name, &function, decide)
         })?;
+        let parameters = self.with_owner(&function, |it| self.rules.decide(it, &slots(&names, &function.signature)))?;
         Ok(Candidate { function, fixed_parameters, names, settings, parameters, left_out: Vec::new() })
     }
 
     /// Calls `decide` with `function` as the owner of parameters.
     pub(super) fn with_owner<T>(&self, function: &c::Function, decide: impl FnOnce(Owner) -> Step<T>) -> Step<T> {
-        let both = [function.name.as_str(), &function.declared];
-        let names = if function.name == function.declared { &both[..1] } else { &both };
-        let returned = Slot::new(&function.name, Some(&function.signature.returns));
+        self.as_owner(self.former_names.get(&function.name).unwrap_or(&function.name), function, decide)
+    }
+
+    fn as_owner<T>(&self, name: &str, function: &c::Function, decide: impl FnOnce(Owner) -> Step<T>) -> Step<T> {
+        // An older version that was declared under the public name has lost that name to the current one.
+        let is_displaced = name == function.name && self.former_names.get(name) == Some(&function.declared);
+        let both = [name, if name == function.declared || is_displaced { &function.name } else { &function.declared }];
+        let names = if both[0] == both[1] { &both[..1] } else { &both };
+        let returned = Slot::new(name, Some(&function.signature.returns));
         let owner = Owner::new(&self.api.c, Subject::Parameter, function.origin.header);
         decide(Owner { names, function: Some(&returned), ..owner })
     }
@@ -136,7 +143,8 @@ impl Resolver<'_> {
     /// Why the spec does not want a function.
     fn unwanted(&self, candidate: &Candidate) -> Option<String> {
         let function = &candidate.function;
-        let is_dropped = self.spec.deprecated == spec::Deprecated::Skip && function.origin.deprecated.is_some();
+        let is_deprecated = function.origin.deprecated.is_some() && !function.origin.is_retired();
+        let is_dropped = self.spec.deprecated == spec::Deprecated::Skip && is_deprecated;
         let deprecated = || "it is deprecated, and the spec says `deprecated: skip`".to_owned();
         let excluded = self.exclusion(&[&function.name, &function.declared], &candidate.settings);
         excluded.or_else(|| (is_dropped && candidate.settings.skip.is_none()).then(deprecated))

@@ -70,7 +70,11 @@ impl Resolver<'_> {
         let candidate = &self.candidates[id.0];
         for (index, (_, entry)) in self.spec.handles.iter().enumerate() {
             let handle = &self.api.handles[index];
-            let frees_it = entry.free.iter().any(|name| self.function_ids.get(name.as_str()) == Some(&id));
+            let former = self.former_names.get(&function.name.c);
+            let frees_it = entry
+                .free
+                .iter()
+                .any(|it| self.function_ids.get(it.as_str()) == Some(&id) || former == Some(&it.value));
             let Some(position) = self.freed_position(handle, &function.signature).filter(|_| frees_it) else {
                 continue;
             };

@@ -1,6 +1,7 @@
 //! Bringing a folder into line with a set of files.
 
 mod in_place;
+mod patches;
 mod regions;
 
 use bindgen_multi::diag::Result;
