@@ -8,6 +8,7 @@ pub mod diff;
 pub mod emit;
 pub mod files;
 pub mod init;
+pub mod import;
 pub mod names;
 pub mod parse;
 pub mod project;

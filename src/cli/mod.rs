@@ -7,6 +7,7 @@ mod dump;
 mod explain;
 mod generate;
 mod init;
+mod import;
 mod listings;
 mod patch;
 mod summary;
@@ -57,6 +58,8 @@ enum Command {
     Patch(patch::Arguments),
     /// Report which tools are installed, and how to get the others
     Doctor,
+    /// Write a spec from the settings or the wrappers of Clang.jl or CUDA.jl
+    Import(import::Arguments),
     /// Print a stage of the pipeline as JSON
     Dump(dump::Arguments),
     /// List the shipped specs, or print one
@@ -125,6 +128,7 @@ pub fn main() -> ExitCode {
         Some(Command::Doctor) => doctor::run(&console),
         Some(Command::Explain(arguments)) => explain::run(arguments, &console),
         Some(Command::Verify(arguments)) => verify::run(arguments, &console),
+        Some(Command::Import(arguments)) => import::run(arguments, &console),
         Some(Command::Dump(arguments)) => dump::run(arguments, &console),
         Some(Command::Specs(arguments)) => listings::specs(arguments, &console),
         Some(Command::Schema) => listings::schema(&console),

@@ -20,7 +20,9 @@ mod records;
 mod syntax;
 mod types;
 
+pub use names::is_in_base;
 pub use options::{DropIn, Options, Pointers};
+pub use syntax::{defined_names, map_words};
 
 use super::probe::{Fact, Probe};
 use super::{Binding, Job, Package, Target, Tool};

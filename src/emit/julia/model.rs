@@ -7,6 +7,7 @@ use super::options::{DropIn, Options, Pointers};
 use super::{NAME, syntax};
 use crate::api::{Api, FunctionId, Item, LibraryId, TypeId};
 use crate::emit::Job;
+use std::collections::HashSet;
 
 /// One package or drop-in file, with its names and layouts decided.
 pub struct Model<'a> {
@@ -19,6 +20,8 @@ pub struct Model<'a> {
     pub shapes: Shapes,
     /// The names of each used package.
     pub used: Vec<Names>,
+    /// What the prologue of a drop-in file defines.
+    in_prologue: HashSet<&'a str>,
 }
 
 /// The Julia source that defines one item.
@@ -38,6 +41,7 @@ impl<'a> Model<'a> {
             names: Names::new(job),
             shapes: Shapes::new(job.api),
             used: job.used.iter().map(Names::new).collect(),
+            in_prologue: job.options.prologue.iter().flat_map(|file| syntax::defined_names(&file.text)).collect(),
         }
     }
 
@@ -53,7 +57,7 @@ impl<'a> Model<'a> {
 
     /// Whether a type is only named here, and hand-written code or the including package defines it.
     pub fn is_defined_elsewhere(&self, ty: TypeId) -> bool {
-        let is_theirs = self.left_out(Item::Type(ty)).is_some() || self.api.named(ty).imported.is_some();
+        let is_theirs = self.in_prologue.contains(self.names.of_type(ty)) || self.api.named(ty).imported.is_some();
         self.drop_in.is_some() && is_theirs || self.replacement(ty).is_some_and(|it| it == self.names.of_type(ty))
     }
 

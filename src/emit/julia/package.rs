@@ -5,7 +5,7 @@ use super::docs::{self, Docstring};
 use super::functions::Outcome;
 use super::model::{Definition, Model};
 use super::options::Pointers;
-use super::syntax::{WIDTH, call, fold_into, stacked, string, strings, tuple};
+use super::syntax::{WIDTH, call, fold_into, map_words, stacked, string, strings, tuple};
 use super::{Definitions, assumptions, errors, handles, names, project};
 use crate::api::{FunctionId, Item, Library, Linking};
 use crate::diag::Result;
@@ -126,18 +126,13 @@ fn attach(files: &mut FileSet, folder: &str, attachments: &[Attachment]) -> Resu
 fn add_runtime(model: &Model, banner: &str, files: &mut FileSet) -> Result<()> {
     let names = model.pointers.names();
     let rename =
-        |word: &'static str| Pointers::IN_RUNTIME.iter().position(|it| *it == word).map_or(word, |at| names[at]);
+        |word: &str| Pointers::IN_RUNTIME.iter().position(|it| *it == word).map_or(word, |at| names[at]).to_owned();
     for file in RUNTIME.files() {
         let (name, source) = (file.path().to_string_lossy(), file.contents_utf8().unwrap_or_default());
         let source = match &model.pointers.from {
             Some(package) if name == "pointers.jl" => BorrowedPointers { package, names }.render()? + "\n",
             _ if names == Pointers::IN_RUNTIME => source.to_owned(),
-            _ => (source.split_inclusive(|it: char| !it.is_alphanumeric()))
-                .flat_map(|piece| {
-                    let (word, rest) = piece.split_at(piece.trim_end_matches(|it: char| !it.is_alphanumeric()).len());
-                    [rename(word), rest]
-                })
-                .collect(),
+            _ => map_words(source, rename),
         };
         files.add(format!("src/runtime/{name}"), format!("{banner}\n{source}"))?;
     }

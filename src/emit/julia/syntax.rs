@@ -64,6 +64,27 @@ pub fn is_invisible(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// `source` with each of its words replaced.
+pub fn map_words(source: &str, replace: impl Fn(&str) -> String) -> String {
+    let is_separator = |it: char| !it.is_alphanumeric() && it != '_';
+    let pieces = source.split_inclusive(is_separator).map(|piece| {
+        let (word, separator) = piece.split_at(piece.trim_end_matches(is_separator).len());
+        replace(word) + separator
+    });
+    pieces.collect()
+}
+
+/// The constants and types that Julia source defines.
+pub fn defined_names(source: &str) -> HashSet<&str> {
+    const DEFINERS: [&str; 7] =
+        ["const ", "struct ", "mutable struct ", "primitive type ", "abstract type ", "@cenum", "@enum"];
+    let definitions =
+        source.lines().filter_map(|line| DEFINERS.iter().find_map(|it| line.trim_start().strip_prefix(it)));
+    definitions
+        .filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && it != '_').find(|it| !it.is_empty()))
+        .collect()
+}
+
 fn joined(items: impl IntoIterator<Item = impl Display>) -> (String, usize) {
     let (mut text, mut count) = (String::new(), 0);
     for item in items {

@@ -1,0 +1,160 @@
+"What runs only while a package is compiled. Interpreting it is quicker than compiling it."
+module Macros
+
+Base.Experimental.@compiler_options compile = min infer = false optimize = 0
+
+using Base: cconvert, unsafe_convert
+using ..Runtime: Runtime, CEnum, CFlags, Entry, Shim, passed, resolve, shim_call
+
+export @cenum, @cflags, @lazy_ccall, check_layout, check_platform
+
+function enum_definition(scope::Module, kind::UnionAll, head::Expr, body::Expr)
+    name = esc(head.args[1])
+    T = getglobal(scope, head.args[2]::Symbol)::DataType
+    known = Any[]
+    definition = quote
+        Base.@__doc__ primitive type $name <: $(kind{T}) $(8 * sizeof(T)) end
+        Runtime.enumerators(::Type{$name}) = $known
+    end
+    for line in body.args
+        line isa Expr || continue
+        enumerator, value = line.args[1]::Symbol, line.args[2]
+        push!(known, Core.tuple(enumerator, value))
+        bits = Expr(:call, Core.bitcast, name, T(value))
+        push!(definition.args, Expr(:const, Expr(:(=), esc(enumerator), bits)))
+    end
+    return Expr(:toplevel, definition.args..., nothing)
+end
+
+"""
+    @cenum Name::Storage begin
+        FIRST = 1
+    end
+
+Define a [`CEnum`](@ref) and a constant for each of its names.
+"""
+macro cenum(head, body)
+    return enum_definition(__module__, CEnum, head, body)
+end
+
+"Like [`@cenum`](@ref), for a [`CFlags`](@ref)."
+macro cflags(head, body)
+    return enum_definition(__module__, CFlags, head, body)
+end
+
+# Looking a type up is much quicker than `eval`, and a package does it thousands of times.
+function type_named(scope::Module, @nospecialize(name))
+    name isa Symbol && return getglobal(scope, name)
+    name isa Expr && name.head === :curly || return Core.eval(scope, name)
+    parts = Any[]
+    for part in name.args
+        push!(parts, type_named(scope, part))
+    end
+    return Core.apply_type(parts...)
+end
+
+# Julia 1.12 does this itself for `@ccall gc_safe=true`.
+function gc_safe_call(call::Expr, types::Vector{Any}, values::Vector{Any}, names::Vector{Any})
+    outer, inner, held = Expr(:block), Expr(:block), Any[]
+    for index in 1:length(values)
+        push!(held, gensym(:held))
+        push!(outer.args, :($(held[index]) = $cconvert($(types[index]), $(values[index]))))
+        push!(inner.args, :($(names[index]) = $unsafe_convert($(types[index]), $(held[index]))))
+    end
+    state, result = gensym(:state), gensym(:result)
+    push!(inner.args, quote
+        $state = ccall(:jl_gc_safe_enter, Int8, ())
+        $result = $call
+        ccall(:jl_gc_safe_leave, Cvoid, (Int8,), $state)
+        $result
+    end)
+    push!(outer.args, Expr(:gc_preserve, inner, held...))
+    return outer
+end
+
+# `@ccall` is slower to expand than `ccall`, so it is used only for what needs it.
+function full_call(callee::Expr, result, types::Vector{Any}, values::Vector{Any}, fixed, gc_safe::Bool)
+    by_hand = gc_safe && VERSION < v"1.12"
+    names, typed = Any[], Any[]
+    for index in 1:length(values)
+        push!(names, by_hand ? gensym(:argument) : values[index])
+        push!(typed, Expr(:(::), names[index], types[index]))
+    end
+    fixed === nothing || (typed = Any[Expr(:parameters, typed[(fixed + 1):end]...); typed[1:fixed]])
+    address = gensym(:address)
+    signature = Expr(:(::), Expr(:call, Expr(:$, address), typed...), result)
+    options = gc_safe && !by_hand ? (:(gc_safe = true),) : ()
+    call = Expr(:macrocall, GlobalRef(Base, Symbol("@ccall")), nothing, options..., signature)
+    return Expr(:block, :($address = $callee), by_hand ? gc_safe_call(call, types, values, names) : call)
+end
+
+"""
+    @lazy_ccall [option = value ...] library.symbol(argument::Type, ...)::Result
+
+Like `@ccall`, but the library is looked for at the first call, and pointer arguments are checked.
+The options are `gc_safe = true`; `since = "version"`, for the message if the symbol is missing;
+and `shim = shim.entry`, to call the symbol through that entry point of a [`Shim`](@ref).
+"""
+macro lazy_ccall(parts...)
+    @nospecialize
+    gc_safe, since, shim = false, nothing, nothing
+    for index in 1:(length(parts) - 1)
+        option, value = (parts[index]::Expr).args
+        option === :gc_safe ? gc_safe = value::Bool :
+        option === :since ? since = value::String :
+        option === :shim ? shim = value::Expr : error("@lazy_ccall has no option $option")
+    end
+    signature = parts[end]::Expr
+    call, result = signature.args[1]::Expr, type_named(__module__, signature.args[2])
+    entry = entry_named(__module__, call.args[1]::Expr, since)
+
+    arguments, fixed = call.args[2:end], nothing
+    if !isempty(arguments) && (arguments[1]::Expr).head === :parameters
+        fixed = length(arguments) - 1
+        append!(arguments, (popfirst!(arguments)::Expr).args)
+    end
+    values, declared, types = Any[], Any[], Any[]
+    for argument::Expr in arguments
+        push!(values, argument.args[1])
+        push!(declared, type_named(__module__, argument.args[2]))
+        push!(types, passed(declared[end]))
+    end
+
+    callee = Expr(:call, resolve, entry)
+    body = if entry.source isa Shim
+        Expr(:call, shim_call, entry, C_NULL, result, Expr(:tuple, declared...), values...)
+    elseif shim !== nothing
+        through = entry_named(__module__, shim, nothing)
+        Expr(:call, shim_call, through, callee, result, Expr(:tuple, declared...), values...)
+    elseif gc_safe || fixed !== nothing
+        Base.inferencebarrier(full_call)(callee, result, types, values, fixed, gc_safe)
+    else
+        Expr(:call, :ccall, callee, result, Expr(:tuple, types...), values...)
+    end
+    # Inlining keeps a wrapper's `Ref`s off the heap.
+    return esc(Expr(:block, Expr(:meta, :inline), body))
+end
+
+function entry_named(scope::Module, path::Expr, since::Union{Nothing,String})
+    return Entry(getglobal(scope, path.args[1]::Symbol), (path.args[2]::QuoteNode).value::Symbol, since)
+end
+
+"Refuse to load unless `T` has the size and field offsets that it had in C."
+function check_layout(@nospecialize(T::Type), size::Int, offsets::Int...)
+    @nospecialize offsets
+    same = sizeof(T) == size
+    for index in 1:length(offsets)
+        same &= fieldoffset(T, index) == offsets[index]::Int
+    end
+    same || wrong_platform("$T is not laid out as it was in C")
+    return nothing
+end
+
+"Refuse to load unless `holds`, since the bindings assume it."
+check_platform(holds::Bool, assumption::String) = holds || wrong_platform("they assume $assumption")
+
+@noinline function wrong_platform(reason::String)
+    error("these bindings do not fit $(Sys.MACHINE): $reason. Regenerate them for this platform.")
+end
+
+end
