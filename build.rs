@@ -1,5 +1,6 @@
-//! The shipped specs are embedded by a macro that Cargo cannot see into.
+//! The shipped specs and Julia's runtime are embedded by a macro that Cargo cannot see into.
 
 fn main() {
     println!("cargo::rerun-if-changed=specs");
+    println!("cargo::rerun-if-changed=targets/julia/runtime");
 }

@@ -1,32 +1,34 @@
 //! The program that measures a package for `verify`.
 
 use super::model::Model;
-use super::names;
-use crate::api::Item;
+use super::{drop_in, names};
+use crate::api::{Item, TypeId};
 use crate::c::RecordId;
-use crate::diag::{Diagnostic, Result};
+use crate::diag::Result;
 use crate::emit::probe::{Fact, Probe};
 use crate::files::FileSet;
 use std::collections::HashMap;
 
-const PROGRAM: &str = include_str!("../../../targets/julia/probe.jl");
+const ANSWERS: &str = include_str!("../../../targets/julia/probe/answers.jl");
+const PACKAGE: &str = include_str!("../../../targets/julia/probe/package.jl");
+const DROP_IN: &str = include_str!("../../../targets/julia/probe/drop_in.jl");
 
 pub fn probe(model: &Model, facts: &[Fact]) -> Result<Probe> {
-    if model.drop_in.is_some() {
-        return Err(Diagnostic::error("a Julia drop-in file cannot be verified, as it only loads inside its package")
-            .help("verify a spec that `extends` this one with `drop_in: null`; its records have the same layouts")
-            .into());
-    }
     let mut members: HashMap<RecordId, Vec<String>> = HashMap::new();
     let mut member =
         |id, index: usize| members.entry(id).or_insert_with(|| names::members(model.api, id))[index].clone();
     // The questions are data, since compiling thousands of expressions would take Julia minutes.
     let question = |fact: &Fact| {
-        let is_replaced = matches!(fact.item(), Item::Type(ty) if model.replacement(ty).is_some());
+        let (is_replaced, is_elsewhere) = match fact.item() {
+            Item::Type(ty) => (model.replacement(ty).is_some(), model.is_defined_elsewhere(ty)),
+            Item::Enumerator(id, _) => (false, model.is_defined_elsewhere(TypeId::Enum(id))),
+            _ => (false, false),
+        };
         let (kind, detail) = match *fact {
+            _ if is_elsewhere => ("elsewhere", String::new()),
             Fact::Size(_) => ("size", String::new()),
-            Fact::Alignment(_) | Fact::Offset(..) | Fact::Bits(..) if is_replaced => ("replaced", String::new()),
-            Fact::Alignment(_) => ("alignment", String::new()),
+            _ if is_replaced => ("elsewhere", String::new()),
+            Fact::Alignment(id) => ("alignment", model.api.c[id].layout.map_or(0, |it| it.align).to_string()),
             Fact::Offset(id, index) => ("offset", member(id, index)),
             Fact::Bits(id, index) => ("bits", member(id, index)),
             Fact::Enumerator(..) | Fact::Constant(_) => ("value", String::new()),
@@ -35,7 +37,14 @@ pub fn probe(model: &Model, facts: &[Fact]) -> Result<Probe> {
     };
     let mut files = FileSet::default();
     files.add("questions.txt", facts.iter().map(question).collect::<String>())?;
-    files.add("probe.jl", PROGRAM)?;
-    let command = ["julia", "--startup-file=no", "-O0", "probe.jl", &model.names.module, &model.names.raw];
-    Ok(Probe { files, commands: vec![command.map(String::from).to_vec()] })
+    files.add("answers.jl", ANSWERS)?;
+    let mut command = ["julia", "--startup-file=no", "-O0", "answers.jl"].map(String::from).to_vec();
+    if let Some(form) = model.drop_in {
+        files.add("subject.jl", DROP_IN)?;
+        command.extend(model.pointers.names().map(String::from).into_iter().chain([drop_in::file_name(model, form)]));
+    } else {
+        files.add("subject.jl", PACKAGE)?;
+        command.extend([model.names.module.clone(), model.names.raw.clone()]);
+    }
+    Ok(Probe { files, commands: vec![command] })
 }

@@ -19,6 +19,7 @@ include("callbacks.jl")
 include("arguments.jl")
 include("arrays.jl")
 include("values.jl")
-include("calls.jl")
+include("macros.jl")
+using .Macros
 
 end

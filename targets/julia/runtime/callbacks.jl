@@ -18,7 +18,7 @@ end
 const CALLBACK_LOCK = Threads.SpinLock()
 const ROOTED_CALLBACKS = Base.IdSet{Any}()
 # Each error that waits to be thrown, after the task that is to throw it, or `nothing` for any.
-const CALLBACK_ERRORS = Pair{Union{Nothing,Task},Any}[]
+const CALLBACK_ERRORS = Any[]
 # All that a call looks at when there is none.
 const HAS_CALLBACK_ERRORS = Ref(false)
 
@@ -38,9 +38,9 @@ user_data(::Type{T}, x) where {T} = cast(T, x isa Callback ? pointer_from_objref
 
 struct Trampoline{C} end
 
-function (::Trampoline{C})(arguments::Vararg{Any,N}) where {R,A,slot,C<:Callback{R,A,slot},N}
-    return (unsafe_pointer_to_objref(cast(Ptr{Cvoid}, arguments[slot]))::C)(arguments...)
-end
+(::Trampoline{C})(arguments::Vararg{Any,N}) where {R,A,slot,C<:Callback{R,A,slot},N} =
+    respond(unsafe_pointer_to_objref(cast(Ptr{Cvoid}, arguments[slot]))::C, arguments)
+(callback::Callback)(arguments::Vararg{Any,N}) where {N} = respond(callback, arguments)
 
 @generated function entry_point(callback::Callback{R,A,slot}) where {R,A,slot}
     target = slot == 0 ? Expr(:$, :callback) : Trampoline{callback}()
@@ -49,7 +49,7 @@ end
 
 is_foreign_thread() = Threads.threadid() > Threads.nthreads(:default) + Threads.nthreads(:interactive)
 
-function (callback::Callback{R})(arguments::Vararg{Any,N})::R where {R,N}
+function respond(callback::Callback{R}, arguments::Tuple)::R where {R}
     callback.failed && return callback.on_error
     try
         result = callback.adapter(callback.f, arguments...)

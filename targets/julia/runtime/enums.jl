@@ -64,37 +64,3 @@ function Base.show(io::IO, @nospecialize(x::CEnum))
     (rest != 0 || isempty(parts)) && push!(parts, "$(nameof(typeof(x)))($rest)")
     join(io, parts, " | ")
 end
-
-function enum_definition(scope::Module, kind::UnionAll, head::Expr, body::Expr)
-    name = esc(head.args[1])
-    T = getglobal(scope, head.args[2]::Symbol)::DataType
-    known = Pair{Symbol,Int128}[]
-    definition = quote
-        Base.@__doc__ primitive type $name <: $(kind{T}) $(8 * sizeof(T)) end
-        Runtime.enumerators(::Type{$name}) = $known
-    end
-    for line in body.args
-        line isa Expr || continue
-        enumerator, value = line.args[1]::Symbol, line.args[2]
-        push!(known, enumerator => Int128(value)::Int128)
-        bits = Expr(:call, Core.bitcast, name, T(value))
-        push!(definition.args, Expr(:const, Expr(:(=), esc(enumerator), bits)))
-    end
-    return Expr(:toplevel, definition.args..., nothing)
-end
-
-"""
-    @cenum Name::Storage begin
-        FIRST = 1
-    end
-
-Define a [`CEnum`](@ref) and a constant for each of its names.
-"""
-macro cenum(head, body)
-    return enum_definition(__module__, CEnum, head, body)
-end
-
-"Like [`@cenum`](@ref), for a [`CFlags`](@ref)."
-macro cflags(head, body)
-    return enum_definition(__module__, CFlags, head, body)
-end

@@ -57,19 +57,17 @@ function optional_text(describe)
     end
 end
 
-function exception(E::Type, call::Symbol, status, code, detail)
+function exception(E::Type, call::Symbol, status, code, describe, handle)
     @nospecialize
     text = nothing
-    if detail !== nothing && !is_null(last(detail))
-        text = optional_text(() -> copy_string(first(detail)(last(detail))))
-    end
+    is_null(handle) || (text = optional_text(() -> copy_string(describe(handle))))
     text === nothing && (text = optional_text(() -> error_text(E, status, code)))
     name = something(name_in(error_names(E), number(code)), :unknown)
     return E(call, code, String(name), something(text, ""))
 end
 
-@noinline function raise(::Type{E}, call::Symbol, status, code, detail = nothing, leftovers = ()) where {E}
-    e = Base.inferencebarrier(exception)(E, call, status, code, detail)
+@noinline function raise(::Type{E}, call::Symbol, status, code, describe, handle, leftovers) where {E}
+    e = Base.inferencebarrier(exception)(E, call, status, code, describe, handle)
     foreach(discard, leftovers)
     throw(e)
 end
@@ -81,17 +79,17 @@ Throw an `E` if `status` is a failure, unless its code is among `answers`. Retur
 succeeded. `detail` is a function and the handle to ask it about; `leftovers` are pairs of a
 [`Kind`](@ref) and a handle that C gave out all the same.
 """
-@inline function check(::Type{E}, call::Symbol, status; answers = (), detail = nothing, leftovers = ()) where {E}
+@inline function check(::Type{E}, call::Symbol, status; answers = (), detail = (nothing, nothing), leftovers = ()) where {E}
     rethrow_callback_error()
     failed(E, status) || return true
     code = error_code(E, status)
-    is_among(code, answers) || raise(E, call, status, code, detail, leftovers)
+    is_among(code, answers) || raise(E, call, status, code, detail[1], detail[2], leftovers)
     return false
 end
 
 "`call`, made to collect garbage and try once more if memory runs out. `status` is where C puts it."
 @inline function retrying(call::F, ::Type{E}, status = nothing) where {F,E}
-    return function (arguments::Vararg{Any,N}) where {N}
+    @inline function attempt(arguments::Vararg{Any,N}) where {N}
         result = call(arguments...)
         outcome = status === nothing ? result : status[]
         failed(E, outcome) && is_among(error_code(E, outcome), out_of_memory(E)) || return result
@@ -100,19 +98,20 @@ end
         GC.gc(true)
         return call(arguments...)
     end
+    return attempt
 end
 
 "`call`, made through the user's `hook`, which takes a function that calls C and gives the status."
 @inline function hooked(call::F, hook::H) where {F,H}
-    return function (arguments::Vararg{Any,N}) where {N}
-        return hook(() -> call(arguments...))
-    end
+    @inline attempt(arguments::Vararg{Any,N}) where {N} = hook(() -> call(arguments...))
+    return attempt
 end
 
 @inline function hooked(call::F, hook::H, status::Ref, ::Type{R}) where {F,H,R}
-    return function (arguments::Vararg{Any,N}) where {N}
+    @inline function attempt(arguments::Vararg{Any,N}) where {N}
         result = Ref(zeroed(R))
         status[] = hook(() -> (result[] = call(arguments...); status[]))
         return result[]
     end
+    return attempt
 end

@@ -50,14 +50,14 @@ mutable struct Resource
     freed::Bool
 end
 
-function Resource(key, kind, value, context, parent; freed = false)
-    @nospecialize
-    owned = kind !== nothing
-    return Resource(key, kind, value, context, parent, WeakRef(), nothing, owned, owned && kind.automatic, freed)
-end
+const NOWHERE = (:none, UInt64(0))
+const UNOWNED = Resource(NOWHERE, nothing, nothing, nothing, nothing, WeakRef(), nothing, false, false, false)
+const FREED = Resource(NOWHERE, nothing, nothing, nothing, nothing, WeakRef(), nothing, false, false, true)
 
-const UNOWNED = Resource((:none, 0), nothing, nothing, nothing, nothing)
-const FREED = Resource((:none, 0), nothing, nothing, nothing, nothing; freed = true)
+function Resource(key::Key, kind::Kind, value, context, parent)
+    @nospecialize
+    return Resource(key, kind, value, context, parent, WeakRef(), nothing, true, kind.automatic, false)
+end
 
 # Finalizers take this lock, so it must not switch tasks, and C is never called under it.
 const BOOKS = Threads.SpinLock()
@@ -251,8 +251,8 @@ function free(kind::Kind, value)
     @nospecialize
     status = kind.free(cast(kind.type, value))
     E = kind.errors
-    E !== nothing && failed(E, status) && raise(E, nameof(kind.free), status, error_code(E, status))
-    return nothing
+    E !== nothing && failed(E, status) || return nothing
+    throw(exception(E, nameof(kind.free), status, error_code(E, status), nothing, nothing))
 end
 
 # One failure does not keep the rest from being freed.
@@ -270,7 +270,7 @@ function free_all(doomed::Vector{Resource})
 end
 
 "Free a handle that C gave out although the call failed."
-discard((kind, value)::Pair) = is_null(value) || free_all([Resource((:none, 0), kind, value, nothing, nothing)])
+discard((kind, value)::Pair) = is_null(value) || free_all([Resource(NOWHERE, kind, value, nothing, nothing)])
 
 release(resource::Resource) = free_all(@lock BOOKS resource.owned ? retire!(Resource[], resource) : Resource[])
 
@@ -295,7 +295,7 @@ own_resource(id::Key, x) = x isa Wrapper && x.resource.key == id ? x.resource : 
 
 "`call`, made to account for its freeing `x`: children go first, and no wrapper frees it again."
 function freeing(call::F, name::Symbol, x) where {F}
-    return function (arguments::Vararg{Any,N}) where {N}
+    function free_through(arguments::Vararg{Any,N}) where {N}
         x isa Wrapper && !isopen(x) && use_after_free(x)
         is_null(x) && return call(arguments...)
         id = key(name, x)
@@ -311,6 +311,7 @@ function freeing(call::F, name::Symbol, x) where {F}
         Libc.errno(errno)
         return result
     end
+    return free_through
 end
 
 "C has taken `x` over, so it is only borrowed from now on."

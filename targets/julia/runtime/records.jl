@@ -241,21 +241,3 @@ Base.@constprop :aggressive Base.getproperty(box::Box, name::Symbol) = getproper
 Base.@constprop :aggressive Base.setproperty!(box::Box, name::Symbol, x) =
     GC.@preserve box setproperty!(pointer(box), name, x)
 Base.show(io::IO, box::Box) = print(io, "Box(", repr(box[]), ')')
-
-"Refuse to load unless `T` has the size and field offsets that it had in C."
-function check_layout(@nospecialize(T::Type), size::Int, offsets::Int...)
-    @nospecialize offsets
-    same = sizeof(T) == size
-    for index in 1:length(offsets)
-        same &= fieldoffset(T, index) == offsets[index]::Int
-    end
-    same || wrong_platform("$T is not laid out as it was in C")
-    return nothing
-end
-
-"Refuse to load unless `holds`, since the bindings assume it."
-check_platform(holds::Bool, assumption::String) = holds || wrong_platform("they assume $assumption")
-
-@noinline function wrong_platform(reason::String)
-    error("these bindings do not fit $(Sys.MACHINE): $reason. Regenerate them for this platform.")
-end

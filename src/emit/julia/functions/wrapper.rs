@@ -11,6 +11,8 @@ use askama::Template;
 #[derive(Template)]
 #[template(path = "julia/wrapper.jl.txt")]
 pub struct Wrapper<'a> {
+    /// It adds so little to the call that a call of its own would be most of its cost.
+    is_thin: bool,
     name: &'a str,
     /// The same, qualified if a parameter hides it.
     callee: String,
@@ -155,6 +157,7 @@ impl<'a> Builder<'a> {
         let name = model.names.of(Item::Function(self.id));
         let is_hidden = self.names.iter().any(|it| it == name) || matches!(name, "f" | "arguments");
         (!(only_forwards && takes_all)).then(|| Wrapper {
+            is_thin: self.is_thin(),
             name,
             callee: if is_hidden { [&model.names.module, name].join(".") } else { name.to_owned() },
             parameters: self.parameters(),
@@ -162,6 +165,19 @@ impl<'a> Builder<'a> {
             body: self.body,
             result,
         })
+    }
+
+    fn is_thin(&self) -> bool {
+        let function = self.function;
+        let is_light = |parameter: &api::Parameter| match parameter.role {
+            Role::Callback(_) | Role::Span(_) => false,
+            Role::Array(_) => parameter.is_argument(),
+            _ => parameter.release.is_none() && parameter.keep.is_none(),
+        };
+        let is_handle = |output: &api::Output| {
+            matches!(self.value_at(output.source), Some(Value { meaning: Meaning::Handle(_), .. }))
+        };
+        function.parameters.iter().all(is_light) && !function.results.iter().any(is_handle)
     }
 
     fn parameters(&self) -> Vec<String> {

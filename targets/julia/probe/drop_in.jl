@@ -1,0 +1,45 @@
+# Measures the drop-in file that the arguments name, after the names of its pointer types. What needs
+# the including package's own definitions fails to evaluate, and is left undefined.
+
+const Raw = Module(:DropIn)
+const UNDEFINED = "? it needs a type of the including package's"
+
+abstract type StandInEnum{T} end
+(::Type{E})(x::Integer) where {T,E<:StandInEnum{T}} = reinterpret(E, T(x))
+Base.Integer(x::StandInEnum{T}) where {T} = reinterpret(T, x)
+
+function define(@nospecialize(code))
+    code isa Expr || return
+    code.head in (:toplevel, :block) && return foreach(define, code.args)
+    code.head === :module && return define(code.args[end])
+    code.head === :macrocall && code.args[1] isa GlobalRef && return define(code.args[end])
+    if code.head === :macrocall && code.args[1] === Symbol("@cenum")
+        name, storage = code.args[3].args
+        define(:(primitive type $name <: $StandInEnum{$storage} 8 * sizeof($storage) end))
+        foreach(line -> line isa Expr && define(:(const $(line.args[1]) = $name($(line.args[2])))), code.args[4].args)
+    elseif code.head === :call && code.args[1] === :include
+        file = joinpath("package", dirname(ARGS[end]), string(code.args[2]))
+        isfile(file) && define(Meta.parseall(read(file, String)))
+    elseif code.head !== :using
+        try
+            Core.eval(Raw, code)
+        catch e
+            e isa Union{UndefVarError,LoadError} || rethrow()
+        end
+    end
+end
+
+foreach(name -> define(:(primitive type $(Symbol(name)){T} Sys.WORD_SIZE end)), ARGS[1:(end - 1)])
+define(Meta.parseall(read(joinpath("package", ARGS[end]), String)))
+
+function alignment(@nospecialize(T), wanted::Int)
+    julia = Base.datatype_alignment(T)
+    return wanted > julia == 16 ? "? Julia aligns nothing to more than 16" : julia
+end
+
+function offset(@nospecialize(T), name::Symbol)
+    has_own_properties = which(getproperty, (Ptr{T}, Symbol)).module === Raw
+    return has_own_properties ? Int(getproperty(Ptr{T}(0), name)) : fieldoffset(T, Base.fieldindex(T, name))
+end
+
+bit_field(@nospecialize(T), name::Symbol, record::Ptr) = getproperty(Ptr{T}(record), name)

@@ -1,0 +1,49 @@
+//! The programs in `examples`, and those in the manual.
+
+use crate::common::{Run, assert_contains, build_library, fenced_blocks, fixture, read, repository, write};
+use crate::{Site, VERSIONS};
+
+/// What an example prints, on the package of the shipped spec that its folder is named after.
+fn output(library: &str, file: &str, prepare: impl FnOnce(&Site) -> Vec<&'static str>) -> String {
+    let mut site = Site::new(library);
+    site.generate(library, &[&"--spec", &library]);
+    let example = repository("examples").join(library).join(file);
+    site.julia(VERSIONS[0]).arg("-O0").arg(example).args(prepare(&site)).succeeds().stdout
+}
+
+#[test]
+fn a_database_is_queried_with_a_callback() {
+    let expected = "name = oil, litres = 12.5\nname = water, litres = 40.0\nno such table: barrels\n";
+    assert_eq!(output("sqlite3", "query.jl", |_| Vec::new()), expected);
+}
+
+#[test]
+fn a_file_is_compressed_as_a_stream() {
+    let printed = output("zstd", "stream.jl", |site| {
+        write(site.folder.join("numbers"), (0..200_000).map(|number| format!("{number:06}\n")).collect::<String>());
+        vec!["numbers", "numbers.zst"]
+    });
+    assert_contains(&printed, "1400000 bytes became");
+}
+
+#[test]
+fn a_kernel_is_built_and_run() {
+    assert_contains(&output("opencl", "kernel.jl", |_| Vec::new()), "scaled 1024 numbers");
+}
+
+/// Each `julia` block runs, in order. A line that ends in `# == value` must give that value.
+#[test]
+fn the_manual_is_true() {
+    let mut site = Site::new("manual");
+    build_library(&fixture("tank/tank.c"), &site.folder, "tank", &[]);
+    site.generate("tank", &[&"--spec", &fixture("tank/tank.yaml")]);
+    let blocks = fenced_blocks(&read(repository("docs/julia.md"))).into_iter().filter(|(info, _)| info == "julia");
+    let source: String = blocks.map(|(_, text)| text).collect();
+    let asserted = |line: &str| match line.split_once("# == ") {
+        Some((code, value)) => format!("@assert ({code}) == ({value})\n"),
+        None => format!("{line}\n"),
+    };
+    assert_contains(&source, "# == ");
+    write(site.folder.join("manual.jl"), source.lines().map(asserted).collect::<String>());
+    site.julia(VERSIONS[0]).args(["-O0", "manual.jl"]).succeeds();
+}

@@ -1,0 +1,66 @@
+//! Whole packages, of the fixtures and of real libraries.
+
+use crate::common::{Run, assert_contains, build_library, cuda, fixture, read, write};
+use crate::{Site, VERSIONS, here, run_programs};
+
+#[test]
+fn every_kind_of_parameter_makes_the_round_trip_on_both_versions() {
+    let mut site = Site::new("tank");
+    build_library(&fixture("tank/tank.c"), &site.folder, "tank", &[]);
+    build_library(&fixture("tank/pump.c"), &site.folder, "pump", &["tank"]);
+    let tank = site.generate("tank", &[&"--spec", &fixture("tank/shimmed.yaml")]);
+    let pump = site.generate("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
+    let programs = [here("programs/tank.jl"), here("programs/pump.jl"), tank.join("test/runtests.jl"), pump.join("test/runtests.jl")];
+    for version in VERSIONS {
+        run_programs(&mut site.julia(version), &programs);
+    }
+}
+
+#[test]
+fn every_line_of_the_cases_holds_on_both_versions() {
+    let mut site = Site::new("cases");
+    build_library(&fixture("cases/types.c"), &site.folder, "types", &[]);
+    build_library(&here("fixtures/names.c"), &site.folder, "names", &[]);
+    build_library(&here("fixtures/awkward.c"), &site.folder, "awkward", &[]);
+    site.generate("types", &[&"--spec", &fixture("cases/types.yaml")]);
+    site.generate("macros", &[&"--library", &"macros", &fixture("cases/macros.h")]);
+    site.generate("names", &[&"--library", &"names", &fixture("cases/names.h")]);
+    let awkward = site.generate("awkward", &[&"--spec", &here("fixtures/awkward.yaml")]);
+    let programs = [here("programs/cases.jl"), here("programs/awkward.jl"), awkward.join("test/runtests.jl")];
+    for version in VERSIONS {
+        run_programs(site.julia(version).arg("-O0"), &programs);
+    }
+}
+
+#[test]
+fn real_libraries_answer() {
+    let mut site = Site::new("real");
+    let include = cuda("13.1").join("include");
+    let cudart = site.generate("cudart", &[&"--spec", &"cudart", &"-I", &include]);
+    site.generate("cuda", &[&"--spec", &"cuda", &"-I", &include]);
+    site.generate("zlib", &[&"--spec", &"zlib"]);
+    site.generate("z", &[&"--name", &"z", &"--library", &"z", &"zlib.h"]);
+    let mut julia = site.julia(VERSIONS[0]);
+    julia.arg("-O0").env("CUDART_LIBRARY", cuda("13.1").join("lib"));
+    run_programs(&mut julia, &[here("programs/real.jl"), cudart.join("test/runtests.jl")]);
+}
+
+#[test]
+fn options_rename_hook_and_borrow_from_other_packages() {
+    let mut site = Site::new("styled");
+    let library = build_library(&fixture("tank/tank.c"), &site.folder, "vendored", &[]);
+    let styled = site.generate("styled", &[&"--spec", &here("fixtures/styled.yaml")]);
+    site.load_path.push(here("fixtures/Vendor"));
+    let mut julia = site.julia(VERSIONS[0]);
+    run_programs(julia.arg("-O0").env("VENDOR_LIBRARY", library), &[here("programs/styled.jl"), styled.join("test/runtests.jl")]);
+}
+
+#[test]
+fn a_package_refuses_a_platform_where_its_layouts_do_not_hold() {
+    let mut site = Site::new("foreign");
+    write(site.folder.join("pair.h"), "struct couple { long first, second; };");
+    let package = site.generate("pair", &[&"--name", &"couples", &"--triple", &"i686-linux-gnu", &"pair.h"]);
+    assert_contains(&read(package.join("src/raw/types.jl")), "first::Clong");
+    let outcome = site.julia(VERSIONS[0]).args(["-O0", "--compiled-modules=no", "-e", "using Couples"]).exits(1);
+    assert_contains(&outcome.stderr, "couple is not laid out as it was in C");
+}
