@@ -143,6 +143,13 @@ pub struct Decision {
     pub by: String,
 }
 
+impl Decision {
+    /// Whether a line of a spec made it, rather than an inference.
+    pub fn is_from_spec(&self) -> bool {
+        self.by.contains(':')
+    }
+}
+
 /// A declaration that the report lists and that a target can bind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub enum Item {

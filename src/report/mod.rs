@@ -129,7 +129,7 @@ fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
 
 fn cause(parameter: &api::Parameter) -> Option<String> {
     // Of several causes, a spec's line says the most, and one about the direction or the space the most of those.
-    let weight = |it: &&api::Decision| (!it.by.contains(':'), it.key != "direction", it.key != "space");
+    let weight = |it: &&api::Decision| (!it.is_from_spec(), it.key != "direction", it.key != "space");
     parameter.decisions.iter().min_by_key(weight).map(|decision| decision.by.clone())
 }
 

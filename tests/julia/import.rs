@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 fn imported(site: &mut Site, file: &Path, name: &str, with_header: bool) -> (String, PathBuf) {
     let (spec, header) = (format!("{name}.yaml"), here("fixtures/blas.h"));
     let mut import = tool(&site.folder);
-    let warnings = import.arg("import").arg(file).args(["--output", &spec]).args(with_header.then_some(&header)).succeeds().stderr;
+    let warnings =
+        import.arg("import").arg(file).args(["--output", &spec]).args(with_header.then_some(&header)).succeeds().stderr;
     let report = format!("{name}.json");
     (warnings, site.generate(name, &[&"--strict", &"--spec", &spec, &"--report", &report, &header]))
 }
@@ -35,11 +36,14 @@ fn a_function_takes_its_first_entry_whether_or_not_the_headers_are_read() {
         "blasAmax_v3(x, index) @gcsafe_ccall libblas.blasAmax_v3(x::Ptr{Cfloat}, index::Ptr{Cint})",
         "blasBatch(arrays::CuPtr{Ptr{Cfloat}}, out::Ptr{CuPtr{Cvoid}}, count::Cint)",
         "blasGetVersion(version) @gcsafe_ccall libblas.blasGetVersion(version::Ref{Cint})",
+        "blasGetCount(count::Ptr{Cint})",
         "blasCopy(to::blasAddress, name::Cstring)",
     ] {
         assert_contains(&file, wrapper);
     }
-    for dropped in ["`general.smart_de_anonymize` is dropped", "absent.jl is missing", "elsewhere does not exist", "blasGone"] {
+    for dropped in
+        ["`general.smart_de_anonymize` is dropped", "absent.jl is missing", "elsewhere does not exist", "blasGone"]
+    {
         assert_contains(&warnings, dropped);
     }
     for report in ["seen.json", "unseen.json"].map(|name| Report::read(site.folder.join(name))) {
@@ -59,7 +63,9 @@ fn corrections_to_a_wrapper_file_are_kept() {
     for (name, with_header) in [("seen", true), ("unseen", false)] {
         let (_, again) = imported(&mut site, &file, name, with_header);
         assert_eq!(functions(again.join("libblas.jl")), functions(file.clone()));
-        let parameters = Report::read(site.folder.join(format!("{name}.json"))).find("function", "blasAmax_v3")["parameters"].clone();
+        let parameters =
+            Report::read(site.folder.join(format!("{name}.json"))).find("function", "blasAmax_v3")["parameters"]
+                .clone();
         assert_eq!([&parameters[0]["space"], &parameters[1]["space"]], ["device", "host"]);
     }
 }
@@ -103,6 +109,7 @@ fn bad_input_writes_nothing_and_says_why() {
         assert_contains(&tool(&site.folder).args(["import", file, "--output", "spec.yaml"]).exits(2).stderr, message);
         assert!(!site.folder.join("spec.yaml").exists());
     }
-    let existing = tool(&site.folder).arg("import").arg(here("fixtures/plain.toml")).args(["--output", "empty.jl"]).exits(2);
+    let existing =
+        tool(&site.folder).arg("import").arg(here("fixtures/plain.toml")).args(["--output", "empty.jl"]).exits(2);
     assert_contains(&existing.stderr, "--force");
 }

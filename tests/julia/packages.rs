@@ -10,7 +10,12 @@ fn every_kind_of_parameter_makes_the_round_trip_on_both_versions() {
     build_library(&fixture("tank/pump.c"), &site.folder, "pump", &["tank"]);
     let tank = site.generate("tank", &[&"--spec", &fixture("tank/shimmed.yaml")]);
     let pump = site.generate("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
-    let programs = [here("programs/tank.jl"), here("programs/pump.jl"), tank.join("test/runtests.jl"), pump.join("test/runtests.jl")];
+    let programs = [
+        here("programs/tank.jl"),
+        here("programs/pump.jl"),
+        tank.join("test/runtests.jl"),
+        pump.join("test/runtests.jl"),
+    ];
     for version in VERSIONS {
         run_programs(&mut site.julia(version), &programs);
     }
@@ -52,7 +57,10 @@ fn options_rename_hook_and_borrow_from_other_packages() {
     let styled = site.generate("styled", &[&"--spec", &here("fixtures/styled.yaml")]);
     site.load_path.push(here("fixtures/Vendor"));
     let mut julia = site.julia(VERSIONS[0]);
-    run_programs(julia.arg("-O0").env("VENDOR_LIBRARY", library), &[here("programs/styled.jl"), styled.join("test/runtests.jl")]);
+    run_programs(
+        julia.arg("-O0").env("VENDOR_LIBRARY", library),
+        &[here("programs/styled.jl"), styled.join("test/runtests.jl")],
+    );
 }
 
 #[test]

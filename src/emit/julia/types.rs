@@ -4,7 +4,7 @@ use super::NAME;
 use super::layout::Storage;
 use super::model::Model;
 use super::syntax::curly;
-use crate::api::{DistinctBase, Meaning, Parameter, Role, Space, TypeId, Value};
+use crate::api::{Decision, DistinctBase, Meaning, Parameter, Role, Space, TypeId, Value};
 use crate::c::{Scalar, Type};
 
 /// Which named types have been defined so far.
@@ -153,6 +153,9 @@ impl Model<'_> {
             Role::Reference { .. } | Role::Status | Role::Span(_) | Role::Count(_) => true,
             _ => false,
         };
+        // To `ccall`, NULL for a `Ref` is a value to point at, so a drop-in file only has one on request.
+        let is_stated = |it: &Decision| it.is_from_spec() && matches!(it.key, "direction" | "shape");
+        let single = single && (self.drop_in.is_none() || parameter.decisions.iter().any(is_stated));
         let spaces = if parameter.spaces.is_empty() && single { &[Space::Host][..] } else { &parameter.spaces };
         let is_address = !parameter.spaces.is_empty() || self.api.c.pointee(&parameter.ty).is_some();
         let spelled =
@@ -183,7 +186,7 @@ impl Model<'_> {
         }
     }
 
-    /// A named type with all its pointers spelled as those of an address in `space`.
+    /// What a typedef whose values are addresses in `space` stands for.
     pub fn address_typedef(&self, ty: &Type, space: Space) -> String {
         self.address(ty, &[space], false, ALL)
     }

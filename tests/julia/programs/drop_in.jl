@@ -25,7 +25,7 @@ push!(LOAD_PATH, abspath("stand_ins"))
 include(ARGS[2])
 
 @testset "in the manner of Clang.jl" begin
-    @test names(LibBlas) == [:LibBlas, :blasGetVersion]
+    @test names(LibBlas) == [:LibBlas, :blasGetCount, :blasGetVersion]
     @test LibBlas.blasGetVersion(C_NULL) === LibBlas.BLAS_BAD
     @test haskey(Base.Docs.meta(LibBlas), Base.Docs.Binding(LibBlas, :blasGetVersion))
 end
