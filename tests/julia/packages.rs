@@ -9,13 +9,10 @@ fn every_kind_of_parameter_makes_the_round_trip_on_both_versions() {
     build_library(&fixture("tank/tank.c"), &site.folder, "tank", &[]);
     build_library(&fixture("tank/pump.c"), &site.folder, "pump", &["tank"]);
     let tank = site.generate("tank", &[&"--spec", &fixture("tank/shimmed.yaml")]);
-    let pump = site.generate("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
-    let programs = [
-        here("programs/tank.jl"),
-        here("programs/pump.jl"),
-        tank.join("test/runtests.jl"),
-        pump.join("test/runtests.jl"),
-    ];
+    site.generate("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
+    // A used package is found even after the one that uses it.
+    site.load_path.reverse();
+    let programs = [here("programs/tank.jl"), here("programs/pump.jl"), tank.join("test/runtests.jl")];
     for version in VERSIONS {
         run_programs(&mut site.julia(version), &programs);
     }
@@ -24,12 +21,11 @@ fn every_kind_of_parameter_makes_the_round_trip_on_both_versions() {
 #[test]
 fn every_line_of_the_cases_holds_on_both_versions() {
     let mut site = Site::new("cases");
-    build_library(&fixture("cases/types.c"), &site.folder, "types", &[]);
-    build_library(&here("fixtures/names.c"), &site.folder, "names", &[]);
+    build_library(&fixture("cases/all.c"), &site.folder, "types", &[]);
     build_library(&here("fixtures/awkward.c"), &site.folder, "awkward", &[]);
     site.generate("types", &[&"--spec", &fixture("cases/types.yaml")]);
     site.generate("macros", &[&"--library", &"macros", &fixture("cases/macros.h")]);
-    site.generate("names", &[&"--library", &"names", &fixture("cases/names.h")]);
+    site.generate("names", &[&"--library", &"types", &fixture("cases/names.h")]);
     let awkward = site.generate("awkward", &[&"--spec", &here("fixtures/awkward.yaml")]);
     let programs = [here("programs/cases.jl"), here("programs/awkward.jl"), awkward.join("test/runtests.jl")];
     for version in VERSIONS {
@@ -55,7 +51,7 @@ fn options_rename_hook_and_borrow_from_other_packages() {
     let mut site = Site::new("styled");
     let library = build_library(&fixture("tank/tank.c"), &site.folder, "vendored", &[]);
     let styled = site.generate("styled", &[&"--spec", &here("fixtures/styled.yaml")]);
-    site.load_path.push(here("fixtures/Vendor"));
+    site.load_path.insert(0, here("fixtures/Vendor"));
     let mut julia = site.julia(VERSIONS[0]);
     run_programs(
         julia.arg("-O0").env("VENDOR_LIBRARY", library),

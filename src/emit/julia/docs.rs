@@ -151,13 +151,14 @@ fn escaped(text: &str) -> String {
         let is_markup = word.contains(['_', '*', '$', '\\', '[', '<', '`'])
             || word.contains("--")
             || index == 0 && word.starts_with(['#', '>', '-', '+', '!', '|', '~', '=']);
+        if !is_markup {
+            markdown.push_str(word);
+            continue;
+        }
         let bare = word.replace('`', "");
         let code = bare.trim_end_matches(['.', ',', ';', ':']);
-        if is_markup && !code.is_empty() {
-            markdown.extend(["`", code, "`", &bare[code.len()..]]);
-        } else {
-            markdown.push_str(&bare);
-        }
+        let quote = if code.is_empty() { "" } else { "`" };
+        markdown.extend([quote, code, quote, &bare[code.len()..]]);
     }
     markdown
 }

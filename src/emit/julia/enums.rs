@@ -51,7 +51,8 @@ fn view<'a>(model: &'a Model, id: EnumId) -> Enum<'a> {
     let (facts, meaning) = (&model.api.c[id], &model.api[id]);
     let enumerators = facts.enumerators.iter().enumerate().map(|(index, enumerator)| Enumerator {
         name: model.names.of(Item::Enumerator(id, index)),
-        value: if meaning.flags && enumerator.value > 0 {
+        // A larger decimal number is a macro call to Julia, and no literal.
+        value: if meaning.flags && enumerator.value > 0 || enumerator.value > i64::MAX.into() {
             format!("{:#x}", enumerator.value)
         } else {
             enumerator.value.to_string()

@@ -22,8 +22,8 @@ static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/targets/julia/runtime");
 struct Root<'a> {
     model: &'a Model<'a>,
     doc: String,
-    /// The package whose runtime this one shares.
-    shared_with: Option<&'a str>,
+    /// The names and UUIDs of the used packages. This one shares the runtime of the first.
+    used: Vec<(String, String)>,
     pointers: &'a [&'a str],
     /// What the raw module defines for both, but does not export.
     taken: Vec<String>,
@@ -226,7 +226,7 @@ fn add_root(model: &Model, definitions: &Definitions, bound: &[Item], banner: &s
             .text(&api.about.description)
             .markdown(&format!("The C API itself is in `{}.{}`.", names.module, names.raw))
             .finish(),
-        shared_with: model.used.first().map(|used| &*used.module),
+        used: project::used(model),
         pointers: &pointers,
         taken: listed(&format!("using .{}:", names.raw), taken),
         includes: folder.includes,

@@ -28,8 +28,12 @@ fn uuid(api: &Api, options: &Options) -> String {
     options.uuid.clone().unwrap_or_else(|| Uuid::new_v5(&NAMESPACE, names::module(api, options).as_bytes()).to_string())
 }
 
+/// The name and the UUID of each used package.
+pub fn used(model: &Model) -> Vec<(String, String)> {
+    model.job.used.iter().map(|used| (names::module(used.api, used.options), uuid(used.api, used.options))).collect()
+}
+
 pub fn file(model: &Model) -> Result<File> {
-    let used = model.job.used.iter().map(|used| (names::module(used.api, used.options), uuid(used.api, used.options)));
     let key =
         |(name, uuid): (String, String)| (if name.is_ascii() { name } else { Value::from(name).to_string() }, uuid);
     let project = Project {
@@ -37,7 +41,7 @@ pub fn file(model: &Model) -> Result<File> {
         uuid: uuid(model.api, model.options),
         version: &model.api.about.version,
         author: model.api.about.maintainer.as_deref().map(Value::from),
-        dependencies: model.options.dependencies.clone().into_iter().chain(used).map(key).collect(),
+        dependencies: model.options.dependencies.clone().into_iter().chain(used(model)).map(key).collect(),
     };
     Ok(File { text: project.render()? + "\n", executable: false, policy: Policy::Shared(merge) })
 }

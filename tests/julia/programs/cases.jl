@@ -61,9 +61,10 @@ end
     @test N.MODE_A isa N.enum_mode && N.mode === Cuint
     info = N.struct_info(var"end" = 1, var"function" = 2, type = 3, var"in" = 4, two__bars = 5)
     @test (info.end, info.function, info.type, info.in, info.two__bars) == (1, 2, 3, 4, 5)
-    @test N.info(Ref(info)) == 1
-    @test N.wait_for(N.stream(1), 1, 2, 3, 4, 5, 6) == 21
+    @test N.info(Ref(info)) == 12
+    @test N.wait_for(N.stream(1), 1, 2, 3, 4, 5, 6) == 22
     @test (N.makeThing(), N.make_thing(), N.length(3), N.error(4), N.copy2DToArray()) == (1, 2, 3, 4, 5)
+    @test N.documented() == 6
     @test !Base.isexported(N, :length) && Base.isexported(N, :makeThing)
     text = only(Base.Docs.meta(N.C)[Base.Docs.Binding(N.C, :documented)].docs).second.text[1]
     for part in ("100% of {braces}", "\\backslashes", "\$(run)", "\"\"\"quotes\"\"\"", "=#", "--")

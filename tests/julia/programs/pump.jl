@@ -1,6 +1,6 @@
 # A package that uses another takes its handles, records and device memory.
 
-using Test, Tank, Pump
+using Test, Pump, Tank
 
 @testset "pump" begin
     from, to, block = tank_open("from", 5), tank_open("to", 5), tank_device_alloc(4)

@@ -10,6 +10,7 @@ mod wrapper;
 
 use super::abi::{self, Passing, Plan};
 use super::model::Model;
+use super::names::is_in_base;
 use crate::api::{self, Api, CodeSource, Failure, FunctionId, Item, Linkage, Meaning, Role, SliceLength, Value};
 use crate::diag::Result;
 use askama::Template;
@@ -83,11 +84,14 @@ fn define(model: &Model, id: FunctionId, route: &Route, callbacks_last: bool) ->
     };
     let signature = docs::signature(model, id, &names, wrapper.is_some());
     let doc = model.docstring(|| docs::docstring(model, id, &names, &signature, wrapper.as_ref()));
+    // Without this, a function that is called like one of Base's types would add to its constructor.
+    let name = model.names.of(Item::Function(id));
+    let declaration = if is_in_base(name) { format!("function {name} end\n\n") } else { String::new() };
     let (raw_doc, wrapper) = match wrapper {
-        Some(wrapper) => (String::new(), Some(doc + &wrapper.render()?)),
+        Some(wrapper) => (String::new(), Some([&*declaration, &doc, &wrapper.render()?].concat())),
         None => (doc, None),
     };
-    let raw = raw_doc + &raw::source(model, id, &names, route)?;
+    let raw = declaration + &raw_doc + &raw::source(model, id, &names, route)?;
     Ok(Defined { raw, wrapper, signature, through_shim: matches!(route, Route::Shim) })
 }
 
