@@ -16,6 +16,7 @@ pub struct Options {
     /// The package has an `R_init_` function of its own, which calls the generated `_register`.
     pub own_init: bool,
     /// Hand-written `.R`, `.c`, `.h` and `.Rd` files to copy in. The C files' `.Call` routines are registered.
+    /// In these files `pkg_` and `PKG_` stand for the package's prefix, so that they suit a package of any name.
     pub files: Vec<Attachment>,
     /// The names that those files export.
     pub exports: Vec<String>,

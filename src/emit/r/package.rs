@@ -97,7 +97,7 @@ pub fn add(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()>
         files.add("R/s4-classes.R", Classes { names, enums }.render()? + "\n")?;
     }
     files.add("tests/generated.R", tests(api, names).render()? + "\n")?;
-    add_attachments(options, files)
+    add_attachments(options, names, files)
 }
 
 fn build(api: &Api) -> Option<Build> {
@@ -190,18 +190,18 @@ fn tests<'a>(api: &Api, names: &'a Names) -> Tests<'a> {
     }
 }
 
-fn add_attachments(options: &Options, files: &mut FileSet) -> Result<()> {
+fn add_attachments(options: &Options, names: &Names, files: &mut FileSet) -> Result<()> {
     for file in &options.files {
-        let folder = match file.name.rsplit_once('.').map(|it| it.1) {
-            Some("R" | "r") => "R",
-            Some("c" | "h") => "src",
-            Some("Rd") => "man",
+        let (folder, text) = match file.name.rsplit_once('.').map(|it| it.1) {
+            Some("R" | "r") => ("R", super::runtime::in_r(&file.text, names)),
+            Some("c" | "h") => ("src", super::runtime::in_c(&file.text, names)),
+            Some("Rd") => ("man", super::runtime::in_r(&file.text, names)),
             _ => {
                 let problem = format!("`{}` in targets.r.files has no place in an R package", file.name);
                 return Err(Diagnostic::error(problem).help("list only .R, .c, .h and .Rd files").into());
             }
         };
-        files.add(format!("{folder}/{}", file.name), file.text.clone())?;
+        files.add(format!("{folder}/{}", file.name), text)?;
     }
     Ok(())
 }

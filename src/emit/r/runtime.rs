@@ -67,7 +67,7 @@ pub fn in_r(text: &str, names: &Names) -> String {
 }
 
 /// C code, whose strings name things in R.
-fn in_c(text: &str, names: &Names) -> String {
+pub fn in_c(text: &str, names: &Names) -> String {
     rename(&text.replace("PKG_", &names.prefix.upper), |before, word| {
         let line = before.rsplit('\n').next().unwrap_or_default();
         if (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 0 {

@@ -91,7 +91,7 @@ struct InitC<'a> {
     groups: &'a BTreeMap<&'a str, Group>,
     options: &'a Options,
     /// The routines in the spec's own C files, each with its number of arguments.
-    attached: Vec<(String, usize)>,
+    attached: Vec<(String, String, usize)>,
 }
 
 /// `SEXP` for each argument of a routine.
@@ -125,7 +125,7 @@ pub fn add(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()>
     files.add("src/package-types.c", TypesC { names, tables, api: job.api }.render()? + "\n")?;
     files.add(
         "src/package-init.c",
-        InitC { names, groups, options, attached: attached_routines(options) }.render()? + "\n",
+        InitC { names, groups, options, attached: attached_routines(options, names) }.render()? + "\n",
     )?;
     if !shimmed.is_empty() {
         files.add("src/package-shim.c", shim::source(job.api, &shimmed)?)?;
@@ -208,15 +208,16 @@ impl Tables {
     }
 }
 
-/// The `SEXP name(SEXP ...) {` that start a line in the spec's own C files.
-fn attached_routines(options: &Options) -> Vec<(String, usize)> {
+/// The `SEXP name(SEXP ...) {` that start a line in the spec's own C files: each name in R and in C, and its arity.
+fn attached_routines(options: &Options, names: &Names) -> Vec<(String, String, usize)> {
     let mut sources = options.files.iter().filter(|file| file.name.ends_with(".c")).peekable();
     let pattern = r"(?m)^SEXP\s+(\w+)\s*\(\s*(void|SEXP\s+\w+(?:\s*,\s*SEXP\s+\w+)*)?\s*\)\s*\{";
     let Some(definition) = sources.peek().and_then(|_| Regex::new(pattern).ok()) else { return Vec::new() };
     (sources.flat_map(|file| definition.captures_iter(&file.text)))
         .map(|found| {
             (
-                found[1].to_owned(),
+                super::runtime::in_r(&found[1], names),
+                super::runtime::in_c(&found[1], names),
                 found.get(2).map_or(0, |it| it.as_str().split(',').filter(|it| *it != "void").count()),
             )
         })
