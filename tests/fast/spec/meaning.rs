@@ -200,3 +200,16 @@ fn short_names_drop_only_whole_shared_words() {
     let short: Vec<String> = api.enums.iter().map(|it| it.short_names.join(" ")).collect();
     assert_eq!(short, ["HostToDevice HostToHost Default", "ONLY", "RED ROSE"]);
 }
+
+#[test]
+fn a_rule_can_match_the_kind_of_thing_pointed_at() {
+    let header = "enum e { A }; struct s { int x; }; struct o;
+        void f(void *v, char *b, float *n, enum e *e, struct s *r, int **p, void (*c)(void), struct o *o, int plain);";
+    let kinds = ["void", "byte", "number", "enum", "record", "pointer", "function", "opaque"];
+    let rules = kinds.map(|kind| format!("  - {{match: {{points_at: {kind}}}, set: {{name: {{r: is_{kind}}}}}}}"));
+    let api = resolved("points-at", header, &format!("rules:\n{}", rules.join("\n")));
+    let named = |it: &Parameter| it.decisions.iter().find(|it| it.key == "name").map(|it| it.value.clone());
+    let decided: Vec<_> = function(&api, "f").parameters.iter().map(named).collect();
+    assert_eq!(decided[..8], kinds.map(|kind| Some(format!("r: is_{kind}"))));
+    assert_eq!(decided[8], None);
+}
