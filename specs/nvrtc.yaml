@@ -12,7 +12,7 @@ errors:
   nvrtcResult: {success: NVRTC_SUCCESS, message: nvrtcGetErrorString, out_of_memory: NVRTC_ERROR_OUT_OF_MEMORY}
 
 handles:
-  nvrtcProgram: {}
+  nvrtcProgram: {free: nvrtcDestroyProgram}
 
 distinct:
   plain_name: {type: string, doc: "A kernel's or a variable's name as C++ spells it, such as `fill<float>`."}
@@ -20,7 +20,6 @@ distinct:
 
 rules:
   - {match: {const: false, points_at: [number, pointer]}, set: {direction: out, shape: value}}
-  - {match: {function: nvrtcDestroyProgram, parameter: prog}, set: {direction: in}}
   - {match: {parameter: src}, set: {nullable: false}}
   - {match: {parameter: 'headers|includeNames'}, set: {length: numHeaders, nullable: true}}
   - {match: {parameter: options}, set: {length: numOptions, nullable: true}}

@@ -18,7 +18,8 @@ pub struct Handle {
     /// Some for a block of memory. It is never the meaning of an argument: it goes wherever a
     /// [`Pointer`](super::Pointer) to that space goes, and each result may have its own C type.
     pub memory: Option<Space>,
-    /// The function that frees it, whose only parameter is the handle. None if it is never owned here.
+    /// The function that frees it, whose only parameter is the handle or, with a
+    /// [`Role::Reference`](super::Role::Reference), its address. None if it is never owned here.
     pub free: Option<FunctionId>,
     /// Whether an owned one is freed when the user drops it.
     pub automatic: bool,

@@ -103,7 +103,25 @@ impl Resolver<'_> {
         let position = |fits: &dyn Fn(&c::Type) -> bool| signature.parameters.iter().position(|it| fits(&it.ty));
         let is_untyped = |ty: &c::Type| unit.pointee(ty).is_some_and(|(to, _)| unit.is_void(to));
         position(&|ty| self.closeness(handle, ty).is_some() || unit.canonical(ty) == unit.canonical(&handle.ty))
+            .or_else(|| position(&|ty| self.is_address_of(handle, ty)))
             .or_else(|| position(&is_untyped).filter(|_| unit.pointee(&handle.ty).is_some()))
+    }
+
+    /// Whether `ty` points at `handle`, as in `void destroy(thing **it)`.
+    fn is_address_of(&self, handle: &Handle, ty: &c::Type) -> bool {
+        let unit = &self.api.c;
+        handle.memory.is_none()
+            && unit.pointee(&handle.ty).is_some()
+            && unit.pointee(ty).is_some_and(|(to, _)| self.closeness(handle, to).is_some())
+    }
+
+    /// Which parameter of `function` is the address of a handle that it frees.
+    pub(super) fn freed_through(&self, function: &c::Function) -> Option<usize> {
+        self.spec.handles.iter().zip(&self.api.handles).find_map(|((_, entry), handle)| {
+            entry.free.iter().find(|free| free.value == function.name || free.value == function.declared)?;
+            let position = self.freed_position(handle, &function.signature)?;
+            self.is_address_of(handle, &function.signature.parameters[position].ty).then_some(position)
+        })
     }
 
     /// The handle that values of `ty` are, by their type alone.

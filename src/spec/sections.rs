@@ -195,7 +195,7 @@ pub struct Errors {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Handle {
-    /// The functions that free it. The first takes nothing else, and is the one used automatically.
+    /// The functions that free it. Each takes it or its address. The first takes nothing else, and is the one used automatically.
     pub free: Vec<Spanned<String>>,
     /// `false` leaves freeing to the user.
     pub automatic: Option<bool>,

@@ -157,7 +157,14 @@ impl Generator<'_> {
         let (handle, plain) = (&self.api[id], self.plain(id));
         let profile = Profile { formals: vec![Formal::new("Handle", &plain.text)], returns: None };
         let mut frame = Frame::new(&profile.names());
-        self.call_checked(&mut frame, free, &[Typed::new("Handle", &plain)]);
+        let argument = if matches!(self.api[free].parameters[0].role, Role::Reference { .. }) {
+            let held = frame.name("Held");
+            let held = frame.aliased(&held, &plain, Some("Handle".to_owned()));
+            Typed::new(attribute(&held.code, "Unchecked_Access"), &self.raw(free).parameters[0])
+        } else {
+            Typed::new("Handle", &plain)
+        };
+        self.call_checked(&mut frame, free, &[argument]);
         let name = self.lifetimes.handles[id.0].free.clone();
         self.define(OWNERS, &Declaration { name, profile, ..Declaration::default() }, frame);
         let owner = Owner {

@@ -5,7 +5,7 @@ use super::docs::Docstring;
 use super::model::Model;
 use super::names;
 use super::syntax::{call, curly, runtime, symbol};
-use crate::api::{DistinctBase, FunctionId, HandleId, Meaning, Source, Value};
+use crate::api::{DistinctBase, FunctionId, HandleId, Meaning, Role, Source, Value};
 use crate::diag::Result;
 use askama::Template;
 
@@ -55,11 +55,15 @@ pub fn definitions(model: &Model) -> Result<Vec<String>> {
     }
     for (index, (handle, name)) in api.handles.iter().zip(&names.kinds).enumerate() {
         let Some(free) = model.free(HandleId(index)) else { continue };
-        let taken = api[free].parameters.first().map(|parameter| model.parameter_type(parameter));
+        let parameter = api[free].parameters.first();
+        let held =
+            parameter.and_then(|it| if let Role::Reference { value, .. } = &it.role { Some(value) } else { None });
+        let taken = held.map(|value| model.stored(value)).or_else(|| parameter.map(|it| model.parameter_type(it)));
         let check = api[free].check.as_ref().filter(|check| check.status == Source::Return);
         let kind = curly("Runtime.Kind", [model.kind_symbol(HandleId(index))]);
         let value = call(kind, std::iter::once(model.raw(free)).chain(taken))
             .keyword("errors", check.map(|check| model.exception(check.domain)))
+            .keyword("by_reference", held.map(|_| true))
             .keyword("automatic", (!handle.automatic).then_some(false))
             .keyword("context", handle.context.map(|id| &names.contexts[id.0]));
         sources.push(constant(String::new(), name, &value.to_string())?);

@@ -22,6 +22,11 @@ impl Resolver<'_> {
     /// Each parameter's settings, with the keys that no rule set filled in from the header.
     pub(super) fn with_inferences(&self, candidate: &Candidate) -> Vec<Settings> {
         let mut all = candidate.parameters.clone();
+        if let Some(index) = self.freed_through(&candidate.function) {
+            let cause = "it frees the handle";
+            all[index].direction = Some(inferred(Direction::In, cause));
+            all[index].shape = Some(inferred(Shape::Value, cause));
+        }
         for (index, settings) in all.iter_mut().enumerate().filter(|(_, settings)| settings.value.is_none()) {
             let ty = &candidate.function.signature.parameters[index].ty;
             let is_handle = || self.handle_of(ty).is_some() || self.is_opaque_pointer(ty);

@@ -14,20 +14,22 @@ function current(context::Context)
 end
 
 """
-    Kind{name}(free, T; errors, automatic, context)
+    Kind{name}(free, T; errors, by_reference, automatic, context)
 
-How to free one kind of handle or memory: by calling `free` with a `T`.
+How to free one kind of handle or memory: by calling `free` with a `T`, or with its address.
 """
 struct Kind{name}
     free::Any
     type::Type
     errors::Union{Nothing,Type}
+    by_reference::Bool
     automatic::Bool
     context::Union{Nothing,Context}
 
-    function Kind{name}(free, T; errors = nothing, automatic = true, context = nothing) where {name}
+    function Kind{name}(free, T; errors = nothing, by_reference = false, automatic = true,
+                        context = nothing) where {name}
         @nospecialize
-        return new(free, T, errors, automatic, context)
+        return new(free, T, errors, by_reference, automatic, context)
     end
 end
 
@@ -249,7 +251,8 @@ end
 
 function free(kind::Kind, value)
     @nospecialize
-    status = kind.free(cast(kind.type, value))
+    argument = cast(kind.type, value)
+    status = kind.free(kind.by_reference ? Ref(argument) : argument)
     E = kind.errors
     E !== nothing && failed(E, status) || return nothing
     throw(exception(E, nameof(kind.free), status, error_code(E, status), nothing, nothing))

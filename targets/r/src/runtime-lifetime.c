@@ -279,8 +279,10 @@ void pkg_free_now(pkg_object *object) {
     if (is_owned && object->handle->free) {
         uint64_t previous;
         int entered = pkg_enter_context_of(object, &previous);
+        void *held = pkg_memory(object);
+        uint64_t argument = object->handle->free->parameters->role == PKG_REFERENCE ? (uintptr_t)&held : object->address;
         if (object->handle->by_value) pkg_call_plainly(object->handle->free, object + 1, NULL, &(uint64_t){0});
-        else pkg_call_with_integer(object->handle->free, object->address, NULL, &(uint64_t){0});
+        else pkg_call_with_integer(object->handle->free, argument, NULL, &(uint64_t){0});
         if (entered) pkg_leave_context_of(object, previous);
     }
     mark_freed(object);

@@ -213,3 +213,13 @@ fn a_rule_can_match_the_kind_of_thing_pointed_at() {
     assert_eq!(decided[..8], kinds.map(|kind| Some(format!("r: is_{kind}"))));
     assert_eq!(decided[8], None);
 }
+
+#[test]
+fn a_handle_can_be_freed_through_its_address() {
+    let header = "struct frame; struct frame *frame_new(void); void frame_free(struct frame **it);";
+    let api = resolved("free-by-address", header, "handles: {frame: {free: frame_free}}");
+    assert_eq!(outline(&api, "frame_free"), "(it) ->");
+    let it = parameter(&api, "frame_free", "it");
+    assert!(matches!(&it.role, Role::Reference { value, .. } if matches!(value.meaning, Meaning::Handle(_))));
+    assert_eq!(it.release, Some(Release::Frees));
+}
