@@ -11,4 +11,4 @@ names:
 targets:
   r: {package: cublas}
   julia: {module: CUBLAS}
-  ada: {root: CUBLAS}
+  ada: {root: CUBLAS, packages: {cublasXt.h: {name: Xt}}}

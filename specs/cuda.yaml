@@ -125,6 +125,9 @@ rules:
   - {match: {function: cuLogicalEndpointQuery, parameter: queryStatus}, set: {direction: out, at_least: count}, optional: true}
 
 targets:
-  r: {package: cuda}
-  julia: {module: CUDADriver}
-  ada: {root: CUDA_Driver}
+  r:
+    package: cuda
+    files: [cuda/kernels.R, cuda/kernels.c, cuda/kernels.Rd]
+    exports: [grid_dims, launch_kernel, kernel_node]
+  julia: {module: CUDADriver, epilogue: cuda/kernels.jl}
+  ada: {root: CUDA_Driver, files: [cuda/cuda_driver-kernels.ads, cuda/cuda_driver-kernels.adb]}

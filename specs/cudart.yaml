@@ -2,7 +2,8 @@ format: 1
 extends: [gpu/toolkit.yaml, gpu/core.yaml, cudart/ada.yaml]
 name: cudart
 description: NVIDIA's CUDA runtime
-headers: [cuda_runtime_api.h]
+# The libraries that use this package share the types of the second.
+headers: [cuda_runtime_api.h, library_types.h]
 library: {name: cudart, linux: ['libcudart.so.*', libcudart.so], windows: 'cudart64_*.dll'}
 
 errors:

@@ -52,4 +52,4 @@ rules:
 targets:
   r: {package: cufft}
   julia: {module: CUFFT}
-  ada: {root: CUFFT}
+  ada: {root: CUFFT, packages: {cufftXt.h: {name: Xt}}}

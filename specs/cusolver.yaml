@@ -73,4 +73,10 @@ rules:
 targets:
   r: {package: cusolver}
   julia: {module: CUSOLVER}
-  ada: {root: CUSOLVER}
+  ada:
+    root: CUSOLVER
+    packages:
+      cusolverDn.h: {name: Dense}
+      cusolverSp.h: {name: Sparse}
+      cusolverSp_LOWLEVEL_PREVIEW.h: {name: Sparse_Steps}
+      cusolverRf.h: {name: Refactoring}

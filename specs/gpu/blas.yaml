@@ -63,7 +63,7 @@ rules:
       points_at: [number, enum, pointer]
       not: {parameter: deviceId}
     set: {direction: out, shape: value}
-  - {match: {function: cublasGetStream, parameter: streamId}, set: {nullable: true}}
+  - {match: {function: cublasGetStream, parameter: streamId}, set: {nullable: true, ownership: borrowed}}
   - {match: {function: 'cublas.*', type: cudaStream_t}, set: {nullable: true}}
   - {match: {function: cublasSetStream, parameter: streamId}, set: {kept_by: handle, replaces: true}}
   - match: {function: cublasSetWorkspace, parameter: workspace}

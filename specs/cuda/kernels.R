@@ -1,0 +1,20 @@
+# Launching kernels with ordinary values. The checks and conversions are in kernels.c.
+
+grid_dims <- function(x) .Call(pkg_kernel_dims, x)
+
+launch_kernel <- function(f, grid, block, ..., shared = 0L, stream = NULL) {
+  invisible(.Call(pkg_kernel_launch, f, grid, block, list(...), shared, stream))
+}
+
+kernel_node <- function(f, grid, block, ..., shared = 0L) {
+  grid <- grid_dims(grid)
+  block <- grid_dims(block)
+  values <- lapply(.Call(pkg_kernel_bytes, f, list(...)), pkg_buffer, type = "unsigned char")
+  CUDA_KERNEL_NODE_PARAMS(
+    func = f,
+    gridDimX = grid[["x"]], gridDimY = grid[["y"]], gridDimZ = grid[["z"]],
+    blockDimX = block[["x"]], blockDimY = block[["y"]], blockDimZ = block[["z"]],
+    sharedMemBytes = shared,
+    kernelParams = if (length(values)) pkg_buffer("void *", values)
+  )
+}
