@@ -110,10 +110,13 @@ impl Package<'_> {
 /// The output of a command that must neither fail nor warn.
 fn cleanly(command: &mut Command) -> Result<String, String> {
     let outcome = command.outcome();
-    let is_warning = |line: &&str| ["warning:", "Warning", "WARNING"].iter().any(|word| line.contains(word));
-    if outcome.code == Some(0) && !outcome.stderr.lines().chain(outcome.stdout.lines()).any(|line| is_warning(&line)) {
+    let lines: Vec<&str> = outcome.stdout.lines().chain(outcome.stderr.lines()).collect();
+    let first = |words: [&str; 3]| lines.iter().position(|line| words.iter().any(|word| line.contains(word)));
+    let warning = first(["warning:", "Warning", "WARNING"]);
+    if outcome.code == Some(0) && warning.is_none() {
         return Ok(outcome.stdout);
     }
-    let lines: Vec<&str> = outcome.stderr.lines().chain(outcome.stdout.lines()).take(40).collect();
+    let start = first(["error:", "Error", "ERROR"]).or(warning).unwrap_or(0).saturating_sub(2);
+    let lines = &lines[start..lines.len().min(start + 30)];
     Err(format!("{command:?} ended with {:?}:\n{}", outcome.code, lines.join("\n")))
 }
