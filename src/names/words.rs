@@ -93,27 +93,36 @@ impl Words {
         text.len()
     }
 
-    fn capitalised(&self, word: &str) -> String {
+    fn push_capitalised(&self, word: &str, out: &mut String) {
         match self.0.iter().find(|listed| listed.eq_ignore_ascii_case(word)) {
-            Some(listed) => listed.clone(),
-            None => word.to_lowercase().to_title_case(),
+            Some(listed) => out.push_str(listed),
+            None if word.is_ascii() => {
+                let start = out.len();
+                out.push_str(word);
+                out[start..].make_ascii_lowercase();
+                out[start..=start].make_ascii_uppercase();
+            }
+            None => out.push_str(&word.to_lowercase().to_title_case()),
         }
     }
 
     /// `name` in another style. The result may be empty or start with a digit.
     pub fn cased(&self, name: &str, case: Case) -> String {
-        let join = |separator: &str, style: &dyn Fn(usize, &str) -> String| {
-            let words: Vec<String> = self.split(name).iter().enumerate().map(|(at, word)| style(at, word)).collect();
-            words.join(separator)
-        };
-        match case {
-            Case::Keep => name.to_owned(),
-            Case::Snake => join("_", &|_, word| word.to_lowercase()),
-            Case::Upper => join("_", &|_, word| word.to_uppercase()),
-            Case::Camel => join("", &|at, word| if at == 0 { word.to_lowercase() } else { self.capitalised(word) }),
-            Case::Pascal => join("", &|_, word| self.capitalised(word)),
-            Case::Ada => join("_", &|_, word| self.capitalised(word)),
+        if case == Case::Keep {
+            return name.to_owned();
         }
+        let mut cased = String::with_capacity(2 * name.len());
+        for (at, word) in self.split(name).into_iter().enumerate() {
+            if at > 0 && !matches!(case, Case::Camel | Case::Pascal) {
+                cased.push('_');
+            }
+            match (case, at) {
+                (Case::Snake, _) | (Case::Camel, 0) => cased.push_str(&word.to_lowercase()),
+                (Case::Upper, _) => cased.push_str(&word.to_uppercase()),
+                _ => self.push_capitalised(word, &mut cased),
+            }
+        }
+        cased
     }
 }
 

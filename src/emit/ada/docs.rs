@@ -5,9 +5,16 @@ use crate::c::{Block, Doc, Origin};
 
 /// `text` as one line of a comment. Whatever could end the line, or mark a region, is replaced.
 pub fn line(text: &str) -> String {
-    let plain = text.replace(|it: char| it.is_control() || it.is_whitespace(), " ");
-    let plain = plain.replace("bindgen-multi: ", "bindgen-multi ");
-    if plain.trim().is_empty() { "--".to_owned() } else { format!("--  {}", plain.trim_end()) }
+    let mut line = ["--  ", text].concat();
+    // Without an early exit, the test of each byte becomes vector code.
+    if !text.bytes().fold(true, |printable, byte| printable & matches!(byte, b' '..=b'~')) {
+        line = line.replace(|it: char| it.is_control() || it.is_whitespace(), " ");
+    }
+    if line.contains("bindgen-multi: ") {
+        line = line.replace("bindgen-multi: ", "bindgen-multi ");
+    }
+    line.truncate(line.trim_end().len());
+    line
 }
 
 /// The summary alone, for a component or an enumerator.

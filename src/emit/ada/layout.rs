@@ -71,10 +71,12 @@ fn write_comment(out: &mut String, lead: &str, comment: &str) {
     emit(out, &lead, rest);
 }
 
-/// The positions in `text` that are outside strings and parentheses, the outermost parentheses included.
+/// The positions of the spaces and punctuation in `text` that are outside strings and parentheses, the outermost parentheses included.
 fn outer_positions(text: &str) -> Vec<usize> {
     let (mut depth, mut quoted) = (0, false);
-    let positions = text.bytes().enumerate().filter(|(_, byte)| {
+    let marks =
+        text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b' ' | b'"' | b'(' | b')' | b',' | b';' | b'.'));
+    let positions = marks.filter(|(_, byte)| {
         quoted ^= *byte == b'"';
         depth -= i32::from(!quoted && *byte == b')');
         let is_outer = !quoted && depth == 0;
@@ -85,7 +87,9 @@ fn outer_positions(text: &str) -> Vec<usize> {
 }
 
 fn find(text: &str, outer: &[usize], separator: &str) -> Vec<usize> {
-    outer.iter().copied().filter(|at| text.as_bytes()[*at..].starts_with(separator.as_bytes())).collect()
+    // Nearly every comparison fails within two bytes, sooner than a call to `memcmp` would return.
+    let is_at = |at: &usize| separator.bytes().zip(*at..).all(|(byte, at)| text.as_bytes().get(at) == Some(&byte));
+    outer.iter().copied().filter(is_at).collect()
 }
 
 /// `lead` is what the line already holds: its indentation, and perhaps opening parentheses.

@@ -148,6 +148,10 @@ fn escaped(text: &str) -> String {
         if index > 0 {
             markdown.push(' ');
         }
+        if word.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b',' | b'(' | b')')) {
+            markdown.push_str(word);
+            continue;
+        }
         let is_markup = word.contains(['_', '*', '$', '\\', '[', '<', '`'])
             || word.contains("--")
             || index == 0 && word.starts_with(['#', '>', '-', '+', '!', '|', '~', '=']);

@@ -30,7 +30,9 @@ pub fn text(plain: &str) -> String {
             column = if breaks { 0 } else { column + 1 };
         }
         column += word.len();
-        if ["--", "``", "''"].iter().any(|pair| word.contains(pair)) {
+        if !word.bytes().any(|byte| matches!(byte, b'-' | b'`' | b'\'' | b'\\' | b'%' | b'{' | b'}' | b'#')) {
+            rd.push_str(word);
+        } else if ["--", "``", "''"].iter().any(|pair| word.contains(pair)) {
             rd.push_str(&code(word));
         } else if word.contains(['\\', '%', '{', '}']) || word.starts_with('#') {
             rd.push_str(&verbatim(word));
