@@ -1,12 +1,12 @@
 # What every test program starts with. The first failure ends the program.
 options(warn = 2L)
 
-# Set, it makes each test collect garbage at every allocation.
-torture <- nzchar(Sys.getenv("TORTURE"))
+# Set to n, it makes each test collect garbage at every nth allocation.
+torture <- as.integer(Sys.getenv("TORTURE", "0"))
 
 test <- function(name, body) {
   cat(name, "\n", sep = "")
-  if (torture) gctorture(TRUE)
+  gctorture2(torture)
   on.exit(gctorture(FALSE))
   eval(substitute(body), new.env(parent = globalenv()))
   invisible()

@@ -1,4 +1,4 @@
-library(living)
+library(living, warn.conflicts = FALSE)
 
 test("hand-written code is part of the package", {
   same(as.character(negated("RED")), "LIVING_GREEN")
@@ -22,6 +22,8 @@ test("results as a vector, and a replaced type", {
 
 test("any name and any text", {
   same(getExportedValue("living", "gr\xc3\xb6\xc3\x9fe")(1), 2L)
+  same(capture.output(recursive), "<living_type> recursive = 0")
+  same(base::max(living::max(1e6), 1), 1e6)
   same(`_hidden`(1), 3L)
   same(LIVING_TEXT, "%s \\Sexpr{stop()} `x` \u00e9\n")
   same(LIVING_BYTES, as.raw(c(0x61, 0, 0xff)))

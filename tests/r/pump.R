@@ -12,6 +12,8 @@ test("it takes the other package's objects", {
   same(pump::pump_first(block), 3)
   fails(pump::pump_first(3), "device memory")
   fails(pump::pump_liquid(tank::tank_gauge_new(to, 1)), "must be a tank_t")
+  stopifnot(pump::pump_liquid(from) == tank::TANK_LIQUID_WATER, pump::pump_pointer(block) == block)
+  stopifnot(pump::pump_int64("0xffffffffffffffff") > tank::tank_int64("0xfffffffffffffffe"))
   tank::tank_close(from)
   fails(pump::pump_liquid(from), "freed")
 })

@@ -80,6 +80,7 @@ test("no number changes silently", {
   stopifnot(largest > largest - 1, largest - (largest - 7) == 7, tank_bitand(largest, 255) == 255)
   same(match(c(largest - 1, 1e5), c(largest, largest - 1, 1e5)), 2:3)
   same(capture.output(data.frame(id = c(largest, 1)))[[2L]], "1 18446744073709551615")
+  stopifnot(largest > TANK_LIQUID_MILK, -tank_int64(5) == -5, !TANK_OK)
   fails(as.double(largest), "rounded")
   fails(largest + 1, "not a 64-bit integer")
   # bit64 keeps the integer's own bits in a double.

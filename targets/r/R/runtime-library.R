@@ -86,8 +86,8 @@ pkg_use_library <- function(path, library = 1L) {
   .pkg_state[[paste("tried", index)]] <- NULL
   opened <- .pkg_try_files(index, files)
   if (is.null(opened)) {
-    message <- paste(c(paste("cannot load a library from", path), .pkg_state[[paste("tried", index)]]), collapse = "\n  ")
-    .pkg_raise("pkg_missing_library", message, sys.call())
+    lines <- c(paste("cannot load a library from", path), .pkg_state[[paste("tried", index)]])
+    .pkg_raise("pkg_missing_library", paste(lines, collapse = "\n  "), sys.call())
   }
   invisible(attr(opened, "file"))
 }

@@ -12,46 +12,40 @@ pkg_string <- function(x) .Call(.C_string, x)
 
 pkg_about <- function(x) .Call(.C_describe, x)
 
-`$.pkg_pointer` <- function(x, name) .Call(.C_field, x, name)
+`$.pkg_r_pointer` <- function(x, name) .Call(.C_field, x, name)
 
-`$<-.pkg_pointer` <- function(x, name, value) .Call(.C_set_field, x, name, value)
+`$<-.pkg_r_pointer` <- function(x, name, value) .Call(.C_set_field, x, name, value)
 
-`[[.pkg_pointer` <- function(x, i) if (is.character(i)) .Call(.C_field, x, i) else .Call(.C_element, x, i)
+`[[.pkg_r_pointer` <- function(x, i) if (is.character(i)) .Call(.C_field, x, i) else .Call(.C_element, x, i)
 
-`[[<-.pkg_pointer` <- function(x, i, value) {
+`[[<-.pkg_r_pointer` <- function(x, i, value) {
   if (is.character(i)) .Call(.C_set_field, x, i, value) else .Call(.C_write, x, i, list(value))
 }
 
-`[.pkg_pointer` <- function(x, i) .Call(.C_read, x, if (!missing(i)) c(integer(), i))
+`[.pkg_r_pointer` <- function(x, i) .Call(.C_read, x, if (!missing(i)) c(integer(), i))
 
-`[<-.pkg_pointer` <- function(x, i, value) .Call(.C_write, x, if (!missing(i)) c(integer(), i), value)
+`[<-.pkg_r_pointer` <- function(x, i, value) .Call(.C_write, x, if (!missing(i)) c(integer(), i), value)
 
 # A handle, or a pointer of unknown length, is one thing.
-length.pkg_pointer <- function(x) {
+length.pkg_r_pointer <- function(x) {
   count <- .Call(.C_describe, x)$length
   if (is.null(count) || is.na(count)) 1L else count
 }
 
-names.pkg_pointer <- function(x) .Call(.C_describe, x)$fields
+names.pkg_r_pointer <- function(x) .Call(.C_describe, x)$fields
 
-as.list.pkg_pointer <- function(x, ...) {
+as.list.pkg_r_pointer <- function(x, ...) {
   if (length(x) != 1L) return(as.list(x[]))
   if (is.null(names(x))) list(x) else x[1L][[1L]]
 }
 
-close.pkg_pointer <- function(con, ...) invisible(.Call(.C_close, con))
+close.pkg_r_pointer <- function(con, ...) invisible(.Call(.C_close, con))
 
-Ops.pkg_pointer <- function(e1, e2) {
-  if (.Generic == "+" && !missing(e2) && inherits(e1, "pkg_pointer")) return(.Call(.C_offset, e1, e2, FALSE))
-  if (!.Generic %in% c("==", "!=")) stop("a pointer can only be compared with == and !=, or moved on with +")
-  do.call(.Generic, list(pkg_address(e1), pkg_address(e2)))
-}
-
-format.pkg_pointer <- function(x, ...) {
+format.pkg_r_pointer <- function(x, ...) {
   about <- .Call(.C_describe, x)
   label <- class(x)[[1L]]
   if (!is.null(about$problem)) return(paste0("<", label, " that ", about$problem, ">"))
-  if (label == "pkg_pointer") label <- paste(about$type, "*")
+  if (label == "pkg_r_pointer") label <- paste(about$type, "*")
   details <- c(
     if (about$space == "device") "on the device",
     if (!is.na(about$bytes)) sprintf("%.0f bytes", about$bytes),
@@ -60,7 +54,7 @@ format.pkg_pointer <- function(x, ...) {
   paste0("<", paste(c(paste(label, about$address), details), collapse = ", "), ">")
 }
 
-print.pkg_pointer <- function(x, ...) {
+print.pkg_r_pointer <- function(x, ...) {
   writeLines(format(x))
   invisible(x)
 }

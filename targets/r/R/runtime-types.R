@@ -1,24 +1,25 @@
-# C's types as R objects, and the values of enums and of distinct types.
+# C's types as R objects, and the values of enums and of distinct types. The runtime's classes have an
+# `r` after the package's name, since each enum and record of the library is a class too.
 
-.pkg_type <- function(c_type) structure(list(), c_type = c_type, class = "pkg_type")
+.pkg_type <- function(c_type) structure(list(), c_type = c_type, class = "pkg_r_type")
 
 .pkg_constructor <- function(c_type) {
-  structure(function(...) .Call(.C_record, c_type, list(...)), c_type = c_type, class = c("pkg_type", "function"))
+  structure(function(...) .Call(.C_record, c_type, list(...)), c_type = c_type, class = c("pkg_r_type", "function"))
 }
 
 .pkg_converter <- function(c_type) {
-  structure(function(x) .Call(.C_as, x, c_type), c_type = c_type, class = c("pkg_type", "function"))
+  structure(function(x) .Call(.C_as, x, c_type), c_type = c_type, class = c("pkg_r_type", "function"))
 }
 
 # An anonymous enum has no classes, and is a plain vector.
 .pkg_enum <- function(classes, c_type, values, rest = attr(values, "rest")) {
-  if (is.null(values)) values <- integer()
-  structure(values, c_type = c_type, rest = rest, class = if (length(classes)) c(classes, "pkg_enum", "bindgen_labelled"))
+  if (length(classes)) classes <- c(classes, "pkg_r_enum", "bindgen_labelled")
+  structure(c(integer(), unlist(values)), c_type = c_type, rest = rest, class = classes)
 }
 
-.pkg_labelled <- function(label, value) structure(value, class = c(label, "pkg_distinct", "bindgen_labelled"))
+.pkg_labelled <- function(label, value) structure(value, class = c(label, "pkg_r_distinct", "bindgen_labelled"))
 
-.pkg_sentinel <- function(address, to) structure(address, to = to, class = c("pkg_sentinel", "bindgen_sentinel"))
+.pkg_sentinel <- function(address, to) structure(address, to = to, class = c("pkg_r_sentinel", "bindgen_sentinel"))
 
 pkg_sizeof <- function(type = NULL) {
   if (is.null(type)) return(.Call(.C_sizes))
@@ -35,14 +36,14 @@ pkg_as <- function(x, type) .Call(.C_as, x, type)
 
 pkg_bytes <- function(x, type = NULL) .Call(.C_bytes, x, type)
 
-print.pkg_type <- function(x, ...) {
+print.pkg_r_type <- function(x, ...) {
   writeLines(paste0("<C type ", attr(x, "c_type"), ">"))
   layout <- tryCatch(pkg_layout(x), error = function(condition) NULL)
   if (length(layout$fields$field)) print(layout$fields[c("field", "type", "offset")], row.names = FALSE, right = FALSE)
   invisible(x)
 }
 
-print.pkg_record <- function(x, ...) {
+print.pkg_r_record <- function(x, ...) {
   print(unclass(x)[names(x)], ...)
   invisible(x)
 }
@@ -60,11 +61,11 @@ print.pkg_record <- function(x, ...) {
   .pkg_like(x, numbers)
 }
 
-`[.pkg_enum` <- .pkg_pick
+`[.pkg_r_enum` <- .pkg_pick
 
-`[[.pkg_enum` <- .pkg_pick
+`[[.pkg_r_enum` <- .pkg_pick
 
-c.pkg_enum <- function(...) {
+c.pkg_r_enum <- function(...) {
   values <- list(...)
   numbers <- unlist(lapply(values, .pkg_near))
   if (length(unique(lapply(values, class))) > 1L) return(numbers)
@@ -73,57 +74,40 @@ c.pkg_enum <- function(...) {
 }
 
 # The names of the enumerators; for one set of flags, the name of each.
-as.character.pkg_enum <- function(x, ...) {
+as.character.pkg_r_enum <- function(x, ...) {
   texts <- if (is.null(names(x))) character(length(x)) else names(x)
   if (length(x) == 1L && grepl("|", texts, fixed = TRUE)) return(strsplit(texts, "|", fixed = TRUE)[[1L]])
   ifelse(nzchar(texts), texts, .Call(.C_decimal, x))
 }
 
 # The number, as for any other value, with the enumerator as its name.
-format.pkg_enum <- function(x, ...) structure(.Call(.C_decimal, x), names = names(x))
+format.pkg_r_enum <- function(x, ...) structure(.Call(.C_decimal, x), names = names(x))
 
-print.pkg_enum <- function(x, ...) {
+print.pkg_r_enum <- function(x, ...) {
   lines <- paste0(format(as.character(names(x))), ifelse(nzchar(names(x)), " = ", "   "), format(x))
   heading <- paste0("<", class(x)[[1L]], ">")
   writeLines(if (length(x) == 1L) paste(heading, trimws(lines)) else c(heading, if (length(x)) lines))
   invisible(x)
 }
 
-as.data.frame.pkg_enum <- function(x, ..., nm = deparse(substitute(x))) as.data.frame.vector(x, ..., nm = nm)
+as.data.frame.pkg_r_enum <- function(x, ..., nm = deparse(substitute(x))) as.data.frame.vector(x, ..., nm = nm)
 
-mtfrm.pkg_enum <- mtfrm.pkg_int64
+mtfrm.pkg_r_enum <- mtfrm.pkg_r_int64
 
-Ops.pkg_enum <- function(e1, e2) {
-  if (missing(e2)) return(do.call(.Generic, list(.pkg_plain(e1))))
-  enum <- if (inherits(e1, "pkg_enum")) e1 else e2
-  type <- base::get(class(enum)[[1L]], envir = topenv(), inherits = FALSE)
-  if (is.character(e1)) e1 <- pkg_as(e1, type)
-  if (is.character(e2)) e2 <- pkg_as(e2, type)
-  if (!.Generic %in% c("|", "&")) return(unname(.pkg_operate(.Generic, e1, e2)))
-  if (inherits(e1, "bindgen_labelled") && inherits(e2, "bindgen_labelled") && class(e1)[[1L]] != class(e2)[[1L]]) {
-    return(.Call(.C_bits, list(e1, e2), .Generic == "&"))
-  }
-  pkg_as(base::I(.Call(.C_bits, list(e1, e2), .Generic == "&")), type)
-}
+mtfrm.pkg_r_distinct <- mtfrm.pkg_r_int64
 
-Ops.pkg_distinct <- function(e1, e2) {
-  if (missing(e2)) do.call(.Generic, list(.pkg_plain(e1))) else .pkg_operate(.Generic, e1, e2)
-}
+format.pkg_r_distinct <- function(x, ...) if (is.character(x)) as.vector(unclass(x)) else .Call(.C_decimal, x)
 
-mtfrm.pkg_distinct <- mtfrm.pkg_int64
-
-format.pkg_distinct <- function(x, ...) if (is.character(x)) as.vector(unclass(x)) else .Call(.C_decimal, x)
-
-print.pkg_distinct <- function(x, ...) {
+print.pkg_r_distinct <- function(x, ...) {
   writeLines(paste(c(paste0("<", class(x)[[1L]], ">"), format(x)), collapse = " "))
   invisible(x)
 }
 
-as.data.frame.pkg_distinct <- as.data.frame.pkg_enum
+as.data.frame.pkg_r_distinct <- as.data.frame.pkg_r_enum
 
-format.pkg_sentinel <- function(x, ...) .Call(.C_decimal, x)
+format.pkg_r_sentinel <- function(x, ...) .Call(.C_decimal, x)
 
-print.pkg_sentinel <- function(x, ...) {
+print.pkg_r_sentinel <- function(x, ...) {
   writeLines(paste0("<constant ", attr(x, "to"), " at ", format(x), ">"))
   invisible(x)
 }

@@ -2,7 +2,7 @@
 \alias{pkg_available}
 \alias{pkg_use_library}
 \alias{pkg_symbol}
-\alias{pkg_error}
+\alias{pkg_error-class}
 \title{Finding the library, and its errors}
 \description{
 The package installs and loads without its library, and looks for that on first use: at a path

@@ -13,7 +13,8 @@ static void *room_for(const pkg_type *type, pkg_scalar *small, const pkg_place *
 
 /* Makes the slot's value live behind the pointer that C gets. */
 static void refer(pkg_slot *slot, const pkg_type *type, const pkg_place *place) {
-    slot->value = place->keeper ? pkg_allocate(type->size, type->align, NULL, place) : room_for(type, &slot->held, place);
+    slot->value =
+        place->keeper ? pkg_allocate(type->size, type->align, NULL, place) : room_for(type, &slot->held, place);
     slot->passed.pointer = slot->value;
     pkg_preset(type, slot->value, 1);
 }
@@ -24,8 +25,12 @@ static int is_array_of(const pkg_type *element, const pkg_object *object) {
 }
 
 static void take_buffer(const pkg_parameter *parameter, pkg_slot *slot, SEXP x, const pkg_place *place) {
-    pkg_type pointer = {.name = parameter->type->name, .kind = PKG_POINTER, .size = sizeof(void *), .space = PKG_HOST,
-                        .flags = (parameter->flags & (PKG_IN | PKG_OUT)) == PKG_IN ? PKG_CONST : 0, .to = parameter->type};
+    pkg_type pointer = {.name = parameter->type->name,
+                        .kind = PKG_POINTER,
+                        .size = sizeof(void *),
+                        .space = PKG_HOST,
+                        .flags = (parameter->flags & (PKG_IN | PKG_OUT)) == PKG_IN ? PKG_CONST : 0,
+                        .to = parameter->type};
     slot->size = pkg_set_pointer(&pointer, x, &slot->value, 0, place);
     if (slot->size != PKG_UNKNOWN_SIZE) return;
     if (!parameter->length || parameter->length->is != PKG_IS_FIXED) {
@@ -45,7 +50,8 @@ static void take_array(pkg_call *call, const pkg_parameter *parameter, pkg_slot 
     if (!direction || (pkg_object_of(x) && is_array_of(element, pkg_live_object(x, place)))) {
         take_buffer(parameter, slot, x, place);
         if (is_terminated) {
-            slot->value = memcpy(pkg_allocate(slot->size + element->size, element->align, NULL, place), slot->value, slot->size);
+            slot->value =
+                memcpy(pkg_allocate(slot->size + element->size, element->align, NULL, place), slot->value, slot->size);
         }
     } else if ((parameter->flags & PKG_AS_TEXT) && TYPEOF(x) != RAWSXP && (TYPEOF(x) != STRSXP || XLENGTH(x) != 1)) {
         pkg_expected(place, "one string", x);
@@ -77,7 +83,8 @@ static void make_array(pkg_call *call, const pkg_parameter *parameter, pkg_slot 
     int is_raw = element->kind == PKG_VOID || (element->flags & PKG_RAW);
     int is_double = element->kind == PKG_REAL && element->size == sizeof(double) && slot->size % sizeof(double) == 0;
     if (slot->size && (is_raw || is_double) && !(parameter->flags & PKG_AS_TEXT)) {
-        slot->vector = pkg_protect(call, Rf_allocVector(is_raw ? RAWSXP : REALSXP, (R_xlen_t)(slot->size / pkg_stride(element))));
+        slot->vector =
+            pkg_protect(call, Rf_allocVector(is_raw ? RAWSXP : REALSXP, (R_xlen_t)(slot->size / pkg_stride(element))));
         slot->value = memset(is_raw ? (void *)RAW(slot->vector) : (void *)REAL(slot->vector), 0, slot->size);
         pkg_hold(&place, NULL, slot->vector);
     } else {
@@ -94,7 +101,8 @@ static size_t length_of(const pkg_call *call, int position) {
 static void store_length(const pkg_type *type, void *to, size_t length, const pkg_parameter *array) {
     if (type->size < 8 && (uint64_t)length >> (8 * type->size - (type->flags & PKG_SIGNED))) {
         pkg_place place = place_of(array);
-        pkg_refuse(&place, "has a length of %llu, which does not fit in C's %s", (unsigned long long)length, type->name);
+        pkg_refuse(&place, "has a length of %llu, which does not fit in C's %s", (unsigned long long)length,
+                   type->name);
     }
     pkg_store(type->size, to, length);
 }
@@ -205,12 +213,14 @@ static void check_length(pkg_call *call, int position) {
     if (parameter->role == PKG_VALUE && parameter->extent && parameter->type->kind == PKG_POINTER) {
         size_t needed = pkg_extent_of(call, parameter), size = call->slots[position].size;
         if (size < needed) {
-            pkg_refuse(&place, "has %llu bytes, but the call needs %llu", (unsigned long long)size, (unsigned long long)needed);
+            pkg_refuse(&place, "has %llu bytes, but the call needs %llu", (unsigned long long)size,
+                       (unsigned long long)needed);
         }
     } else if (parameter->role == PKG_ELEMENTS && parameter->length->is != PKG_IS_TERMINATED) {
         size_t needed = pkg_amount_of(call, parameter->length), length = length_of(call, position);
         if (parameter->length->is == PKG_IS_FIXED ? length != needed : length < needed) {
-            pkg_refuse(&place, "must have a length of %llu, not %llu", (unsigned long long)needed, (unsigned long long)length);
+            pkg_refuse(&place, "must have a length of %llu, not %llu", (unsigned long long)needed,
+                       (unsigned long long)length);
         }
     }
 }
@@ -220,7 +230,9 @@ void pkg_measure(pkg_call *call) {
     const pkg_function *function = call->function;
     for (int i = 0; i < function->count; i++) {
         const pkg_parameter *parameter = &function->parameters[i];
-        if (parameter->role == PKG_COUNT && parameter->length && parameter->length->is == PKG_IS_LENGTH) count_arrays(call, i);
+        if (parameter->role == PKG_COUNT && parameter->length && parameter->length->is == PKG_IS_LENGTH) {
+            count_arrays(call, i);
+        }
     }
     for (int i = 0; i < function->count; i++) {
         if (call->slots[i].argument && call->slots[i].argument != R_NilValue) check_length(call, i);

@@ -41,7 +41,9 @@ size_t pkg_count_elements(const pkg_type *type, SEXP x, const pkg_place *place) 
     if (is_number(type) && !Rf_isVector(x)) pkg_expected(place, "a vector of numbers", x);
     if (type->kind == PKG_ARRAY && is_number(innermost(type->to)) && Rf_isVectorAtomic(x) && type->size) {
         size_t each = type->size / innermost(type->to)->size;
-        if ((size_t)XLENGTH(x) % each) pkg_refuse(place, "must have a multiple of %llu elements", (unsigned long long)each);
+        if ((size_t)XLENGTH(x) % each) {
+            pkg_refuse(place, "must have a multiple of %llu elements", (unsigned long long)each);
+        }
         return (size_t)XLENGTH(x) / each;
     }
     return is_sequence(type, x) ? (size_t)XLENGTH(x) : 1;

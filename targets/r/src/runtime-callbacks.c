@@ -77,7 +77,8 @@ void pkg_take_closure(pkg_call *call, int position, SEXP x) {
     SET_VECTOR_ELT(R_ExternalPtrProtected(bundle), position, x);
     slot->vector = bundle;
     slot->bag = pkg_protect(call, Rf_list2(R_NilValue, bundle));
-    slot->passed.code = callback->entries[callback->user_data == PKG_NOWHERE ? claim_slot(callback, bundle, &place) : 0];
+    slot->passed.code =
+        callback->entries[callback->user_data == PKG_NOWHERE ? claim_slot(callback, bundle, &place) : 0];
 }
 
 void pkg_settle_closures(pkg_call *call, int succeeded) {
@@ -121,7 +122,9 @@ static SEXP run(void *data) {
     for (int i = 0; i < signature->count; i++) slots[i].value = it->arguments[i];
     SEXP last = expression;
     for (int i = 0; i < signature->count; i++) {
-        if (signature->parameters[i].role == PKG_VALUE) last = SETCDR(last, Rf_cons(pkg_result_at(&call, i), R_NilValue));
+        if (signature->parameters[i].role == PKG_VALUE) {
+            last = SETCDR(last, Rf_cons(pkg_result_at(&call, i), R_NilValue));
+        }
     }
     SEXP value = PROTECT(Rf_eval(expression, R_GlobalEnv));
 
@@ -172,9 +175,13 @@ void pkg_call_back(pkg_callback *callback, int slot, void *result, void **argume
     const pkg_type *returns = callback->signature.parameters[callback->signature.count].type;
     if (it.finished || !returns->size) return;
     memset(result, 0, returns->size);
-    if (returns->kind == PKG_REAL && returns->size == sizeof(double)) *(double *)result = (double)(int64_t)callback->on_error;
-    else if (returns->kind == PKG_REAL && returns->size == sizeof(float)) *(float *)result = (float)(int64_t)callback->on_error;
-    else if (returns->kind <= PKG_ENUM || pkg_is_address(returns)) pkg_store(returns->size, result, callback->on_error);
+    if (returns->kind == PKG_REAL && returns->size == sizeof(double)) {
+        *(double *)result = (double)(int64_t)callback->on_error;
+    } else if (returns->kind == PKG_REAL && returns->size == sizeof(float)) {
+        *(float *)result = (float)(int64_t)callback->on_error;
+    } else if (returns->kind <= PKG_ENUM || pkg_is_address(returns)) {
+        pkg_store(returns->size, result, callback->on_error);
+    }
 }
 
 void pkg_raise_pending(void) {
@@ -186,5 +193,8 @@ void pkg_raise_pending(void) {
         R_ContinueUnwind(jump);
     }
     int strays = __atomic_exchange_n(&pkg_state->strays, 0, __ATOMIC_RELAXED);
-    if (strays) Rf_warning("%d call%s of an R function came from another thread, where R cannot run", strays, strays == 1 ? "" : "s");
+    if (strays) {
+        Rf_warning("%d call%s of an R function came from another thread, where R cannot run", strays,
+                   strays == 1 ? "" : "s");
+    }
 }

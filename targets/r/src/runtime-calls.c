@@ -43,7 +43,9 @@ static __attribute__((noinline)) void prepare(pkg_function *function) {
     int simple = function->count < PKG_MOST_SIMPLE && function->result_count <= 1 && !function->retries;
     for (int i = 0; i <= function->count; i++) {
         const pkg_parameter *parameter = &function->parameters[i];
-        if (parameter->role == PKG_ELEMENTS || (parameter->role == PKG_VALUE && parameter->extent)) steps |= PKG_MEASURES;
+        if (parameter->role == PKG_ELEMENTS || (parameter->role == PKG_VALUE && parameter->extent)) {
+            steps |= PKG_MEASURES;
+        }
         if (parameter->flags & (PKG_FREES | PKG_TAKES)) steps |= PKG_RELEASES;
         if (parameter->keep) steps |= PKG_KEEPS;
         if (parameter->role == PKG_CLOSURE) steps |= PKG_CALLS_BACK;
@@ -275,8 +277,11 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
         SEXP x = *given++;
         if (take_quickly(parameter->type, x, &values[i])) continue;
         pkg_place place = {.name = parameter->name};
-        if (parameter->type->kind == PKG_HANDLE) pkg_set_handle(parameter->type, x, &values[i], parameter->flags, &place);
-        else pkg_set(parameter->type, x, &values[i], parameter->flags, &place);
+        if (parameter->type->kind == PKG_HANDLE) {
+            pkg_set_handle(parameter->type, x, &values[i], parameter->flags, &place);
+        } else {
+            pkg_set(parameter->type, x, &values[i], parameter->flags, &place);
+        }
     }
     enter_c(function, &values[count], arguments);
 

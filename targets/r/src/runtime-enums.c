@@ -30,7 +30,9 @@ static int has_label(const pkg_type *type, SEXP x) {
 
 void pkg_check_label(const pkg_type *type, SEXP x, const pkg_place *place) {
     if (!type->label || type->kind > PKG_STRING || !Rf_isObject(x) || has_label(type, x)) return;
-    if (Rf_isS4(x) || Rf_inherits(x, PKG_LABELLED)) pkg_refuse(place, "must be a %s, not %s", type->label, pkg_describe(x));
+    if (Rf_isS4(x) || Rf_inherits(x, PKG_LABELLED)) {
+        pkg_refuse(place, "must be a %s, not %s", type->label, pkg_describe(x));
+    }
 }
 
 static uint64_t mask_of(const pkg_type *type) {
@@ -157,7 +159,7 @@ SEXP pkg_label(pkg_type *type, SEXP values, const void *from) {
         UNPROTECT(1);
     }
     if (!type->classes) {
-        const char *family = is_enum ? "pkg_enum " PKG_LABELLED : "pkg_distinct " PKG_LABELLED;
+        const char *family = is_enum ? "pkg_r_enum " PKG_LABELLED : "pkg_r_distinct " PKG_LABELLED;
         type->classes = is_s4 ? s4_class(type->label) : pkg_classes(type->label, type->aliases, family);
     }
     Rf_classgets(values, type->classes);

@@ -207,7 +207,8 @@ PKG_SHARED pkg_type *pkg_as_complete_type(SEXP x);
 PKG_SHARED SEXP pkg_layout_of(const pkg_type *type);
 
 /* runtime-errors.c */
-PKG_SHARED PKG_RAISES __attribute__((format(printf, 2, 3))) void pkg_refuse(const pkg_place *place, const char *format, ...);
+PKG_SHARED PKG_RAISES __attribute__((format(printf, 2, 3))) void pkg_refuse(const pkg_place *place, const char *format,
+                                                                            ...);
 PKG_SHARED PKG_RAISES void pkg_expected(const pkg_place *place, const char *what, SEXP x);
 PKG_SHARED const char *pkg_describe(SEXP x);
 PKG_SHARED int pkg_is_among(const pkg_codes *codes, const pkg_type *type, uint64_t status);

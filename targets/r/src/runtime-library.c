@@ -67,7 +67,8 @@ int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t
     if (!pkg_find(&function->symbol) && function->symbol.name) return 0;
     const pkg_type *returns = function->parameters[function->count].type;
     pkg_scalar small = {.bytes = {0}};
-    void *value = returns->size > sizeof small ? pkg_allocate(returns->size, returns->align, NULL, &(pkg_place){0}) : &small;
+    void *value =
+        returns->size > sizeof small ? pkg_allocate(returns->size, returns->align, NULL, &(pkg_place){0}) : &small;
     /* No wrapper is waiting for this call, which matters if it calls back. */
     int depth = pkg_state->depth;
     pkg_state->depth = 0;

@@ -222,7 +222,8 @@ void pkg_hold(const pkg_place *place, const void *at, SEXP x) {
 }
 
 SEXP pkg_held_at(pkg_object *owner, const void *at) {
-    pkg_object *buffer = buffer_around(owner, (uintptr_t)at), *holder = buffer ? buffer : holder_at((uintptr_t)at, 1, 0);
+    pkg_object *buffer = buffer_around(owner, (uintptr_t)at),
+               *holder = buffer ? buffer : holder_at((uintptr_t)at, 1, 0);
     SEXP held = holder ? part_of(holder, PKG_ITS_POINTEES) : R_NilValue;
     if (!buffer || held == R_NilValue) return held;
     return VECTOR_ELT(held, (R_xlen_t)(((uintptr_t)at - buffer->address) / sizeof(void *)));

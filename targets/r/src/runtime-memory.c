@@ -12,7 +12,9 @@ static pkg_object *address_object(SEXP x) {
 
 static pkg_object *readable(SEXP x) {
     pkg_object *object = address_object(x);
-    if (object->space == PKG_DEVICE) pkg_refuse(&x_place, "is device memory, which R cannot touch: copy it to the host");
+    if (object->space == PKG_DEVICE) {
+        pkg_refuse(&x_place, "is device memory, which R cannot touch: copy it to the host");
+    }
     if (object->to->kind == PKG_OPAQUE || object->to->kind == PKG_CODE) {
         pkg_refuse(&x_place, "is opaque: C does not say what a %s holds", object->to->name);
     }
@@ -103,7 +105,9 @@ SEXP pkg_do_set_field(SEXP x, SEXP name, SEXP value) {
     char *destination = (char *)pkg_memory(object) + field.offset;
     /* `x$a$b <- 1` ends by storing the view of `a` in its own place. */
     const pkg_object *view = pkg_object_of(value);
-    if (view && !pkg_is_address(field.type) && view->address == (uintptr_t)destination && !pkg_why_dead(value)) return x;
+    if (view && !pkg_is_address(field.type) && view->address == (uintptr_t)destination && !pkg_why_dead(value)) {
+        return x;
+    }
     pkg_check_writable(object, &x_place);
     size_t size = field.width ? (field.first_bit + field.width + 7u) / 8 : field.type->size;
     pkg_keeper keeper;
@@ -136,7 +140,8 @@ static size_t offset_at(const pkg_object *object, SEXP indices, R_xlen_t at) {
 SEXP pkg_do_element(SEXP x, SEXP index) {
     pkg_object *object = readable(x);
     if (Rf_xlength(index) != 1) pkg_expected(&(pkg_place){.name = "i"}, "one position", index);
-    return read_in_place(object, object->to->kind == PKG_VOID ? &pkg_type_unsigned_char : object->to, offset_at(object, index, 0));
+    return read_in_place(object, object->to->kind == PKG_VOID ? &pkg_type_unsigned_char : object->to,
+                         offset_at(object, index, 0));
 }
 
 /* Copies of the elements at `indices`, or of all of them for NULL. */
@@ -151,13 +156,17 @@ SEXP pkg_do_read(SEXP x, SEXP indices) {
     if (type->kind >= PKG_POINTER) {
         /* These are read where they lie, which is how a pointer finds the object that it was stored from. */
         SEXP values = PROTECT(Rf_allocVector(VECSXP, count));
-        for (R_xlen_t i = 0; i < count; i++) SET_VECTOR_ELT(values, i, pkg_get(type, memory + offset_at(object, indices, i), &reader));
+        for (R_xlen_t i = 0; i < count; i++) {
+            SET_VECTOR_ELT(values, i, pkg_get(type, memory + offset_at(object, indices, i), &reader));
+        }
         UNPROTECT(1);
         return values;
     }
     size_t each = pkg_stride(type);
     char *gathered = R_alloc((size_t)count * each + 1, 1);
-    for (R_xlen_t i = 0; i < count; i++) memcpy(gathered + (size_t)i * each, memory + offset_at(object, indices, i), each);
+    for (R_xlen_t i = 0; i < count; i++) {
+        memcpy(gathered + (size_t)i * each, memory + offset_at(object, indices, i), each);
+    }
     return pkg_get_elements(type, gathered, (size_t)count, &reader);
 }
 
@@ -169,7 +178,8 @@ SEXP pkg_do_write(SEXP x, SEXP indices, SEXP values) {
     size_t each = pkg_stride(type), given = pkg_count_elements(type, values, &place);
     size_t count = indices == R_NilValue ? length_of(object) : (size_t)Rf_xlength(indices);
     if (given != count && given != 1) {
-        pkg_refuse(&place, "must have 1 or %llu elements, not %llu", (unsigned long long)count, (unsigned long long)given);
+        pkg_refuse(&place, "must have 1 or %llu elements, not %llu", (unsigned long long)count,
+                   (unsigned long long)given);
     }
     for (size_t i = 0; i < count && indices != R_NilValue; i++) offset_at(object, indices, (R_xlen_t)i);
 
@@ -180,7 +190,8 @@ SEXP pkg_do_write(SEXP x, SEXP indices, SEXP values) {
     place.keeper = &(pkg_keeper){object, 0, NULL};
     for (size_t i = 0; i < count; i++) {
         const char *from = (const char *)pkg_memory(staged) + (given == 1 ? 0 : i * each);
-        char *to = (char *)pkg_memory(object) + (indices == R_NilValue ? i * each : offset_at(object, indices, (R_xlen_t)i));
+        char *to =
+            (char *)pkg_memory(object) + (indices == R_NilValue ? i * each : offset_at(object, indices, (R_xlen_t)i));
         memcpy(to, from, each);
         for (size_t at = 0; type->kind >= PKG_STRING && at + sizeof(void *) <= each; at += sizeof(void *)) {
             pkg_hold(&place, to + at, pkg_held_at(staged, from + at));
@@ -212,7 +223,8 @@ SEXP pkg_do_pointer(SEXP x, SEXP type_name, SEXP length, SEXP space) {
     view->size = size;
     view->flags &= ~(unsigned)PKG_IS_READ_ONLY;
     if (space == R_NilValue) return view->self;
-    for (view->space = PKG_HOST; view->space <= PKG_EITHER && TYPEOF(space) == STRSXP && XLENGTH(space) == 1; view->space++) {
+    for (view->space = PKG_HOST; view->space <= PKG_EITHER && TYPEOF(space) == STRSXP && XLENGTH(space) == 1;
+         view->space++) {
         if (strcmp(CHAR(STRING_ELT(space, 0)), space_names[view->space]) == 0) return view->self;
     }
     pkg_refuse(&(pkg_place){.name = "space"}, "must be \"host\", \"device\" or \"either\"");
@@ -233,7 +245,8 @@ SEXP pkg_do_address(SEXP x) {
     if (Rf_inherits(x, "bindgen_sentinel")) address = pkg_whole_at(x, 0, &x_place).bits;
     else if (x != R_NilValue) address = pkg_live_object(x, &x_place)->address;
     const pkg_object *object = pkg_object_of(x);
-    return pkg_to_r(object && object->handle && object->handle->by_value ? &pkg_type_int64_t : &pkg_type_uint64_t, &address);
+    return pkg_to_r(object && object->handle && object->handle->by_value ? &pkg_type_int64_t : &pkg_type_uint64_t,
+                    &address);
 }
 
 SEXP pkg_do_describe(SEXP x) {
@@ -271,7 +284,8 @@ SEXP pkg_do_close(SEXP x) {
 
 /* Reads a variable of the library's, or sets it if `value` is a list of one element. */
 SEXP pkg_access(pkg_variable *variable, SEXP value) {
-    pkg_object *object = pkg_new_object(variable->type, NULL, (uintptr_t)pkg_require(&variable->symbol, variable->name), 0);
+    pkg_object *object =
+        pkg_new_object(variable->type, NULL, (uintptr_t)pkg_require(&variable->symbol, variable->name), 0);
     PROTECT(object->self);
     if (variable->type->size) object->size = variable->type->size;
     if (variable->is_constant) object->flags |= PKG_IS_READ_ONLY;

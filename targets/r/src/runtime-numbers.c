@@ -11,7 +11,8 @@
 #define PKG_EXACT 9007199254740992.0
 
 #define PKG_SIGN_OF(type) ((type)-1 < (type)1 ? PKG_SIGNED : 0)
-#define PKG_WHOLE(X, id, type, flags) X(id, #type, PKG_INTEGER, sizeof(type), _Alignof(type), PKG_SIGN_OF(type) | (flags))
+#define PKG_WHOLE(X, id, type, flags)                                                                                  \
+    X(id, #type, PKG_INTEGER, sizeof(type), _Alignof(type), PKG_SIGN_OF(type) | (flags))
 #define PKG_EACH_SCALAR(X)                                                                        \
     X(bool, "_Bool", PKG_BOOLEAN, sizeof(_Bool), _Alignof(_Bool), 0)                              \
     PKG_WHOLE(X, char, char, PKG_RAW)                                                             \
@@ -224,7 +225,7 @@ void pkg_set_number(const pkg_type *type, SEXP x, R_xlen_t index, void *to, cons
 
 static SEXP mark_wide(SEXP values, SEXP rests) {
     static SEXP classes;
-    if (!classes) classes = pkg_classes(NULL, NULL, "pkg_int64 numeric");
+    if (!classes) classes = pkg_classes(NULL, NULL, "pkg_r_int64 numeric");
     if (rests) Rf_setAttrib(values, Rf_install("rest"), rests);
     return Rf_classgets(values, classes);
 }

@@ -38,7 +38,7 @@ static SEXP classes_for(pkg_type *to, pkg_handle *handle) {
     int is_named = (to->kind == PKG_RECORD || to->kind == PKG_OPAQUE) && to->label;
     SEXP *classes = handle ? &handle->classes : is_named ? &to->classes : &plain;
     const char *label = handle ? handle->label : is_named ? to->label : NULL;
-    if (!*classes) *classes = pkg_classes(label, NULL, "pkg_pointer bindgen_pointer");
+    if (!*classes) *classes = pkg_classes(label, NULL, "pkg_r_pointer bindgen_pointer");
     return *classes;
 }
 
@@ -61,7 +61,9 @@ pkg_object *pkg_new_object(pkg_type *to, pkg_handle *handle, uint64_t address, s
 
 pkg_object *pkg_new_buffer(pkg_type *type, size_t count) {
     size_t align = type->align < 16 ? 16 : type->align;
-    if (count > ((size_t)R_XLEN_T_MAX / 2) / pkg_stride(type)) Rf_error("the buffer would be larger than R can allocate");
+    if (count > ((size_t)R_XLEN_T_MAX / 2) / pkg_stride(type)) {
+        Rf_error("the buffer would be larger than R can allocate");
+    }
     /* Aligning leaves at least one zero after the end, so that text in a full buffer still ends. */
     pkg_object *object = pkg_new_object(type, NULL, 0, count * pkg_stride(type) + align);
     object->address = ((uintptr_t)(object + 1) + align - 1) & ~(uintptr_t)(align - 1);
@@ -97,7 +99,9 @@ static int is_whole(const pkg_type *type) {
 int pkg_compatible(const pkg_type *wanted, const pkg_type *given) {
     if (wanted->kind == PKG_REPLACED) return pkg_compatible(wanted->to, given);
     if (wanted == given || wanted->kind == PKG_VOID) return 1;
-    if (wanted->kind == PKG_CODE) return given->kind == PKG_CODE && (!*given->name || !strcmp(wanted->name, given->name));
+    if (wanted->kind == PKG_CODE) {
+        return given->kind == PKG_CODE && (!*given->name || !strcmp(wanted->name, given->name));
+    }
     if (given->kind == PKG_VOID) return 1;
     if (wanted->kind == PKG_ARRAY || wanted->kind == PKG_TEXT) return pkg_compatible(wanted->to, given);
     if (given->kind == PKG_ARRAY || given->kind == PKG_TEXT) return pkg_compatible(wanted, given->to);
@@ -113,8 +117,12 @@ int pkg_compatible(const pkg_type *wanted, const pkg_type *given) {
 
 void pkg_check_space(pkg_space wanted, const pkg_object *object, const pkg_place *place) {
     if (wanted == PKG_EITHER || object->space == PKG_EITHER) return;
-    if (wanted == PKG_DEVICE && object->space != PKG_DEVICE) pkg_refuse(place, "must be device memory, not host memory");
-    if (wanted != PKG_DEVICE && object->space == PKG_DEVICE) pkg_refuse(place, "must be host memory, not device memory");
+    if (wanted == PKG_DEVICE && object->space != PKG_DEVICE) {
+        pkg_refuse(place, "must be device memory, not host memory");
+    }
+    if (wanted != PKG_DEVICE && object->space == PKG_DEVICE) {
+        pkg_refuse(place, "must be host memory, not device memory");
+    }
 }
 
 void pkg_check_writable(const pkg_object *object, const pkg_place *place) {
@@ -139,7 +147,9 @@ static int set_special(const pkg_type *type, SEXP x, void *to, unsigned flags, c
         memset(to, 0, type->size);
     } else if (TYPEOF(x) == REALSXP && Rf_inherits(x, "bindgen_sentinel") && XLENGTH(x) == 1) {
         const char *name = CHAR(Rf_asChar(Rf_getAttrib(x, Rf_install("to"))));
-        if (type->to->kind != PKG_VOID && strcmp(name, "void") && strcmp(name, type->to->name)) refuse_type(type, x, place);
+        if (type->to->kind != PKG_VOID && strcmp(name, "void") && strcmp(name, type->to->name)) {
+            refuse_type(type, x, place);
+        }
         pkg_store(type->size, to, pkg_whole_at(x, 0, place).bits);
     } else {
         return 0;
@@ -172,11 +182,15 @@ size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const p
     if (pkg_object_of(x)) {
         pkg_object *object = pkg_live_object(x, place);
         int is_handle = object->handle && !object->handle->is_memory;
-        if ((is_handle && object->handle->by_value) || !pkg_compatible(type->to, object->to)) refuse_type(type, x, place);
+        if ((is_handle && object->handle->by_value) || !pkg_compatible(type->to, object->to)) {
+            refuse_type(type, x, place);
+        }
         if (type->to->kind != PKG_CODE) pkg_check_space(type->space, object, place);
         /* Many records that C only reads have fields that are not declared const. */
         int is_field = place->keeper && place->keeper->owner;
-        if (!(type->flags & PKG_CONST) && !(flags & (PKG_FREES | PKG_TAKES)) && !is_field) pkg_check_writable(object, place);
+        if (!(type->flags & PKG_CONST) && !(flags & (PKG_FREES | PKG_TAKES)) && !is_field) {
+            pkg_check_writable(object, place);
+        }
         if ((object->flags & PKG_IS_IN_R) && object->to == type->to) {
             pkg_preset(type->to, pkg_memory(object), object->size / pkg_stride(type->to));
         }

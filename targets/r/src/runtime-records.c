@@ -116,7 +116,7 @@ SEXP pkg_get_record(pkg_type *type, const void *from, pkg_reader *reader) {
     Rf_namesgets(values, names);
     if (inner.lost) {
         static SEXP classes;
-        if (!classes) classes = pkg_classes(NULL, NULL, "pkg_record list");
+        if (!classes) classes = pkg_classes(NULL, NULL, "pkg_r_record list");
         Rf_setAttrib(values, bytes_symbol(), PROTECT(pkg_get_elements(&pkg_type_void, from, type->size, reader)));
         Rf_classgets(values, classes);
         UNPROTECT(1);
@@ -128,8 +128,8 @@ SEXP pkg_get_record(pkg_type *type, const void *from, pkg_reader *reader) {
 /* Whether `x` is what reading the field from `original` gave. */
 static int is_unchanged(const pkg_field *field, SEXP x, const void *original, int in_union) {
     /* The text that a string field pointed at may be gone, so the list's copy is the one to use. */
-    if (!in_union && field->type->kind != PKG_TEXT && field->type->kind != PKG_REAL && field->type->kind != PKG_BOOLEAN &&
-        !(field->type->kind == PKG_ARRAY && field->type->to->kind == PKG_TEXT)) {
+    if (!in_union && field->type->kind != PKG_TEXT && field->type->kind != PKG_REAL &&
+        field->type->kind != PKG_BOOLEAN && !(field->type->kind == PKG_ARRAY && field->type->to->kind == PKG_TEXT)) {
         return 0;
     }
     SEXP before = PROTECT(pkg_get_field(field, original, &(pkg_reader){NULL, 1, 0}));
@@ -177,7 +177,8 @@ void pkg_set_record(pkg_type *type, SEXP x, void *to, const pkg_place *place) {
         for (R_xlen_t j = 0; j < count; j++) {
             if (written[j] == field) pkg_refuse(place, "gives the field \"%s\" twice", field->name);
             if (overlap(written[j], field)) {
-                pkg_refuse(place, "gives both \"%s\" and \"%s\", which share their bytes", written[j]->name, field->name);
+                pkg_refuse(place, "gives both \"%s\" and \"%s\", which share their bytes", written[j]->name,
+                           field->name);
             }
         }
         written[count++] = field;

@@ -76,7 +76,8 @@ static SEXP get_slice(pkg_call *call, const pkg_parameter *parameter, const void
 }
 
 static SEXP get_filled(pkg_call *call, const pkg_parameter *parameter, pkg_slot *slot, size_t used) {
-    if (slot->argument && parameter->role != PKG_SPAN && (slot->argument == R_NilValue || pkg_object_of(slot->argument))) {
+    if (slot->argument && parameter->role != PKG_SPAN &&
+        (slot->argument == R_NilValue || pkg_object_of(slot->argument))) {
         if (!pkg_is_address(parameter->type) || slot->argument == R_NilValue) return slot->argument;
     }
     size_t each = parameter->flags & PKG_IN_BYTES ? 1 : pkg_stride(parameter->type);
@@ -110,13 +111,15 @@ SEXP pkg_result_at(pkg_call *call, int position) {
         return get_filled(call, parameter, slot, parameter->used ? reported(call, parameter->used) : PKG_UNKNOWN_SIZE);
     }
     if (!slot->value) return R_NilValue;
-    if (!(parameter->flags & PKG_SLICE) && (parameter->type->kind == PKG_HANDLE || parameter->type->kind == PKG_POINTER)) {
+    if (!(parameter->flags & PKG_SLICE) &&
+        (parameter->type->kind == PKG_HANDLE || parameter->type->kind == PKG_POINTER)) {
         /* An in-out handle that C left alone is still the caller's own object. */
         const pkg_object *given = live_argument(call, position);
         if (given && given->address == pkg_load(parameter->type, slot->value)) return given->self;
         return get_handle(call, parameter, slot->value);
     }
-    SEXP value = parameter->flags & PKG_SLICE ? get_slice(call, parameter, slot->value) : pkg_to_r(parameter->type, slot->value);
+    SEXP value =
+        parameter->flags & PKG_SLICE ? get_slice(call, parameter, slot->value) : pkg_to_r(parameter->type, slot->value);
     if (parameter->free) {
         PROTECT(value);
         free_with(parameter->free, slot->value);
@@ -148,7 +151,8 @@ void pkg_discard_results(pkg_call *call, unsigned flags) {
         const pkg_slot *slot = &call->slots[i];
         if ((parameter->flags & flags) != flags || !slot->value || slot->argument) continue;
         size_t count = parameter->role == PKG_ELEMENTS ? slot->size / pkg_stride(parameter->type) : 1;
-        for (const char *at = slot->value; count-- && (parameter->free || parameter->flags & PKG_OWNED); at += parameter->type->size) {
+        for (const char *at = slot->value; count-- && (parameter->free || parameter->flags & PKG_OWNED);
+             at += parameter->type->size) {
             pkg_object *object = parameter->free ? NULL : pkg_object_of(get_handle(call, parameter, at));
             if (object && (object->flags & PKG_IS_OWNED)) pkg_free_now(object);
             if (parameter->free) free_with(parameter->free, at);

@@ -59,7 +59,9 @@ pkg_type *pkg_type_named(const char *name) {
 /* A name, or one of the package's constructors, enums or typedefs. */
 pkg_type *pkg_as_type(SEXP x) {
     SEXP name = TYPEOF(x) == STRSXP ? x : Rf_getAttrib(x, Rf_install("c_type"));
-    if (TYPEOF(name) != STRSXP || XLENGTH(name) != 1) pkg_expected(&(pkg_place){.name = "type"}, "a C type or its name", x);
+    if (TYPEOF(name) != STRSXP || XLENGTH(name) != 1) {
+        pkg_expected(&(pkg_place){.name = "type"}, "a C type or its name", x);
+    }
     return pkg_type_named(pkg_text_at(name, 0));
 }
 
@@ -95,7 +97,9 @@ SEXP pkg_layout_of(const pkg_type *type) {
     SEXP layout = PROTECT(Rf_mkNamed(VECSXP, parts));
     SET_VECTOR_ELT(layout, 0, Rf_ScalarReal((double)type->size));
     SET_VECTOR_ELT(layout, 1, Rf_ScalarReal((double)type->align));
-    for (int part = 2; part < 7; part++) SET_VECTOR_ELT(layout, part, Rf_allocVector(part < 4 ? STRSXP : REALSXP, count));
+    for (int part = 2; part < 7; part++) {
+        SET_VECTOR_ELT(layout, part, Rf_allocVector(part < 4 ? STRSXP : REALSXP, count));
+    }
     for (R_xlen_t i = 0; i < count; i++) {
         const pkg_field *field = &type->fields[i];
         SET_STRING_ELT(VECTOR_ELT(layout, 2), i, Rf_mkCharCE(field->name, CE_UTF8));

@@ -175,7 +175,15 @@ enum {
 
 /* Where a length or another number comes from. */
 typedef struct {
-    enum { PKG_IS_FIXED, PKG_IS_AT, PKG_IS_LENGTH, PKG_IS_CAPACITY, PKG_IS_QUERIED, PKG_IS_ASKED, PKG_IS_TERMINATED } is;
+    enum {
+        PKG_IS_FIXED,
+        PKG_IS_AT,
+        PKG_IS_LENGTH,
+        PKG_IS_CAPACITY,
+        PKG_IS_QUERIED,
+        PKG_IS_ASKED,
+        PKG_IS_TERMINATED
+    } is;
     uint64_t value;
     const int *positions; /* ends in -1 */
     pkg_function *function;

@@ -5,6 +5,7 @@
 
 typedef enum living_colour { LIVING_RED, LIVING_GREEN = 5 } living_colour_t;
 typedef enum { LIVING_READ = 1, LIVING_WRITE = 2 } living_mode;
+typedef enum { recursive, plain } living_type;
 typedef struct { double re, im; } living_pair;
 
 /** \Sexpr{stop("ran")} } % and a "quote
@@ -17,4 +18,5 @@ living_colour_t living_other(living_colour_t colour);
 void living_limits(size_t *least, size_t *most);
 living_pair living_swap(living_pair pair);
 int größe(int äußere);
+size_t max(size_t n);
 int _hidden(int invisible);

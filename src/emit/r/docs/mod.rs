@@ -186,8 +186,9 @@ impl Prose<'_> {
             }
         };
         if function.check.is_some() {
-            let condition = format!("{}_error", self.names.package);
-            page.details.push(format!("A failure raises a {}.", rd::link(&condition)));
+            let package = &self.names.package;
+            page.details
+                .push(format!("A failure raises a \\code{{\\link[={package}_error-class]{{{package}_error}}}}."));
         }
         page
     }
@@ -257,7 +258,7 @@ impl Prose<'_> {
         let mut aliases = vec![name.to_owned()];
         if options.s4 {
             let classes = api.each_enum().flat_map(|id| names.enum_classes(api, id)).map(str::to_owned);
-            aliases.extend(classes.chain([format!("{}_enum", names.package)]).map(|class| class + "-class"));
+            aliases.extend(classes.chain([format!("{}_r_enum", names.package)]).map(|class| class + "-class"));
         }
         let guide = format!(
             "See {} for finding the library, {} for memory, {} for types, and {} for numbers.",
