@@ -3,6 +3,7 @@ extends: [gpu/headers.yaml, gpu/core.yaml]
 name: cuda
 description: NVIDIA's CUDA driver
 headers: [cuda.h]
+library_version: '{CUDA_VERSION / 1000}.{CUDA_VERSION % 1000 / 10}'
 # The driver installs libcuda.so.1; the toolkit's libcuda.so is a stub.
 library: {name: cuda, linux: [libcuda.so.1, libcuda.so], windows: nvcuda.dll, folders: /usr/lib/wsl/lib}
 

@@ -4,6 +4,7 @@ name: cudart
 description: NVIDIA's CUDA runtime
 # The libraries that use this package share the types of the second.
 headers: [cuda_runtime_api.h, library_types.h]
+library_version: '{CUDART_VERSION / 1000}.{CUDART_VERSION % 1000 / 10}'
 library: {name: cudart, linux: ['libcudart.so.*', libcudart.so], windows: 'cudart64_*.dll'}
 
 errors:

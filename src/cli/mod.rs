@@ -119,6 +119,12 @@ fn load(inputs: &Inputs, console: &Console) -> Result<Project> {
 /// Runs the program.
 pub fn main() -> ExitCode {
     crate::parse::serve_if_worker();
+    // A write past the limit on a file's size then fails like one to a full disk, and the run can clear up.
+    // SAFETY: ignoring a signal runs no code of ours.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     let Cli { command, generate, console } = Cli::parse();
     let outcome = match &command {
         None => generate::run(&generate, &console),

@@ -54,6 +54,25 @@ impl Cursor {
         self.at += text[self.at..].find(&format!("\n{start}")).map_or(0, |found| found + 1);
         Span::new(&self.source, self.at..self.at + text[self.at..].find('\n').unwrap_or(0))
     }
+
+    /// Reads the next hunk's place. Lines that an edit has added past its count would be dropped without a word.
+    fn next_hunk(&mut self, hunk: &diffy::Hunk<str>) -> Result<Hunk> {
+        let span = self.next_line("@@ ");
+        let mut lines = self.source.text[self.at..].split_inclusive('\n');
+        let mut uncounted = hunk.lines().len() + 1;
+        let after = lines.find(|line| {
+            let is_inside = line.starts_with('\\') || uncounted > 0;
+            uncounted -= usize::from(uncounted > 0 && !line.starts_with('\\'));
+            self.at += if is_inside { line.len() } else { 0 };
+            !is_inside
+        });
+        self.at = self.source.text[..self.at].rfind('\n').unwrap_or(0);
+        if after.is_some_and(|line| line.starts_with(['+', '-']) && !line.starts_with("--")) {
+            let error = Diagnostic::error("this hunk has more lines than its first line counts").at(&span);
+            return Err(error.help("correct the counts, or make the patch again").into());
+        }
+        Ok(Hunk::new(hunk, span))
+    }
 }
 
 impl FilePatch {
@@ -62,7 +81,8 @@ impl FilePatch {
         let source = Source::new(name, lf(text.trim_start_matches('\u{feff}')));
         let mut cursor = Cursor { source: Arc::clone(&source), at: 0 };
         let mut patches = Vec::new();
-        for parsed in PatchSet::parse(&source.text, ParseOptions::unidiff()) {
+        for parsed in PatchSet::parse(&source.text, ParseOptions::unidiff()).filter(|_| !source.text.trim().is_empty())
+        {
             let span = cursor.next_line("+++ ");
             let parsed = parsed.map_err(|cause| {
                 let error = Diagnostic::error(format!("{name} is not a unified diff: {cause}")).at(&span);
@@ -81,7 +101,7 @@ impl FilePatch {
                 return Err(error.at(&span).help("a patch can only change a package's own files").into());
             }
             let hunks = parsed.patch().as_text().map_or(&[][..], diffy::Patch::hunks);
-            let hunks = hunks.iter().map(|hunk| Hunk::new(hunk, cursor.next_line("@@ "))).collect();
+            let hunks = hunks.iter().map(|hunk| cursor.next_hunk(hunk)).collect::<Result<_>>()?;
             patches.push(Self { path: path.to_owned(), span, action, hunks });
         }
         Ok(patches)

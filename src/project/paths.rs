@@ -1,6 +1,7 @@
 //! Paths as specs write them, and as generated files may.
 
 use crate::diag::Spanned;
+use crate::names::numbers;
 use crate::spec::Place;
 use std::path::{Component, Path, PathBuf};
 
@@ -28,10 +29,7 @@ pub fn matching(written: &str, base: &Path) -> Vec<PathBuf> {
     let Some(pattern) = with_variables(&only_stars.join("*")) else { return Vec::new() };
     let pattern = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(pattern);
     let mut found: Vec<PathBuf> = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten().collect();
-    let numbers = |path: &PathBuf| -> Vec<u64> {
-        path.to_string_lossy().split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
-    };
-    found.sort_by_cached_key(|path| std::cmp::Reverse(numbers(path)));
+    found.sort_by_cached_key(|path| std::cmp::Reverse(numbers(&path.to_string_lossy())));
     found
 }
 

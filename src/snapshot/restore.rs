@@ -5,6 +5,7 @@ use super::format::{self, Constant, Definition, Entry, Published, Snapshot, Type
 use super::{History, Key};
 use crate::api::{Linking, TypeId};
 use crate::c;
+use crate::names::numbers;
 use std::collections::{HashMap, HashSet};
 
 struct Restorer<'a> {
@@ -55,7 +56,7 @@ fn as_current<T>(
 }
 
 impl<'a> Restorer<'a> {
-    /// A symbol dates from this version if the snapshot is of another version and does not have it.
+    /// A symbol dates from this version if the snapshot is of an earlier version and does not have it.
     fn note_current(&mut self) {
         let snapshot = self.snapshot;
         self.published
@@ -63,7 +64,11 @@ impl<'a> Restorer<'a> {
         self.published.extend(as_current(&snapshot.constants, Key::Constant));
         self.published.extend(as_current(&snapshot.variables, Key::Variable));
 
-        let is_upgrade = snapshot.library_version.is_some() && snapshot.library_version != self.version;
+        let is_upgrade = snapshot
+            .library_version
+            .as_ref()
+            .zip(self.version.as_ref())
+            .is_some_and(|(old, new)| numbers(old) < numbers(new));
         let known: HashMap<&String, &Option<String>> = (snapshot.functions.values())
             .filter_map(|it| Some((it.c.as_ref()?.symbol.as_ref()?, &it.published.since)))
             .chain(snapshot.variables.values().filter_map(|it| Some((&it.c.as_ref()?.symbol, &it.published.since))))

@@ -177,3 +177,31 @@ pub fn fenced_blocks(page: &str) -> Vec<(String, String)> {
         .map(|(info, text)| (info.to_owned(), format!("{text}\n")))
         .collect()
 }
+
+/// A `PATH` on which `bindgen-multi` is found.
+pub fn path_with_tool() -> String {
+    let tool_folder = Path::new(env!("CARGO_BIN_EXE_bindgen-multi")).parent().unwrap();
+    format!("{}:{}", tool_folder.display(), std::env::var("PATH").unwrap())
+}
+
+/// Follows a page of the manual in `folder`: saves each block that names a file, runs each `sh` block, and
+/// compares each `output` block with what that printed. It gives the number of those.
+pub fn follow(page: &str, folder: &Path, variables: &[(&str, &Path)]) -> usize {
+    let (mut printed, mut compared) = (String::new(), 0);
+    for (info, text) in fenced_blocks(page) {
+        match info.split(' ').collect::<Vec<_>>()[..] {
+            ["sh"] => {
+                let mut shell = program("bash", folder);
+                shell.args(["-ec", &text]).env("PATH", path_with_tool()).envs(variables.iter().copied());
+                printed = shell.env("JULIA_DEPOT_PATH", format!("{}/depot:", folder.display())).succeeds().stdout;
+            }
+            ["output"] => {
+                assert_contains(&printed, text.trim_end());
+                compared += 1;
+            }
+            [_, file] => write(folder.join(file), text),
+            _ => panic!("a `{info}` block is neither run nor saved"),
+        }
+    }
+    compared
+}

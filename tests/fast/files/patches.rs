@@ -31,6 +31,15 @@ fn a_hunk_may_move_but_never_to_one_of_several_places() {
 }
 
 #[test]
+fn a_patch_may_lose_its_hunks_but_no_line_of_one_is_ignored() {
+    for emptied in ["", "--- a/f\n+++ b/f\n"] {
+        assert_eq!(applied("a\n", emptied).unwrap(), "a\n");
+    }
+    assert_eq!(applied("a\nb\n", &format!("{CHANGE}-- \n2.39.5\n")).unwrap(), "a\nc\n");
+    assert_contains(&applied("a\nb\n", &format!("{CHANGE}+d\n")).unwrap_err().to_string(), "test.patch");
+}
+
+#[test]
 fn a_patch_from_git_can_add_and_delete_files() {
     let patch = "diff --git a/new b/new\nnew file mode 100644\nindex 0000000..d00491f\n--- /dev/null\n+++ b/new\n@@ -0,0 +1 @@\n+1\n\
                  diff --git a/old b/old\ndeleted file mode 100644\n--- a/old\n+++ /dev/null\n@@ -1 +0,0 @@\n-2\n";

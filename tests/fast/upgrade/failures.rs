@@ -8,7 +8,7 @@ use std::process::Stdio;
 fn a_full_disk_changes_nothing() {
     let gear = Gear::new("full");
     let limited = || {
-        let script = r#"trap '' XFSZ; ulimit -f 8; exec "$0" --target all"#;
+        let script = r#"ulimit -f 8; exec "$0" --target all"#;
         program("sh", &gear.0).args(["-c", script, env!("CARGO_BIN_EXE_bindgen-multi")]).exits(2).stderr
     };
     for version in [1, 2] {
