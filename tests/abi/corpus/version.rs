@@ -11,7 +11,7 @@ pub fn check(version: Version, package: &Package, report: &Report, gcc: &Gcc) ->
         Version::Text(function, value) | Version::Number(function, value) | Version::Record { function, value, .. } => {
             (function, std::slice::from_ref(value))
         }
-        Version::Outputs(function, values) => (function, *values),
+        Version::Outputs(function, _, values) => (function, *values),
     };
     let print = |value| match version {
         Version::Text(..) => format!("puts({value});"),
@@ -48,8 +48,8 @@ fn in_r(version: Version, names: &[&str], package: &str) -> String {
     let (function, buffer) = (names[0], format!("{package}::{package}_buffer"));
     match version {
         Version::Text(..) | Version::Number(..) => format!("cat(format({function}()))"),
-        Version::Outputs(_, values) => format!(
-            "outputs <- lapply(1:{}, function(at) {buffer}(\"int\"))
+        Version::Outputs(_, ty, values) => format!(
+            "outputs <- lapply(1:{}, function(at) {buffer}(\"{ty}\"))
              invisible(do.call({function}, outputs))
              cat(sapply(outputs, function(output) output[]))",
             values.len()
@@ -65,7 +65,7 @@ fn in_julia(version: Version, names: &[&str]) -> String {
     match version {
         Version::Text(..) => format!("print(unsafe_string({function}()))"),
         Version::Number(..) => format!("print({function}())"),
-        Version::Outputs(_, values) => format!(
+        Version::Outputs(_, _, values) => format!(
             "outputs = zeros(Cint, {})
              GC.@preserve outputs {function}((Ptr{{Cvoid}}(pointer(outputs, at)) for at in eachindex(outputs))...)
              join(stdout, outputs, ' ')",
@@ -82,11 +82,16 @@ fn in_ada(version: Version, names: &[&str]) -> String {
     let (declarations, statements) = match version {
         Version::Text(..) => (String::new(), format!("Put (Interfaces.C.Strings.Value ({function}));")),
         Version::Number(..) => (String::new(), format!("Put (Long_Integer'Image (Long_Integer ({function})));")),
-        Version::Outputs(_, values) => {
+        Version::Outputs(_, ty, values) => {
+            let ty = match ty {
+                "int" => "C.int",
+                "unsigned int" => "C.unsigned",
+                _ => "Unsigned_32",
+            };
             let outputs: Vec<String> = (1..=values.len()).map(|at| format!("Outputs ({at})'Access")).collect();
             (
                 format!(
-                    "Outputs : array (1 .. {}) of aliased Interfaces.C.int;\nStatus : constant Integer := {function} ({})'Enum_Rep;",
+                    "Outputs : array (1 .. {}) of aliased Interfaces.{ty};\nStatus : constant Integer := {function} ({})'Enum_Rep;",
                     values.len(),
                     outputs.join(", ")
                 ),
