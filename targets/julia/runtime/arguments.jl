@@ -114,18 +114,15 @@ hold(::Type{P}, x) where {P} = isbits(x) && is_single(P) ? hold_value(P, x) : ho
     return reference(pointee(P), x)
 end
 
-function hold_foreign(::Type{P}, x) where {P}
-    T = pointee(P)
-    device = Core.LLVMPtr{Cvoid,1}
-    on_device(P) && applicable(unsafe_convert, device, x) && return Foreign{device,typeof(x)}(x)
-    if on_device(P) && applicable(unsafe_convert, CuPtr{T}, x)
-        return Foreign{CuPtr{T},typeof(x)}(x)
-    end
-    if on_device(P) && x isa AbstractArray && parentmodule(typeof(x)) !== Base
-        return foreign(CuPtr{T}, x)
-    end
+is_device_array(x) = x isa DenseArray && !is_host_array(x) && applicable(unsafe_convert, CuPtr{eltype(x)}, x)
+
+function hold_foreign(::Type{P}, x::X) where {P,X}
+    is_device_array(x) && return Foreign{CuPtr{eltype(x)},X}(admit(P, CuPtr{eltype(x)}, x))
+    T, device = pointee(P), Core.LLVMPtr{Cvoid,1}
+    on_device(P) && applicable(unsafe_convert, device, x) && return Foreign{device,X}(x)
+    on_device(P) && applicable(unsafe_convert, CuPtr{T}, x) && return Foreign{CuPtr{T},X}(x)
     on_host(P) && applicable(unsafe_convert, Ptr{T}, cconvert(Ptr{T}, x)) && return foreign(Ptr{T}, x)
-    refuse(P, typeof(x), "it is no such memory; pass an array, a Ref, a pointer or nothing")
+    refuse(P, X, "it is no such memory; pass an array, a Ref, a pointer or nothing")
 end
 
 function foreign(::Type{Q}, x) where {Q}

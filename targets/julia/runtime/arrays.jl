@@ -44,6 +44,7 @@ end
 
 function check_collection(::Type{T}, x) where {T}
     x isa Allocation && !on_host(typeof(x.value)) && admit(Ptr{T}, typeof(x.value), x)
+    is_device_array(x) && admit(Ptr{T}, CuPtr{eltype(x)}, x)
     x isa Union{AbstractArray,Tuple} || refuse(Ptr{T}, typeof(x), "C expects an array")
 end
 
