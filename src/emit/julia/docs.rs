@@ -78,11 +78,16 @@ impl Docstring {
         let mut note = |kind: &str, title: &str, text: &str| {
             self.0.push(format!("!!! {kind} \"{title}\"\n{}", wrapped(&escaped(text), "    ", "    ")));
         };
-        if let Some(advice) = &origin.deprecated {
+        if let Some(advice) = origin.deprecated.as_ref().filter(|_| !notes.retired) {
             note("warning", "Deprecated", if advice.is_empty() { "The library deprecates this." } else { advice });
         }
         if notes.retired {
-            note("warning", "Removed", "The headers no longer declare this. It needs an older library.");
+            let when = origin.deprecated.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+            note(
+                "warning",
+                "Removed",
+                &format!("The headers no longer declare this{when}. It needs an older library."),
+            );
         }
         if let Some(since) = &notes.since {
             note("compat", "Library version", &format!("This first appeared in version {since} of the library."));

@@ -202,14 +202,22 @@ impl<'a> Builder<'a> {
         if arguments.first().is_some_and(is_callback) {
             return None;
         }
+        let names = self.names;
+        let named = |position: &usize| names[*position].clone();
+        // A second method of the same arity would be ambiguous with one whose parameters have types.
+        let is_typed = self.function.arguments().any(|(_, parameter)| strict_type(self.model, parameter).is_some());
         if let [only] = &self.function.results[..]
             && let Some(Value { meaning: Meaning::Handle(handle), .. }) = self.value_at(only.source)
             && handle.owned
         {
-            return Some(DoBlock::Closing { body: self.locals.fresh("f"), arguments: self.locals.fresh("arguments") });
+            let all = arguments.iter().map(named).collect::<Vec<_>>().join(", ");
+            let arguments = if is_typed { all } else { self.locals.fresh("arguments") + "..." };
+            return Some(DoBlock::Closing { body: self.locals.fresh("f"), arguments });
+        }
+        if is_typed {
+            return None;
         }
         let [callback] = arguments.iter().copied().filter(is_callback).collect::<Vec<_>>()[..] else { return None };
-        let named = |position: &usize| self.names[*position].clone();
         let others = arguments.iter().filter(|position| **position != callback).map(named).collect();
         Some(DoBlock::Callback { callback: named(&callback), others, all: arguments.iter().map(named).collect() })
     }
