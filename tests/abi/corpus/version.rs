@@ -49,9 +49,11 @@ fn in_r(version: Version, names: &[&str], package: &str) -> String {
     match version {
         Version::Text(..) | Version::Number(..) => format!("cat(format({function}()))"),
         Version::Outputs(_, ty, values) => format!(
-            "outputs <- lapply(1:{}, function(at) {buffer}(\"{ty}\"))
-             invisible(do.call({function}, outputs))
-             cat(sapply(outputs, function(output) output[]))",
+            "# Where the header's comments say [out], the wrapper returns the outputs and takes no buffers.
+             buffers <- lapply(formals({function}), function(parameter) {buffer}(\"{ty}\"))
+             result <- do.call({function}, buffers)
+             outputs <- if (length(buffers)) lapply(buffers, function(buffer) buffer[]) else tail(as.list(result), {})
+             cat(sapply(outputs, format))",
             values.len()
         ),
         Version::Record { record, field, .. } => {
