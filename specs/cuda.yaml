@@ -129,6 +129,6 @@ targets:
   r:
     package: cuda
     files: [cuda/kernels.R, cuda/kernels.c, cuda/kernels.Rd]
-    exports: [grid_dims, launch_kernel, kernel_node]
+    exports: [grid_dims, launch_kernel, kernel_launcher, kernel_node]
   julia: {module: CUDADriver, epilogue: cuda/kernels.jl}
   ada: {root: CUDA_Driver, files: [cuda/cuda_driver-kernels.ads, cuda/cuda_driver-kernels.adb]}

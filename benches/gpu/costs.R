@@ -17,5 +17,10 @@ cost <- function(batch) {
 }
 
 copy <- cost(function() for (call in seq_len(calls)) cuMemcpyHtoD(memory, 1, 8))
-launch <- cost(function() for (call in seq_len(calls)) launch_kernel(kernel, 1L, 32L, 1L, 2, memory, memory))
+launcher <- kernel_launcher(kernel, 1L, 32L)
+launch <- if (identical(commandArgs(TRUE), "launch_kernel")) {
+  cost(function() for (call in seq_len(calls)) launch_kernel(kernel, 1L, 32L, 1L, 2, memory, memory))
+} else {
+  cost(function() for (call in seq_len(calls)) launcher(1L, 2, memory, memory))
+}
 cat(sprintf("%.3f %.3f\n", copy, launch))

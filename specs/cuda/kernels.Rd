@@ -1,14 +1,17 @@
 \name{launch_kernel}
 \alias{launch_kernel}
+\alias{kernel_launcher}
 \alias{kernel_node}
 \alias{grid_dims}
 \title{Launch a kernel with ordinary values}
 \description{
-\code{launch_kernel} queues a kernel on a stream. \code{kernel_node} describes the same launch for
+\code{launch_kernel} queues a kernel on a stream. \code{kernel_launcher} makes a function of the
+kernel's arguments alone, which is quicker in a loop. \code{kernel_node} describes the same launch for
 \code{cuGraphAddKernelNode} and its like. \code{grid_dims} completes the size of a grid or a block.
 }
 \usage{
 launch_kernel(f, grid, block, ..., shared = 0L, stream = NULL)
+kernel_launcher(f, grid, block, shared = 0L, stream = NULL)
 kernel_node(f, grid, block, ..., shared = 0L)
 grid_dims(x)
 }

@@ -19,9 +19,15 @@ stream = cuStreamCreate(CU_STREAM_NON_BLOCKING)
 start, stop = cuEventCreate(0), cuEventCreate(0)
 cudaDeviceSynchronize()
 
+function launch(stream)
+    fill_with(n, 1.5, dy; grid, block = 256, stream)
+    saxpy(n, 2.0, dx, dy; grid, block = (256, 1), stream)
+end
+
+# The first call compiles, which is not to be timed.
+launch(stream)
 cuEventRecord(start, stream)
-fill_with(n, 1.5, dy; grid, block = 256, stream)
-saxpy(n, 2.0, dx, dy; grid, block = (256, 1), stream)
+launch(stream)
 cuEventRecord(stop, stream)
 cuEventSynchronize(stop)
 milliseconds = cuEventElapsedTime(start, stop)
