@@ -25,12 +25,6 @@ struct Kind{name}
     by_reference::Bool
     automatic::Bool
     context::Union{Nothing,Context}
-
-    function Kind{name}(free, T; errors = nothing, by_reference = false, automatic = true,
-                        context = nothing) where {name}
-        @nospecialize
-        return new(free, T, errors, by_reference, automatic, context)
-    end
 end
 
 "The name of a kind, and an address. All memory counts as one kind."

@@ -6,23 +6,23 @@ end
 Base.showerror(io::IO, e::LibraryError) = print(io, "LibraryError: ", e.message)
 
 "A shared library, which is looked for when it is first needed."
-Base.@kwdef mutable struct Library
+mutable struct Library
     const name::String
     "The environment variable that may hold its path."
     const variable::String
-    const paths::Vector{String} = String[]
-    const linux::Vector{String} = String[]
-    const macos::Vector{String} = String[]
-    const windows::Vector{String} = String[]
-    const folders::Vector{String} = String[]
-    const pkg_config::String = ""
+    const paths::Vector{String}
+    const linux::Vector{String}
+    const macos::Vector{String}
+    const windows::Vector{String}
+    const folders::Vector{String}
+    const pkg_config::String
     "A function that gives the path of a JLL's product."
-    const product::Any = nothing
+    const product::Any
     "The package's module, and the way from its folder to where relative paths start."
     const package::Module
-    const project::String = "."
-    chosen::String = ""
-    handle::Ptr{Cvoid} = C_NULL
+    const project::String
+    chosen::String
+    handle::Ptr{Cvoid}
 end
 
 Base.show(io::IO, library::Library) = print(io, "Library(", repr(library.name), ')')

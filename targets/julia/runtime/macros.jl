@@ -4,7 +4,8 @@ module Macros
 Base.Experimental.@compiler_options compile = min infer = false optimize = 0
 
 using Base: cconvert, unsafe_convert
-using ..Runtime: Runtime, CEnum, CFlags, Entry, Shim, passed, resolve, shim_call
+using ..Runtime: Runtime, CEnum, CFlags, Entry, passed, resolve, shim_call
+import ..Runtime: Kind, Library, Shim
 
 export @cenum, @cflags, @lazy_ccall, check_layout, check_platform
 
@@ -137,6 +138,22 @@ end
 
 function entry_named(scope::Module, path::Expr, since::Union{Nothing,String})
     return Entry(getglobal(scope, path.args[1]::Symbol), (path.args[2]::QuoteNode).value::Symbol, since)
+end
+
+function Library(; package, name, variable, project = ".", product = nothing, paths = String[],
+                 linux = String[], macos = String[], windows = String[], folders = String[],
+                 pkg_config = "")
+    return Library(name, variable, paths, linux, macos, windows, folders, pkg_config, product,
+                   package, project, "", C_NULL)
+end
+
+function Shim(; package, libraries, project = ".", folders = String[], pkg_config = String[])
+    return Shim(package, project, folders, pkg_config, libraries, C_NULL)
+end
+
+function Kind{name}(free, T; errors = nothing, by_reference = false, automatic = true,
+                    context = nothing) where {name}
+    return Kind{name}(free, T, errors, by_reference, automatic, context)
 end
 
 "Refuse to load unless `T` has the size and field offsets that it had in C."

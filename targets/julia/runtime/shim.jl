@@ -2,13 +2,13 @@
 The C code in `deps/shim.c`, which calls what Julia cannot. It is compiled when it is first
 needed, by the compiler that `CC` names and with the flags in `CFLAGS`.
 """
-Base.@kwdef mutable struct Shim
+mutable struct Shim
     const package::Module
-    const project::String = "."
-    const folders::Vector{String} = String[]
-    const pkg_config::Vector{String} = String[]
-    const libraries::Tuple = ()
-    handle::Ptr{Cvoid} = C_NULL
+    const project::String
+    const folders::Vector{String}
+    const pkg_config::Vector{String}
+    const libraries::Tuple
+    handle::Ptr{Cvoid}
 end
 
 function compile(shim::Shim, needed_for::String)
