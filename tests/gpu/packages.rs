@@ -33,7 +33,7 @@ impl Site {
         command.env("CUDA_HOME", cuda("13.1")).env("CUDA_VISIBLE_DEVICES", "");
         command.env("R_MAKEVARS_USER", self.folder.join("Makevars"));
         command.env("R_INSTALL_OPTION", "--no-byte-compile").env("R_LIBS", self.folder.join("library"));
-        command.env("JULIA_DEPOT_PATH", format!("{}:", self.folder.join("depot").display()));
+        command.env("JULIA_OPTION", "-O0").env("JULIA_DEPOT_PATH", format!("{}:", self.folder.join("depot").display()));
         command
     }
 
@@ -60,7 +60,7 @@ impl Site {
         let source = repository("tests/gpu/programs").join(name).display().to_string();
         match self.language {
             "r" => self.among_packages(&["Rscript", &format!("{source}.R")]),
-            "julia" => self.among_packages(&["julia", "--startup-file=no", &format!("{source}.jl")]),
+            "julia" => self.among_packages(&["julia", "--startup-file=no", "-O0", &format!("{source}.jl")]),
             _ => self.command(self.folder.join("bin").join(name)),
         }
     }
