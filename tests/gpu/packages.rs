@@ -1,6 +1,6 @@
 //! Every package and example builds, and runs as far as it can with no device.
 
-use crate::common::{Run, assert_contains, build_library, cuda, program, read, repository, scratch, tool, tree, write};
+use crate::common::{Run, assert_contains, build_library, cuda, program, read, repository, scratch, tool, write};
 use crate::include_dirs;
 use pretty_assertions::assert_eq;
 use std::path::{Path, PathBuf};
@@ -124,7 +124,7 @@ fn ada() {
 fn three_libraries_gather_into_one_r_package_beside_hand_written_code() {
     let site = Site::new("rcuda", "r");
     let package = site.folder.join("package");
-    tree(&repository("examples/rcuda")).iter().for_each(|(name, text)| write(package.join(name), text));
+    site.command("cp").arg("-r").arg(repository("examples/rcuda")).arg(&package).succeeds();
     with_includes(tool(&package).args(["--target", "r", "--strict"])).succeeds();
     site.install("package");
     let script = "library(gathered)
