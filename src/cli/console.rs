@@ -71,12 +71,6 @@ impl Console {
     }
 
     pub fn print_json(&self, value: &impl serde::Serialize) -> Result<()> {
-        self.print(&json(value)?)
+        self.print(&crate::run::pretty_json(value)?)
     }
-}
-
-pub fn json(value: &impl serde::Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(value)
-        .map_err(|cause| Diagnostic::error(format!("cannot write JSON: {cause}")))?;
-    Ok(text + "\n")
 }

@@ -1,11 +1,11 @@
 //! `patch`: turn the edits to generated files into a patch.
 
 use super::console::Console;
-use super::generate::Run;
 use super::{Outcome, Targets, load};
 use crate::diag::{Diagnostic, Result};
 use crate::files::{self, Edits, Loose};
 use crate::project::{Inputs, Patches};
+use crate::run::Run;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -18,6 +18,7 @@ macro_rules! targets {
     ($($key:ident: $variant:ident,)*) => {
         /// One of the targets.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
         pub enum Language {
             $(#[doc = concat!("`", stringify!($key), "`")] $variant,)*
         }
@@ -40,31 +41,37 @@ macro_rules! targets {
             }
 
             /// The style of its names, unless the spec says otherwise.
+            #[doc(hidden)]
             pub fn case(self) -> Case {
                 match self { $(Self::$variant => $key::$variant::CASE,)* }
             }
 
             /// The programs that build and run its packages.
+            #[doc(hidden)]
             pub fn tools(self) -> &'static [Tool] {
                 match self { $(Self::$variant => $key::$variant::TOOLS,)* }
             }
 
             /// See [`Target::CALLS_BY_NAME`].
+            #[doc(hidden)]
             pub fn calls_by_name(self) -> bool {
                 match self { $(Self::$variant => $key::$variant::CALLS_BY_NAME,)* }
             }
 
             /// The folder that the spec gives for its package, relative to the spec.
+            #[doc(hidden)]
             pub fn folder(self, options: &Options) -> Option<&str> {
                 match self { $(Self::$variant => $key::$variant::folder(&options.$key),)* }
             }
 
             /// Generates its package.
+            #[doc(hidden)]
             pub fn emit(self, job: &Job<Options>) -> Result<Package> {
                 match self { $(Self::$variant => $key::$variant::emit(&job.narrow(|all| &all.$key)),)* }
             }
 
             /// A program that reports `facts` as its package sees them.
+            #[doc(hidden)]
             pub fn probe(self, job: &Job<Options>, facts: &[probe::Fact]) -> Result<probe::Probe> {
                 match self { $(Self::$variant => $key::$variant::probe(&job.narrow(|all| &all.$key), facts),)* }
             }

@@ -6,6 +6,7 @@ pub mod common;
 mod files;
 mod init;
 mod layout;
+mod library;
 mod parse;
 mod spec;
 mod upgrade;
