@@ -1,4 +1,4 @@
-//! Following the manual as a newcomer would: installing the program, and the tutorial.
+//! The examples of the tutorial and the README.
 
 #[path = "../common/mod.rs"]
 pub mod common;
@@ -8,4 +8,18 @@ use common::{follow, read, repository, scratch};
 #[test]
 fn the_tutorial_works_as_written() {
     assert_eq!(follow(&read(repository("docs/tutorial.md")), &scratch("tutorial"), &[]), 5);
+}
+
+#[test]
+fn the_readme_shows_the_real_signatures() {
+    let folder = scratch("readme");
+    let blocks = fenced_blocks(&read(repository("README.md")));
+    let block = |language: &str| &blocks.iter().find(|(info, _)| info == language).unwrap().1;
+    let errors = "errors: {status: {functions: compress, success: Z_OK}}";
+    write(
+        folder.join("bindgen-multi.yaml"),
+        format!("format: 1\nheaders: zlib.h\n{errors}\nrules:\n{}", block("yaml")),
+    );
+    let explained = common::tool(&folder).args(["explain", "compress"]).succeeds().stdout;
+    block("text").lines().for_each(|line| assert_contains(&explained, line));
 }
