@@ -8,7 +8,11 @@ use serde_json::Value;
 use std::path::PathBuf;
 
 fn pages() -> Vec<PathBuf> {
-    glob::glob(repository("docs/*.md").to_str().unwrap()).unwrap().map(Result::unwrap).chain([repository("README.md")]).collect()
+    glob::glob(repository("docs/*.md").to_str().unwrap())
+        .unwrap()
+        .map(Result::unwrap)
+        .chain([repository("README.md")])
+        .collect()
 }
 
 #[test]
@@ -34,7 +38,8 @@ fn every_key_of_a_spec_is_documented() {
     let schema = spec::schema::<Options>();
     let definitions = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     let keys = definitions.filter_map(|it| it.get("properties").and_then(Value::as_object)).flat_map(|it| it.keys());
-    let missing: Vec<&String> = keys.filter(|key| !manual.contains(&format!("`{key}`")) && !manual.contains(&format!("{key}: "))).collect();
+    let missing: Vec<&String> =
+        keys.filter(|key| !manual.contains(&format!("`{key}`")) && !manual.contains(&format!("{key}: "))).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }
 
@@ -47,7 +52,10 @@ fn every_command_and_flag_is_documented() {
     let commands: Vec<&str> = listed.filter_map(|line| line.split_whitespace().next()).collect();
     let all_help: String = commands.iter().map(|command| help(&[command])).chain([overview.clone()]).collect();
     let flags = Regex::new(r"--[a-z][a-z-]+").unwrap();
-    let words = commands.iter().map(|command| format!("bindgen-multi {command}")).chain(flags.find_iter(&all_help).map(|it| it.as_str().to_owned()));
+    let words = commands
+        .iter()
+        .map(|command| format!("bindgen-multi {command}"))
+        .chain(flags.find_iter(&all_help).map(|it| it.as_str().to_owned()));
     let missing: Vec<String> = words.filter(|word| !manual.contains(word)).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }
