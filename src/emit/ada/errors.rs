@@ -91,7 +91,7 @@ impl Generator<'_> {
         // Domains may share codes, as those of errno do.
         let failures = api.errors.iter().flat_map(distinct_codes).filter(|code| code.is_failure);
         let codes: IndexMap<&str, &Name> = failures.map(|code| (code.name.c.as_str(), &code.name)).collect();
-        let fixed = ["Error_Code", "Code_Of", "Exception_For", "Code", "Error", "Ada", "Support"];
+        let fixed = ["Error_Code", "Code_Of", "Exception_For", "Code", "Ada", "Support"];
         let mut scope = Scope::case_insensitive().reserving(fixed);
         let exceptions: IndexMap<&str, String> =
             codes.keys().copied().zip(names::members(&mut scope, codes.values().copied())).collect();

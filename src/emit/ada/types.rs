@@ -320,7 +320,7 @@ impl Generator<'_> {
             _ if c.typedef_chain(to).any(is_replaced) && !c.is_void(to) => {}
             Type::Scalar(Scalar::Char) => return Ty::chars(),
             Type::Function(_) => return self.spell(to, site),
-            Type::Record(id) => return self.record_access(*id),
+            Type::Record(id) => return self.access_through(to, *id),
             Type::Array { of, length: None } => return self.pointer(of, site),
             _ => {}
         }
@@ -332,6 +332,16 @@ impl Generator<'_> {
         let base = if designated.class == Class::Other { &designated.text } else { &designated.base };
         self.made_type(format!("access {base}"), &Ty::new("", Class::Access), |_| {
             (format!("{}_Access", Ty::new(base, Class::Other).stem()), Definition::Access(base.clone()))
+        })
+    }
+
+    /// The access type of a record, called after the typedef `to` if that is how C points at it.
+    fn access_through(&mut self, to: &Type, record: RecordId) -> Ty {
+        let access = self.record_access(record);
+        let Type::Typedef(id) = to else { return access };
+        let Some(typedef) = self.declared.get(&TypeId::Typedef(*id)).map(Ty::stem) else { return access };
+        self.made_type(format!("access through {typedef}"), &access, |_| {
+            (format!("{typedef}_Access"), Definition::Subtype(access.text.clone()))
         })
     }
 

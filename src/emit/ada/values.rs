@@ -1,7 +1,7 @@
 //! What a [`Value`] is in the thick layer, and how one that comes from C is read.
 
 use super::catalog::C_TYPES;
-use super::code::{Local, Step, call, entity, own, support};
+use super::code::{Local, Step, address_of, attribute, call, entity, own, string, support};
 use super::frame::Frame;
 use super::generator::Generator;
 use super::options::DevicePointers;
@@ -50,6 +50,15 @@ impl Sequence {
     /// How many of `unit` an element is.
     pub fn scale(&self, unit: Unit) -> u64 {
         if unit == Unit::Bytes { self.size.max(1) } else { 1 }
+    }
+
+    /// Fills `buffer` with what C should see of `array`.
+    pub fn copy(&self, buffer: &str, array: &str) -> Step {
+        let size = times(&attribute(array, "Length"), self.size);
+        Step::Call(match self.content {
+            Content::Strings => support("Pack", &[buffer, array, &string(array)]),
+            _ => support("Copy", &[buffer, &address_of(array), &size, &self.alignment.to_string()]),
+        })
     }
 
     /// The array of `amount` units at `start`.

@@ -21,6 +21,7 @@ impl Wrapper<'_, '_> {
         // The length of an array or of a block of memory may be any other parameter, so they come second.
         for (index, parameter) in self.function.parameters.iter().enumerate() {
             match &parameter.role {
+                Role::Value(_) if self.measured(index).is_some() => {}
                 Role::Value(value) => self.plain(index, value),
                 Role::Reference { value, optional } => self.reference(index, value, *optional),
                 Role::Count(count) => self.count(index, count),
@@ -41,7 +42,10 @@ impl Wrapper<'_, '_> {
             match &parameter.role {
                 Role::Array(array) => self.array(index, array),
                 Role::Span(span) => self.span(index, span),
-                Role::Value(Value { meaning: Meaning::Pointer(pointer), .. }) => self.require_room(index, pointer),
+                Role::Value(Value { meaning: Meaning::Pointer(pointer), .. }) => match self.measured(index) {
+                    Some(extent) => self.measured_array(index, pointer, extent),
+                    None => self.require_room(index, pointer),
+                },
                 _ => {}
             }
         }

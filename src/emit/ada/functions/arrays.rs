@@ -3,15 +3,54 @@
 use super::super::code::{
     Local, Mode, Step, address_of, attribute, call, conditional, lifetimes, own, string, support,
 };
-use super::super::ty::{Ty, Typed};
+use super::super::ty::{Class, Ty, Typed};
 use super::super::values::{Content, Sequence, times};
 use super::wrapper::{Filled, Kept, Wrapper};
 use crate::api::{
-    Amount, Array, ArrayLength, Count, Direction, Initial, Item, Release, Role, SizeCall, Source, Span, Unit, Value,
+    Amount, Api, Extent, Meaning, Parameter, Pointer, Space, Array, ArrayLength, Count, Direction, Initial, Item, Release, Role, SizeCall, Source, Span, Unit, Value,
 };
-use crate::c::Type;
+use crate::c::{Scalar, Type};
+use crate::emit::Target;
+use super::super::Ada;
+
+/// How much C touches through a parameter, if that is known and an array on the host can serve for it.
+pub fn measured(api: &Api, parameter: &Parameter) -> Option<Extent> {
+    let Role::Value(Value { meaning: Meaning::Pointer(pointer), ty, .. }) = &parameter.role else { return None };
+    let has_elements = api.c.is_void(&pointer.to) || api.c.layout(&pointer.to).is_some_and(|layout| layout.size > 0);
+    let is_on_host = matches!(pointer.spaces[..], [Space::Host | Space::Unknown]) && api.c.pointee(ty).is_some();
+    let is_plain = parameter.release.is_none() && parameter.replacement.get(Ada::NAME).is_none();
+    pointer.at_least.filter(|_| has_elements && is_on_host && is_plain)
+}
 
 impl<'a> Wrapper<'_, 'a> {
+    pub fn measured(&self, index: usize) -> Option<Extent> {
+        measured(self.generator.api, &self.function.parameters[index]).filter(|_| self.overload.arrays)
+    }
+
+    /// Takes an array for a pointer. If C keeps it and only reads it, C gets a copy.
+    pub fn measured_array(&mut self, index: usize, pointer: &Pointer, extent: Extent) {
+        let (c, parameter) = (&self.generator.api.c, &self.function.parameters[index]);
+        let ty = if c.is_void(&pointer.to) { Type::Scalar(Scalar::UnsignedChar) } else { pointer.to.clone() };
+        let meaning = c.scalar(&ty).filter(|_| !matches!(c.resolved(&ty), Type::Enum(_))).map_or(Meaning::Other, Meaning::Number);
+        let sequence = self.generator.sequence(&Value { ty, meaning, nullable: true }, false, self.overload.devices);
+        let mode = if pointer.read_only { Mode::In } else { Mode::InOut };
+        let name = self.formal(index, mode, &sequence.ty, None).code;
+        let length = attribute(&name, "Length");
+        let room = times(&length, sequence.scale(extent.unit));
+        self.frame.steps.push(Step::Call(support("Require_Room", &[&room, &self.length(extent.amount), &string(&name)])));
+        let mut start = address_of(&name);
+        if parameter.keep.is_some() && pointer.read_only {
+            let buffer = self.buffer(index);
+            self.frame.steps.push(sequence.copy(&buffer, &name));
+            start = support("Start", &[&buffer]);
+        }
+        let target = match self.raw.parameters[index].class {
+            Class::Access => self.generator.pointer(&pointer.to, &name),
+            _ => self.raw.parameters[index].clone(),
+        };
+        self.actuals[index] = self.frame.convert(&Typed::new(start, &Ty::address()), &target);
+    }
+
     fn array_at(&self, index: usize) -> Option<&'a Array> {
         if let Role::Array(array) = &self.function.parameters[index].role { Some(array) } else { None }
     }
@@ -122,13 +161,7 @@ impl<'a> Wrapper<'_, 'a> {
         let is_copied = array.text || array.length == ArrayLength::Terminated || parameter.keep.is_some();
         let start = if is_read_only && (is_copied || sequence.content == Content::Strings) {
             let buffer = self.buffer(index);
-            steps.push(Step::Call(match sequence.content {
-                Content::Strings => support("Pack", &[&buffer, &name, &string(&name)]),
-                _ => support(
-                    "Copy",
-                    &[&buffer, &address_of(&name), &times(&length, sequence.size), &sequence.alignment.to_string()],
-                ),
-            }));
+            steps.push(sequence.copy(&buffer, &name));
             support("Start", &[&buffer])
         } else if array.optional {
             conditional(&format!("{length} = 0"), &Ty::address().zero.unwrap_or_default(), &address_of(&name))

@@ -109,7 +109,7 @@ impl Generator<'_> {
 
     /// The overloads to try, the one that the report shows first. Some may turn out to be the same.
     fn overloads(&self, function: &Function) -> Vec<Overload> {
-        let first = Overload { devices: self.default_devices(), on_device: Vec::new(), owning: false };
+        let first = Overload { devices: self.default_devices(), on_device: Vec::new(), arrays: false, owning: false };
         let mut overloads = vec![first.clone()];
         let may_be_on_device = |value: &Value| matches!(self.space_of(value), Some(Space::Device | Space::Either));
         let mut typed = first;
@@ -120,8 +120,13 @@ impl Generator<'_> {
         if typed.devices == Devices::Typed {
             overloads.extend(sides(function).into_iter().map(|on_device| Overload { on_device, ..typed.clone() }));
         }
+        let mut forms = vec![typed.clone()];
+        if function.parameters.iter().any(|parameter| arrays::measured(self.api, parameter).is_some()) {
+            forms.push(Overload { arrays: true, ..typed });
+            overloads.extend(forms.last().cloned());
+        }
         if values(function).any(|value| self.owned(value).is_some()) {
-            overloads.push(Overload { owning: true, ..typed });
+            overloads.extend(forms.into_iter().map(|form| Overload { owning: true, ..form }));
         }
         overloads
     }
@@ -147,6 +152,7 @@ impl Generator<'_> {
                 comment.push(docs::line(""));
             }
             comment.extend(notes.into_iter().filter(|_| is_first));
+            comment.extend(overload.arrays.then(|| docs::line("The same, with arrays that must be long enough")));
             comment.extend(overload.owning.then(|| docs::line("The same, with an owner that frees the result")));
             let aspects =
                 [Aspect::Inline].into_iter().filter(|_| frame.is_small()).chain(obsolescent.clone()).collect();

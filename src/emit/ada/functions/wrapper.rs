@@ -20,6 +20,8 @@ pub struct Overload {
     pub devices: Devices,
     /// Of the pointers that may be on either side, the positions of those that are on the device.
     pub on_device: Vec<usize>,
+    /// Host memory of which C touches a known amount is an array.
+    pub arrays: bool,
     /// Handles that the caller must free come in owners.
     pub owning: bool,
 }

@@ -1,0 +1,140 @@
+//! Builds the generated Ada packages with GNAT, and runs the programs in `programs` against them.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+mod harness;
+
+use common::{Run, assert_contains, build_library, cuda, fenced_blocks, fixture, program, read, repository, write};
+use harness::{Workshop, passed};
+use pretty_assertions::assert_eq;
+use std::path::PathBuf;
+
+const TANK_PROGRAMS: [&str; 3] = ["tank_values", "tank_lifetimes", "tank_callbacks"];
+
+fn tank(workshop: &mut Workshop) -> PathBuf {
+    build_library(&fixture("tank/tank.c"), &workshop.folder, "tank", &[]);
+    let project = workshop.package("tank", &[&"--spec", &fixture("tank/shimmed.yaml")]);
+    workshop.passes(&TANK_PROGRAMS);
+    project
+}
+
+#[test]
+fn tank_works_unoptimized_and_with_its_neighbours() {
+    let mut workshop = Workshop::new("tank");
+    let project = tank(&mut workshop);
+
+    workshop.build(&["-c", "thin_client.ads"], None).succeeds();
+    assert_contains(&workshop.build(&["host_for_device"], None).exits(4).stderr, "host_for_device.adb:8");
+
+    workshop.strictly(&project.with_file_name("tests/test_tank.gpr"), &[]).succeeds();
+    assert_eq!(workshop.program("tank/ada/bin/test_tank").succeeds().stdout, "TANK_LIBRARY is loaded\n");
+
+    let blocks = fenced_blocks(&read(repository("docs/ada.md")));
+    let block = |info: &str| &blocks.iter().find(|(it, _)| it == info).unwrap().1;
+    write(workshop.folder.join("manual/tour.adb"), block("ada tour.adb"));
+    workshop.build(&["tour"], Some(&workshop.folder.join("manual"))).succeeds();
+    assert_eq!(workshop.program("tour").succeeds().stdout, *block("text output"));
+
+    build_library(&fixture("tank/pump.c"), &workshop.folder, "pump", &["tank"]);
+    workshop.package("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
+    workshop.passes(&["pump_uses"]);
+}
+
+#[test]
+fn tank_works_optimized() {
+    tank(&mut Workshop::optimized("optimized"));
+}
+
+#[test]
+fn a_package_builds_and_runs_without_its_library_and_refuses_another_layout() {
+    let mut workshop = Workshop::new("missing");
+    let project = workshop.package("tank", &[&"--spec", &fixture("tank/tank.yaml")]);
+    workshop.build(&["tank_missing"], None).succeeds();
+    let elsewhere = common::scratch("elsewhere");
+    let library = build_library(&fixture("tank/tank.c"), &elsewhere, "tank", &[]);
+    std::fs::rename(library, elsewhere.join("libtank.so.10")).unwrap();
+    write(elsewhere.join("libtank.so.9"), "an older version, which is not tried first");
+    passed(&workshop.program("tank_missing").arg(&elsewhere).succeeds());
+
+    let types = project.with_file_name("src/tank-c_types.ads");
+    write(&types, read(&types).replace("Size => 64 * 8", "Size => 72 * 8"));
+    assert_contains(&workshop.gprbuild(&project).args(["-f", "-u", "tank-c_types.adb"]).exits(4).stderr, "not C's layout");
+}
+
+#[test]
+fn the_cases_give_what_is_written_beside_them() {
+    let mut workshop = Workshop::new("cases");
+    build_library(&fixture("cases/all.c"), &workshop.folder, "types", &[]);
+    workshop.package("types", &[&"--spec", &fixture("cases/types.yaml")]);
+    for name in ["macros", "names"] {
+        workshop.package(name, &[&"--name", &name, &"--library", &"types", &fixture(&format!("cases/{name}.h"))]);
+    }
+    workshop.passes(&["cases"]);
+}
+
+#[test]
+fn awkward_declarations_work_however_they_are_linked() {
+    for spec in ["awkward", "direct"] {
+        let mut workshop = Workshop::new(&format!("{spec} with spaces, é"));
+        program("cp", &workshop.folder).arg("-R").arg(repository("tests/ada/awkward")).arg("c").succeeds();
+        build_library(&workshop.folder.join("c/awkward.c"), &workshop.folder.join("c"), "awkward", &[]);
+        workshop.package("awkward", &[&"--spec", &format!("c/{spec}.yaml")]);
+        workshop.passes(&["awkward_library"]);
+    }
+}
+
+#[test]
+fn zlib_restores_what_it_compressed() {
+    let mut workshop = Workshop::new("zlib");
+    workshop.package("zlib", &[&"--spec", &"zlib"]);
+    workshop.passes(&["zlib_round_trip"]);
+}
+
+#[test]
+fn host_code_for_adacores_binding_compiles_and_runs() {
+    let (mut workshop, toolkit) = (Workshop::new("cuda"), cuda("13.1"));
+    let project = workshop.package("cuda", &[&"--spec", &"cudart", &"-I", &toolkit.join("include")]);
+    workshop.package("cuda_driver", &[&"--spec", &"cuda", &"-I", &toolkit.join("include")]);
+    workshop.build(&["cudart_host", "driver_beside_runtime"], None).succeeds();
+    passed(&workshop.program("cudart_host").env("CUDART_LIBRARY", toolkit.join("lib")).succeeds());
+    let stub = toolkit.join("lib/stubs/libcuda.so");
+    passed(&workshop.program("driver_beside_runtime").env("CUDA_LIBRARY", stub).succeeds());
+
+    // No compiler for the device is at hand, so its variant is only checked for legality.
+    workshop.strictly(&project, &["-XCUDA_SIDE=device", "-c"]).arg("-gnatc").succeeds();
+    let body = read(project.with_file_name("src/device/cuda-runtime_api.adb"));
+    assert_contains(&body, "llvm.nvvm.read.ptx.sreg.warpsize");
+}
+
+/// Builds the example `examples/<spec>/<name>.adb`.
+fn example(spec: &str, root: &str, name: &str) -> Workshop {
+    let mut workshop = Workshop::new(spec);
+    workshop.package(root, &[&"--spec", &spec]);
+    let mut build = workshop.build(&[name], Some(&repository(&format!("examples/{spec}"))));
+    build.args(["-gnatwa", "-gnatwe", "-gnatyy"]).succeeds();
+    workshop
+}
+
+#[test]
+fn the_sqlite_example_queries_with_a_callback() {
+    let expected = "name=Earth moons=1\nname=Mars moons=2\n\
+                    sqlite3_step: SQLITE_CONSTRAINT (19): ";
+    let printed = example("sqlite3", "sqlite", "query").program("query").succeeds().stdout;
+    assert!(printed.starts_with(expected), "{printed}");
+}
+
+#[test]
+fn the_zstd_example_compresses_a_file() {
+    let workshop = example("zstd", "zstd", "compress");
+    let plain: String = (0..200_000).map(|number| format!("{number}\n")).collect();
+    write(workshop.folder.join("plain"), &plain);
+    workshop.program("compress").args(["plain", "packed"]).succeeds();
+    assert!(workshop.folder.join("packed").metadata().unwrap().len() < plain.len() as u64 / 2);
+    assert!(program("zstd", &workshop.folder).args(["-dc", "packed"]).succeeds().stdout == plain);
+}
+
+#[test]
+fn the_opencl_example_runs_a_kernel() {
+    let printed = example("opencl", "opencl", "saxpy").program("saxpy").succeeds().stdout;
+    assert_eq!(printed, "saxpy is right for 1024 numbers\n");
+}
