@@ -49,7 +49,8 @@ impl Scope {
         if self.ignore_case { self.taken.contains(&name.to_lowercase()) } else { self.taken.contains(name) }
     }
 
-    fn take(&mut self, name: &str) -> bool {
+    /// Assigns `name`, unless it is reserved or assigned. Returns whether it did.
+    pub fn take(&mut self, name: &str) -> bool {
         self.taken.insert(if self.ignore_case { name.to_lowercase() } else { name.to_owned() })
     }
 

@@ -58,10 +58,14 @@ impl Workshop {
         let withs: String = self.projects.iter().map(|project| format!("with {project:?};\n")).collect();
         let folder = more.map_or_else(|| repository("tests/ada/programs"), Path::to_owned);
         let project = self.folder.join("programs.gpr");
-        let attributes = format!("for Source_Dirs use ({folder:?}); for Object_Dir use \"obj\"; for Exec_Dir use \".\";");
+        let attributes =
+            format!("for Source_Dirs use ({folder:?}); for Object_Dir use \"obj\"; for Exec_Dir use \".\";");
         write(&project, format!("{withs}project Programs is {attributes} end Programs;"));
         let mut command = self.gprbuild(&project);
-        command.args(sources).args(["-cargs", "-g", "-gnatVa"]).args(self.optimized.then_some(["-O2", "-gnatn"]).iter().flatten());
+        command
+            .args(sources)
+            .args(["-cargs", "-g", "-gnatVa"])
+            .args(self.optimized.then_some(["-O2", "-gnatn"]).iter().flatten());
         command
     }
 
@@ -78,7 +82,12 @@ impl Workshop {
         self.build(names, None).succeeds();
         for name in names {
             let mut valgrind = program("valgrind", &self.folder);
-            valgrind.args(["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"]);
+            valgrind.args([
+                "-q",
+                "--error-exitcode=9",
+                "--leak-check=full",
+                "--errors-for-leak-kinds=definite,indirect",
+            ]);
             passed(&valgrind.arg(format!("./{name}")).env("LD_LIBRARY_PATH", &self.folder).succeeds());
         }
     }

@@ -58,7 +58,10 @@ fn a_package_builds_and_runs_without_its_library_and_refuses_another_layout() {
 
     let types = project.with_file_name("src/tank-c_types.ads");
     write(&types, read(&types).replace("Size => 64 * 8", "Size => 72 * 8"));
-    assert_contains(&workshop.gprbuild(&project).args(["-f", "-u", "tank-c_types.adb"]).exits(4).stderr, "not C's layout");
+    assert_contains(
+        &workshop.gprbuild(&project).args(["-f", "-u", "tank-c_types.adb"]).exits(4).stderr,
+        "not C's layout",
+    );
 }
 
 #[test]

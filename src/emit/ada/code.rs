@@ -200,7 +200,17 @@ pub enum Local {
         to: String,
     },
     Subprogram(Declaration),
+    /// An aggregate on the heap, until its scope is left.
+    Allocated {
+        name: String,
+        pool: String,
+        access: String,
+        ty: String,
+        value: String,
+    },
     Unreferenced(String),
+    /// GNAT counts infinities and NaNs as invalid.
+    NoValidityChecks,
 }
 
 /// A statement.
@@ -218,13 +228,6 @@ pub enum Step {
     },
     Block(Vec<Local>, Vec<Step>),
     Return(String),
-    /// Copies the result, and then runs the steps.
-    ReturnThen {
-        name: String,
-        ty: String,
-        value: String,
-        steps: Vec<Step>,
-    },
 }
 
 impl Step {

@@ -1,6 +1,6 @@
 //! Macros and `static const` objects.
 
-use super::code::{Profile, Step, attribute, call, entity, string};
+use super::code::{Local, Profile, Step, attribute, call, entity, string};
 use super::docs;
 use super::frame::Frame;
 use super::generator::Generator;
@@ -38,6 +38,7 @@ impl Generator<'_> {
                     (Value::Bits(bits), Some(ty)) => {
                         // A preelaborated constant cannot be initialized by a conversion.
                         let mut frame = Frame::new(&[]);
+                        frame.locals.extend((ty.class == Class::Float).then_some(Local::NoValidityChecks));
                         let result = frame.convert(bits, ty);
                         frame.steps.push(Step::Return(result));
                         let profile = Profile { formals: Vec::new(), returns: Some(ty.text.clone()) };

@@ -134,8 +134,8 @@ impl Generator<'_> {
     }
 
     fn code_comment(&self, domain: &ErrorDomain, code: &Code) -> Vec<String> {
-        let enumerators = domain.enumeration.iter().flat_map(|id| &self.api.c[*id].enumerators);
-        let summary = enumerators.filter(|it| it.name == code.name.c).map(|it| it.doc.summary.as_str()).next();
+        let mut enumerators = domain.enumeration.iter().flat_map(|id| &self.api.c[*id].enumerators);
+        let summary = enumerators.find(|it| it.value == code.value).map(|it| it.doc.summary.as_str());
         vec![docs::line(&format!("{} ({}). {}", code.name.c, code.value, summary.unwrap_or_default()))]
     }
 

@@ -15,6 +15,7 @@ use crate::names::Scope;
 use askama::Template;
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 pub struct Generator<'a> {
     pub api: &'a Api,
@@ -41,6 +42,7 @@ pub struct Generator<'a> {
     pub closed: HashSet<EnumId>,
     /// The functions that generated code calls for its own ends.
     pub helpers: HashSet<FunctionId>,
+    pub raws: HashMap<FunctionId, Rc<functions::Raw>>,
     /// The functions that need the shim.
     pub shimmed: Vec<FunctionId>,
     /// For each constant, its type; None for a named number.
@@ -74,6 +76,7 @@ impl<'a> Generator<'a> {
             misplaced: records::misplaced(api),
             closed: enums::closed(api),
             helpers: functions::helpers(api),
+            raws: HashMap::new(),
             shimmed: Vec::new(),
             constant_types: HashMap::new(),
             domains: errors::domains(api),

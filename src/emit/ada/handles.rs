@@ -200,7 +200,7 @@ impl Generator<'_> {
 
         let profile = Profile { formals: vec![Formal::new("Which", &Ty::word().text)], returns: None };
         let mut frame = Frame::new(&profile.names());
-        let ty = self.raw(context.enter).parameters.swap_remove(0);
+        let ty = self.raw(context.enter).parameters[0].clone();
         let which = Typed::new(frame.convert_word("Which", &ty), &ty);
         self.call_checked(&mut frame, context.enter, &[which]);
         self.define(OWNERS, &Declaration { name: enter.clone(), profile, ..Declaration::default() }, frame);

@@ -4,10 +4,10 @@
 pub const WIDTH: usize = 79;
 
 /// Words that end a line's construct, and that go under its first word when it takes several lines.
-const CLOSERS: [&str; 5] = [" is", " then", " loop", " do", " record"];
+const CLOSERS: [&str; 4] = [" is", " then", " loop", " record"];
 
 /// Where a line is broken, best first, and which of the two lines gets the separator.
-const BREAKS: [(&str, Goes); 13] = [
+const BREAKS: [(&str, Goes); 15] = [
     (" with ", Goes::Below),
     (" renames ", Goes::Below),
     (" is ", Goes::Above),
@@ -15,9 +15,11 @@ const BREAKS: [(&str, Goes); 13] = [
     (" => ", Goes::Above),
     (" return ", Goes::Below),
     (" : ", Goes::Above),
+    (" or else ", Goes::Below),
     (" else ", Goes::Below),
     (" then ", Goes::Below),
     (" & ", Goes::Below),
+    (" + ", Goes::Below),
     (" | ", Goes::Below),
     (" range ", Goes::Below),
     (" of ", Goes::Below),

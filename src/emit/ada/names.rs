@@ -114,6 +114,10 @@ pub fn legal(wanted: &str) -> String {
 }
 
 fn identifier(wanted: &str) -> String {
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if wanted.starts_with(|it: char| it.is_ascii_alphabetic()) && wanted.split('_').all(is_word) {
+        return wanted.to_owned();
+    }
     let mut spelled = String::with_capacity(wanted.len());
     for character in wanted.chars() {
         match character {
@@ -142,7 +146,8 @@ pub fn derived(wanted: &str) -> Claim {
 
 /// A made-up name that nothing else in `scope` has.
 pub fn fresh(scope: &mut Scope, wanted: &str) -> String {
-    scope.assign(&[derived(wanted)]).remove(0)
+    let name = legal(wanted);
+    if scope.take(&name) { name } else { scope.assign(&[derived(wanted)]).remove(0) }
 }
 
 /// Names for parameters, components or exceptions, which share `scope`.

@@ -4,12 +4,25 @@ use super::catalog::Catalog;
 use super::generator::Generator;
 use super::libraries::{self, LIBRARIES, is_relative};
 use super::{docs, layout, unit};
-use crate::api::{Api, Linkage, Linking};
+use crate::api::{Api, Library, Linkage, Linking};
 use crate::c::System;
 use crate::diag::Result;
 use crate::emit::{banner, shim};
 use crate::files::{File, FileSet, Policy};
 use askama::Template;
+use std::collections::BTreeSet;
+
+/// The folder that the linker searches last. It has an empty stand-in for each library.
+const ABSENT: &str = "shim/absent";
+
+/// Whether a program is linked with the libraries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Links {
+    Never,
+    /// For the shim's inline functions, which may or may not call into them.
+    IfPresent,
+    Always,
+}
 
 #[derive(Template)]
 #[template(path = "ada/project.txt", block = "project")]
@@ -68,6 +81,10 @@ struct Test<'a> {
     has_loader: bool,
 }
 
+#[derive(Template)]
+#[template(path = "ada/project.txt", block = "absent")]
+struct Absent;
+
 pub fn file_name(catalog: &Catalog) -> String {
     format!("{}.gpr", catalog.names.root.to_lowercase())
 }
@@ -86,8 +103,11 @@ pub fn add_files(generator: &Generator, project_folder: &str, on_device: Vec<&st
     let has_shim = !generator.shimmed.is_empty();
     let folders = &api.includes.folders;
     let has_script = has_shim && (!api.includes.pkg_config.is_empty() || folders.iter().any(|it| it.contains('*')));
-    let calls_directly =
-        api.linking == Linking::Direct || generator.shimmed.iter().any(|id| api[*id].linkage == Linkage::Shim);
+    let links = match api.linking {
+        Linking::Runtime if generator.shimmed.iter().all(|id| api[*id].linkage != Linkage::Shim) => Links::Never,
+        Linking::Runtime if api.c.platform.system == System::Linux => Links::IfPresent,
+        Linking::Runtime | Linking::Direct => Links::Always,
+    };
     let project = Project {
         banner: &heading,
         root,
@@ -96,7 +116,7 @@ pub fn add_files(generator: &Generator, project_folder: &str, on_device: Vec<&st
         has_shim,
         has_script,
         includes: folders.iter().filter(|_| !has_script).map(|folder| switch("-I", folder, project_folder)).collect(),
-        linker_options: linker_options(api, calls_directly, project_folder),
+        linker_options: linker_options(api, links, project_folder),
         located: libraries::needs_own_folder(api)
             .then(|| unit::file_name("", &format!("{root}.{LIBRARIES}"), true)[1..].to_owned()),
         on_device: generator.options.has_device_variant().then_some(on_device),
@@ -119,6 +139,10 @@ pub fn add_files(generator: &Generator, project_folder: &str, on_device: Vec<&st
 
     if has_shim {
         files.add(format!("shim/{}_shim.c", root.to_lowercase()), shim::source(api, &generator.shimmed)?)?;
+    }
+    if links == Links::IfPresent {
+        let names: BTreeSet<String> = api.libraries.iter().filter_map(linked_file).collect();
+        names.iter().try_for_each(|name| files.add(format!("{ABSENT}/{name}"), Absent.render()? + "\n"))?;
     }
     if has_script {
         let folders = folders.iter().map(|folder| pattern(folder, project_folder)).collect();
@@ -143,16 +167,29 @@ pub fn add_files(generator: &Generator, project_folder: &str, on_device: Vec<&st
     files.add(format!("{stem}.adb"), test.render()? + "\n")
 }
 
-fn linker_options(api: &Api, calls_directly: bool, project_folder: &str) -> Vec<String> {
+/// The file that the linker is asked for.
+fn linked_file(library: &Library) -> Option<String> {
+    let named = library.paths.first().and_then(|path| path.rsplit('/').next()).map(str::to_owned);
+    named.or(library.link_name.as_ref().map(|name| format!("lib{name}.so")))
+}
+
+fn linker_options(api: &Api, links: Links, project_folder: &str) -> Vec<String> {
     let system = api.c.platform.system;
     let mut options = Vec::new();
-    for library in api.libraries.iter().filter(|_| calls_directly) {
-        let beside = library.paths.iter().filter_map(|path| Some(path.rsplit_once('/')?.0));
+    if links == Links::IfPresent {
+        options.push(format!("\"-Wl,-Y,\" & Project'Project_Dir & \"{ABSENT}\""));
+        options.push(literal("-Wl,--as-needed"));
+    }
+    for library in api.libraries.iter().filter(|_| links != Links::Never) {
+        let beside = library.paths.iter().map(|path| path.rsplit_once('/').map_or(".", |(folder, _)| folder));
         for folder in beside.chain(library.folders.iter().map(String::as_str)).filter(|it| !it.contains('*')) {
             options.push(switch("-L", folder, project_folder));
             options.extend((system != System::Windows).then(|| switch("-Wl,-rpath,", folder, project_folder)));
         }
         options.extend(match (library.paths.first(), &library.link_name) {
+            (Some(_), _) if links == Links::IfPresent => {
+                linked_file(library).map(|file| literal(&format!("-l:{file}")))
+            }
             (Some(path), _) => Some(switch("", path, project_folder)),
             (None, name) => name.as_ref().map(|name| literal(&format!("-l{name}"))),
         });

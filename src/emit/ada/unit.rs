@@ -7,7 +7,8 @@ use crate::diag::Result;
 use crate::files::FileSet;
 use crate::names::Scope;
 use askama::Template;
-use std::collections::{BTreeSet, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 /// A child of the root package.
 #[derive(Clone, Default)]
@@ -19,7 +20,7 @@ pub struct Unit {
     pub spec: Vec<Piece>,
     pub body: Vec<Piece>,
     /// The references for which it declares a subtype of the same name.
-    pub subtypes: HashSet<String>,
+    pub subtypes: FxHashSet<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -99,7 +100,8 @@ impl Unit {
         let has_body = !self.body.is_empty() || texts.iter().any(|text| text.body.is_some());
         let mut visible = BTreeSet::new();
         for is_body in [false, true].into_iter().filter(|is_body| has_body || !is_body) {
-            let mut writer = Writer { unit: self, around, withs: BTreeSet::new(), out: String::new() };
+            let mut writer =
+                Writer { unit: self, around, withs: BTreeSet::new(), paths: FxHashMap::default(), out: String::new() };
             (if is_body { &self.body } else { &self.spec }).iter().for_each(|piece| writer.piece(piece));
             for text in texts {
                 let (withs, declarations) =
@@ -177,6 +179,8 @@ struct Writer<'a> {
     unit: &'a Unit,
     around: &'a Surroundings<'a>,
     withs: BTreeSet<String>,
+    /// The ways to name each unit that has been referred to.
+    paths: FxHashMap<String, Vec<String>>,
     out: String,
 }
 
@@ -208,30 +212,34 @@ impl Writer<'_> {
 
     /// Writes the shortest name for an entity that nothing hides.
     fn qualify(&mut self, out: &mut String, unit: &str, name: &str, whole: &str, hiding: &[String]) {
-        let names = self.around.names;
         let is_local = |word: &str| hiding.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let sibling = unit.strip_prefix('.');
-        let is_here = sibling == Some(self.unit.name.as_str());
+        let is_here = unit.strip_prefix('.') == Some(self.unit.name.as_str());
         if (is_here || self.unit.subtypes.contains(whole)) && !is_local(name) {
             return out.push_str(name);
         }
-        let thin_name = self.unit.name.strip_prefix("Thin.").unwrap_or_default();
-        let is_hidden =
-            |word: &str| is_local(word) || self.around.declared.contains(word) || word.eq_ignore_ascii_case(thin_name);
-        let is_unit_hidden =
-            |word: &str| is_hidden(word) || names.packages.values().any(|it| it.eq_ignore_ascii_case(word));
-        let first = |path: &'_ str| path.split('.').next().unwrap_or_default().to_owned();
-        let full = if sibling.is_some() { format!("{}{unit}", names.root) } else { unit.to_owned() };
-        match sibling {
-            Some(sibling) if !is_hidden(&first(sibling)) => out.push_str(sibling),
-            _ if !is_unit_hidden(&first(&full)) => out.push_str(&full),
-            _ => out.extend(["Standard.", &full]),
+        if !self.paths.contains_key(unit) {
+            let full =
+                if unit.starts_with('.') { format!("{}{unit}", self.around.names.root) } else { unit.to_owned() };
+            self.paths.insert(unit.to_owned(), self.paths_to(unit, &full));
+            self.withs.extend((!is_here).then_some(full));
         }
+        out.extend(self.paths[unit].iter().find(|path| !is_local(first_name(path))).map(String::as_str));
         if !name.is_empty() {
             out.extend([".", name]);
         }
-        if !is_here {
-            self.withs.insert(full);
-        }
     }
+
+    /// The names of a unit that no package's declarations hide, shortest first.
+    fn paths_to(&self, unit: &str, full: &str) -> Vec<String> {
+        let thin_name = self.unit.name.strip_prefix("Thin.").unwrap_or_default();
+        let is_hidden = |word: &str| self.around.declared.contains(word) || word.eq_ignore_ascii_case(thin_name);
+        let is_sibling = |word: &str| self.around.names.packages.values().any(|it| it.eq_ignore_ascii_case(word));
+        let short = unit.strip_prefix('.').filter(|path| !is_hidden(first_name(path)));
+        let long = Some(full).filter(|path| !is_hidden(first_name(path)) && !is_sibling(first_name(path)));
+        short.into_iter().chain(long).map(str::to_owned).chain([format!("Standard.{full}")]).collect()
+    }
+}
+
+fn first_name(path: &str) -> &str {
+    path.split_once('.').map_or(path, |(first, _)| first)
 }

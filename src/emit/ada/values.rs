@@ -34,11 +34,28 @@ pub enum Content {
     Elements,
 }
 
-/// What it takes to read values from C: declarations before they are used, and statements afterwards.
+/// What it takes to read values from C: declarations, and the statements that free what has been copied.
 #[derive(Default)]
 pub struct Reading {
     pub locals: Vec<Local>,
     pub frees: Vec<Step>,
+}
+
+impl Reading {
+    /// Evaluates a string or an array once. A constant would be on the stack, which may be too small.
+    pub fn hold(&mut self, frame: &mut Frame, value: Typed) -> Typed {
+        if !value.code.ends_with(')') {
+            return value;
+        }
+        let (name, ty) = (frame.name("Copy"), value.ty.text.clone());
+        // Ada cannot rename a conversion.
+        self.locals.push(if value.code.starts_with(&format!("{ty} (")) {
+            Local::Constant { name: name.clone(), ty, value: value.code }
+        } else {
+            Local::Renaming { name: name.clone(), ty, value: value.code }
+        });
+        Typed::new(name, &value.ty)
+    }
 }
 
 /// `amount * factor`, with no more arithmetic than is needed.
@@ -184,11 +201,12 @@ impl Generator<'_> {
         if ty.class != Class::Text {
             return Typed::new(frame.convert(from, &ty), &ty);
         }
+        let mut text = Typed::new(support("Value", &[&frame.convert(from, &Ty::chars())]), &Ty::string());
         if let Meaning::String { free: Some(free) } = value.meaning {
+            text = reading.hold(frame, text);
             self.free_later(frame, reading, free, from);
         }
-        let text = support("Value", &[&frame.convert(from, &Ty::chars())]);
-        Typed::new(frame.convert(&Typed::new(text, &Ty::string()), &ty), &ty)
+        Typed::new(frame.convert(&text, &ty), &ty)
     }
 
     /// The thick value of an array in C's memory. Without an `amount`, it ends at a null pointer.
@@ -205,10 +223,16 @@ impl Generator<'_> {
             Some(amount) => (support("Length_At", &[&start, &amount]), slice.unit),
             None => (support("Length_Before_Null", &[&start]), Unit::Elements),
         };
-        if let Some(free) = slice.free {
-            self.free_later(frame, reading, free, from);
+        let Some(free) = slice.free else { return sequence.read(frame, reading, &start, &amount, unit) };
+        self.free_later(frame, reading, free, from);
+        if sequence.content != Content::Elements {
+            let copy = sequence.read(frame, reading, &start, &amount, unit);
+            return reading.hold(frame, copy);
         }
-        sequence.read(frame, reading, &start, &amount, unit)
+        let buffer = frame.variable("Buffer", &Ty::new(own("Support", "Buffer"), Class::Other), None).code;
+        let size = times(&amount, sequence.size / sequence.scale(unit));
+        frame.steps.push(Step::Call(support("Copy", &[&buffer, &start, &size, &sequence.alignment.to_string()])));
+        sequence.read(frame, reading, &support("Start", &[&buffer]), &amount, unit)
     }
 
     fn free_later(&mut self, frame: &mut Frame, reading: &mut Reading, free: FunctionId, pointer: &Typed) {

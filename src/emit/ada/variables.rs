@@ -9,18 +9,25 @@ use super::types::Definition;
 use super::values::Reading;
 use crate::api::{Item, Meaning, Variable};
 use crate::c::Type;
+use crate::emit::Binding;
 
 impl Generator<'_> {
     pub fn variables(&mut self) {
         for (index, variable) in self.api.variables.iter().enumerate() {
             if self.bind(Item::Variable(index)) {
                 self.enter(variable.origin.header);
-                self.variable(variable, self.catalog.names.of(Item::Variable(index)));
+                let name = self.catalog.names.of(Item::Variable(index));
+                // GNAT 12 does not dereference a function's result implicitly if the function has a namesake.
+                let thin_name = self.fresh(&format!("{name}_Pointer"));
+                self.variable(variable, name, &thin_name);
+                if let Some(Binding::Bound { raw, .. }) = self.bindings.get_mut(&Item::Variable(index)) {
+                    *raw = Some(format!("{}.{}.{thin_name}", self.catalog.names.root, thin(self.package)));
+                }
             }
         }
     }
 
-    fn variable(&mut self, variable: &Variable, name: &str) {
+    fn variable(&mut self, variable: &Variable, name: &str, thin_name: &str) {
         let (c, value) = (&self.api.c, &variable.value);
         let is_text = matches!((&value.meaning, c.resolved(&value.ty)), (Meaning::String { .. }, Type::Array { .. }));
         let is_object = c.layout(&value.ty).is_some_and(|layout| layout.size > 0) && !is_text;
@@ -33,14 +40,19 @@ impl Generator<'_> {
         let returning = |ty: &Ty| Profile { formals: Vec::new(), returns: Some(ty.text.clone()) };
 
         let mut frame = Frame::new(&[]);
-        let address =
-            self.symbol_address(&mut frame, name, &variable.symbol, variable.library, variable.notes.since.as_deref());
+        let address = self.symbol_address(
+            &mut frame,
+            thin_name,
+            &variable.symbol,
+            variable.library,
+            variable.notes.since.as_deref(),
+        );
         let result = frame.convert(&Typed::new(address, &Ty::address()), &pointer);
         frame.steps.push(Step::Return(result));
         let comment = vec![docs::line(&format!("The address of {}", c.declare(&value.ty, &variable.name.c)))];
-        self.define_inline(&thin(self.package), name, returning(&pointer), comment, frame);
+        self.define_inline(&thin(self.package), thin_name, returning(&pointer), comment, frame);
 
-        let pointer = Typed::new(own(&thin(self.package), name), &pointer);
+        let pointer = Typed::new(own(&thin(self.package), thin_name), &pointer);
         let mut frame = Frame::new(&[]);
         let result = match object {
             Some(object) if !variable.constant => {

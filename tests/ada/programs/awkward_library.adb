@@ -81,9 +81,10 @@ procedure Awkward_Library is
    end Callbacks;
 
    procedure Doors is
-      Both : constant Owning_Open_Doors_Result := Open_Doors;
+      Place : aliased constant Pair := (1, 9);
+      Both  : constant Owning_Open_Doors_Result := Open_Doors;
    begin
-      Watch (Both.Front.Handle, (1, 9));
+      Watch (Both.Front.Handle, Place'Access);
       That (Open_Count = 2 and Watched = 9);
    end Doors;
 begin

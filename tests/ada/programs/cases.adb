@@ -67,7 +67,8 @@ procedure Cases is
       That (Half = 3 and Mode = 493 and Wrapped = -1_946_157_056);
       That (Whole_Size = 2**64 - 1 and Largest = 2**31 - 1);
       That (Five = 5 and Five'Size = 64 and Word = 8);
-      That (Single = 0.1 and Letter = 97 and Stage_Bit = 2**32);
+      That (Single = Float'Machine (0.1) and Letter = 97);
+      That (Stage_Bit = 2**32);
       Equal (Greeting, "cost: $5 ""net""\n");
       That (Bits (Legacy_Stream) = 1);
       That (Work (1) = 3);

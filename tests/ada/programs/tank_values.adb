@@ -130,14 +130,15 @@ procedure Tank_Values is
       That (Describe (First).Tilt = 0);
       That (Midpoint ((0.0, 0.0), (2.0, 4.0)) = (1.0, 2.0));
       That (Conjugate ((1.0, 2.0)) = (1.0, -2.0));
-      That (Major_Version = Version / 10_000 and Density = 0.998);
+      That (Major_Version = Version / 10_000);
+      That (Density = double'Machine (0.998));
       Equal (Vendor, "Tanks & Co");
       That (Sum_Two (1.0, 2.5) = 3.5 and Twice (4) = 8 and Max (3, 5) = 5);
       That (Old_Count = Live);
    end Values;
 
    procedure Strings is
-      Huge : constant String := +Ada.Strings.Unbounded."*" (10_000_000, 'x');
+      Huge : String renames "+" (Ada.Strings.Unbounded."*" (10_000_000, 'x'));
 
       procedure Cut_Short is
       begin
@@ -149,6 +150,7 @@ procedure Tank_Values is
       Equal (Greet (""), "Hello, ");
       Equal (Greet (No_String), "Hello");
       That (Greet (Huge)'Length = Huge'Length + 7);
+      That (Shout (Huge'Length, Bytes (Huge)).Sink_Length = Huge'Length);
       Raises (Cut_Short'Access, Constraint_Error'Identity, "Name holds a NUL");
       Free_Text (Thin.Greet (Interfaces.C.Strings.Null_Ptr));
       Equal (Liquid_Name (Liquid_Oil), "oil");
@@ -215,6 +217,6 @@ begin
    Close (First);
    That (Live = 0 and Misuses = 0);
    Misuses := 5;
-   That (Thin.Misuses.all = 5);
+   That (Thin.Misuses_Pointer.all = 5);
    Finish;
 end Tank_Values;

@@ -11,7 +11,8 @@ use super::super::values::times;
 use super::super::{Ada, docs};
 use super::wrapper::{Kept, Wrapper};
 use crate::api::{
-    Amount, Callback, Direction, Extent, Item, Meaning, Pointer, Release, Role, Scope, Source, Space, Unit, Value,
+    Amount, Callback, Count, Direction, Extent, Initial, Item, Meaning, Pointer, Release, Role, Scope, Source, Space,
+    Unit, Value,
 };
 use crate::c::Type;
 use crate::emit::Target;
@@ -22,6 +23,9 @@ impl Wrapper<'_, '_> {
         for (index, parameter) in self.function.parameters.iter().enumerate() {
             match &parameter.role {
                 Role::Value(_) if self.measured(index).is_some() => {}
+                Role::Value(value) if !self.filled_in_place(index).is_empty() => {
+                    self.count(index, &Count { ty: value.ty.clone(), by_reference: false, initial: Initial::Argument });
+                }
                 Role::Value(value) => self.plain(index, value),
                 Role::Reference { value, optional } => self.reference(index, value, *optional),
                 Role::Count(count) => self.count(index, count),

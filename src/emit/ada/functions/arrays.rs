@@ -1,5 +1,6 @@
 //! Arrays, their lengths, and records that carry an array.
 
+use super::super::Ada;
 use super::super::code::{
     Local, Mode, Step, address_of, attribute, call, conditional, lifetimes, own, string, support,
 };
@@ -7,11 +8,11 @@ use super::super::ty::{Class, Ty, Typed};
 use super::super::values::{Content, Sequence, times};
 use super::wrapper::{Filled, Kept, Wrapper};
 use crate::api::{
-    Amount, Api, Extent, Meaning, Parameter, Pointer, Space, Array, ArrayLength, Count, Direction, Initial, Item, Release, Role, SizeCall, Source, Span, Unit, Value,
+    Amount, Api, Array, ArrayLength, Count, Direction, Extent, Initial, Item, Meaning, Parameter, Pointer, Release,
+    Role, SizeCall, Source, Space, Span, Unit, Value,
 };
 use crate::c::{Scalar, Type};
 use crate::emit::Target;
-use super::super::Ada;
 
 /// How much C touches through a parameter, if that is known and an array on the host can serve for it.
 pub fn measured(api: &Api, parameter: &Parameter) -> Option<Extent> {
@@ -31,13 +32,16 @@ impl<'a> Wrapper<'_, 'a> {
     pub fn measured_array(&mut self, index: usize, pointer: &Pointer, extent: Extent) {
         let (c, parameter) = (&self.generator.api.c, &self.function.parameters[index]);
         let ty = if c.is_void(&pointer.to) { Type::Scalar(Scalar::UnsignedChar) } else { pointer.to.clone() };
-        let meaning = c.scalar(&ty).filter(|_| !matches!(c.resolved(&ty), Type::Enum(_))).map_or(Meaning::Other, Meaning::Number);
+        let meaning =
+            c.scalar(&ty).filter(|_| !matches!(c.resolved(&ty), Type::Enum(_))).map_or(Meaning::Other, Meaning::Number);
         let sequence = self.generator.sequence(&Value { ty, meaning, nullable: true }, false, self.overload.devices);
         let mode = if pointer.read_only { Mode::In } else { Mode::InOut };
         let name = self.formal(index, mode, &sequence.ty, None).code;
         let length = attribute(&name, "Length");
         let room = times(&length, sequence.scale(extent.unit));
-        self.frame.steps.push(Step::Call(support("Require_Room", &[&room, &self.length(extent.amount), &string(&name)])));
+        self.frame
+            .steps
+            .push(Step::Call(support("Require_Room", &[&room, &self.length(extent.amount), &string(&name)])));
         let mut start = address_of(&name);
         if parameter.keep.is_some() && pointer.read_only {
             let buffer = self.buffer(index);
@@ -69,6 +73,16 @@ impl<'a> Wrapper<'_, 'a> {
             && array.is_some_and(|it| self.sequence(it).content != Content::Strings)
     }
 
+    /// The outputs that are the caller's own arrays, and whose capacity is the parameter at `index`.
+    pub fn filled_in_place(&mut self, index: usize) -> Vec<usize> {
+        let counted = ArrayLength::Known(Amount::Parameter(index));
+        (0..self.actuals.len())
+            .filter(|at| {
+                self.array_at(*at).is_some_and(|array| array.length == counted) && self.is_filled_in_place(*at)
+            })
+            .collect()
+    }
+
     /// The length of an array argument, in its unit.
     fn length_of(&mut self, index: usize) -> String {
         let scale = self.array_at(index).map_or(1, |array| self.sequence(array).scale(array.unit));
@@ -77,14 +91,9 @@ impl<'a> Wrapper<'_, 'a> {
 
     pub fn count(&mut self, index: usize, count: &Count) {
         let (ty, name) = (self.held(index), self.raw.names[index].clone());
-        let counted = ArrayLength::Known(Amount::Parameter(index));
         let mut arrays: Vec<usize> = match &count.initial {
             Initial::LengthOf(arrays) => arrays.clone(),
-            Initial::Argument => (0..self.actuals.len())
-                .filter(|at| {
-                    self.array_at(*at).is_some_and(|array| array.length == counted) && self.is_filled_in_place(*at)
-                })
-                .collect(),
+            Initial::Argument => self.filled_in_place(index),
             Initial::CapacityOf(_) | Initial::Fixed(_) => Vec::new(),
         };
         let is_optional = |wrapper: &Self, at: usize| wrapper.array_at(at).is_some_and(|array| array.optional);
@@ -143,7 +152,10 @@ impl<'a> Wrapper<'_, 'a> {
     /// The amount that an array must have, unless its own length is what C is told.
     fn demanded(&self, array: &Array) -> Option<String> {
         let ArrayLength::Known(amount) = array.length else { return None };
-        let is_taken_from_it = |at: usize| matches!(&self.function.parameters[at].role, Role::Count(count) if matches!(count.initial, Initial::LengthOf(_) | Initial::Argument));
+        let is_taken_from_it = |at: usize| match &self.function.parameters[at].role {
+            Role::Count(count) => matches!(count.initial, Initial::LengthOf(_) | Initial::Argument),
+            role => matches!(role, Role::Value(_)),
+        };
         (!matches!(amount, Amount::Parameter(at) if is_taken_from_it(at))).then(|| self.length(amount))
     }
 

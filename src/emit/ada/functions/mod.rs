@@ -9,7 +9,7 @@ mod results;
 mod wrapper;
 
 pub use abi::is_callable;
-pub use raw::Slots;
+pub use raw::{Raw, Slots};
 
 use super::code::{Aspect, Declaration, Profile, own, string};
 use super::generator::Generator;

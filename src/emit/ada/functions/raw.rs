@@ -14,9 +14,9 @@ use crate::c::Type;
 use crate::emit::{Target, shim};
 use crate::names::Scope;
 use askama::Template;
+use std::rc::Rc;
 
 /// A function's profile in the thin layer.
-#[derive(Clone)]
 pub struct Raw {
     pub names: Vec<String>,
     pub parameters: Vec<Ty>,
@@ -38,7 +38,10 @@ impl Raw {
 }
 
 impl Generator<'_> {
-    pub fn raw(&mut self, id: FunctionId) -> Raw {
+    pub fn raw(&mut self, id: FunctionId) -> Rc<Raw> {
+        if let Some(raw) = self.raws.get(&id) {
+            return Rc::clone(raw);
+        }
         let (function, name) = (&self.api[id], self.catalog.names.of(Item::Function(id)));
         let names = names::members(&mut Scope::case_insensitive(), function.parameters.iter().map(|it| &it.name));
         let parameters = (function.parameters.iter().zip(&names))
@@ -46,7 +49,7 @@ impl Generator<'_> {
             .collect();
         let site = format!("{name}_Result");
         let returns = function.returns.as_ref().map(|value| self.stored(value, &site));
-        Raw { names, parameters, returns }
+        Rc::clone(self.raws.entry(id).or_insert(Rc::new(Raw { names, parameters, returns })))
     }
 
     fn raw_parameter(&mut self, id: FunctionId, parameter: &Parameter, site: &str) -> Ty {
@@ -90,7 +93,7 @@ impl Generator<'_> {
         let raw = self.raw(id);
         let actuals: Vec<String> =
             arguments.iter().zip(&raw.parameters).map(|(it, ty)| frame.convert(it, ty)).collect();
-        Typed::new(call(&self.raw_name(id), &actuals), &raw.returns.unwrap_or_else(Ty::word))
+        Typed::new(call(&self.raw_name(id), &actuals), &raw.returns.clone().unwrap_or_else(Ty::word))
     }
 
     /// Likewise, when the arguments are words.
@@ -144,7 +147,7 @@ impl Generator<'_> {
                 let symbol = Aspect::ExternalName(string(symbol));
                 declaration.aspects = vec![Aspect::Import, Aspect::Convention(*fixed_parameters), symbol];
                 declaration.aspects.extend(obsolescence.map(|reason| Aspect::Obsolescent(string(reason))));
-                return self.declare(&unit, &declaration, raw.names);
+                return self.declare(&unit, &declaration, raw.names.clone());
             }
             Linkage::Symbol { symbol, library, fixed_parameters } => {
                 let address = Aspect::Address(self.symbol_address(&mut frame, name, symbol, *library, since));

@@ -29,10 +29,8 @@ impl Wrapper<'_, '_> {
         self.describe(results.iter().map(|(output, _)| *output));
         let result =
             if results.len() > 1 { Some(self.record(results, &mut reading)) } else { results.pop().map(|it| it.1) };
-        steps.extend(result.clone().map(|Typed { code: value, ty }| match reading.frees {
-            ref frees if frees.is_empty() => Step::Return(value),
-            steps => Step::ReturnThen { name: self.frame.name("Copy"), ty: ty.text, value, steps },
-        }));
+        steps.append(&mut reading.frees);
+        steps.extend(result.iter().map(|result| Step::Return(result.code.clone())));
         self.frame.steps.extend(Step::scoped(reading.locals, steps));
         if self.frame.steps.is_empty() {
             self.frame.steps.push(Step::Call("null".to_owned()));
@@ -143,11 +141,7 @@ impl Wrapper<'_, '_> {
         for (name, (_, Typed { mut code, ty })) in names.iter().zip(results) {
             let mut subtype = ty.text.clone();
             if let Some(length_type) = ty.length_type() {
-                if code.ends_with(')') {
-                    let copy = self.frame.name(&format!("{name}_Value"));
-                    reading.locals.push(Local::Constant { name: copy.clone(), ty: ty.text, value: code });
-                    code = copy;
-                }
+                code = reading.hold(&mut self.frame, Typed::new(code, &ty)).code;
                 let length = names::fresh(&mut scope, &format!("{name}_Length"));
                 subtype = format!("{subtype} (1 .. {length})");
                 lengths.push(association(&length, &attribute(&code, "Length")));
@@ -156,7 +150,16 @@ impl Wrapper<'_, '_> {
             components.push(Formal::new(name, &subtype));
             values.push(association(name, &code));
         }
-        Typed::new(format!("({})", [lengths, values].concat().join(", ")), &self.record_type(discriminants, components))
+        let (is_sized, ty) = (lengths.is_empty(), self.record_type(discriminants, components));
+        let value = format!("({})", [lengths, values].concat().join(", "));
+        if is_sized {
+            return Typed::new(value, &ty);
+        }
+        // GNAT builds a returned aggregate on the stack, which may be too small.
+        let [name, pool, access] = ["Results", "Pool", "Results_Access"].map(|wanted| self.frame.name(wanted));
+        let whole = Typed::new(format!("{name}.all"), &ty);
+        reading.locals.push(Local::Allocated { name, pool, access, ty: ty.text, value });
+        whole
     }
 
     /// Functions whose records have one name and the same components share a type.

@@ -13,6 +13,7 @@ use super::super::values::{Devices, Sequence};
 use super::raw::Raw;
 use crate::api::{Check, CodeSource, Effect, Ended, Function, FunctionId, Keep, Role, Source, Value};
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 /// What sets one overload apart from the others.
 #[derive(Clone)]
@@ -60,7 +61,7 @@ pub struct Wrapper<'g, 'a> {
     pub unit: &'g str,
     pub id: FunctionId,
     pub function: &'a Function,
-    pub raw: Raw,
+    pub raw: Rc<Raw>,
     pub overload: &'g Overload,
     /// Its statements are those before the call.
     pub frame: Frame,
