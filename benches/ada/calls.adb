@@ -13,21 +13,21 @@ procedure Calls is
    Repeats : constant := 2_000_000;
    Rounds  : constant := 50;
 
-   Water : constant T := Open ("water", 10.0);
+   Water : constant Tank_T := Open ("water", 10.0);
    Sink  : double with Volatile;
 
    generic
       Label : String;
-      with procedure Bare (Which : T);
-      with procedure Thick (Which : T);
+      with procedure Bare (Which : Tank_T);
+      with procedure Thick (Which : Tank_T);
    procedure Compare;
 
    procedure Compare is
       generic
-         with procedure Call (Which : T);
-      function Time (Which : T) return Float with No_Inline;
+         with procedure Call (Which : Tank_T);
+      function Time (Which : Tank_T) return Float with No_Inline;
 
-      function Time (Which : T) return Float is
+      function Time (Which : Tank_T) return Float is
          Start : constant CPU_Time := Clock;
       begin
          for Count in 1 .. Repeats loop
@@ -59,8 +59,8 @@ procedure Calls is
       New_Line;
    end Compare;
 
-   procedure Bare_Level (Which : T) with Inline is
-      function Call (Which : T; Level : out double) return unsigned
+   procedure Bare_Level (Which : Tank_T) with Inline is
+      function Call (Which : Tank_T; Level : out double) return unsigned
         with Import, Convention => C, External_Name => "tank_level";
       Result : double;
    begin
@@ -70,19 +70,19 @@ procedure Calls is
       Sink := Result;
    end Bare_Level;
 
-   procedure Thick_Level (Which : T) with Inline is
+   procedure Thick_Level (Which : Tank_T) with Inline is
    begin
       Sink := Level (Which);
    end Thick_Level;
 
-   procedure Bare_Capacity (Which : T) with Inline is
-      function Call (Which : T) return double
+   procedure Bare_Capacity (Which : Tank_T) with Inline is
+      function Call (Which : Tank_T) return double
         with Import, Convention => C, External_Name => "tank_capacity_v2";
    begin
       Sink := Call (Which);
    end Bare_Capacity;
 
-   procedure Thick_Capacity (Which : T) with Inline is
+   procedure Thick_Capacity (Which : Tank_T) with Inline is
    begin
       Sink := Capacity (Which);
    end Thick_Capacity;

@@ -3,6 +3,7 @@
 use super::super::code::{Aspect, Body, Declaration, Profile, attribute, call, own};
 use super::super::frame::Frame;
 use super::super::generator::Generator;
+use super::Retired;
 use crate::api::{Function, Role, Scope};
 use askama::Template;
 
@@ -75,7 +76,8 @@ impl Generator<'_> {
         self.implement(unit, &Implementation { package, forwards, body }, hiding);
         if unit != self.package {
             let keyword = package.map_or(declaration.profile.keyword(), |_| "package");
-            self.declare_for_host(self.package, &Renaming { keyword, name: &name, of: own(unit, &name) }, Vec::new());
+            let renaming = Renaming { keyword, name: &name, of: own(unit, &name) }.to_string();
+            self.declare_for_host(self.package, &Retired { renaming }, Vec::new());
         }
     }
 }

@@ -19,11 +19,19 @@ use super::values::Devices;
 use super::{Ada, docs};
 use crate::api::{Api, CodeSource, Failure, Function, FunctionId, Item, Meaning, Role, SliceLength, Space, Value};
 use crate::emit::{Binding, Target};
+use askama::Template;
 use std::collections::HashSet;
 use wrapper::{Overload, Plan, Wrapper};
 
 /// The unit for the functions that only older versions of the library have.
 const DEPRECATED: &str = "Deprecated";
+
+/// Keeps a name from [`DEPRECATED`] in the package that it was published in.
+#[derive(Template)]
+#[template(path = "ada/code.ada.txt", block = "retired")]
+struct Retired {
+    renaming: String,
+}
 
 /// The values that a function takes and gives, an array's element standing for the array.
 fn values(function: &Function) -> impl Iterator<Item = &Value> {
@@ -165,7 +173,11 @@ impl Generator<'_> {
                     comment: Vec::new(),
                     ..declaration.clone()
                 };
-                self.declare_for_host(self.package, &renaming, renaming.profile.names());
+                self.declare_for_host(
+                    self.package,
+                    &Retired { renaming: renaming.to_string() },
+                    renaming.profile.names(),
+                );
             }
             if is_first {
                 self.note_signature(id, &declaration.profile);
