@@ -175,16 +175,18 @@ fn linked_file(library: &Library) -> Option<String> {
 
 fn linker_options(api: &Api, links: Links, project_folder: &str) -> Vec<String> {
     let system = api.c.platform.system;
+    // `-Wl,` would split a path at its commas, but Apple's linker knows no other form.
+    let rpath = if system == System::MacOs { "-Wl,-rpath," } else { "--for-linker=-rpath=" };
     let mut options = Vec::new();
     if links == Links::IfPresent {
-        options.push(format!("\"-Wl,-Y,\" & Project'Project_Dir & \"{ABSENT}\""));
+        options.push(format!("\"--for-linker=-Y\" & Project'Project_Dir & \"{ABSENT}\""));
         options.push(literal("-Wl,--as-needed"));
     }
     for library in api.libraries.iter().filter(|_| links != Links::Never) {
         let beside = library.paths.iter().map(|path| path.rsplit_once('/').map_or(".", |(folder, _)| folder));
         for folder in beside.chain(library.folders.iter().map(String::as_str)).filter(|it| !it.contains('*')) {
             options.push(switch("-L", folder, project_folder));
-            options.extend((system != System::Windows).then(|| switch("-Wl,-rpath,", folder, project_folder)));
+            options.extend((system != System::Windows).then(|| switch(rpath, folder, project_folder)));
         }
         options.extend(match (library.paths.first(), &library.link_name) {
             (Some(_), _) if links == Links::IfPresent => {

@@ -77,7 +77,7 @@ impl Generator<'_> {
         if unit != self.package {
             let keyword = package.map_or(declaration.profile.keyword(), |_| "package");
             let renaming = Renaming { keyword, name: &name, of: own(unit, &name) }.to_string();
-            self.declare_for_host(self.package, &Retired { renaming }, Vec::new());
+            self.declare_for_host(self.package, &Retired { renaming, is_marked: false }, Vec::new());
         }
     }
 }

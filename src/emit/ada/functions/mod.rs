@@ -31,6 +31,8 @@ const DEPRECATED: &str = "Deprecated";
 #[template(path = "ada/code.ada.txt", block = "retired")]
 struct Retired {
     renaming: String,
+    /// GNAT cannot mark a generic one.
+    is_marked: bool,
 }
 
 /// The values that a function takes and gives, an array's element standing for the array.
@@ -175,7 +177,7 @@ impl Generator<'_> {
                 };
                 self.declare_for_host(
                     self.package,
-                    &Retired { renaming: renaming.to_string() },
+                    &Retired { renaming: renaming.to_string(), is_marked: true },
                     renaming.profile.names(),
                 );
             }
