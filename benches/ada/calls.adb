@@ -42,7 +42,7 @@ procedure Calls is
 
       procedure Cell (Value : Float) is
       begin
-         Ada.Float_Text_IO.Put (Value, Fore => 2, Aft => 2, Exp => 0);
+         Ada.Float_Text_IO.Put (Value, Fore => 3, Aft => 2, Exp => 0);
          Put (" |");
       end Cell;
 

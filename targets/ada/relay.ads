@@ -12,7 +12,7 @@ package Binding_Root.Relay is
    procedure Save (Error : Ada.Exceptions.Exception_Occurrence);
    --  Only the first on each thread is kept
 
-   procedure Raise_Saved (Or_Foreign : Boolean := False) with Inline;
+   procedure Raise_Saved (Or_Foreign : Boolean := False) with Inline_Always;
    --  Raises this thread's exception. With Or_Foreign, also one that was
    --  raised on a thread of the library's own.
 

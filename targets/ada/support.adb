@@ -84,8 +84,11 @@ package body Binding_Root.Support is
    end Clear;
 
    procedure Require (Pointer : System.Address; Parameter : String) is
+      type Any is access all Character;
+      pragma Universal_Aliasing (Any);
+      Value : constant Any with Import, Address => Pointer;
    begin
-      if Address_At (Pointer) = System.Null_Address then
+      if Value = null then
          Refuse (Parameter, "must not be null");
       end if;
    end Require;

@@ -72,7 +72,7 @@ package Binding_Root.Support with Preelaborate is
    procedure Clear (Object : System.Address; Bits : Word) with Inline;
 
    procedure Require (Pointer : System.Address; Parameter : String)
-     with Inline;
+     with Inline_Always;
    --  Refuses a pointer of any type that is null
 
    procedure Require_Length (Actual, Expected : Word; Parameter : String);

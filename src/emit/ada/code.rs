@@ -122,10 +122,13 @@ impl Profile {
 #[template(path = "ada/code.ada.txt", block = "aspect")]
 pub enum Aspect {
     Inline,
+    /// For what a thick subprogram calls: `-gnatn` at `-O2` inlines only one level across units.
+    InlineAlways,
     NoReturn,
     Import,
     /// For a variadic function, with the number of parameters before the `...`.
     Convention(Option<usize>),
+    /// One with a byte outside ASCII is given as a link name, which GNAT does not encode.
     ExternalName(String),
     Address(String),
     Obsolescent(String),

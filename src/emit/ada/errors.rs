@@ -171,7 +171,7 @@ impl Generator<'_> {
         };
         frame.steps.push(Step::Return(fails));
         let profile = Profile { formals: vec![status.clone()], returns: Some(Ty::boolean().text) };
-        self.define_inline(CHECKS, &name(self, "Fails"), profile, Vec::new(), frame);
+        self.define_inner(CHECKS, name(self, "Fails"), profile, frame);
 
         let mut formals = vec![Formal::new("Call", &text.text)];
         formals.extend(takes_status(domain).then(|| status.clone()));
@@ -217,7 +217,7 @@ impl Generator<'_> {
             let mut frame = Frame::new(&profile.names());
             let raise = Step::Call(call(&name(self, "Raise"), &["Call", "Status"]));
             frame.steps.push(Step::If(call(&name(self, "Fails"), &["Status"]), vec![raise]));
-            self.define_inline(CHECKS, &name(self, "Check"), profile, Vec::new(), frame);
+            self.define_inner(CHECKS, name(self, "Check"), profile, frame);
         }
     }
 

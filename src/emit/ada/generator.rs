@@ -148,6 +148,15 @@ impl<'a> Generator<'a> {
         self.define(unit, &declaration, frame);
     }
 
+    /// Adds a subprogram that inlined wrappers call.
+    pub fn define_inner(&mut self, unit: &str, name: String, profile: Profile, frame: Frame) {
+        self.define(
+            unit,
+            &Declaration { name, profile, aspects: vec![Aspect::InlineAlways], ..Declaration::default() },
+            frame,
+        );
+    }
+
     /// Records `item` under its names, or as left out if the spec says so. Returns whether it is bound.
     pub fn bind(&mut self, item: Item) -> bool {
         if let Some(reason) = self.api.notes_of(item).left_out.get(Ada::NAME) {

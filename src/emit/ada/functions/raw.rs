@@ -130,7 +130,7 @@ impl Generator<'_> {
             name: name.to_owned(),
             profile: raw.profile(),
             renames: None,
-            aspects: vec![Aspect::Inline],
+            aspects: vec![Aspect::InlineAlways],
             comment: vec![docs::line(&self.api.c.prototype(&function.name.c, &function.signature))],
         };
         let obsolescence =
