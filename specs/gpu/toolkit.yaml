@@ -18,6 +18,7 @@ library:
     - '${CONDA_PREFIX}/Library/bin'
     - '${VIRTUAL_ENV}/lib/python*/site-packages/nvidia/*/lib'
     - '${CONDA_PREFIX}/lib/python*/site-packages/nvidia/*/lib'
+    - '${LD_LIBRARY_PATH}'
     - /usr/local/cuda/lib64
     - /opt/cuda/lib64
     - '${HOME}/.local/lib/python*/site-packages/nvidia/*/lib'

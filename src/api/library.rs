@@ -26,7 +26,7 @@ pub struct Library {
     pub windows: Vec<String>,
     /// As the user wrote them. `${NAME}` is expanded on loading, and the entry is passed over if that is
     /// not set; `*` is any text within one name, highest version first; a relative one starts from the
-    /// project's folder.
+    /// project's folder. A variable may hold several folders, separated as in `PATH`.
     pub folders: Vec<String>,
     pub pkg_config: Option<String>,
 }

@@ -315,10 +315,15 @@ package body Binding_Root.Loader is
       end Try_Path;
 
       procedure Try_Listed (Folder : String) is
+         procedure Try_Each (Pattern : String);
+
+         procedure Try_Each (Pattern : String) is
+         begin
+            Glob (Anchored (Pattern), Try_Folder'Access);
+         end Try_Each;
       begin
-         if Expanded (Folder) /= "" then
-            Glob (Anchored (Expanded (Folder)), Try_Folder'Access);
-         end if;
+         Split
+           (Expanded (Folder), GNAT.OS_Lib.Path_Separator, Try_Each'Access);
       end Try_Listed;
 
       procedure Try_Flag (Flag : String) is

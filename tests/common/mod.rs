@@ -27,6 +27,12 @@ pub fn cuda(version: &str) -> PathBuf {
     installed(&format!("cuda-{version}")).join("targets/x86_64-linux")
 }
 
+/// An environment in which a toolkit is named only as the second folder of `LD_LIBRARY_PATH`.
+pub fn only_on_library_path(folder: &Path) -> Vec<(&'static str, String)> {
+    let unset = ["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"].map(|name| (name, String::new()));
+    unset.into_iter().chain([("LD_LIBRARY_PATH", format!("/nowhere:{}", folder.display()))]).collect()
+}
+
 /// An empty folder under `target/tmp`, which is left there to be looked at. Each test needs its own name.
 pub fn scratch(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME")).join(name);

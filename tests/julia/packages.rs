@@ -42,7 +42,7 @@ fn real_libraries_answer() {
     site.generate("zlib", &[&"--spec", &"zlib"]);
     site.generate("z", &[&"--name", &"z", &"--library", &"z", &"zlib.h"]);
     let mut julia = site.julia(VERSIONS[0]);
-    julia.arg("-O0").env("CUDART_LIBRARY", cuda("13.1").join("lib"));
+    julia.arg("-O0").envs(crate::common::only_on_library_path(&cuda("13.1").join("lib")));
     run_programs(&mut julia, &[here("programs/real.jl"), cudart.join("test/runtests.jl")]);
 }
 

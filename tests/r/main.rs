@@ -128,7 +128,7 @@ fn the_real_cuda_runtime_answers() {
     let (site, toolkit) = (Site::new("cudart"), cuda("13.1"));
     let package = site.generate("cudart", ["--spec", "cudart", "-I", toolkit.join("include").to_str().unwrap()]);
     site.install(&package, &["--no-docs"]);
-    site.script("cudart.R").env("CUDART_LIBRARY", toolkit.join("lib")).succeeds();
+    site.script("cudart.R").envs(common::only_on_library_path(&toolkit.join("lib"))).succeeds();
 }
 
 /// Runs an example, which checks its own results, on the package of the shipped spec of that name.

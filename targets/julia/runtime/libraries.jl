@@ -81,7 +81,10 @@ function expand(start::String, patterns::Vector{String})
     found = String[]
     for pattern in patterns
         any(m -> isempty(get(ENV, m[1], "")), eachmatch(variable, pattern)) && continue
-        append!(found, glob(start, replace(pattern, variable => name -> ENV[name[3:(end - 1)]])))
+        listed = replace(pattern, variable => name -> ENV[name[3:(end - 1)]])
+        for folder in split(listed, Sys.iswindows() ? ';' : ':'; keepempty = false)
+            append!(found, glob(start, String(folder)))
+        end
     end
     return found
 end

@@ -21,7 +21,11 @@
     values <- vapply(gsub("^..|.$", "", regmatches(path, uses)[[1L]]), Sys.getenv, "")
     if (!all(nzchar(values))) return(NULL)
     regmatches(path, uses) <- list(values)
-    if (grepl("^([/\\\\~]|[A-Za-z]:)", path)) path.expand(path) else file.path(project, path)
+    if (length(values)) path <- strsplit(path, .Platform$path.sep, fixed = TRUE)[[1L]]
+    path <- path[nzchar(path)]
+    relative <- !grepl("^([/\\\\~]|[A-Za-z]:)", path)
+    path[relative] <- file.path(project, path[relative])
+    path.expand(path)
   })))
 }
 
