@@ -23,7 +23,8 @@ pub struct Expression {
 enum Form {
     /// Only names and `|`, which is most patterns, and is not worth compiling.
     Names(Vec<String>),
-    Regex(Regex),
+    /// With the bytes that every match starts with, which turn most names away without running it.
+    Regex(Regex, Vec<u8>),
     /// It uses what another pattern captured, so it is compiled when it is used.
     Template,
 }
@@ -32,10 +33,11 @@ fn is_names(text: &str) -> bool {
     text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '|' | ' '))
 }
 
-fn compile(text: &str) -> Result<Regex, regex::Error> {
+fn compile(text: &str) -> Result<(Regex, Vec<u8>), regex::Error> {
     // Checked apart from the anchors, which could otherwise pair up with stray parentheses.
-    regex_syntax::parse(text).map_err(|cause| regex::Error::Syntax(cause.to_string()))?;
-    Regex::new(&format!("^(?:{text})$"))
+    let parsed = regex_syntax::parse(text).map_err(|cause| regex::Error::Syntax(cause.to_string()))?;
+    let prefixes = regex_syntax::hir::literal::Extractor::new().extract(&parsed);
+    Ok((Regex::new(&format!("^(?:{text})$"))?, prefixes.longest_common_prefix().unwrap_or_default().to_vec()))
 }
 
 impl<'de> Deserialize<'de> for Expression {
@@ -46,12 +48,13 @@ impl<'de> Deserialize<'de> for Expression {
         } else if text.contains("${") {
             Form::Template
         } else {
-            Form::Regex(compile(&text).map_err(|cause| {
+            let (regex, prefix) = compile(&text).map_err(|cause| {
                 let cause = cause.to_string();
                 let why = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 let hint = if text.starts_with('*') { "; any text is `.*`" } else { "" };
                 de::Error::custom(format!("`{text}` is not a valid regular expression: {why}{hint}"))
-            })?)
+            })?;
+            Form::Regex(regex, prefix)
         };
         Ok(Self { text, form, matched: AtomicBool::new(false) })
     }
@@ -61,10 +64,10 @@ impl Expression {
     fn matches(&self, name: &str, captures: &Captures) -> bool {
         let matches = match &self.form {
             Form::Names(names) => names.iter().any(|listed| listed == name),
-            Form::Regex(regex) => regex.is_match(name),
+            Form::Regex(regex, prefix) => name.as_bytes().starts_with(prefix) && regex.is_match(name),
             Form::Template => match captures.expand(&self.text) {
                 Ok(text) if is_names(&text) => text.split('|').any(|listed| listed == name),
-                Ok(text) => compile(&text).is_ok_and(|regex| regex.is_match(name)),
+                Ok(text) => compile(&text).is_ok_and(|(regex, _)| regex.is_match(name)),
                 Err(_) => false,
             },
         };
@@ -85,7 +88,7 @@ impl Expression {
 
     fn capture(&self, name: &str, captures: &mut Captures) {
         captures.set("0", name);
-        let Form::Regex(regex) = &self.form else { return };
+        let Form::Regex(regex, _) = &self.form else { return };
         let Some(groups) = regex.captures(name) else { return };
         for (number, (group, label)) in groups.iter().zip(regex.capture_names()).enumerate().skip(1) {
             let text = group.map_or("", |group| group.as_str());
