@@ -3,7 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
-use common::{follow, read, repository, scratch};
+use common::{Run, assert_contains, fenced_blocks, follow, read, repository, scratch, write};
 
 #[test]
 fn the_tutorial_works_as_written() {
