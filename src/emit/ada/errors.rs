@@ -176,7 +176,8 @@ impl Generator<'_> {
         let mut formals = vec![Formal::new("Call", &text.text)];
         formals.extend(takes_status(domain).then(|| status.clone()));
         formals.extend((domain.code == CodeSource::Errno).then(|| Formal::new("Errno", &word.text)));
-        formals.push(Formal { default: Some(string("")), ..Formal::new("Detail", &text.text) });
+        // As a String it would put the secondary stack in each wrapper, which GCC then does not inline.
+        formals.push(Formal { default: Some(no_detail()), ..Formal::new("Detail", &Ty::chars().text) });
         let profile = Profile { formals, returns: None };
         let mut frame = Frame::new(&profile.names());
         let code = match domain.code {
@@ -197,12 +198,13 @@ impl Generator<'_> {
             None => string(""),
         };
         let table = enums::name_table(domain.codes.iter().map(|code| (code.value, code.name.c.as_str())));
+        let detail = support("Value", &["Detail"]);
         let arguments = [
             &call(look_up, &[&code]),
             "Call",
             &code,
             &support("Name_Of", &[&code, &table]),
-            &conditional("Detail = \"\"", &library_text, "Detail"),
+            &conditional(&format!("{detail} = \"\""), &library_text, &detail),
         ];
         frame.steps.push(Step::Call(support("Raise_Failure", &arguments)));
         let aspects = vec![Aspect::NoReturn];
@@ -264,6 +266,11 @@ impl Generator<'_> {
         steps.push(Step::Call(call(&subprogram("Raise"), &arguments)));
         vec![Step::If(call(&subprogram("Fails"), &[status]), Step::scoped(failing.locals, steps))]
     }
+}
+
+/// The detail of a failure that has none.
+pub fn no_detail() -> String {
+    entity("Interfaces.C.Strings", "Null_Ptr")
 }
 
 /// What a failure needs beyond its status.

@@ -2,10 +2,10 @@
 
 use super::super::callbacks::relay;
 use super::super::code::{
-    Declaration, Formal, Local, Profile, Step, association, call, conditional, lifetimes, string, support,
+    Declaration, Formal, Local, Profile, Step, association, call, conditional, lifetimes, support,
 };
 use super::super::docs;
-use super::super::errors::{Failing, is_among};
+use super::super::errors::{Failing, is_among, no_detail};
 use super::super::frame::Frame;
 use super::super::generator::Generator;
 use super::super::ty::{Class, Ty, Typed};
@@ -225,13 +225,13 @@ impl<'g, 'a> Wrapper<'g, 'a> {
         let detail = check.detail.and_then(|detail| {
             let handle = self.objects.get(&detail.handle)?.clone();
             let text = self.generator.call_raw(&mut self.frame, detail.function, std::slice::from_ref(&handle));
-            let text = support("Value", &[&self.frame.convert(&text, &Ty::chars())]);
+            let text = self.frame.convert(&text, &Ty::chars());
             let is_required =
                 matches!(&self.function.parameters[detail.handle].role, Role::Value(value) if !value.nullable);
             Some(if handle.ty.is_integer() || is_required {
                 text
             } else {
-                conditional(&format!("{} = 0", handle.word()), &string(""), &text)
+                conditional(&format!("{} = 0", handle.word()), &no_detail(), &text)
             })
         });
         let failing = Failing { errno, detail, locals: self.salvage(), first };
