@@ -104,9 +104,7 @@ package body Tank.Api is
       if Support.Word (Result) /= 4 then
          if Checks.Fails_Status (Support.Word (Result)) then
             Checks.Raise_Status
-              ("tank_poll",
-               Support.Word (Result),
-               Support.Value (Thin.Api.Complaint (Tank)));
+              ("tank_poll", Support.Word (Result), Thin.Api.Complaint (Tank));
          end if;
       end if;
       return Result;
@@ -201,8 +199,9 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_open",
             Support.Word (Status),
-            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0 then ""
-              else Support.Value (Thin.Api.Complaint (C_Out))));
+            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
+              then Interfaces.C.Strings.Null_Ptr
+              else Thin.Api.Complaint (C_Out)));
       end if;
       return C_Out;
    end Open;
@@ -223,8 +222,9 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_open",
             Support.Word (Status),
-            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0 then ""
-              else Support.Value (Thin.Api.Complaint (C_Out))));
+            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
+              then Interfaces.C.Strings.Null_Ptr
+              else Thin.Api.Complaint (C_Out)));
       end if;
       return Owners.Tank_Owners.Own (C_Out);
    end Open;
@@ -238,9 +238,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Error)) then
          Checks.Raise_Status
-           ("tank_clone",
-            Support.Word (Error),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_clone", Support.Word (Error), Thin.Api.Complaint (Tank));
       end if;
       return Result;
    end Clone;
@@ -254,9 +252,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Error)) then
          Checks.Raise_Status
-           ("tank_clone",
-            Support.Word (Error),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_clone", Support.Word (Error), Thin.Api.Complaint (Tank));
       end if;
       return Owners.Tank_Owners.Own (Result);
    end Clone;
@@ -274,8 +270,9 @@ package body Tank.Api is
             Checks.Raise_Status
               ("tank_salvage",
                Support.Word (Status),
-               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0 then ""
-                 else Support.Value (Thin.Api.Complaint (C_Out))));
+               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
+                 then Interfaces.C.Strings.Null_Ptr
+                 else Thin.Api.Complaint (C_Out)));
          end;
       end if;
       return C_Out;
@@ -294,8 +291,9 @@ package body Tank.Api is
             Checks.Raise_Status
               ("tank_salvage",
                Support.Word (Status),
-               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0 then ""
-                 else Support.Value (Thin.Api.Complaint (C_Out))));
+               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
+                 then Interfaces.C.Strings.Null_Ptr
+                 else Thin.Api.Complaint (C_Out)));
          end;
       end if;
       return Owners.Tank_Owners.Own (C_Out);
@@ -325,8 +323,9 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_get_newest",
             Support.Word (Status),
-            (if Support.Word_At (Newest'Address, Newest'Size) = 0 then ""
-              else Support.Value (Thin.Api.Complaint (Newest))));
+            (if Support.Word_At (Newest'Address, Newest'Size) = 0
+              then Interfaces.C.Strings.Null_Ptr
+              else Thin.Api.Complaint (Newest)));
       end if;
       return Newest;
    end Get_Newest;
@@ -416,9 +415,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_adopt",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_adopt", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
    end Adopt;
 
@@ -468,9 +465,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_fill",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_fill", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
    end Fill;
 
@@ -483,9 +478,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_level",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_level", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       return C_Out;
    end Level;
@@ -500,9 +493,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_range",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_range", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       return (Least => Least, Greatest => Greatest);
    end C_Range;
@@ -516,9 +507,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_drain",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_drain", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       Litres := Litres_Copy;
    end Drain;
@@ -542,7 +531,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_set_liquid",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
    end Set_Liquid;
 
@@ -556,7 +545,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_set_valves",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
    end Set_Valves;
 
@@ -598,9 +587,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_describe",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_describe", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       return Info;
    end Describe;
@@ -625,7 +612,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_configure",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
    end Configure;
 
@@ -728,7 +715,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_copy_name",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       return Support.Text
         (Support.Start (Buffer_Buffer),
@@ -768,7 +755,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_label_size",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       return Size;
    end Label_Size;
@@ -785,9 +772,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_label",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_label", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       return Support.Text
         (Support.Start (Label_Buffer),
@@ -868,9 +853,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_record",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_record", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
    end C_Record;
 
@@ -886,9 +869,7 @@ package body Tank.Api is
       if Checks.Fails_Status (Support.Word (Status)) then
          Relay.Raise_Saved;
          Checks.Raise_Status
-           ("tank_samples",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_samples", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       if Support.Word (Count) > 0 then
          Copy_Room := Support.Word (Count);
@@ -901,7 +882,7 @@ package body Tank.Api is
             Checks.Raise_Status
               ("tank_samples",
                Support.Word (Status),
-               Support.Value (Thin.Api.Complaint (Tank)));
+               Thin.Api.Complaint (Tank));
          end if;
       end if;
       Relay.Raise_Saved;
@@ -933,7 +914,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_first_samples",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       declare
          Items :
@@ -1367,7 +1348,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_set_weights",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       Lifetimes.Replace
         (Lifetimes.Key'
@@ -1404,7 +1385,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_set_weights",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       Lifetimes.Replace
         (Lifetimes.Key'
@@ -1439,7 +1420,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_set_overflow",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       Lifetimes.Replace
         (Lifetimes.Key'
@@ -1487,7 +1468,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_upload_later",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       Lifetimes.Keep
         (Lifetimes.Key'
@@ -1527,7 +1508,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_upload_later",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
       Lifetimes.Keep
         (Lifetimes.Key'
@@ -1550,9 +1531,7 @@ package body Tank.Api is
       Relay.Raise_Saved (Or_Foreign => True);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_wait",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_wait", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
       Lifetimes.Let_Go
         (Owners.Kept_3,
@@ -1655,9 +1634,7 @@ package body Tank.Api is
       Relay.Raise_Saved;
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
-           ("tank_listen",
-            Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+           ("tank_listen", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
    end Listen;
 
@@ -1703,7 +1680,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_when_done",
             Support.Word (Status),
-            Support.Value (Thin.Api.Complaint (Tank)));
+            Thin.Api.Complaint (Tank));
       end if;
    end When_Done;
 

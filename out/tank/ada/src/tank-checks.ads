@@ -3,6 +3,7 @@
 
 --  Turns the status of a failed call into an exception.
 
+with Interfaces.C.Strings;
 with Tank.Support;
 
 private package Tank.Checks is
@@ -13,7 +14,9 @@ private package Tank.Checks is
    function Text_Status (Item : Support.Word) return String;
 
    procedure Raise_Status
-     (Call : String; Status : Support.Word; Detail : String := "")
+     (Call : String;
+      Status : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
      with No_Return;
 
    procedure Check_Status (Call : String; Status : Support.Word)
@@ -25,7 +28,9 @@ private package Tank.Checks is
    function Text_Step (Item : Support.Word) return String;
 
    procedure Raise_Step
-     (Call : String; Status : Support.Word; Detail : String := "")
+     (Call : String;
+      Status : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
      with No_Return;
 
    procedure Check_Step (Call : String; Status : Support.Word)
@@ -37,7 +42,9 @@ private package Tank.Checks is
    function Text_Codec (Item : Support.Word) return String;
 
    procedure Raise_Codec
-     (Call : String; Status : Support.Word; Detail : String := "")
+     (Call : String;
+      Status : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
      with No_Return;
 
    procedure Check_Codec (Call : String; Status : Support.Word)
@@ -47,14 +54,18 @@ private package Tank.Checks is
      with Inline_Always;
 
    procedure Raise_Arithmetic
-     (Call : String; Errno : Support.Word; Detail : String := "")
+     (Call : String;
+      Errno : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
      with No_Return;
 
    function Fails_Allocation (Status : Support.Word) return Boolean
      with Inline_Always;
 
    procedure Raise_Allocation
-     (Call : String; Errno : Support.Word; Detail : String := "")
+     (Call : String;
+      Errno : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
      with No_Return;
 
 end Tank.Checks;

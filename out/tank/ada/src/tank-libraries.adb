@@ -5,21 +5,10 @@ with Tank.Support;
 
 package body Tank.Libraries is
 
-   use type Loader.Slot;
-
    States : array (Library) of Loader.Library;
 
    function Look_Up (Symbol : String; First, Last : Library)
      return Loader.Slot;
-
-   function Resolve
-     (Slot : not null access Loader.Slot;
-      Symbol : String;
-      First, Last : Library;
-      Since : String)
-     return Loader.Slot
-     with No_Inline;
-   pragma Machine_Attribute (Resolve, "cold");
 
    procedure Set_Path (Path : String; Which : Library := Library'First) is
    begin
@@ -91,20 +80,5 @@ package body Tank.Libraries is
             (if Since = "" then ""
               else "; it needs version " & Since & " or later");
    end Resolve;
-
-   function Find
-     (Slot : not null access Loader.Slot;
-      Symbol : String;
-      First : Library := Library'First;
-      Last : Library := Library'Last;
-      Since : String := "")
-     return System.Address
-   is
-      Found : constant Loader.Slot := Slot.all;
-   begin
-      return System'To_Address
-        ((if Found /= 0 then Found
-           else Resolve (Slot, Symbol, First, Last, Since)));
-   end Find;
 
 end Tank.Libraries;

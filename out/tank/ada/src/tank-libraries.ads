@@ -23,13 +23,28 @@ package Tank.Libraries with Preelaborate is
    function Has (Symbol : String) return Boolean;
    --  Whether the installed library has this function or variable
 
+   use type Loader.Slot;
+
+   function Resolve
+     (Slot : not null access Loader.Slot;
+      Symbol : String;
+      First, Last : Library;
+      Since : String)
+     return Loader.Slot
+     with No_Inline;
+   pragma Machine_Attribute (Resolve, "cold");
+   --  The first call of Find for a symbol
+
    function Find
      (Slot : not null access Loader.Slot;
       Symbol : String;
       First : Library := Library'First;
       Last : Library := Library'Last;
       Since : String := "")
-     return System.Address
+     return System.Address is
+     (System'To_Address
+        ((if Slot.all /= 0 then Slot.all
+           else Resolve (Slot, Symbol, First, Last, Since))))
      with Inline_Always;
    --  Raises Support.Library_Error, naming Symbol, if it is not to be had
 
