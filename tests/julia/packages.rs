@@ -10,11 +10,11 @@ fn every_kind_of_parameter_makes_the_round_trip_on_both_versions() {
     build_library(&fixture("tank/pump.c"), &site.folder, "pump", &["tank"]);
     let tank = site.generate("tank", &[&"--spec", &fixture("tank/shimmed.yaml")]);
     site.generate("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
-    // A used package is found even after the one that uses it.
+    // A package finds the one that it uses even later on the load path. Julia alone would not.
     site.load_path.reverse();
     let programs = [here("programs/tank.jl"), here("programs/pump.jl"), tank.join("test/runtests.jl")];
     for version in VERSIONS {
-        run_programs(&mut site.julia(version), &programs);
+        run_programs(site.julia(version).args(["-e", "import Pump"]), &programs);
     }
 }
 
