@@ -47,7 +47,11 @@ pub fn check(version: Version, package: &Package, report: &Report, gcc: &Gcc) ->
 fn in_r(version: Version, names: &[&str], package: &str) -> String {
     let (function, buffer) = (names[0], format!("{package}::{package}_buffer"));
     match version {
-        Version::Text(..) | Version::Number(..) => format!("cat(format({function}()))"),
+        // With no spec, a `char *` that is not const is a pointer.
+        Version::Text(..) => {
+            format!("text <- {function}()\ncat(if (is.character(text)) text else {package}::{package}_string(text))")
+        }
+        Version::Number(..) => format!("cat(format({function}()))"),
         Version::Outputs(_, ty, values) => format!(
             "# Where the header's comments say [out], the wrapper returns the outputs and takes no buffers.
              buffers <- lapply(formals({function}), function(parameter) {buffer}(\"{ty}\"))
