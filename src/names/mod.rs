@@ -10,3 +10,11 @@ pub use words::{Case, Words};
 pub fn numbers(text: &str) -> Vec<u64> {
     text.split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
+
+/// The ASCII words of `text` joined by `_`, which can name a file or a variable anywhere. It gets
+/// `prefix` if it would not start with a letter.
+pub fn identifier(text: &str, prefix: &str) -> String {
+    let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let joined = words.join("_");
+    if joined.starts_with(|it: char| it.is_ascii_alphabetic()) { joined } else { format!("{prefix}{joined}") }
+}

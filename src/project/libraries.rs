@@ -2,6 +2,7 @@
 
 use super::{Inputs, paths, pkg_config};
 use crate::api::Library;
+use crate::names::identifier;
 use crate::spec::Spec;
 use std::path::Path;
 
@@ -42,15 +43,9 @@ pub fn libraries(
             libraries[index].id.push('2');
         }
         let subject = if several { format!("{name}_{}", libraries[index].id) } else { name.to_owned() };
-        libraries[index].variable = format!("{}_LIBRARY", identifier(&subject).to_uppercase());
+        libraries[index].variable = format!("{}_LIBRARY", identifier(&subject, "lib").to_uppercase());
     }
     libraries
-}
-
-fn identifier(text: &str) -> String {
-    let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let joined = words.join("_");
-    if joined.starts_with(|it: char| it.is_ascii_alphabetic()) { joined } else { format!("lib{joined}") }
 }
 
 /// `written` is a link name, a file's name, or a path that starts from `base`.
@@ -67,7 +62,7 @@ fn library(written: &str, base: &Path, project: &Path, pkg_config: Option<&Strin
         None => vec![file.to_owned()],
     };
     Library {
-        id: identifier(stem.map_or(file, |stem| stem.strip_prefix("lib").unwrap_or(stem))),
+        id: identifier(stem.map_or(file, |stem| stem.strip_prefix("lib").unwrap_or(stem)), "lib"),
         variable: String::new(),
         paths: is_path.then(|| paths::for_project(written, base, project)).into_iter().collect(),
         linux: files(&["lib@.so", "lib@.so.*"]),

@@ -5,6 +5,7 @@ use super::values::Usage;
 use super::{Resolver, Step, decisions};
 use crate::api::{self, Kind, Notes, Skipped};
 use crate::c;
+use crate::names::identifier;
 use crate::spec::{Settings, Subject};
 
 impl Resolver<'_> {
@@ -33,7 +34,7 @@ impl Resolver<'_> {
         let header = &self.api.c[origin.header].name;
         let stem = header.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(header);
         let group = settings.group.as_ref().map(|group| &***group).or(listed).unwrap_or(stem);
-        let mut notes = Notes { group: identifier(group), decisions: decisions(settings), ..Notes::default() };
+        let mut notes = Notes { group: identifier(group, "group"), decisions: decisions(settings), ..Notes::default() };
         notes.retired = origin.is_retired();
         for (target, _) in self.namer.targets() {
             if let Some(reason) = skip_reason(settings, target) {
@@ -130,11 +131,4 @@ fn skip_reason(settings: &Settings, target: &str) -> Option<String> {
         "true" => Some(format!("it is skipped by {}", skip.span.short())),
         reason => Some(format!("{reason} ({})", skip.span.short())),
     }
-}
-
-/// `text` as something that can name a file in any package.
-fn identifier(text: &str) -> String {
-    let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let joined = words.join("_");
-    if joined.starts_with(|it: char| it.is_ascii_alphabetic()) { joined } else { format!("group{joined}") }
 }
