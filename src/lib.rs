@@ -15,7 +15,7 @@ mod generator;
 pub use emit::Language;
 pub use generator::{Error, Generation, Generator};
 
-// The pipeline: headers to C facts, a spec to rules, both to the IR, and that to files.
+// The pipeline: headers to C facts, a spec to rules, both to the IR, that to a plan for each call, and those to files.
 #[doc(hidden)]
 pub mod parse;
 
@@ -29,6 +29,9 @@ mod resolve;
 
 #[doc(hidden)]
 pub mod api;
+
+#[doc(hidden)]
+pub mod lower;
 
 #[doc(hidden)]
 pub mod emit;

@@ -9,9 +9,11 @@ use crate::project::Inputs;
 enum Stage {
     /// What the C compiler knows
     C,
-    /// The IR that the targets spell
+    /// What everything means
     #[default]
     Api,
+    /// The steps of each call, which the targets spell
+    Plan,
 }
 
 #[derive(clap::Args)]
@@ -28,6 +30,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     match arguments.stage {
         Stage::C => console.print_json(&crate::parse::parse(&project.request, &isolation()?)?.unit)?,
         Stage::Api => console.print_json(&project.api)?,
+        Stage::Plan => {
+            let plans = project.plans.iter().map(|(id, plan)| (&project.api[id].name.c, plan));
+            console.print_json(&plans.collect::<indexmap::IndexMap<_, _>>())?;
+        }
     }
     Ok(Outcome::Success)
 }

@@ -1,9 +1,11 @@
 //! What a target is given, and what it gives back.
 
-use super::probe::{Fact, Probe};
+use super::common::probe::{Fact, Probe};
+use super::common::support::{Feature, Support};
 use crate::api::{Api, Item, Name};
 use crate::diag::Result;
 use crate::files::FileSet;
+use crate::lower::Plans;
 use crate::names::{Case, Claim};
 use rustc_hash::FxHashMap;
 
@@ -22,6 +24,9 @@ pub trait Target {
 
     /// The `folder` option.
     fn folder(options: &Self::Options) -> Option<&str>;
+
+    /// What its packages do about a feature of the spec.
+    fn support(feature: Feature, options: &Self::Options) -> Support;
 
     /// Generates the package.
     fn emit(job: &Job<Self::Options>) -> Result<Package>;
@@ -43,6 +48,7 @@ pub struct Tool {
 #[derive(Debug)]
 pub struct Job<'a, O> {
     pub api: &'a Api,
+    pub plans: &'a Plans,
     pub options: &'a O,
     /// The packages of the spec's `uses`, in order. Each is generated apart, and is referred to by name.
     pub used: Vec<Used<'a, O>>,
@@ -59,6 +65,7 @@ impl<'a, O> Job<'a, O> {
     pub fn narrow<P>(&self, part: fn(&O) -> &P) -> Job<'a, P> {
         Job {
             api: self.api,
+            plans: self.plans,
             options: part(self.options),
             used: self.used.iter().map(|used| used.narrow(part)).collect(),
             project_folder: self.project_folder,

@@ -15,6 +15,7 @@ use crate::c;
 use crate::diag::{Diagnostic, Result};
 use crate::emit::{Job, Language, Options, Package};
 use crate::files::Destination;
+use crate::lower::Plans;
 use crate::parallel;
 use crate::parse::{self, Isolation};
 use crate::resolve;
@@ -74,6 +75,7 @@ pub struct Flags {
 #[derive(Debug)]
 pub struct Project {
     pub api: Api,
+    pub plans: Plans,
     pub options: Options,
     /// The projects of the spec's `uses`.
     pub used: Vec<Project>,
@@ -180,6 +182,7 @@ impl Project {
         let (roots, compiler_args) = (parsed.roots, parsed.compiler_args);
         let warnings = [parsed.warnings, warnings].concat();
         Ok(Self {
+            plans: Plans::new(&api, used.iter().map(|project| &project.plans)),
             api,
             options: targets,
             used,
@@ -227,7 +230,7 @@ impl Project {
     /// What a target is given. `project_folder` is from [`Project::way_back`].
     pub fn job<'a>(&'a self, project_folder: &'a str) -> Job<'a, Options> {
         let used = self.used.iter().map(|used| used.job(project_folder)).collect();
-        Job { api: &self.api, options: &self.options, used, project_folder }
+        Job { api: &self.api, plans: &self.plans, options: &self.options, used, project_folder }
     }
 
     /// The way from a package's folder to the project's.

@@ -126,6 +126,7 @@ impl Resolver<'_> {
             },
         };
         let nullable = match (&settings.nullable, &meaning) {
+            (Some(nullable), Meaning::Handle(_)) if self.api.c.is_integer(ty) => nullable.value,
             _ if spaces.is_empty() => false,
             (Some(nullable), _) => nullable.value,
             (None, Meaning::Handle(_)) => usage == Usage::Stored,

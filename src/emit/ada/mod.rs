@@ -19,6 +19,7 @@ mod package;
 mod probe;
 mod project;
 mod records;
+mod support;
 mod ty;
 mod types;
 mod unit;
@@ -28,7 +29,7 @@ mod variables;
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Job, Package, Target, Tool};
+use super::{Feature, Job, Package, Support, Target, Tool};
 use crate::diag::Result;
 use crate::names::Case;
 use catalog::Catalog;
@@ -56,6 +57,10 @@ impl Target for Ada {
 
     fn folder(options: &Options) -> Option<&str> {
         options.folder.as_deref()
+    }
+
+    fn support(feature: Feature, _: &Options) -> Support {
+        support::support(feature)
     }
 
     fn emit(job: &Job<Options>) -> Result<Package> {

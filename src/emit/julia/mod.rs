@@ -17,6 +17,7 @@ mod package;
 mod probe;
 mod project;
 mod records;
+mod support;
 mod syntax;
 mod types;
 
@@ -25,7 +26,7 @@ pub use options::{DropIn, Options, Pointers};
 pub use syntax::{defined_names, map_words};
 
 use super::probe::{Fact, Probe};
-use super::{Binding, Job, Package, Target, Tool};
+use super::{Binding, Feature, Job, Package, Support, Target, Tool};
 use crate::api::{Item, TypeId};
 use crate::diag::Result;
 use crate::names::Case;
@@ -57,6 +58,10 @@ impl Target for Julia {
 
     fn folder(options: &Options) -> Option<&str> {
         options.folder.as_deref()
+    }
+
+    fn support(feature: Feature, _: &Options) -> Support {
+        support::support(feature)
     }
 
     fn emit(job: &Job<Options>) -> Result<Package> {

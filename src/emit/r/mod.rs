@@ -21,12 +21,13 @@ mod records;
 mod redeclare;
 mod runtime;
 mod sources;
+mod support;
 mod types;
 
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Binding, Job, Package, Target, Tool};
+use super::{Binding, Feature, Job, Package, Support, Target, Tool};
 use crate::api::{Api, Item};
 use crate::diag::Result;
 use crate::names::Case;
@@ -48,6 +49,10 @@ impl Target for R {
 
     fn folder(options: &Options) -> Option<&str> {
         options.folder.as_deref()
+    }
+
+    fn support(feature: Feature, _: &Options) -> Support {
+        support::support(feature)
     }
 
     fn emit(job: &Job<Options>) -> Result<Package> {

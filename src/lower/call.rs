@@ -1,0 +1,117 @@
+//! The call itself, with what surrounds it: asking for a size first, giving up handles, trying again, and checking.
+
+use super::arguments::{allocate, arrays, counts, output_cells, tell_capacity};
+use super::plan::{Condition, Detail, Life, Op, Size, SlotId};
+use super::results::{Handed, discards};
+use super::slots::Slots;
+use crate::api::{Api, ArrayLength, CodeSource, Function, Initial, Query, Release};
+
+/// The steps from the first call of C to the last check. Any that must come sooner are added to `before`.
+pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<Op>) -> Vec<Op> {
+    let closures: Vec<(SlotId, Life)> = slots.closures().map(|(id, callback)| (id, callback.life)).collect();
+    let install = closures.iter().map(|(id, _)| Op::Install(*id)).collect();
+    let mut ops = match &function.query {
+        None => attempt(api, function, slots, install, before),
+        Some(query) => [install, queried(api, function, query, slots, before)].concat(),
+    };
+    ops.extend(closures.iter().filter(|(_, life)| *life == Life::Call).map(|(id, _)| Op::Uninstall(*id)));
+    ops
+}
+
+/// Calls once with NULL to ask for the size, and again unless that is zero.
+fn queried(api: &Api, function: &Function, query: &Query, slots: &mut Slots, before: &mut Vec<Op>) -> Vec<Op> {
+    let answer = slots.at(query.answer);
+    let outputs: Vec<_> = arrays(function).filter(|(_, array)| array.length == ArrayLength::Queried).collect();
+    let is_a_capacity = |initial: &Initial| outputs.iter().any(|(id, _)| *initial == Initial::CapacityOf(id.0));
+    let capacities = counts(function).filter(|(_, count)| is_a_capacity(&count.initial));
+    before.extend(capacities.map(|(slot, _)| Op::Store { slot, size: Size::Fixed(0) }));
+
+    let mut ops = vec![call_c(api, function, outputs.iter().map(|(id, _)| *id).collect())];
+    ops.extend(check(api, function, slots, &query.tolerated, Handed::ByQuery));
+    let mut again = handed_out_by_query(api, function, query, slots);
+    for (id, array) in outputs {
+        let room = allocate(slots, id, array, Size::Of(answer), &mut ops);
+        again.extend(tell_capacity(function, id, room));
+    }
+    let mut sooner = Vec::new();
+    let second = attempt(api, function, slots, Vec::new(), &mut sooner);
+    ops.push(Op::When { condition: Condition::Positive(answer), body: [again, sooner, second].concat() });
+    ops
+}
+
+/// Frees what the first call of a query handed out, since the second hands it out anew.
+fn handed_out_by_query(api: &Api, function: &Function, query: &Query, slots: &Slots) -> Vec<Op> {
+    let on_success = discards(api, function, slots, Handed::ByQuery, false);
+    let mut ops = discards(api, function, slots, Handed::ByQuery, true);
+    match query.tolerated.is_empty() || on_success.is_empty() || function.check.is_none() {
+        true => ops.extend(on_success),
+        false => ops.push(Op::When { condition: Condition::Succeeded, body: on_success }),
+    }
+    if !ops.is_empty() {
+        ops.extend(output_cells(function).map(Op::Clear));
+    }
+    ops
+}
+
+/// The real call. Nothing that may raise comes between `install` and C.
+fn attempt(api: &Api, function: &Function, slots: &mut Slots, install: Vec<Op>, before: &mut Vec<Op>) -> Vec<Op> {
+    let released = |release: Release| {
+        let parameters = function.parameters.iter().enumerate();
+        parameters.filter(move |(_, parameter)| parameter.release == Some(release))
+    };
+    let freed: Vec<SlotId> = released(Release::Frees).map(|(position, _)| SlotId(position)).collect();
+    let mut ops = install;
+    ops.push(call_c(api, function, Vec::new()));
+    ops.extend(retry(api, function, slots, before));
+    if !freed.is_empty() {
+        if !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.imported.is_some()) {
+            ops = vec![Op::InContextOf { slots: freed.clone(), body: ops }];
+        }
+        ops.insert(0, Op::PrepareToFree(freed.clone()));
+        ops.push(Op::MarkFreed(freed));
+    }
+    ops.extend(
+        released(Release::Takes)
+            .map(|(position, parameter)| Op::Disown { slot: SlotId(position), taker: parameter.taker().map(SlotId) }),
+    );
+    ops.extend(check(api, function, slots, &[], Handed::ByCall));
+    ops
+}
+
+fn call_c(api: &Api, function: &Function, without: Vec<SlotId>) -> Op {
+    Op::Call {
+        without,
+        errno: function.check.as_ref().is_some_and(|check| api[check.domain].code == CodeSource::Errno),
+    }
+}
+
+/// When memory ran out: undo the first try, collect, and try once more.
+fn retry(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<Op>) -> Option<Op> {
+    let check = function.check.as_ref().filter(|check| check.retry)?;
+    let mut codes = api[check.domain].out_of_memory.clone();
+    codes.retain(|code| !check.answers.contains(code));
+    if codes.is_empty() {
+        return None;
+    }
+    let mut body = discards(api, function, slots, Handed::ByCall, true);
+    body.extend(output_cells(function).map(Op::Clear));
+    for (count, _) in counts(function).filter(|(_, count)| count.by_reference) {
+        let first = slots.add_size(format!("{}_at_first", slots[count].name.c));
+        before.push(Op::Store { slot: first, size: Size::Of(count) });
+        body.push(Op::Store { slot: count, size: Size::Of(first) });
+    }
+    body.extend([Op::Collect, call_c(api, function, Vec::new())]);
+    Some(Op::When { condition: Condition::FailedWith(codes), body })
+}
+
+/// After a failure C is taken to hold none of the call's closures.
+fn check(api: &Api, function: &Function, slots: &Slots, tolerated: &[i128], handed: Handed) -> Option<Op> {
+    let check = function.check.as_ref()?;
+    let mut on_failure = discards(api, function, slots, handed, true);
+    on_failure.extend(slots.closures().map(|(id, _)| Op::Uninstall(id)));
+    Some(Op::Check {
+        allowed: [&check.answers, tolerated].concat(),
+        detail: check.detail.map(|detail| Detail { function: detail.function, handle: SlotId(detail.handle) }),
+        on_failure,
+    })
+}

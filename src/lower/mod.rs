@@ -1,0 +1,57 @@
+//! The IR to plans: the steps of each call, decided once for every target.
+
+mod arguments;
+mod call;
+mod outcome;
+mod plan;
+mod queries;
+mod results;
+mod slots;
+
+pub use plan::*;
+
+use crate::api::{Api, Function, FunctionId};
+use crate::parallel;
+
+/// A plan for each of [`Api::functions`].
+#[derive(Debug)]
+pub struct Plans {
+    plans: Vec<Plan>,
+    /// Whether C may call a closure during a call that was not given it.
+    has_lasting_closures: bool,
+}
+
+impl Plans {
+    /// `used` are the plans of the packages that `api` uses.
+    pub fn new<'a>(api: &Api, mut used: impl Iterator<Item = &'a Self>) -> Self {
+        let has_lasting_closures =
+            api.functions.iter().any(slots::has_lasting_closure) || used.any(|plans| plans.has_lasting_closures);
+        let plans = parallel::map(&api.functions, |function| plan(api, function, has_lasting_closures));
+        Self { plans, has_lasting_closures }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FunctionId, &Plan)> {
+        self.plans.iter().enumerate().map(|(index, plan)| (FunctionId(index), plan))
+    }
+}
+
+impl std::ops::Index<FunctionId> for Plans {
+    type Output = Plan;
+
+    fn index(&self, id: FunctionId) -> &Plan {
+        &self.plans[id.0]
+    }
+}
+
+fn plan(api: &Api, function: &Function, has_lasting_closures: bool) -> Plan {
+    let mut slots = slots::Slots::new(api, function);
+    let results = results::outputs(api, function, &slots);
+    let mut body = arguments::prepare(api, function, &mut slots);
+    let notes = outcome::note_contexts(api, function, &mut slots, &mut body);
+    let mut rest = call::call(api, function, &mut slots, &mut body);
+    let may_call_back = has_lasting_closures || slots.closures().next().is_some();
+    rest.extend(outcome::settle(api, function, &slots, &results, &notes, may_call_back));
+    body.extend(outcome::hold(function, &mut slots, &results, rest));
+    let status = function.check.as_ref().map(|check| Status { domain: check.domain, slot: slots.at(check.status) });
+    Plan { returned: slots.returned(), slots: slots.into_vec(), status, body, results }
+}

@@ -1,0 +1,325 @@
+//! What a call does: typed storage, and then steps. This is the contract between the stage and the targets.
+
+use crate::api::{ContextId, Direction, ErrorId, FunctionId, HandleId, Name, PerTarget, Pool, Space, Unit, Value};
+use crate::c;
+use serde::Serialize;
+
+/// One wrapper, in no language.
+#[derive(Clone, Debug, Serialize)]
+pub struct Plan {
+    /// One for each of C's parameters, in order; then [`Plan::returned`]; then any that the steps need for themselves.
+    pub slots: Vec<Slot>,
+    /// The slot for what C returns. Its position is the number of C's parameters.
+    pub returned: SlotId,
+    /// None if the function is not checked.
+    pub status: Option<Status>,
+    /// The last step is [`Op::Return`], or a [`Op::Hold`] that ends in it.
+    pub body: Vec<Op>,
+    /// What the user gets, the return value first.
+    pub results: Vec<Output>,
+}
+
+/// A position in [`Plan::slots`] or [`Callback::slots`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct SlotId(pub usize);
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Slot {
+    /// For a slot that is no parameter, only a suggestion, which may collide with another.
+    pub name: Name,
+    /// As C declares it.
+    pub ty: c::Type,
+    pub storage: Storage,
+    pub given: Given,
+    pub direction: Direction,
+    /// One for each level of pointer, outermost first. Empty when it is no address.
+    pub spaces: Vec<Space>,
+    /// The user's own type for it, in the target's language.
+    pub replacement: PerTarget<String>,
+    pub lasts: Lasts,
+}
+
+/// What a slot holds, and so what C gets for it. Of a [`Value`], a target reads only how it is typed: who frees it
+/// and how large it must be are in the steps.
+#[derive(Clone, Debug, Serialize)]
+pub enum Storage {
+    /// Nothing for the user: C returns `void`, or this is a hidden parameter of a callback, such as a length.
+    Unused,
+    /// One value, which is passed as it is. A nullable handle that is an integer has zero for NULL.
+    Value(Value),
+    /// One value in the wrapper's memory. C gets its address.
+    Cell(Value),
+    /// An array in host memory. C gets its address, which is NULL only if the user left the array out: never for an
+    /// empty one.
+    Array(Elements),
+    /// An array, and a record that carries it. C gets the record or its address.
+    Span(Span),
+    /// This integer, or for a pointer this address.
+    Constant(i128),
+    /// A function of the user's. C gets an entry point that calls it.
+    Closure(Box<Callback>),
+    /// The pointer that leads the entry point to the closure in this slot; NULL if that was left out.
+    UserData(SlotId),
+    /// A size that the steps work out. C does not get it.
+    Size,
+    /// A context that the steps note. C does not get it.
+    Context(ContextId),
+}
+
+/// Whether a slot is one of the wrapper's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Given {
+    Never,
+    Always,
+    /// The user may leave it out, and C then gets NULL.
+    Optionally,
+}
+
+/// How long the form of an argument that C sees, such as a copy of a string, must stay alive and in place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Lasts {
+    /// Until C returns.
+    Call,
+    /// Until the wrapper does: an [`Op::Hold`] lists it.
+    Wrapper,
+    /// Beyond that: an [`Op::Keep`] lists it.
+    Kept,
+}
+
+/// By the slot's direction: an input is only read; an output is allocated by the wrapper; any other is an argument
+/// that C may change in place.
+#[derive(Clone, Debug, Serialize)]
+pub struct Elements {
+    /// An `unsigned char` for `void *`.
+    pub element: Value,
+    /// What every length of this array counts.
+    pub unit: Unit,
+    /// The user sees a string. An input gets a final NUL that its length leaves out; a result ends at its first NUL.
+    pub text: bool,
+    /// An input of pointers, to which the wrapper adds a null one.
+    pub terminated: bool,
+}
+
+/// For an input the argument is the array, and for an output its capacity. The record's other fields start as zeros
+/// or as their presets.
+#[derive(Clone, Debug, Serialize)]
+pub struct Span {
+    pub elements: Elements,
+    pub record: c::RecordId,
+    pub by_reference: bool,
+    /// Positions among the record's fields.
+    pub data: usize,
+    pub length: usize,
+}
+
+/// What an entry point does when C calls it: read `arguments`, call the user's function, and convert its result.
+///
+/// An error inside never unwinds through C. C gets `on_error`, and the first such error waits for an [`Op::Rethrow`]
+/// or an [`Op::Check`]. A closure that lives for the [`Life::Call`] is not run again after its error.
+#[derive(Clone, Debug, Serialize)]
+pub struct Callback {
+    /// Never variadic.
+    pub signature: c::Signature,
+    /// One for each of the signature's parameters, and then `returned`. Each is a [`Storage::Value`] or unused.
+    pub slots: Vec<Slot>,
+    pub returned: SlotId,
+    /// What the user's function is given. Nothing here is owned or freed.
+    pub arguments: Vec<Output>,
+    /// The parameter that gets the [`Storage::UserData`] back. Without one, each live closure needs its own entry point.
+    pub user_data: Option<SlotId>,
+    pub life: Life,
+    /// An integer or an address; a record comes back as zeros.
+    pub on_error: i128,
+}
+
+/// When an installed closure, and its entry point, may go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Life {
+    /// At its [`Op::Uninstall`].
+    Call,
+    /// When C has called it once.
+    Once,
+    /// When what an [`Op::Keep`] gave it to lets it go.
+    Kept,
+    Forever,
+}
+
+/// Where a call's status is, and how it is judged.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Status {
+    pub domain: ErrorId,
+    /// The returned value, or a cell.
+    pub slot: SlotId,
+}
+
+/// A count of bytes or of elements. One that overflows is an error, never a smaller number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum Size {
+    Fixed(u64),
+    /// The integer that a slot holds now. Below zero is an error.
+    Of(SlotId),
+    /// Likewise, but below zero counts as zero.
+    OrZero(SlotId),
+    /// The field at this position of a span's record. Below zero counts as zero.
+    Field(SlotId, usize),
+    /// The one length of these array arguments, each in its own unit. It is an error if those that were given differ,
+    /// and zero if none was.
+    LengthOf(Vec<SlotId>),
+    /// The one result of another function's wrapper, given the arguments in these slots. Below zero is an error.
+    Asked(FunctionId, Vec<SlotId>),
+    Plus(Box<Size>, u64),
+    Times(Box<Size>, u64),
+}
+
+/// One step. A step that raises ends the wrapper.
+#[derive(Clone, Debug, Serialize)]
+pub enum Op {
+    /// Run the package's initializer hook, if it has one.
+    Initialize,
+    /// Check an argument's type and range, and put it in its slot, with its records' presets. For a span, that includes
+    /// making the record, and an output's array. NULL is refused for a cell, an array or a closure that is
+    /// [`Given::Always`], and inside a cell or an array unless its value is nullable.
+    Convert(SlotId),
+    /// Raise an error that names the argument, unless this holds.
+    Require(Requirement),
+    /// Make a cell hold zeros, and its record's presets. The same cell may be cleared again later.
+    Clear(SlotId),
+    /// Make an integer value, a cell or a [`Storage::Size`] hold a size. One that does not fit its type is an error.
+    /// The same slot may be stored in again later.
+    Store { slot: SlotId, size: Size },
+    /// Make an output array, of zeros and its records' presets. A length in bytes is rounded up to whole elements.
+    Allocate { slot: SlotId, length: Size },
+    /// Ask which context is current.
+    NoteContext { context: ContextId, into: SlotId },
+    /// These arguments stay alive and in place throughout `body`, even if the user holds no other reference to them.
+    Hold { slots: Vec<SlotId>, body: Vec<Op> },
+    /// From now on C may call this closure, for its [`Life`].
+    Install(SlotId),
+    /// C will not call this closure again. It may be gone already.
+    Uninstall(SlotId),
+    /// C is about to free the handles or memory in these values, cells or arrays. First refuse, with nothing changed,
+    /// if an owned one occurs twice or if they belong to different contexts; then free their owned children.
+    PrepareToFree(Vec<SlotId>),
+    /// Run `body` in the context that those same handles were made in, if they have one, and then go back.
+    InContextOf { slots: Vec<SlotId>, body: Vec<Op> },
+    /// Call C with the slots of its parameters, but NULL for the arrays in `without`, and fill [`Plan::returned`].
+    /// With `errno`, set that to zero once the symbol has been found, and save it as soon as C returns.
+    Call { without: Vec<SlotId>, errno: bool },
+    /// What [`Op::PrepareToFree`] found in these slots is freed: using it is an error, nothing frees it again, and
+    /// what it kept is let go. C may have put something else in a cell meanwhile.
+    MarkFreed(Vec<SlotId>),
+    /// C has taken over what is in this value or array, so it is borrowed from now on. `taker` becomes the parent of
+    /// a handle that has none.
+    Disown { slot: SlotId, taker: Option<SlotId> },
+    /// Free at once whatever the user has dropped, where that is left to a collector.
+    Collect,
+    /// Free what C handed out, since the user will not get it.
+    Discard(Discard),
+    /// Unless the status is a success or its code is `allowed`: describe the failure, run `on_failure`, and raise.
+    /// A callback's error that is waiting is raised in place of the failure.
+    Check { allowed: Vec<i128>, detail: Option<Detail>, on_failure: Vec<Op> },
+    /// Run `body` only if the condition holds.
+    When { condition: Condition, body: Vec<Op> },
+    /// Make the user's value for this one of [`Plan::results`] now. Its slot is left as C filled it.
+    Read(usize),
+    /// Keep these arguments alive and in place in the pool of a handle, or with None of the package. With `replaces`,
+    /// what was in that pool is then let go.
+    Keep { slots: Vec<SlotId>, pool: Pool, holder: Option<SlotId>, replaces: bool },
+    /// Empty the pool of a handle, or with None that of every holder.
+    LetGo { pool: Pool, holder: Option<SlotId> },
+    /// A context is gone, and its handles count as freed. If it is not known which, all stay usable, but none is freed
+    /// automatically any more.
+    EndContext { context: ContextId, which: Option<SlotId> },
+    /// If a callback's error is waiting: free the owned handles among these results, which have been read, and raise it.
+    Rethrow { abandoned: Vec<usize> },
+    /// Read, in order, the results that have not been read, and return them all.
+    Return,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Requirement {
+    /// The pointer, string or handle in this value is not NULL.
+    NotNull(SlotId),
+    /// This array, if it was given, has exactly this length.
+    Length { slot: SlotId, length: Size },
+    /// The memory that this value points at has at least this many bytes, where its size is known.
+    Room { slot: SlotId, bytes: Size },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Condition {
+    /// The status is a success.
+    Succeeded,
+    /// It is not, though an [`Op::Check`] allowed it.
+    Answered,
+    /// It is a failure with one of these codes, and no callback's error is waiting.
+    FailedWith(Vec<i128>),
+    /// The integer in this slot is above zero.
+    Positive(SlotId),
+}
+
+/// A function from a handle to a better text for a failure. It is passed over if the handle or the text is NULL.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Detail {
+    pub function: FunctionId,
+    /// A value or a cell.
+    pub handle: SlotId,
+}
+
+/// What C left in a value, a cell or each element of an array, which has not been read. A null one needs no freeing,
+/// and a failure to free is ignored.
+#[derive(Clone, Debug, Serialize)]
+pub struct Discard {
+    pub slot: SlotId,
+    /// As [`Output::used`].
+    pub used: Option<Size>,
+    pub by: Disposal,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Disposal {
+    /// As this kind of handle is freed.
+    Handle(HandleId),
+    /// With this function, which takes just the pointer.
+    Function(FunctionId),
+}
+
+/// One value for the user: a wrapper's result, or an argument of a closure.
+#[derive(Clone, Debug, Serialize)]
+pub struct Output {
+    /// Its field in the record of several results.
+    pub name: Name,
+    pub slot: SlotId,
+    /// Of the slot's value, or of each element of its array.
+    pub reading: Reading,
+    /// How much of an array or a span C filled, in its unit; never trusted past its length. None for all of it.
+    pub used: Option<Size>,
+    /// It is an in-out argument. A language that can change an argument in place may do that instead.
+    pub updated: bool,
+    /// The spec prefers an `out` parameter, in a language that has them.
+    pub as_parameter: bool,
+}
+
+/// How one of C's values becomes the user's. NULL never crashes: if the value is nullable it is the language's own
+/// null, which differs from an empty string or array.
+#[derive(Clone, Debug, Serialize)]
+pub enum Reading {
+    /// By its type alone.
+    Plain,
+    /// A handle or a block of memory.
+    Handle {
+        /// The user must free it, unless it is null. Its kind then has a function that frees it.
+        owned: bool,
+        /// The argument that must outlive it.
+        parent: Option<SlotId>,
+        /// Of memory.
+        bytes: Option<Size>,
+    },
+    /// Copy the string, and then free C's with this function, which takes just the pointer.
+    Text { free: Option<FunctionId> },
+    /// Copy the array that the value points at, and then free C's likewise. With no length it ends before its first
+    /// null pointer. The length is not worked out for NULL, which is empty unless the value is nullable.
+    Slice { length: Option<Size>, free: Option<FunctionId> },
+    /// The integer in the field at this position of an input span's record: how much C consumed.
+    Consumed(usize),
+}

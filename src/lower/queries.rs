@@ -1,0 +1,115 @@
+//! Questions that targets ask of a plan, for signatures and help pages.
+
+use super::plan::{Callback, Elements, Given, Op, Output, Plan, Reading, Requirement, Size, Slot, SlotId, Storage};
+use crate::api::Value;
+use std::ops::Index;
+
+impl Index<SlotId> for Plan {
+    type Output = Slot;
+
+    fn index(&self, id: SlotId) -> &Slot {
+        &self.slots[id.0]
+    }
+}
+
+impl Index<SlotId> for Callback {
+    type Output = Slot;
+
+    fn index(&self, id: SlotId) -> &Slot {
+        &self.slots[id.0]
+    }
+}
+
+impl Slot {
+    /// What a value or a cell holds, or one element of an array or a span.
+    pub fn value(&self) -> Option<&Value> {
+        match &self.storage {
+            Storage::Value(value) | Storage::Cell(value) => Some(value),
+            _ => self.elements().map(|elements| &elements.element),
+        }
+    }
+
+    /// The array of an array or a span.
+    pub fn elements(&self) -> Option<&Elements> {
+        match &self.storage {
+            Storage::Array(elements) => Some(elements),
+            Storage::Span(span) => Some(&span.elements),
+            _ => None,
+        }
+    }
+
+    pub fn callback(&self) -> Option<&Callback> {
+        if let Storage::Closure(callback) = &self.storage { Some(callback) } else { None }
+    }
+}
+
+impl Output {
+    /// Whether the user must free it.
+    pub fn is_owned(&self) -> bool {
+        matches!(self.reading, Reading::Handle { owned: true, .. })
+    }
+}
+
+impl Op {
+    /// The steps inside it.
+    pub fn body(&self) -> &[Self] {
+        match self {
+            Self::Hold { body, .. } | Self::InContextOf { body, .. } | Self::When { body, .. } => body,
+            Self::Check { on_failure, .. } => on_failure,
+            _ => &[],
+        }
+    }
+}
+
+impl Plan {
+    /// The slots of C's parameters.
+    pub fn parameters(&self) -> impl Iterator<Item = (SlotId, &Slot)> + Clone {
+        self.slots[..self.returned.0].iter().enumerate().map(|(position, slot)| (SlotId(position), slot))
+    }
+
+    /// Those that the wrapper takes from the user, in C's order.
+    pub fn arguments(&self) -> impl Iterator<Item = (SlotId, &Slot)> + Clone {
+        self.parameters().filter(|(_, slot)| slot.given != Given::Never)
+    }
+
+    pub fn callbacks(&self) -> impl Iterator<Item = (SlotId, &Callback)> {
+        self.parameters().filter_map(|(id, slot)| Some((id, slot.callback()?)))
+    }
+
+    /// Every step, each before those inside it.
+    pub fn ops(&self) -> impl Iterator<Item = &Op> {
+        let mut waiting: Vec<&Op> = self.body.iter().rev().collect();
+        std::iter::from_fn(move || waiting.pop().inspect(|op| waiting.extend(op.body().iter().rev())))
+    }
+
+    /// The result that is read from a slot.
+    pub fn result_of(&self, slot: SlotId) -> Option<&Output> {
+        self.results.iter().find(|output| output.slot == slot)
+    }
+
+    /// The length that an output array is allocated with.
+    pub fn allocation_of(&self, array: SlotId) -> Option<&Size> {
+        self.ops().find_map(|op| match op {
+            Op::Allocate { slot, length } if *slot == array => Some(length),
+            _ => None,
+        })
+    }
+
+    /// How many bytes the memory behind a pointer argument must have.
+    pub fn room_for(&self, pointer: SlotId) -> Option<&Size> {
+        self.ops().find_map(|op| match op {
+            Op::Require(Requirement::Room { slot, bytes }) if *slot == pointer => Some(bytes),
+            _ => None,
+        })
+    }
+
+    /// Whether the call frees an argument.
+    pub fn frees(&self, argument: SlotId) -> bool {
+        self.ops().any(|op| matches!(op, Op::MarkFreed(slots) if slots.contains(&argument)))
+    }
+
+    /// Whether C takes an argument over.
+    pub fn takes(&self, argument: SlotId) -> bool {
+        self.ops().any(|op| matches!(op, Op::Disown { slot, .. } if *slot == argument))
+    }
+}
