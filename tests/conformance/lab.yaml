@@ -1,0 +1,16 @@
+format: 1
+name: lab
+extends:
+  - scenarios/packaging.yaml
+  - scenarios/values.yaml
+  - scenarios/arrays.yaml
+  - scenarios/errors.yaml
+  - scenarios/handles.yaml
+  - scenarios/contexts.yaml
+  - scenarios/keeping.yaml
+  - scenarios/callbacks.yaml
+  - scenarios/matching.yaml
+  - scenarios/naming.yaml
+targets:
+  r: {files: programs/phasor.R}
+  ada: {packages: {lab.h: {name: Api}}}

@@ -1,0 +1,181 @@
+/* A library that prints what it is asked. Nothing that it hands out is ever really freed, so a late use shows in the trace. */
+#ifndef LAB_H
+#define LAB_H
+
+#include <stddef.h>
+#include <lab_more.h>
+#include <lab_foreign.h>
+
+/* The programs print through these, so that their lines and the library's keep their order. */
+void say(const char *text);
+void say_number(const char *label, double number);
+void say_text(const char *label, const char *text);
+
+/* Values */
+
+typedef struct { int size, level; } setting;
+typedef struct { float re, im; } phasor;
+typedef enum { TAP_HOT = 1, TAP_COLD = 2 } tap;
+#define GRADE_LOW 10
+#define GRADE_HIGH 20
+
+void bounds_of(int middle, int *least, int *most);
+void bump(int *counter);
+void show_maybe(const int *maybe);
+void deliver(int *wanted, int *unwanted);
+void configure(int reserved, void *unused, const setting *chosen);
+void poke(void *place);
+void show_names(const char *needed, const char *spare);
+int is_odd(int number);
+void open_taps(unsigned taps, int grade);
+int next_shelf_number(int shelf_number);
+phasor conjugate(phasor wave);
+double add_up(int count, ...);
+void set_option(const void *option);
+#define TWICE(x) (2 * (x))
+static inline int thrice(int x) { return 3 * x; }
+
+/* Arrays */
+
+typedef struct { const void *data; size_t size, position; } inflow;
+typedef struct { void *data; size_t size, position; } outflow;
+
+void show_ints(const int *numbers, int count);
+void show_optional(const int *optional, int count);
+void show_bytes(const void *bytes, size_t size);
+void show_text(const char *letters, size_t size);
+void show_pairs(const int *left, const int *right, int count);
+void show_triple(const int *triple);
+void show_short(const unsigned char *few, signed char count);
+void show_wide(const int *wide, size_t size);
+void show_words(const char *const *words);
+void negate_all(int *changed, int count);
+void count_to(int *counted, int count);
+int fill_some(int *filled, int capacity, int claim);
+void fill_through(int *through, size_t *capacity);
+int spell(int size, char *spelled, int capacity);
+int row_size(int row);
+void copy_row(int row, int *copied, int capacity);
+const int *lend_ints(int count);
+void give_ints(int **given, size_t *count);
+char *give_text(void);
+void give_unwanted_text(char **ignored);
+void take_back(void *memory);
+void pour(outflow *sink, inflow *source);
+
+/* Errors */
+
+typedef enum { LAB_OK, LAB_BROKEN, LAB_BUSY, LAB_NO_MEMORY, LAB_TOO_SMALL } lab_status;
+#define STEP_DONE 0
+#define STEP_ROW 100
+#define STEP_JAMMED 5
+
+const char *status_text(lab_status status);
+lab_status end_with(int code);
+lab_status poll_with(int code);
+lab_status last_status(void);
+lab_status unchecked_status(void);
+lab_status shown_status(void);
+int halve(int number, lab_status *outcome);
+lab_status list_tight(int *tight, int *count);
+int step_with(int code);
+int other_step(int code);
+size_t pack(int code);
+int is_pack_error(size_t status);
+int pack_error_code(size_t status);
+const char *pack_error_text(int code);
+int fail_quietly(void);
+int stain_errno(void);
+int fail_with_errno(int number);
+
+/* Handles */
+
+typedef struct jar *jar_t;
+typedef struct lid *lid_t;
+typedef struct shelf *shelf_t;
+typedef struct lamp *lamp_t;
+typedef long ticket_t;
+typedef int plan_t;
+#define PLAN_DEFAULT 0
+
+jar_t jar_make(int id);
+void jar_drop(jar_t jar);
+void jar_drop_all(const jar_t *jars, int count);
+void jar_show(jar_t jar);
+const char *jar_label(jar_t jar);
+const char *jar_complaint(jar_t jar);
+lab_status jar_break(jar_t jar);
+lab_status jar_smash(jar_t smashed);
+jar_t jar_newest(void);
+lab_status jar_try(int id, int failures, jar_t *made);
+lab_status jar_list(jar_t *beside, int *listed, int *count);
+lid_t lid_make(jar_t jar, int id);
+lid_t lid_make_for(jar_t other, jar_t chosen, int id);
+void lid_drop(lid_t lid);
+ticket_t ticket_take(int id);
+void ticket_return(ticket_t ticket);
+plan_t plan_make(int id);
+void plan_drop(plan_t plan);
+void plan_show(plan_t plan);
+void block_make(void **block, size_t size);
+void block_drop(void *block);
+void block_clear(void *block, int size);
+
+/* Contexts */
+
+void room_current(int *room);
+void room_enter(int room);
+void room_close(int room);
+void room_reset(void);
+lamp_t lamp_make(int id);
+void lamp_drop(lamp_t lamp);
+void lamp_drop_slowly(int seconds, lamp_t lamp);
+void lamp_drop_all(const lamp_t *lamps, int count);
+
+/* What C keeps */
+
+shelf_t shelf_make(int id);
+shelf_t shelf_make_with(int id, jar_t first);
+void shelf_drop(shelf_t shelf);
+void shelf_put(shelf_t shelf, jar_t put);
+lab_status shelf_offer(shelf_t shelf, jar_t offered, int code);
+void shelf_queue(shelf_t shelf, jar_t queued);
+lab_status shelf_wait(shelf_t shelf, int code);
+void shelf_adopt(shelf_t shelf, jar_t adopted);
+const char *shelf_rename(shelf_t shelf, const char *title);
+void shelf_show(shelf_t shelf);
+void pin(jar_t pinned);
+void unpin(void);
+
+/* Callbacks */
+
+void each_row(int (*visit)(const int *cells, int count, void *user), void *user);
+void with_two_pointers(void (*tagged)(void *other, void *mine), void *user);
+void later(int (*task)(void));
+void run_later(void);
+void set_listener(int (*listener)(int event, void *user), void *user);
+void fire(int event);
+lab_status subscribe(int (*subscriber)(void), int code);
+lab_status jar_ask(int (*asked)(void *user), void *user, int code, jar_t *answer);
+
+/* Matching and naming */
+
+typedef struct { int first_field, second_field; } two_fields;
+long matched(int by_name, int at_two, short of_type, float *by_pointee, void *by_kind, int **by_depth, const double *by_const,
+             int ahead, int marker, int behind, int forgotten);
+void show_fields(const two_fields *fields);
+extern int dial;
+int lab_get_PCIeLink(void);
+int lab_old_name(void);
+int lab_by_rule(void);
+int lab_skipped(void);
+int lab_excluded(void);
+int lab_by_hand(void);
+int lab_outdated(void) __attribute__((deprecated));
+
+/* The package */
+
+#define LAB_DEFINED (FROM_DEFINES + FROM_CLANG_ARGS)
+const char *library_name(void);
+
+#endif

@@ -1,0 +1,222 @@
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <lab.h>
+
+#define TRACE(...) (printf("  C: " __VA_ARGS__), say(""))
+
+void say(const char *text) { puts(text); fflush(stdout); }
+void say_number(const char *label, double number) { printf("%s: %g", label, number); say(""); }
+void say_text(const char *label, const char *text) { printf(text ? "%s: \"%s\"" : "%s: NULL", label, text); say(""); }
+
+/* Values */
+
+void bounds_of(int middle, int *least, int *most) { TRACE("outputs start as %d %d", *least, *most); *least = middle - 1; *most = middle + 1; }
+void bump(int *counter) { ++*counter; }
+void show_maybe(const int *maybe) { maybe ? TRACE("maybe %d", *maybe) : TRACE("maybe NULL"); }
+void deliver(int *wanted, int *unwanted) { *wanted = 1; *unwanted = 2; }
+void configure(int reserved, void *unused, const setting *chosen) { TRACE("configure %d %d {%d, %d}", reserved, !!unused, chosen->size, chosen->level); }
+void poke(void *place) { TRACE("poke %d", !!place); }
+void show_names(const char *needed, const char *spare) { TRACE("names [%s] [%s]", needed ? needed : "NULL", spare ? spare : "NULL"); }
+int is_odd(int number) { return number % 2 * 8; }
+void open_taps(unsigned taps, int grade) { TRACE("taps %u, grade %d", taps, grade); }
+int next_shelf_number(int shelf_number) { TRACE("shelf number %d", shelf_number); return shelf_number + 1; }
+phasor conjugate(phasor wave) { return (phasor){wave.re, -wave.im}; }
+void set_option(const void *option) { TRACE("option %g", *(const double *)option); }
+
+double add_up(int count, ...) {
+    va_list rest;
+    double sum = 0;
+    va_start(rest, count);
+    while (count--) sum += va_arg(rest, double);
+    va_end(rest);
+    return sum;
+}
+
+/* Arrays */
+
+static const char *or_null(const void *pointer) { return pointer ? "an address" : "NULL"; }
+
+void show_ints(const int *numbers, int count) {
+    printf("  C: %s, %d:", or_null(numbers), count);
+    for (int i = 0; i < count; i++) printf(" %d", numbers[i]);
+    say("");
+}
+
+void show_optional(const int *optional, int count) { show_ints(optional, count); }
+void show_bytes(const void *bytes, size_t size) { TRACE("%s, %zu bytes", or_null(bytes), size); }
+void show_text(const char *letters, size_t size) { TRACE("%s, %zu: [%s]", or_null(letters), size, letters ? letters : ""); }
+void show_pairs(const int *left, const int *right, int count) { show_ints(left, count); show_ints(right, count); }
+void show_triple(const int *triple) { show_ints(triple, 3); }
+void show_short(const unsigned char *few, signed char count) { show_bytes(few, (size_t)count); }
+void show_wide(const int *wide, size_t size) { show_bytes(wide, size); }
+void show_words(const char *const *words) { while (*words) TRACE("word %s", *words++); TRACE("no more words"); }
+void negate_all(int *changed, int count) { while (count--) changed[count] *= -1; }
+void count_to(int *counted, int count) { show_ints(counted, count); while (count--) counted[count] = count + 1; }
+int fill_some(int *filled, int capacity, int claim) { while (capacity--) filled[capacity] = 7; return claim; }
+void fill_through(int *through, size_t *capacity) { TRACE("capacity %zu", *capacity); *through = 9; *capacity = 1; }
+int row_size(int row) { TRACE("size of row %d", row); return row; }
+void copy_row(int row, int *copied, int capacity) { (void)row; count_to(copied, capacity); }
+const int *lend_ints(int count) { static const int lent[] = {4, 5, 6}; return count < 0 ? NULL : lent; }
+void give_ints(int **given, size_t *count) { *given = memcpy(malloc(16), (int[4]){8, 9}, 16); *count = 2; }
+char *give_text(void) { return strcpy(malloc(16), "given"); }
+void give_unwanted_text(char **ignored) { *ignored = give_text(); }
+void take_back(void *memory) { TRACE("taken back"); memset(memory, 'X', 15); }
+
+int spell(int size, char *spelled, int capacity) {
+    TRACE("spell into %s of %d", or_null(spelled), capacity);
+    if (spelled) memset(spelled, 'a', (size_t)size);
+    return size;
+}
+
+void pour(outflow *sink, inflow *source) {
+    TRACE("pour from %s of %zu into %s of %zu", or_null(source->data), source->size, or_null(sink->data), sink->size);
+    sink->position = source->position = source->size < sink->size ? source->size : sink->size;
+    memcpy(sink->data, source->data, sink->position);
+}
+
+/* Errors */
+
+const char *status_text(lab_status status) { return status == LAB_BROKEN ? "it broke" : "something else"; }
+lab_status end_with(int code) { return (lab_status)code; }
+lab_status poll_with(int code) { return (lab_status)code; }
+lab_status last_status(void) { return LAB_BROKEN; }
+lab_status unchecked_status(void) { return LAB_BUSY; }
+lab_status shown_status(void) { return LAB_OK; }
+int halve(int number, lab_status *outcome) { *outcome = number % 2 ? LAB_BROKEN : LAB_OK; return number / 2; }
+int step_with(int code) { return code; }
+int other_step(int code) { return code; }
+size_t pack(int code) { return (size_t)code; }
+int is_pack_error(size_t status) { return status > (size_t)-100; }
+int pack_error_code(size_t status) { return -(int)status; }
+const char *pack_error_text(int code) { return code == STEP_JAMMED ? "jammed" : NULL; }
+int fail_quietly(void) { return -1; }
+int stain_errno(void) { errno = ENOENT; return 0; }
+int fail_with_errno(int number) { errno = number; return -1; }
+
+lab_status list_tight(int *tight, int *count) {
+    TRACE("list into %s of %d", or_null(tight), *count);
+    *count = 2;
+    if (!tight) return LAB_TOO_SMALL;
+    tight[0] = tight[1] = 3;
+    return LAB_OK;
+}
+
+/* Handles */
+
+struct jar { int id, is_freed; char label[16]; };
+struct lid { int id; jar_t jar; };
+struct shelf { int id; jar_t jar, adopted; const char *title; };
+struct lamp { int id; };
+static jar_t newest;
+
+static const char *state(jar_t jar) { return jar->is_freed ? ", WHICH WAS FREED" : ""; }
+
+jar_t jar_make(int id) { newest = calloc(1, sizeof *newest); newest->id = id; sprintf(newest->label, "jar %d", id); return newest; }
+void jar_drop(jar_t jar) { TRACE("free jar %d%s", jar->id, state(jar)); jar->is_freed = 1; strcpy(jar->label, "FREED"); }
+void jar_drop_all(const jar_t *jars, int count) { for (int i = 0; i < count; i++) jar_drop(jars[i]); }
+void jar_show(jar_t jar) { TRACE("jar %d%s", jar->id, state(jar)); }
+const char *jar_label(jar_t jar) { return jar->label; }
+const char *jar_complaint(jar_t jar) { return jar->id == 1 ? NULL : jar->label; }
+lab_status jar_break(jar_t jar) { (void)jar; return LAB_BROKEN; }
+lab_status jar_smash(jar_t smashed) { jar_drop(smashed); return LAB_OK; }
+jar_t jar_newest(void) { return newest; }
+lid_t lid_make(jar_t jar, int id) { lid_t lid = malloc(sizeof *lid); *lid = (struct lid){id, jar}; return lid; }
+lid_t lid_make_for(jar_t other, jar_t chosen, int id) { (void)other; return lid_make(chosen, id); }
+void lid_drop(lid_t lid) { TRACE("free lid %d of jar %d%s", lid->id, lid->jar->id, state(lid->jar)); }
+ticket_t ticket_take(int id) { return id; }
+void ticket_return(ticket_t ticket) { TRACE("return ticket %ld", ticket); }
+plan_t plan_make(int id) { return id; }
+void plan_drop(plan_t plan) { TRACE("free plan %d", plan); }
+void plan_show(plan_t plan) { TRACE("plan %d", plan); }
+void block_make(void **block, size_t size) { *block = malloc(size); }
+void block_drop(void *block) { (void)block; TRACE("free a block"); }
+void block_clear(void *block, int size) { (void)block; TRACE("clear %d bytes", size); }
+
+lab_status jar_try(int id, int failures, jar_t *made) {
+    static int last_id, tries;
+    tries = id == last_id ? tries + 1 : 0;
+    last_id = id;
+    TRACE("try for jar %d, into %s", id + tries, *made ? "AN OLD JAR" : "nothing");
+    *made = jar_make(id + tries);
+    return tries < failures ? LAB_NO_MEMORY : LAB_OK;
+}
+
+lab_status jar_list(jar_t *beside, int *listed, int *count) {
+    *beside = jar_make(listed ? 52 : 51);
+    *count = 1;
+    return LAB_OK;
+}
+
+/* Contexts */
+
+static int current_room = 1;
+
+void room_current(int *room) { *room = current_room; }
+void room_enter(int room) { TRACE("enter room %d", room); current_room = room; }
+void room_close(int room) { TRACE("close room %d", room); }
+void room_reset(void) { TRACE("reset room %d", current_room); }
+lamp_t lamp_make(int id) { lamp_t lamp = malloc(sizeof *lamp); lamp->id = id; return lamp; }
+void lamp_drop(lamp_t lamp) { TRACE("free lamp %d in room %d", lamp->id, current_room); }
+void lamp_drop_slowly(int seconds, lamp_t lamp) { (void)seconds; lamp_drop(lamp); }
+void lamp_drop_all(const lamp_t *lamps, int count) { for (int i = 0; i < count; i++) lamp_drop(lamps[i]); }
+
+/* What C keeps */
+
+shelf_t shelf_make(int id) { shelf_t shelf = calloc(1, sizeof *shelf); shelf->id = id; return shelf; }
+shelf_t shelf_make_with(int id, jar_t first) { shelf_t shelf = shelf_make(id); shelf->jar = first; return shelf; }
+void shelf_drop(shelf_t shelf) { TRACE("free shelf %d", shelf->id); if (shelf->adopted) jar_drop(shelf->adopted); }
+void shelf_put(shelf_t shelf, jar_t put) { shelf->jar = put; }
+lab_status shelf_offer(shelf_t shelf, jar_t offered, int code) { if (!code) shelf->jar = offered; return (lab_status)code; }
+void shelf_queue(shelf_t shelf, jar_t queued) { shelf->jar = queued; }
+lab_status shelf_wait(shelf_t shelf, int code) { (void)shelf; return (lab_status)code; }
+void shelf_adopt(shelf_t shelf, jar_t adopted) { shelf->adopted = adopted; }
+const char *shelf_rename(shelf_t shelf, const char *title) { const char *old = shelf->title; shelf->title = title; return old; }
+void shelf_show(shelf_t shelf) { jar_show(shelf->jar); }
+void pin(jar_t pinned) { (void)pinned; }
+void unpin(void) { TRACE("unpin"); }
+
+/* Callbacks */
+
+static int (*waiting)(void), (*listening)(int, void *);
+static void *listening_user;
+
+void each_row(int (*visit)(const int *, int, void *), void *user) {
+    for (int row = 1; row <= 2; row++) {
+        int answer = visit((int[]){10, 20}, row, user);
+        TRACE("row %d gave %d", row, answer);
+    }
+}
+
+void with_two_pointers(void (*tagged)(void *, void *), void *user) { tagged(&waiting, user); }
+void later(int (*task)(void)) { waiting = task; }
+void run_later(void) { waiting(); }
+void set_listener(int (*listener)(int, void *), void *user) { listening = listener; listening_user = user; }
+void fire(int event) { int answer = listening ? listening(event, listening_user) : -9; TRACE("the listener gave %d", answer); }
+lab_status subscribe(int (*subscriber)(void), int code) { if (!code) subscriber(); return (lab_status)code; }
+
+lab_status jar_ask(int (*asked)(void *), void *user, int code, jar_t *answer) {
+    asked(user);
+    if (!code) *answer = jar_make(60);
+    return (lab_status)code;
+}
+
+/* Matching and naming */
+
+long matched(int by_name, int at_two, short of_type, float *by_pointee, void *by_kind, int **by_depth, const double *by_const,
+             int ahead, int marker, int behind, int forgotten) {
+    TRACE("matched %d %d %d %zu %zu %zu %zu %d %d %d %d", by_name, at_two, of_type, (size_t)by_pointee, (size_t)by_kind,
+          (size_t)by_depth, (size_t)by_const, ahead, marker, behind, forgotten);
+    return 0;
+}
+
+void show_fields(const two_fields *fields) { TRACE("fields %d %d", fields->first_field, fields->second_field); }
+void from_more(int by_header) { TRACE("from another header, %d", by_header); }
+int dial = 4;
+int lab_get_PCIeLink(void) { return 1; }
+int lab_old_name(void) { return 2; }
+int lab_by_rule(void) { return 3; }
+const char *library_name(void) { return "lab"; }

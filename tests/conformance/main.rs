@@ -1,0 +1,139 @@
+//! One spec means one thing. A program in each language calls a library that prints what it is asked, and all must
+//! give the one trace in `expected.txt`. Each file of `scenarios` is a part of the spec, and a section of that trace.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+mod keys;
+
+use common::{Report, Run, assert_contains, program, read, repository, scratch, tool, tree, write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A copy of the suite, with the libraries built and one language's two packages generated.
+struct Lab {
+    language: &'static str,
+    folder: PathBuf,
+}
+
+impl Lab {
+    fn new(language: &'static str) -> Self {
+        let lab = Self { language, folder: scratch(language) };
+        for (path, text) in tree(&repository("tests/conformance")).iter().filter(|(path, _)| !path.ends_with('/')) {
+            write(lab.folder.join(path), text);
+        }
+        let libraries = [("lab", "lab-3", None), ("side", "side", None), ("annex", "annex", Some("-llab-3"))];
+        for (source, name, link) in libraries {
+            let mut compiler = lab.command("cc");
+            compiler.args(["-shared", "-fPIC", "-Ilibrary/include", "-Ilibrary/more", "-L."]);
+            compiler.arg(format!("library/{source}.c")).args(link).arg(format!("-olib{name}.so")).succeeds();
+        }
+        lab.generate("lab.yaml", "lab");
+        for version in [1, 2] {
+            let folder = "${pcfiledir}";
+            let includes = format!("-I{folder}/library/include -I{folder}/library/more");
+            let flags = format!("Cflags: {includes} -DFROM_PKG_CONFIG={version}\nLibs: -L{folder} -lannex\n");
+            write(
+                lab.folder.join("annex.pc"),
+                format!("Name: annex\nDescription: Scales\nVersion: {version}\n{flags}"),
+            );
+            lab.generate("scenarios/sharing.yaml", "annex");
+        }
+        lab
+    }
+
+    fn in_environment(&self, mut command: Command) -> Command {
+        for name in ["LAB_HOME", "PKG_CONFIG_PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH"] {
+            command.env(name, &self.folder);
+        }
+        command
+    }
+
+    fn command(&self, name: &str) -> Command {
+        self.in_environment(program(name, &self.folder))
+    }
+
+    fn generate(&self, spec: &str, out: &str) {
+        let mut generator = self.in_environment(tool(&self.folder));
+        generator.args(["--target", self.language, "--strict", "--spec", spec, "--out", out]);
+        generator.arg("--report").arg(format!("{out}.json")).succeeds();
+    }
+
+    /// The lines of the trace that are about the packages themselves. `manifest` is the file with their metadata.
+    fn packaging(&self, manifest: &str) -> String {
+        let package = self.folder.join("lab").join(self.language);
+        let files = tree(&package);
+        let found = |wanted: &[&str], is_there: &dyn Fn(&str) -> bool| {
+            wanted.iter().copied().filter(|word| is_there(word)).collect::<Vec<_>>().join(", ")
+        };
+        let metadata = ["1.2.3", "maintainers@example.org"];
+        let in_manifest = |word: &str| files[manifest].contains(word);
+        let in_a_file = |word: &str| files.values().any(|text| text.contains(word));
+        let reports = ["lab.json", "annex.json"].map(|name| Report::read(self.folder.join(name)));
+        let is_unbound = |name: &str| {
+            let mut declarations = reports.iter().flat_map(Report::declarations);
+            !declarations.any(|found| found["name"] == name && found["targets"][self.language]["name"].is_string())
+        };
+        let names =
+            ["say", "lab_skipped", "lab_excluded", "lab_by_hand", "lab_outdated", "lab_foreign", "not_included"];
+        let snapshot: serde_json::Value =
+            serde_json::from_str(&read(self.folder.join("scenarios/annex.snapshot.json"))).unwrap();
+        let lines = [
+            ("metadata", found(&metadata, &in_manifest)),
+            ("description", found(&["What every language must do alike"], &in_a_file)),
+            ("library files", found(&["liblab-*.so", "liblab.1.dylib", "lab64_*.dll"], &in_a_file)),
+            (
+                "files named after groups",
+                found(&["lighting", "housing"], &|word| files.keys().any(|path| path.contains(word))),
+            ),
+            ("notice", read(package.join("NOTICE")).trim_end().to_owned()),
+            ("not bound", found(&names, &is_unbound)),
+            ("version in the snapshot", snapshot["library_version"].as_str().unwrap_or_default().to_owned()),
+        ];
+        lines.map(|(label, text)| format!("{label}: {text}\n")).concat()
+    }
+
+    fn gives_the_trace(&self, command: &mut Command, manifest: &str) {
+        let outcome = command.outcome();
+        let trace = outcome.stdout + &self.packaging(manifest);
+        let expected = read(self.folder.join("expected.txt"));
+        let expected: String = expected.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+        let difference = diffy::create_patch(&expected, &trace);
+        assert!(trace == expected && outcome.code == Some(0), "{difference}\n{:?}\n{}", outcome.code, outcome.stderr);
+    }
+}
+
+fn paths(folder: &Path, language: &str) -> String {
+    format!("{0}/lab/{language}:{0}/annex/{language}", folder.display())
+}
+
+#[test]
+fn r_gives_the_trace() {
+    let lab = Lab::new("r");
+    let library = lab.folder.join("installed");
+    std::fs::create_dir(&library).unwrap();
+    for package in ["lab/r", "annex/r"] {
+        let mut install = lab.command("R");
+        install.args(["CMD", "INSTALL", "--no-docs", "--no-byte-compile", package]).env("R_LIBS", &library).succeeds();
+    }
+    lab.gives_the_trace(lab.command("Rscript").arg("programs/main.R").env("R_LIBS", &library), "DESCRIPTION");
+    assert_contains(&read(lab.folder.join("lab/r/DESCRIPTION")), "License: Apache");
+}
+
+#[test]
+fn julia_gives_the_trace() {
+    let lab = Lab::new("julia");
+    let mut julia = lab.command("julia");
+    julia
+        .args(["--startup-file=no", "programs/main.jl"])
+        .env("JULIA_DEPOT_PATH", format!("{}/depot:", lab.folder.display()));
+    lab.gives_the_trace(julia.env("JULIA_LOAD_PATH", paths(&lab.folder, "julia") + ":@stdlib"), "Project.toml");
+}
+
+#[test]
+fn ada_gives_the_trace() {
+    let lab = Lab::new("ada");
+    let mut build = lab.command("gprbuild");
+    build.args(["-q", "-p", "programs/main.gpr"]).env("GPR_PROJECT_PATH", paths(&lab.folder, "ada")).succeeds();
+    lab.gives_the_trace(&mut lab.command("programs/obj/main"), "alire.toml");
+    assert_contains(&read(lab.folder.join("lab/ada/alire.toml")), "licenses = \"Apache-2.0\"");
+}

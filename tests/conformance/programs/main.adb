@@ -1,0 +1,447 @@
+with Ada.Exceptions; use Ada.Exceptions;
+with Ada.Streams; use Ada.Streams;
+with Ada.Strings.Fixed;
+with Ada.Strings.Unbounded; use Ada.Strings.Unbounded;
+with Interfaces.C; use Interfaces.C;
+with System;
+
+with Annex.Api;
+with Closures; use Closures;
+with Lab.Api; use Lab.Api;
+with Lab.Exceptions;
+with Lab.More;
+with Lab.Support; use Lab.Support;
+
+procedure Main is
+   use type Tap;
+
+   type Detail is (Code, Text);
+
+   --  "refused" stands for any error that is raised before or around C, and not by it.
+   procedure Report (Label : String; Error : Exception_Occurrence; Show : Detail := Code) is
+      Id      : constant Exception_Id := Exception_Identity (Error);
+      Message : constant String := Exception_Message (Error);
+   begin
+      if Id = Oops'Identity then
+         Say (Label & ": the closure's error");
+      elsif Id = Constraint_Error'Identity or Id = Ownership_Error'Identity then
+         Say (Label & ": refused");
+      elsif Show = Text then
+         Say (Label & Message (Ada.Strings.Fixed.Index (Message, ":") .. Message'Last));
+      else
+         Say (Label & ": failed with" & Code_Of (Error)'Image);
+      end if;
+   end Report;
+
+   procedure Number (Label : String; Value : int) is
+   begin
+      Say_Number (Label, double (Value));
+   end Number;
+
+   procedure Numbers (Label : String; Values : Int_Array) is
+      Line : Unbounded_String := +(Label & ":");
+   begin
+      for Value of Values loop
+         Append (Line, " " & Ada.Strings.Fixed.Trim (Value'Image, Ada.Strings.Left));
+      end loop;
+      Say (+Line);
+   end Numbers;
+
+   procedure Bytes (Label : String; Values : Stream_Element_Array) is
+      Line : Unbounded_String := +(Label & ":");
+   begin
+      for Value of Values loop
+         Append (Line, Value'Image);
+      end loop;
+      Say (+Line);
+   end Bytes;
+
+   procedure Scenario (Name : String; Run : access procedure) is
+   begin
+      Say ("== " & Name);
+      begin Run.all; Say ("end: no error");
+      exception when E : others => Report ("end", E); end;
+   end Scenario;
+
+   No_Ints    : constant Int_Array (1 .. 0) := (others => 0);
+   No_Bytes   : constant Stream_Element_Array (1 .. 0) := (others => 0);
+   First_Code : Word := -1;
+   Ignored    : int;
+   Status     : Lab_Status;
+
+   procedure Values is
+      Found : constant Bounds := Bounds_Of (5);
+      Value : int := 1;
+      Three : aliased constant int := 3;
+   begin
+      Numbers ("bounds", (Found.Least, Found.Most));
+      Bump (Value);
+      Number ("bumped", Value);
+      Show_Maybe (Three'Access);
+      Show_Maybe;
+      Deliver (Value);
+      Number ("delivered", Value);
+      Configure ((Size => 0, Level => 6));
+      begin Poke (System.Null_Address); Say ("a NULL pointer: no error");
+      exception when E : others => Report ("a NULL pointer", E); end;
+      Show_Names ("", No_String);
+      begin Show_Names (No_String, "x"); Say ("a NULL string: no error");
+      exception when E : others => Report ("a NULL string", E); end;
+      Number ("odd", Boolean'Pos (Is_Odd (3)));
+      Open_Taps (Tap_Hot or Tap_Cold, Grade_High);
+      Number ("next", int (Next_Shelf_Number (Next_Shelf_Number (1))));
+      Number ("conjugate", int (Conjugate ((1.0, 2.0)).Im));
+      Say_Number ("variadic", Add_Two (1.5, 2.0));
+      Set_Double_Option (2.5);
+      Number ("macro and inline", Twice (Thrice (2)));
+   end Values;
+
+   procedure Arrays is
+      Changed : Int_Array := (1, 2);
+   begin
+      Show_Ints ((1, 2));
+      Show_Ints (No_Ints);
+      Show_Optional (No_Ints);
+      Show_Optional;
+      Show_Bytes (No_Bytes);
+      Show_Bytes;
+      Show_Text ("ab");
+      Show_Text ("");
+      Show_Text;
+      Show_Pairs ((1 => 1), (1 => 2));
+      begin Show_Pairs ((1, 2), (1 => 3)); Say ("unequal lengths: no error");
+      exception when E : others => Report ("unequal lengths", E); end;
+      Show_Triple ((1, 2, 3));
+      begin Show_Triple ((1, 2, 3, 4)); Say ("not three: no error");
+      exception when E : others => Report ("not three", E); end;
+      begin Show_Short ((1 .. 128 => 0)); Say ("too long for its count: no error");
+      exception when E : others => Report ("too long for its count", E); end;
+      Show_Wide ((1, 2, 3));
+      Show_Words ((+"a", +"b"));
+      Show_Words ((1 .. 0 => <>));
+      Negate_All (Changed);
+      Numbers ("negated", Changed);
+      Numbers ("counted", Count_To (2));
+      Numbers ("counted", Count_To (0));
+      begin Numbers ("counted", Count_To (-1)); Say ("a negative length: no error");
+      exception when E : others => Report ("a negative length", E); end;
+      for Claim of Int_Array'(2, 9, -1) loop
+         Numbers ("filled", Fill_Some (3, Claim));
+      end loop;
+      Numbers ("through", Fill_Through (4));
+      Say_Text ("spelled", Spell (3));
+      Say_Text ("spelled", Spell (0));
+      begin Say (Spell (-1)); Say ("a negative answer: no error");
+      exception when E : others => Report ("a negative answer", E); end;
+      Numbers ("row", Copy_Row (2));
+      begin Numbers ("row", Copy_Row (-1)); Say ("a negative size: no error");
+      exception when E : others => Report ("a negative size", E); end;
+      Numbers ("lent", Lend_Ints (2));
+      Numbers ("lent", Lend_Ints (-1));
+      Numbers ("given", Give_Ints);
+      Say_Text ("given", Give_Text);
+      Give_Unwanted_Text;
+      declare
+         Poured : constant Pour_Result := Pour (2, (5, 6, 7));
+      begin
+         Bytes ("poured", Poured.Sink);
+         Number ("consumed", int (Poured.Consumed));
+      end;
+      Bytes ("poured", Pour (0, No_Bytes).Sink);
+   end Arrays;
+
+   procedure Errors is
+   begin
+      Number ("errno of the very first call", int (First_Code));
+      begin End_With (0); Say ("success: no error");
+      exception when E : others => Report ("success", E); end;
+      begin End_With (1); Say ("failure: no error");
+      exception when E : others => Report ("failure", E, Text); end;
+      begin End_With (77); Say ("an unknown code: no error");
+      exception when E : others => Report ("an unknown code", E); end;
+      Number ("an answer", int (Poll_With (2)));
+      begin Status := Poll_With (1); Say ("no answer: no error");
+      exception when E : others => Report ("no answer", E); end;
+      Numbers ("plain statuses", (int (Last_Status), int (Unchecked_Status), int (Shown_Status)));
+      Number ("halved", Halve (4));
+      begin Ignored := Halve (3); Say ("through a parameter: no error");
+      exception when E : others => Report ("through a parameter", E, Text); end;
+      Numbers ("tolerated", List_Tight);
+      Number ("a second success", Step_With (100));
+      begin Ignored := Step_With (5); Say ("named by a macro: no error");
+      exception when E : others => Report ("named by a macro", E, Text); end;
+      begin Ignored := Other_Step (5); Say ("checked by a rule: no error");
+      exception when E : others => Report ("checked by a rule", E); end;
+      Number ("packed", int (Pack (3)));
+      begin Ignored := int (Pack (-5)); Say ("by a predicate: no error");
+      exception when E : others => Report ("by a predicate", E, Text); end;
+      Ignored := Stain_Errno;
+      begin Ignored := Fail_Quietly; Say ("no errno: no error");
+      exception when E : others => Report ("no errno", E); end;
+      begin Ignored := Fail_With_Errno (2); Say ("errno: no error");
+      exception when E : others => Report ("errno", E); end;
+      Number ("errno as an answer", Fail_With_Errno (11));
+   end Errors;
+
+   --  An owner that lasts only for the statement that it is in
+   function New_Jar (Id : int) return Jar_Owner is (Jar_Make (Id));
+
+   procedure Handles is
+   begin
+      Jar_Show (New_Jar (1).Handle);
+      declare
+         Jar : constant Jar_Owner := Jar_Make (2);
+      begin
+         Say_Text ("label", Jar_Label (Jar.Handle));
+         Jar_Show (Jar_Newest);
+         begin Jar_Break (Jar.Handle); Say ("detail: no error");
+         exception when E : others => Report ("detail", E, Text); end;
+         Jar_Drop (Jar.Handle);
+         begin Jar_Show (Jar.Handle); Say ("after freeing: no error");
+         exception when E : others => Report ("after freeing", E); end;
+      end;
+      declare
+         Jar : constant Jar_Owner := Jar_Make (1);
+      begin
+         begin Jar_Break (Jar.Handle); Say ("no detail: no error");
+         exception when E : others => Report ("no detail", E, Text); end;
+         Jar_Smash (Jar.Handle);
+      end;
+      begin Jar_Show (null); Say ("a NULL handle: no error");
+      exception when E : others => Report ("a NULL handle", E); end;
+      declare
+         First  : constant Jar_Owner := Jar_Make (3);
+         Second : constant Jar_Owner := Jar_Make (4);
+      begin
+         begin Jar_Drop_All ((First.Handle, First.Handle)); Say ("twice in one array: no error");
+         exception when E : others => Report ("twice in one array", E); end;
+         Jar_Drop_All ((First.Handle, Second.Handle));
+      end;
+      declare
+         Lid : constant Lid_Owner := Lid_Make (New_Jar (5).Handle, 1);
+      begin
+         Say ("the lid is still here");
+      end;
+      declare
+         Jar : constant Jar_Owner := Jar_Make (6);
+         Lid : constant Lid_Owner := Lid_Make (Jar.Handle, 2);
+      begin
+         Jar_Drop (Jar.Handle);
+         begin Lid_Drop (Lid.Handle); Say ("a child after its parent: no error");
+         exception when E : others => Report ("a child after its parent", E); end;
+      end;
+      declare
+         Jar : constant Jar_Owner := Jar_Make (7);
+         Lid : constant Lid_Owner := Lid_Make (Jar.Handle, 3);
+      begin
+         Jar_Drop_All ((1 => Jar.Handle));
+      end;
+      declare
+         Other : constant Jar_Owner := Jar_Make (8);
+         Lid   : constant Lid_Owner := Lid_Make_For (Other.Handle, New_Jar (9).Handle, 4);
+      begin
+         Jar_Drop (Other.Handle);
+         Say ("the lid is still here");
+      end;
+      Jar_Show (Jar_Owner'(Jar_Try (20, 1)).Handle);
+      begin Jar_Show (Jar_Owner'(Jar_Try (30, 2)).Handle); Say ("out of memory twice: no error");
+      exception when E : others => Report ("out of memory twice", E); end;
+      Jar_Show (Jar_Owner'(Jar_List).Handle);
+      declare
+         Dropped  : constant Ticket_Owner := Ticket_Take (1);
+         Returned : constant Ticket_Owner := Ticket_Take (2);
+      begin
+         Ticket_Return (Returned.Handle);
+      end;
+      declare
+         Plan : constant Plan_Owner := Plan_Make (5);
+      begin
+         Plan_Show (Plan.Handle);
+         Plan_Show (Plan_Default);
+         Plan_Show (0);
+      end;
+      Plan_Show (Plan_Owner'(Plan_Make (0)).Handle);
+      declare
+         Block : constant Block_Owner := Block_Make (8);
+      begin
+         Block_Clear (Block.Handle, 8);
+         Block_Clear (Block.Handle, -1);
+         begin Block_Clear (Block.Handle, 9); Say ("too little room: no error");
+         exception when E : others => Report ("too little room", E); end;
+      end;
+   end Handles;
+
+   procedure Contexts is
+      Lamps : array (int range 1 .. 6) of Lamp_Owner;
+      Lamp  : Lamp_Owner;
+      None  : Lamp_Owner;
+   begin
+      for Id in Lamps'Range loop
+         Lamps (Id) := Lamp_Make (Id);
+      end loop;
+      Room_Enter (2);
+      Room_Enter (3);
+      Lamp := Lamp_Make (7);
+      Room_Enter (2);
+      Lamp := None;
+      Lamp_Drop (Lamps (1).Handle);
+      Lamp_Drop_Slowly (1, Lamps (2).Handle);
+      Lamp_Drop_All ((Lamps (3).Handle, Lamps (4).Handle));
+      Lamp := Lamp_Make (8);
+      begin Lamp_Drop_All ((Lamp.Handle, Lamps (5).Handle)); Say ("two rooms at once: no error");
+      exception when E : others => Report ("two rooms at once", E); end;
+      Room_Close (1);
+      begin Lamp_Drop (Lamps (6).Handle); Say ("after its room: no error");
+      exception when E : others => Report ("after its room", E); end;
+      Lamp := None;
+      Lamp := Lamp_Make (9);
+      Room_Reset;
+   end Contexts;
+
+   procedure Keeping is
+   begin
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make_With (1, New_Jar (1).Handle);
+      begin
+         Shelf_Show (Shelf.Handle);
+      end;
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (2);
+      begin
+         Shelf_Put (Shelf.Handle, New_Jar (2).Handle);
+         Shelf_Show (Shelf.Handle);
+         Shelf_Put (Shelf.Handle, Jar_Newest);
+         Shelf_Show (Shelf.Handle);
+         Shelf_Put (Shelf.Handle, New_Jar (3).Handle);
+         Shelf_Show (Shelf.Handle);
+      end;
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (3);
+         Other : Jar_Owner;
+      begin
+         Status := Shelf_Offer (Shelf.Handle, New_Jar (4).Handle, 0);
+         declare
+            Jar : constant Jar_Owner := Jar_Make (5);
+         begin
+            begin Status := Shelf_Offer (Shelf.Handle, Jar.Handle, 1); Say ("a failed offer: no error");
+            exception when E : others => Report ("a failed offer", E); end;
+         end;
+         Status := Shelf_Offer (Shelf.Handle, New_Jar (6).Handle, 0);
+         Other := Jar_Make (7);
+         Status := Shelf_Offer (Shelf.Handle, Other.Handle, 2);
+         Shelf_Show (Shelf.Handle);
+         Jar_Drop (Other.Handle);
+      end;
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (4);
+      begin
+         Shelf_Queue (Shelf.Handle, New_Jar (8).Handle);
+         Status := Shelf_Wait (Shelf.Handle, 2);
+         Say ("still waiting");
+         Status := Shelf_Wait (Shelf.Handle, 0);
+         Say ("waited");
+         Shelf_Adopt (Shelf.Handle, New_Jar (9).Handle);
+         Say ("adopted");
+         Say_Text ("old title", Shelf_Rename (Shelf.Handle, "first"));
+         Say_Text ("old title", Shelf_Rename (Shelf.Handle, "second"));
+      end;
+      Pin (New_Jar (10).Handle);
+      Unpin;
+   end Keeping;
+
+   procedure Callbacks is
+      function Sum (Cells : Int_Array) return int is
+         Result : int := 0;
+      begin
+         for Cell of Cells loop
+            Result := Result + Cell;
+         end loop;
+         return Result;
+      end Sum;
+
+      function Stumble (Cells : Int_Array) return int is
+      begin
+         Say ("visited");
+         return Fail;
+      end Stumble;
+
+      procedure Found (Other : System.Address) is
+      begin
+         Say ("found its closure");
+      end Found;
+   begin
+      Each_Row (Sum'Access);
+      begin Each_Row (Stumble'Access); Say ("an error inside: no error");
+      exception when E : others => Report ("an error inside", E); end;
+      With_Two_Pointers (Found'Access);
+      for Adder of Adders loop
+         Later (Adder.all'Access);
+         Run_Later;
+      end loop;
+      Number ("twenty single uses", Total);
+      for Adder of Adders loop
+         begin
+            Subscribe (Adder.all'Access, 1);
+         exception
+            when Lab.Exceptions.Lab_Broken => null;
+         end;
+      end loop;
+      begin Subscribe (Zero'Access, 0); Say ("after twenty failures: no error");
+      exception when E : others => Report ("after twenty failures", E); end;
+      Set_Listener (Double_Unless_Negative'Access);
+      Fire (4);
+      begin Fire (-1); Say ("an error in a later call: no error");
+      exception when E : others => Report ("an error in a later call", E); end;
+      Fire (5);
+      Set_Listener (null);
+      Fire (6);
+      begin Jar_Show (Jar_Owner'(Jar_Ask (Fail'Access, 0)).Handle); Say ("an error, and a handle: no error");
+      exception when E : others => Report ("an error, and a handle", E); end;
+      begin Jar_Show (Jar_Owner'(Jar_Ask (Fail'Access, 1)).Handle); Say ("an error, and a failure: no error");
+      exception when E : others => Report ("an error, and a failure", E); end;
+      begin End_With (0); Say ("afterwards: no error");
+      exception when E : others => Report ("afterwards", E); end;
+   end Callbacks;
+
+   procedure Matching is
+   begin
+      Ignored := int (Matched (11));
+      Show_Fields ((First_Field => 1, Second_Field => 0));
+      Lab.More.From_More;
+   end Matching;
+
+   procedure Naming is
+   begin
+      Numbers ("renamed", (Get_PCIe_Link, New_Name, Chosen_Name, Dial_Value));
+   end Naming;
+
+   procedure Sharing is
+      Jar : constant Jar_Owner := Jar_Make (1);
+   begin
+      Number ("weighed", Annex.Api.Annex_Weigh (Jar.Handle));
+      Number ("retired", Annex.Api.Annex_Retired);
+   end Sharing;
+
+   procedure Packaging is
+   begin
+      Number ("defined", Lab_Defined);
+      Say_Text ("library", Library_Name);
+   end Packaging;
+begin
+   begin
+      Ignored := Fail_Quietly;
+   exception
+      when Error : others => First_Code := Code_Of (Error);
+   end;
+   Scenario ("values", Values'Access);
+   Scenario ("arrays", Arrays'Access);
+   Scenario ("errors", Errors'Access);
+   Scenario ("handles", Handles'Access);
+   Scenario ("contexts", Contexts'Access);
+   Scenario ("keeping", Keeping'Access);
+   Scenario ("callbacks", Callbacks'Access);
+   Scenario ("matching", Matching'Access);
+   Scenario ("naming", Naming'Access);
+   Scenario ("sharing", Sharing'Access);
+   Scenario ("packaging", Packaging'Access);
+end Main;

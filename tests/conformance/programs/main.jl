@@ -1,0 +1,230 @@
+using Lab
+import Annex
+
+struct Oops <: Exception end
+
+# "refused" stands for any error that is raised before or around C, and not by it.
+function attempt(code, label, describe = e -> "failed with $(Integer(e.code))")
+    outcome = try
+        code()
+        "no error"
+    catch e
+        e isa LabError ? describe(e) : e isa Oops ? "the closure's error" :
+        e isa Union{ArgumentError,DimensionMismatch,InexactError} ? "refused" : rethrow()
+    end
+    say("$label: $outcome")
+end
+explain(code, label) = attempt(code, label, e -> "$(e.name) ($(Integer(e.code))): $(e.message)")
+oops(_...) = throw(Oops())
+number(label, x) = say_number(label, Float64(x))
+numbers(label, values) = say(join(["$label:"; map(x -> Int(Integer(x)), values)], ' '))
+# What one finalizer lets go of is only found by the next collection.
+collect_all() = foreach(_ -> GC.gc(), 1:3)
+@noinline call(code) = (Base.invokelatest(code); nothing)
+scope(code) = (call(code); collect_all())
+scenario(code, name) = (say("== $name"); attempt(code, "end"))
+# Julia may collect a variable after its last use, even before its scope ends.
+@noinline used(values...) = GC.@preserve values nothing
+
+const first_code = try fail_quietly() catch e e.code end
+
+scenario("values") do
+    bounds = bounds_of(5)
+    numbers("bounds", [bounds.least, bounds.most])
+    number("bumped", bump(1))
+    show_maybe(3); show_maybe()
+    number("delivered", deliver())
+    configure((level = 6,))
+    attempt(() -> poke(nothing), "a NULL pointer")
+    show_names("", nothing)
+    attempt(() -> show_names(nothing, "x"), "a NULL string")
+    number("odd", is_odd(3))
+    open_taps(TAP_HOT | TAP_COLD, GRADE_HIGH)
+    number("next", Lab.Runtime.number(next_shelf_number(next_shelf_number(1))))
+    number("conjugate", imag(conjugate(1 + 2im)))
+    number("variadic", add_two(1.5, 2))
+    set_double_option(2.5)
+    number("macro and inline", twice(thrice(2)))
+end
+
+scenario("arrays") do
+    show_ints(1:2); show_ints(Cint[])
+    show_optional(Cint[]); show_optional()
+    show_bytes(UInt8[]); show_bytes()
+    show_text("ab"); show_text(""); show_text()
+    show_pairs([1], [2])
+    attempt(() -> show_pairs(1:2, [3]), "unequal lengths")
+    show_triple(1:3)
+    attempt(() -> show_triple(1:4), "not three")
+    attempt(() -> show_short(zeros(UInt8, 128)), "too long for its count")
+    show_wide(1:3)
+    show_words(["a", "b"]); show_words(String[])
+    numbers("negated", negate_all(Cint[1, 2]))
+    numbers("counted", count_to(2)); numbers("counted", count_to(0))
+    attempt(() -> count_to(-1), "a negative length")
+    foreach(claim -> numbers("filled", fill_some(3, claim)), (2, 9, -1))
+    numbers("through", fill_through(4))
+    say_text("spelled", spell(3)); say_text("spelled", spell(0))
+    attempt(() -> spell(-1), "a negative answer")
+    numbers("row", copy_row(2))
+    attempt(() -> copy_row(-1), "a negative size")
+    numbers("lent", lend_ints(2)); numbers("lent", lend_ints(-1))
+    numbers("given", give_ints())
+    say_text("given", give_text())
+    give_unwanted_text()
+    poured = pour(2, UInt8[5, 6, 7])
+    numbers("poured", poured.sink); number("consumed", poured.consumed)
+    numbers("poured", pour(0, UInt8[]).sink)
+end
+
+scenario("errors") do
+    number("errno of the very first call", first_code)
+    attempt(() -> end_with(0), "success")
+    explain(() -> end_with(1), "failure")
+    attempt(() -> end_with(77), "an unknown code")
+    number("an answer", Integer(poll_with(2)))
+    attempt(() -> poll_with(1), "no answer")
+    numbers("plain statuses", [last_status(), unchecked_status(), shown_status()])
+    number("halved", halve(4))
+    explain(() -> halve(3), "through a parameter")
+    numbers("tolerated", list_tight())
+    number("a second success", step_with(100))
+    explain(() -> step_with(5), "named by a macro")
+    attempt(() -> other_step(5), "checked by a rule")
+    number("packed", pack(3))
+    explain(() -> pack(-5), "by a predicate")
+    stain_errno()
+    attempt(fail_quietly, "no errno")
+    attempt(() -> fail_with_errno(2), "errno")
+    number("errno as an answer", fail_with_errno(11))
+end
+
+scenario("handles") do
+    scope(() -> jar_show(jar_make(1)))
+    scope() do
+        jar = jar_make(2)
+        say_text("label", jar_label(jar))
+        scope(() -> jar_show(jar_newest()))
+        explain(() -> jar_break(jar), "detail")
+        jar_drop(jar)
+        attempt(() -> jar_show(jar), "after freeing")
+    end
+    scope(() -> (jar = jar_make(1); explain(() -> jar_break(jar), "no detail"); jar_smash(jar)))
+    attempt(() -> jar_show(nothing), "a NULL handle")
+    scope() do
+        jars = [jar_make(3), jar_make(4)]
+        attempt(() -> jar_drop_all(jars[[1, 1]]), "twice in one array")
+        jar_drop_all(jars)
+    end
+    scope(() -> (lid = lid_make(jar_make(5), 1); collect_all(); say("the lid is still here"); used(lid)))
+    scope() do
+        jar = jar_make(6); lid = lid_make(jar, 2); jar_drop(jar)
+        attempt(() -> lid_drop(lid), "a child after its parent")
+    end
+    scope(() -> (jar = jar_make(7); lid = lid_make(jar, 3); jar_drop_all([jar]); used(lid)))
+    scope() do
+        other = jar_make(8); lid = lid_make_for(other, jar_make(9), 4); jar_drop(other)
+        collect_all(); say("the lid is still here"); used(lid)
+    end
+    scope(() -> jar_show(jar_try(20, 1)))
+    attempt(() -> jar_try(30, 2), "out of memory twice")
+    scope(() -> jar_show(jar_list()))
+    scope(() -> ticket_take(1))
+    scope(() -> ticket_return(ticket_take(2)))
+    scope(() -> (plan = plan_make(5); plan_show(plan); plan_show(PLAN_DEFAULT); plan_show(nothing); used(plan)))
+    scope(() -> plan_show(plan_make(0)))
+    scope() do
+        block = block_make(8)
+        block_clear(block, 8); block_clear(block, -1)
+        attempt(() -> block_clear(block, 9), "too little room"); used(block)
+    end
+end
+
+scenario("contexts") do
+    lamps = map(lamp_make, 1:6)
+    room_enter(2)
+    scope(() -> (room_enter(3); lamp = lamp_make(7); room_enter(2); used(lamp)))
+    lamp_drop(lamps[1])
+    lamp_drop_slowly(1, lamps[2])
+    lamp_drop_all(lamps[3:4])
+    scope() do
+        lamp = lamp_make(8)
+        attempt(() -> lamp_drop_all([lamp, lamps[5]]), "two rooms at once")
+        room_close(1)
+        attempt(() -> lamp_drop(lamps[6]), "after its room"); used(lamp)
+    end
+    scope(() -> (lamp = lamp_make(9); room_reset(); used(lamp)))
+end
+
+scenario("keeping") do
+    scope(() -> (shelf = shelf_make_with(1, jar_make(1)); collect_all(); shelf_show(shelf)))
+    scope() do
+        shelf = shelf_make(2)
+        scope(() -> shelf_put(shelf, jar_make(2))); shelf_show(shelf)
+        scope(() -> shelf_put(shelf, jar_newest())); shelf_show(shelf)
+        scope(() -> shelf_put(shelf, jar_make(3))); shelf_show(shelf)
+    end
+    scope() do
+        shelf = shelf_make(3)
+        scope(() -> shelf_offer(shelf, jar_make(4), 0))
+        scope(() -> (jar = jar_make(5); attempt(() -> shelf_offer(shelf, jar, 1), "a failed offer"); used(jar)))
+        scope(() -> shelf_offer(shelf, jar_make(6), 0))
+        other = jar_make(7)
+        shelf_offer(shelf, other, 2); collect_all(); shelf_show(shelf)
+        jar_drop(other); used(shelf)
+    end
+    scope() do
+        shelf = shelf_make(4)
+        scope(() -> shelf_queue(shelf, jar_make(8)))
+        scope(() -> shelf_wait(shelf, 2)); say("still waiting")
+        scope(() -> shelf_wait(shelf, 0)); say("waited")
+        scope(() -> shelf_adopt(shelf, jar_make(9))); say("adopted")
+        scope(() -> say_text("old title", shelf_rename(shelf, join(["fir", "st"]))))
+        say_text("old title", shelf_rename(shelf, "second")); used(shelf)
+    end
+    scope(() -> pin(jar_make(10))); scope(unpin)
+end
+
+scenario("callbacks") do
+    each_row(sum)
+    attempt(() -> each_row(cells -> (say("visited"); oops())), "an error inside")
+    with_two_pointers(other -> say("found its closure"))
+    total = Ref(0)
+    for round in 1:20
+        call(() -> later(() -> total[] += round)); GC.gc(false); run_later()
+    end
+    number("twenty single uses", total[])
+    for round in 1:20
+        try subscribe(() -> round, 1) catch e e::LabError end
+    end
+    attempt(() -> subscribe(() -> 0, 0), "after twenty failures")
+    scope(() -> set_listener(event -> event < 0 ? oops() : 2event))
+    fire(4)
+    attempt(() -> fire(-1), "an error in a later call")
+    fire(5)
+    set_listener(nothing); fire(6)
+    attempt(() -> jar_ask(oops, 0), "an error, and a handle")
+    attempt(() -> jar_ask(oops, 1), "an error, and a failure")
+    attempt(() -> end_with(0), "afterwards")
+end
+
+scenario("matching") do
+    matched(11)
+    show_fields((first_field = 1,))
+    from_more()
+end
+
+scenario(() -> numbers("renamed", [get_pcie_link(), new_name(), chosen_name(), dial_Value[]]), "naming")
+
+scenario("sharing") do
+    scope() do
+        jar = jar_make(1)
+        number("weighed", Annex.annex_weigh(jar))
+        number("retired", Annex.ANNEX_RETIRED); used(jar)
+    end
+end
+
+scenario("packaging") do
+    number("defined", LAB_DEFINED)
+    say_text("library", library_name())
+end

@@ -1,0 +1,21 @@
+format: 1
+rules:
+  - {match: {parameter: [numbers, optional, left, right, few, changed, counted]}, set: {length: count}}
+  - {match: {parameter: [bytes, letters, wide]}, set: {length: size}}
+  - {match: {parameter: [optional, bytes, letters]}, set: {nullable: true}}
+  - {match: {parameter: wide}, set: {unit: bytes}}
+  - {match: {parameter: triple}, set: {length: 3}}
+  - {match: {parameter: words}, set: {length: terminated}}
+  - {match: {parameter: changed}, set: {direction: inout}}
+  - {match: {parameter: counted}, set: {direction: out}}
+  - {match: {parameter: [filled, through, spelled, copied]}, set: {direction: out, length: capacity}}
+  - {match: {parameter: filled}, set: {used: return}}
+  - {match: {parameter: spelled}, set: {query: return}}
+  - {match: {parameter: copied}, set: {query: row_size}}
+  - {match: {function: lend_ints}, set: {length: count}}
+  - {match: {parameter: given}, set: {direction: out, shape: slice, length: count, free: take_back}}
+  - {match: {function: give_text}, set: {free: take_back}}
+  - {match: {parameter: ignored}, set: {direction: out, free: take_back, result: hidden}}
+  - {match: {record: [inflow, outflow], field: data}, set: {length: size, used: position}}
+  - {match: {parameter: source}, set: {shape: span, direction: in}}
+  - {match: {parameter: sink}, set: {shape: span, direction: out}}

@@ -1,0 +1,14 @@
+# A second package. It is generated for version 1 of its library, and then again for version 2.
+format: 1
+name: annex
+headers: [../library/annex/annex.h]
+cplusplus: true
+pkg_config: annex
+link: direct
+uses: ../lab.yaml
+include: ['annex_.*', 'ANNEX_.*']
+require: [direction, space]
+snapshot: annex.snapshot.json
+library_version: '{ANNEX_VERSION}'
+rules:
+  - {match: {parameter: grams}, set: {direction: out}}
