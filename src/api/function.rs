@@ -69,6 +69,8 @@ pub struct Parameter {
     pub ty: c::Type,
     pub role: Role,
     pub direction: Direction,
+    /// A rule gives its direction or its shape, so its role is no mere inference.
+    pub stated: bool,
     /// One for each level of pointer, outermost first. Empty when it is no address.
     pub spaces: Vec<Space>,
     /// The type to write in the raw signature, in the target's own language, whatever the rest says.

@@ -32,6 +32,8 @@ pub struct Slot {
     pub storage: Storage,
     pub given: Given,
     pub direction: Direction,
+    /// A rule gives its direction or its shape, so its storage is no mere inference.
+    pub stated: bool,
     /// One for each level of pointer, outermost first. Empty when it is no address.
     pub spaces: Vec<Space>,
     /// The user's own type for it, in the target's language.

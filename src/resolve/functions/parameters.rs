@@ -70,6 +70,8 @@ impl Resolver<'_> {
             ty: ty.clone(),
             role,
             direction: it.direction,
+            stated: settings.direction.as_ref().is_some_and(|direction| direction.span.is_written())
+                || settings.shape.as_ref().is_some_and(|shape| shape.span.is_written()),
             spaces: it.spaces,
             replacement: self.replacement(settings)?,
             release: None,
