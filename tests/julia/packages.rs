@@ -76,6 +76,42 @@ fn options_rename_hook_and_borrow_from_other_packages() {
 }
 
 #[test]
+fn no_result_is_read_late_and_nothing_is_freed_twice_on_both_versions() {
+    let mut site = Site::new("crates");
+    build_library(&here("fixtures/crates.c"), &site.folder, "crates", &[]);
+    let package = site.generate("crates", &[&"--strict", &"--spec", &here("fixtures/crates.yaml")]);
+    for version in VERSIONS {
+        run_programs(&mut site.julia(version), &[here("programs/crates.jl"), package.join("test/runtests.jl")]);
+    }
+}
+
+#[test]
+fn direct_linking_binds_every_symbol_on_loading_or_lists_all_that_are_missing() {
+    let mut site = Site::new("direct");
+    write(site.folder.join("linked.h"), "int present(void), absent(void), gone(int); extern int here, lost;");
+    write(
+        site.folder.join("linked.yaml"),
+        "{format: 1, headers: [linked.h], name: linked, library: linked, link: direct}",
+    );
+    site.generate("linked", &[&"--strict", &"--spec", &"linked.yaml"]);
+    let load = |source: &str, version| {
+        write(site.folder.join("linked.c"), format!("int here; int present(void) {{ return 7; }} {source}"));
+        build_library(&site.folder.join("linked.c"), &site.folder, "linked", &[]);
+        let program = "using Linked; print(count(entry -> entry.address != C_NULL, Linked.C.ENTRIES′), ' ', present())";
+        let mut julia = site.julia(version);
+        julia.args(["-O0", "-e", program]);
+        julia
+    };
+    for version in VERSIONS {
+        let refusal = load("", version).exits(1).stderr;
+        assert_contains(&refusal, "LibraryError: these are not in");
+        assert_contains(&refusal, "liblinked.so:\n  absent, gone, lost\n");
+        let whole = "int lost; int absent(void) { return 0; } int gone(int x) { return x; }";
+        assert_eq!(load(whole, version).succeeds().stdout, "5 7");
+    }
+}
+
+#[test]
 fn a_package_refuses_a_platform_where_its_layouts_do_not_hold() {
     let mut site = Site::new("foreign");
     write(site.folder.join("pair.h"), "struct couple { long first, second; };");

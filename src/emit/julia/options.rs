@@ -1,10 +1,12 @@
 //! The spec's `targets.julia`.
 
-use crate::diag::{Diagnostic, Result};
 use crate::files::Attachment;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+
+/// The key of this target in specs and reports.
+pub const TARGET: &str = "julia";
 
 /// What is particular to Julia.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -125,51 +127,8 @@ impl Default for DropIn {
 }
 
 impl Options {
-    /// Refuses the values that would not be legal where they are written.
-    pub fn validate(&self) -> Result<()> {
-        let drop_in = self.drop_in.as_ref();
-        let identifiers = [
-            ("module", self.module.as_deref()),
-            ("raw_module", self.raw_module.as_deref()),
-            ("exception", self.exception.as_deref()),
-            ("drop_in.module", drop_in.and_then(|it| it.module.as_deref())),
-        ];
-        let identifiers = (identifiers.into_iter().filter_map(|(key, name)| Some((key, name?))))
-            .chain(self.pointers.names().map(|name| ("pointers", name)))
-            .chain(self.dependencies.keys().map(|name| ("dependencies", name.as_str())));
-        for (key, name) in identifiers {
-            require(super::syntax::is_identifier(name), key, name, "a Julia identifier")?;
-        }
-        let paths = [("initializer", &self.initializer), ("check", &self.check), ("jll", &self.jll)];
-        for (key, path) in paths.into_iter().filter_map(|(key, path)| Some((key, path.as_deref()?))) {
-            require(path.split('.').all(super::syntax::is_identifier), key, path, "a Julia name")?;
-        }
-        for uuid in self.uuid.iter().chain(self.dependencies.values()) {
-            require(uuid.len() == 36 && uuid::Uuid::try_parse(uuid).is_ok(), "uuid", uuid, "a UUID")?;
-        }
-        if let Some(jll) = &self.jll {
-            require(jll.contains('.'), "jll", jll, "a package and its product, such as `Zstd_jll.libzstd`")?;
-        }
-        let needed = self.jll_package().into_iter().chain(self.pointers.from.as_deref());
-        match needed.into_iter().find(|name| drop_in.is_none() && !self.dependencies.contains_key(*name)) {
-            Some(name) => Err(Diagnostic::error(format!("`targets.julia` needs the package {name}, but not its UUID"))
-                .help(format!("add `dependencies: {{{name}: UUID}}`, with the `uuid` of its Project.toml"))
-                .into()),
-            None => Ok(()),
-        }
-    }
-
     /// The package that `jll` names.
     pub fn jll_package(&self) -> Option<&str> {
         self.jll.as_deref()?.split('.').next()
     }
-}
-
-fn require(holds: bool, key: &str, value: &str, expected: &str) -> Result<()> {
-    if holds {
-        return Ok(());
-    }
-    Err(Diagnostic::error(format!("`{value}` will not do for `targets.julia.{key}`"))
-        .help(format!("write {expected}"))
-        .into())
 }

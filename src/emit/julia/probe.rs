@@ -1,7 +1,7 @@
 //! The program that measures a package for `verify`.
 
-use super::model::Model;
-use super::{drop_in, names};
+use super::types::Model;
+use super::{names, package};
 use crate::api::{Item, TypeId};
 use crate::c::RecordId;
 use crate::diag::Result;
@@ -28,7 +28,7 @@ pub fn probe(model: &Model, facts: &[Fact]) -> Result<Probe> {
             _ if is_elsewhere => ("elsewhere", String::new()),
             Fact::Size(_) => ("size", String::new()),
             _ if is_replaced => ("elsewhere", String::new()),
-            Fact::Alignment(id) => ("alignment", model.api.c[id].layout.map_or(0, |it| it.align).to_string()),
+            Fact::Alignment(id) => ("alignment", model.api.c[id].layout.map_or(0, |layout| layout.align).to_string()),
             Fact::Offset(id, index) => ("offset", member(id, index)),
             Fact::Bits(id, index) => ("bits", member(id, index)),
             Fact::Enumerator(..) | Fact::Constant(_) => ("value", String::new()),
@@ -41,7 +41,7 @@ pub fn probe(model: &Model, facts: &[Fact]) -> Result<Probe> {
     let mut command = ["julia", "--startup-file=no", "-O0", "answers.jl"].map(String::from).to_vec();
     if let Some(form) = model.drop_in {
         files.add("subject.jl", DROP_IN)?;
-        command.extend(model.pointers.names().map(String::from).into_iter().chain([drop_in::file_name(model, form)]));
+        command.extend(model.pointers.names().map(String::from).into_iter().chain([package::file_name(model, form)]));
     } else {
         files.add("subject.jl", PACKAGE)?;
         command.extend([model.names.module.clone(), model.names.raw.clone()]);

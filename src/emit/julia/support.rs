@@ -1,11 +1,32 @@
 //! What a package does about each feature of a spec.
 
-use crate::emit::Support::{Moot, No, Yes};
+use super::options::Options;
+use crate::emit::Support::{Moot, Yes};
 use crate::emit::{Feature, Support};
 
-pub fn support(feature: Feature) -> Support {
+pub fn support(feature: Feature, options: &Options) -> Support {
+    if options.drop_in.is_some() { in_a_drop_in_file(feature) } else { in_a_package(feature) }
+}
+
+fn in_a_drop_in_file(feature: Feature) -> Support {
     match feature {
-        Feature::DirectLinking => No("only loads the library early"),
+        Feature::DirectLinking => Moot("the package that includes a drop-in file loads the library"),
+        Feature::Shim => Moot("a drop-in file has no C, and the report lists what it therefore skips"),
+        Feature::Groups => Moot("a drop-in file is one file"),
+        Feature::Blocking => Moot("`drop_in.ccall` says how a drop-in file calls C"),
+        Feature::Outputs => Yes("a `Ref` in the signature"),
+        Feature::Errors => Yes("the `checked` macro"),
+        Feature::Handles => Yes("memory gets the pointer type of its space"),
+        Feature::Spaces | Feature::Initializer | Feature::ReplacedTypes | Feature::ReplacedParameters => {
+            in_a_package(feature)
+        }
+        _ => Moot("the functions of a drop-in file have C's own signatures"),
+    }
+}
+
+fn in_a_package(feature: Feature) -> Support {
+    match feature {
+        Feature::DirectLinking => Yes("every symbol is bound on loading"),
         Feature::Shim => Yes("compiled when first needed"),
         Feature::Groups => Yes("a file each"),
         Feature::Outputs => Yes("results; several are a named tuple"),

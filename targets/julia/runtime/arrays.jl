@@ -10,9 +10,7 @@ size_in_bytes(x::AbstractString) = sizeof(String(x))
 size_in_bytes(x::Base.RefValue{T}) where {T} = isbitstype(T) ? sizeof(T) : nothing
 size_in_bytes(x::Allocation) = x.size < 0 ? nothing : x.size
 size_in_bytes(x::Rooted) = size_in_bytes(x.memory)
-
-"The size of `count` values of type `T`."
-bytes_for(::Type{T}, count) where {T} = Base.checked_mul(Int(number(count)), max(sizeof(T), 1))
+size_in_bytes(x::Foreign) = size_in_bytes(x.value)
 
 "How many values of type `T` fit in `x`; `nothing` if it is absent."
 count_of(::Type{T}, x) where {T} = x === nothing ? nothing : size_in_bytes(x)::Int ÷ max(sizeof(T), 1)
@@ -83,22 +81,28 @@ input_text(x) = refuse(Cstring, typeof(x), "C expects a text")
 "A copy of a text, for C to change."
 mutable_text(x) = x isa AbstractString ? Vector{UInt8}(String(x)) : mutable_array(UInt8, x)
 
-function checked_count(count)
-    count < 0 && throw(ArgumentError("a length cannot be negative, but is $count"))
-    return Int(count)
+"`count` as an `Int`, which must not be below zero."
+@inline function checked_count(count)
+    number(count) < 0 && negative_count(count)
+    return Int(number(count))
 end
 
+@noinline negative_count(count) = throw(ArgumentError("a length cannot be negative, but is $count"))
+
+"`count`, or zero if it is below that."
+nonnegative(count) = max(number(count), zero(number(count)))
+
 "An array for C to fill in."
-output_array(::Type{T}, count) where {T} = fill(blank(T), checked_count(count))
+output_array(::Type{T}, count::Int) where {T} = fill(blank(T), count)
 
 "How many values of type `T` it takes to hold `bytes`."
-count_for(::Type{T}, bytes) where {T} = cld(checked_count(bytes), sizeof(T))
+count_for(::Type{T}, bytes::Int) where {T} = cld(bytes, sizeof(T))
 
 "How many whole values of type `T` there are in `bytes`."
-count_in(::Type{T}, bytes) where {T} = bytes ÷ sizeof(T)
+count_in(::Type{T}, bytes) where {T} = number(bytes) ÷ sizeof(T)
 
 "The part of an output that C says it filled."
-filled(array::Vector, count) = resize!(array, clamp(number(count), 0, length(array)))
+filled(array::Vector, count) = resize!(array, min(number(count), length(array)))
 
 "The text in `bytes`, up to its first NUL."
 function text_of(bytes::AbstractVector{<:Byte})
@@ -108,7 +112,7 @@ end
 
 "A copy of the `count` values at `p`, which is empty if `p` is NULL."
 function copy_array(::Type{T}, p, count) where {T}
-    array = Vector{T}(undef, is_null(p) ? 0 : max(number(count), 0))
+    array = Vector{T}(undef, is_null(p) ? 0 : number(count))
     GC.@preserve array unsafe_copyto!(pointer(array), cast(Ptr{T}, p), length(array))
     return array
 end
@@ -116,8 +120,8 @@ end
 "The address of an array, for a member of any pointer type."
 untyped_pointer(array) = Ptr{Cvoid}(address(array))
 
-"A `Ref` to a record that points into `array`."
-span(record, array) = Rooted(boxed(record), array)
+"A `Ref` to a `T` whose `members` point into `array`."
+span(::Type{T}, array; members...) where {T} = Rooted(boxed(T(; members...)), array)
 
 "How many pointers there are at `p` before a null one."
 function terminated_length(p)

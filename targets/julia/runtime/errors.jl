@@ -13,8 +13,8 @@ function Base.showerror(io::IO, e::StatusError)
     isempty(e.message) || print(io, ": ", e.message)
 end
 
-"An integer, an enum or an address, as an integer."
-number(x::Integer) = x
+"An integer, an enum or an address, as a number."
+number(x::Real) = x
 number(x::Bool) = Int(x)
 number(x::CEnum) = Integer(x)
 number(x) = reinterpret(UInt, x)
@@ -30,17 +30,14 @@ is_negative(x) = signed(number(x)) < 0
 "Whether `status` is a failure."
 function failed end
 
-"The code of a failure."
-error_code(::Type{<:StatusError}, status) = status isa CEnum ? status : number(status)
+"The code of a failure. `errno` is as C left it."
+error_code(::Type{<:StatusError}, status, errno) = status isa CEnum ? status : number(status)
 
 "The names and values of the known codes."
 error_names(::Type{<:StatusError}) = ()
 
 "The library's text for a failure, or `nothing`."
 error_text(::Type{<:StatusError}, status, code) = nothing
-
-"The codes that mean that memory ran out."
-out_of_memory(::Type{<:StatusError}) = ()
 
 "The text that `describe` gives through its last parameter."
 function text_through(describe, arguments...)
@@ -58,7 +55,7 @@ function optional_text(describe)
     end
 end
 
-function exception(E::Type, call::Symbol, status, code, describe, handle)
+function exception(call::Symbol, E::Type, status, code, describe, handle)
     @nospecialize
     text = nothing
     is_null(handle) || (text = optional_text(() -> copy_string(describe(handle))))
@@ -67,42 +64,41 @@ function exception(E::Type, call::Symbol, status, code, describe, handle)
     return E(call, code, String(name), something(text, ""))
 end
 
-@noinline function raise(::Type{E}, call::Symbol, status, code, describe, handle, leftovers) where {E}
-    e = Base.inferencebarrier(exception)(E, call, status, code, describe, handle)
-    foreach(discard, leftovers)
+"Throw `failure`, or else a callback's error, which is more likely the cause."
+@noinline function raise(@nospecialize(failure))
     rethrow_callback_error()
-    throw(e)
+    throw(failure)
 end
 
 """
-    check(E, call, status; answers, detail, leftovers, settles)
+    failure(call, E, status, [errno]; answers, detail)
 
-Throw an `E` if `status` is a failure, unless its code is among `answers`. Return whether the call
-succeeded. `detail` is a function and the handle to ask it about; `leftovers` are pairs of a
-[`Kind`](@ref) and a handle that C gave out all the same. A callback's error is thrown first; with
-`settles` only in place of a failure, since [`settled`](@ref) follows.
+The `E` that describes `status`; `nothing` if that is a success, or its code is among `answers`.
+`detail` is a function that gives a better text, and the handle to ask it about.
 """
-@inline function check(::Type{E}, call::Symbol, status; answers = (), detail = (nothing, nothing), leftovers = (),
-                       settles = false) where {E}
-    settles || rethrow_callback_error()
-    failed(E, status) || return true
-    code = error_code(E, status)
-    is_among(code, answers) || raise(E, call, status, code, detail[1], detail[2], leftovers)
-    return false
+@inline function failure(call, ::Type{E}, status, errno = nothing; answers = (), detail = (nothing, nothing)) where {E}
+    return on_failure(identity, call, E, status, errno, answers, detail)
 end
 
-"`call`, made to collect garbage and try once more if memory runs out. `status` is where C puts it."
-@inline function retrying(call::F, ::Type{E}, status = nothing) where {F,E}
-    @inline function attempt(arguments::Vararg{Any,N}) where {N}
-        result = call(arguments...)
-        outcome = status === nothing ? result : status[]
-        failed(E, outcome) && is_among(error_code(E, outcome), out_of_memory(E)) || return result
-        # What a finalizer lets go of is only found by a second collection.
-        GC.gc(true)
-        GC.gc(true)
-        return call(arguments...)
-    end
-    return attempt
+"Throw the [`failure`](@ref), if there is one."
+@inline function check(call, ::Type{E}, status, errno = nothing; answers = (), detail = (nothing, nothing)) where {E}
+    return on_failure(raise, call, E, status, errno, answers, detail)
+end
+
+@inline function on_failure(f::F, call::Symbol, ::Type{E}, status, errno, answers, detail) where {F,E}
+    failed(E, status) || return nothing
+    code = error_code(E, status, errno)
+    return is_among(code, answers) ? nothing : with_exception(f, call, E, status, code, detail[1], detail[2])
+end
+
+# All of the cold path is one call, so that the usual one has nothing to root.
+@noinline function with_exception(f::F, call::Symbol, ::Type{E}, status, code, describe, handle) where {F,E}
+    return f(Base.inferencebarrier(exception)(call, E, status, code, describe, handle)::E)
+end
+
+"Whether `status` is a failure with one of these `codes`, which no callback's error explains."
+@inline function failed_with(codes::Tuple, ::Type{E}, status, errno = nothing) where {E}
+    return failed(E, status) && is_among(error_code(E, status, errno), codes) && !has_callback_error()
 end
 
 "`call`, made through the user's `hook`, which takes a function that calls C and gives the status."
@@ -116,6 +112,21 @@ end
         result = Ref(zeroed(R))
         status[] = hook(() -> (result[] = call(arguments...); status[]))
         return result[]
+    end
+    return attempt
+end
+
+"`hook`, made to leave `errno` as its last call of C did."
+@inline function keeping_errno(hook::H) where {H}
+    @inline function attempt(call::F) where {F}
+        errno = Ref(Libc.errno())
+        status = hook() do
+            result = call()
+            errno[] = Libc.errno()
+            return result
+        end
+        Libc.errno(errno[])
+        return status
     end
     return attempt
 end

@@ -14,9 +14,9 @@ function current(context::Context)
 end
 
 """
-    Kind{name}(free, T; errors, by_reference, automatic, context)
+    Kind{name}(; free, type, errors, by_reference, automatic, context)
 
-How to free one kind of handle or memory: by calling `free` with a `T`, or with its address.
+How to free one kind of handle or memory: by calling `free` with a `type`, or with its address.
 """
 struct Kind{name}
     free::Any
@@ -127,6 +127,9 @@ Base.unsafe_convert(P::Type{Core.LLVMPtr{Cvoid,1}}, x::Allocation{<:Union{CuPtr,
 Base.cconvert(::Type{T}, x::Handle{name,T}) where {name,T<:Union{Integer,Record}} = x
 Base.unsafe_convert(::Type{T}, x::Handle{name,T}) where {name,T<:Union{Integer,Record}} = x[]
 
+"C's value if `x` is a handle that holds a `T`, and otherwise `x`."
+@inline unwrapped(::Type{T}, x) where {T} = x isa Handle && x.value isa T ? x[] : x
+
 function Base.sizeof(block::Allocation)
     block.size < 0 && throw(ArgumentError("the size of $block is not known"))
     return block.size
@@ -202,175 +205,11 @@ end
 function owned_memory(kind::Kind, value::P; parent = nothing, size = -1) where {P}
     iszero(number(value)) && return Allocation{P}(value, UNOWNED, false, nothing, 0)
     resource = register(key(MEMORY, value), kind, value, resource_of(parent))
-    return adopt(Allocation{P}(value, resource, true, parent, size))
+    return adopt(Allocation{P}(value, resource, true, parent, number(size)))
 end
 
 "Wrap memory that something else frees."
 function borrowed_memory(value::P; parent = nothing, size = -1) where {P}
     resource, anchor = lender(key(MEMORY, value), parent)
-    return Allocation{P}(value, resource, false, anchor, size)
-end
-
-function unregister!(resource::Resource)
-    resource.owned = false
-    owners = get(OWNED, resource.key, nothing)
-    owners === nothing || isempty(filter!(!=(resource), owners)) && delete!(OWNED, resource.key)
-end
-
-# Marks `resource` and all under it as freed, and lists those that C must free, children first.
-function retire!(doomed::Vector{Resource}, resource::Resource)
-    resource.freed && return doomed
-    resource.freed = true
-    retire_children!(doomed, resource)
-    resource.owned && push!(doomed, resource)
-    unregister!(resource)
-    siblings = resource.parent === nothing ? nothing : resource.parent.children
-    siblings === nothing || delete!(siblings, resource)
-    return doomed
-end
-
-function retire_children!(doomed::Vector{Resource}, resource::Resource)
-    children, resource.children = resource.children, nothing
-    children === nothing || foreach(child -> retire!(doomed, child), children)
-    return doomed
-end
-
-forget_kept(id::Key) = @lock BOOKS haskey(OWNED, id) || delete!(KEPT, id)
-
-function in_context(f, resource::Resource)
-    resource.context === nothing && return f()
-    context = resource.kind.context
-    previous = current(context)
-    previous == resource.context && return f()
-    context.set(resource.context)
-    try
-        return f()
-    finally
-        context.set(previous)
-    end
-end
-
-function free(kind::Kind, value)
-    @nospecialize
-    argument = cast(kind.type, value)
-    status = kind.free(kind.by_reference ? Ref(argument) : argument)
-    E = kind.errors
-    E !== nothing && failed(E, status) || return nothing
-    throw(exception(E, nameof(kind.free), status, error_code(E, status), nothing, nothing))
-end
-
-# One failure does not keep the rest from being freed.
-function free_all(doomed::Vector{Resource})
-    failure = nothing
-    for resource in doomed
-        try
-            in_context(() -> free(resource.kind, resource.value), resource)
-        catch e
-            failure = something(failure, e)
-        end
-        forget_kept(resource.key)
-    end
-    return failure
-end
-
-"Free a handle that C gave out although the call failed."
-discard((kind, value)::Pair) = is_null(value) || free_all([Resource(NOWHERE, kind, value, nothing, nothing)])
-
-release(resource::Resource) = free_all(@lock BOOKS resource.owned ? retire!(Resource[], resource) : Resource[])
-
-finalize_wrapper(x::Wrapper) = x.resource.automatic && release(x.resource)
-
-function Base.close(x::Wrapper)
-    failure = x.owner ? release(x.resource) : nothing
-    failure === nothing || throw(failure)
-    return nothing
-end
-
-"Call `body` with `x`, and close `x` afterwards."
-function closing(body, x)
-    try
-        return body(x)
-    finally
-        x === nothing || close(x)
-    end
-end
-
-own_resource(id::Key, x) = x isa Wrapper && x.resource.key == id ? x.resource : owner_of(id)
-
-"`call`, made to account for its freeing `x`: children go first, and no wrapper frees it again."
-function freeing(call::F, name::Symbol, x) where {F}
-    function free_through(arguments::Vararg{Any,N}) where {N}
-        x isa Wrapper && !isopen(x) && use_after_free(x)
-        is_null(x) && return call(arguments...)
-        id = key(name, x)
-        resource = own_resource(id, x)
-        if resource === UNOWNED && x isa Allocation && x.anchor isa Allocation
-            throw(ArgumentError("$x cannot be freed, as it is part of $(x.anchor)"))
-        end
-        resource === UNOWNED || free_all(@lock BOOKS retire_children!(Resource[], resource))
-        result, errno = in_context(() -> (call(arguments...), Libc.errno()), resource)
-        resource === UNOWNED || @lock BOOKS retire!(Resource[], resource)
-        x isa Wrapper && (x.resource = FREED)
-        forget_kept(id)
-        Libc.errno(errno)
-        return result
-    end
-    return free_through
-end
-
-"C has taken `x` over, so it is only borrowed from now on: from `parent`, unless it has one already."
-function disown(name::Symbol, x; parent = nothing)
-    resource = own_resource(key(name, x), x)
-    resource === UNOWNED && return nothing
-    attached = @lock BOOKS begin
-        unregister!(resource)
-        resource.parent === nothing && attach!(resource, resource_of(parent))
-    end
-    attached && x isa Handle && (x.anchor = parent)
-    return nothing
-end
-
-"Keep `values` alive for as long as `holder`, a [`key`](@ref), has them in `pool`."
-function keep(pool, holder::Key, values...; replace::Bool = false)
-    @nospecialize pool values
-    @lock BOOKS begin
-        kept = get!(Base.IdSet{Any}, get!(Dict{Any,Base.IdSet{Any}}, KEPT, holder), pool)
-        replace && empty!(kept)
-        for value in values
-            # A handle that kept itself could never be collected.
-            value isa Wrapper && value.resource.key == holder || push!(kept, value)
-        end
-    end
-    return nothing
-end
-
-"The holder of what no handle keeps."
-const PACKAGE = (Symbol("#package"), UInt64(0))
-
-"C has finished with what `holder`, or else every holder, has in `pool`."
-function let_go(@nospecialize(pool), holder::Union{Nothing,Key} = nothing)
-    @lock BOOKS for id in (holder === nothing ? collect(keys(KEPT)) : [holder])
-        haskey(KEPT, id) && isempty(delete!(KEPT[id], pool)) && delete!(KEPT, id)
-    end
-    return nothing
-end
-
-function resources_in(context::Context)
-    belongs(resource) = resource.context !== nothing && resource.kind.context.name == context.name
-    return Resource[resource for owners in values(OWNED) for resource in owners if belongs(resource)]
-end
-
-"The context `which` is gone, and has taken its handles with it."
-function context_ended(context::Context, which)
-    id = key(context.name, which)
-    gone = Resource[]
-    @lock BOOKS for resource in resources_in(context)
-        key(context.name, resource.context) == id && retire!(gone, resource)
-    end
-    foreach(resource -> forget_kept(resource.key), gone)
-end
-
-"Some context is gone, so it is no longer safe to free any handle automatically."
-function context_ended(context::Context)
-    @lock BOOKS foreach(resource -> resource.automatic = false, resources_in(context))
+    return Allocation{P}(value, resource, false, anchor, number(size))
 end

@@ -211,27 +211,49 @@ Entry(@nospecialize(source), symbol::Symbol, since = nothing) = Entry(source, sy
     return address == C_NULL ? rarely(resolve!, entry) : address
 end
 
-@noinline function resolve!(entry::Entry)
-    # This may come between a failed call and the reading of its errno.
-    errno = Libc.errno()
-    entry.address = Base.inferencebarrier(find_symbol)(entry)::Ptr{Cvoid}
-    Libc.errno(errno)
-    return entry.address
+@noinline resolve!(entry::Entry) = entry.address = Base.inferencebarrier(find_symbol)(entry)::Ptr{Cvoid}
+
+"The loaded libraries that may hold a symbol."
+function handles_for(entry::Entry)
+    sources = entry.source isa Tuple ? Any[entry.source...] : Any[entry.source]
+    isempty(sources) && return [process_handle()]
+    present = length(sources) > 1 ? filter(is_available, sources) : sources
+    return Ptr{Cvoid}[load!(source, String(entry.symbol)) for source in (isempty(present) ? sources : present)]
 end
 
-function find_symbol(entry::Entry)
-    name = String(entry.symbol)
-    sources = entry.source isa Tuple ? Any[entry.source...] : Any[entry.source]
-    present = length(sources) > 1 ? filter(is_available, sources) : sources
-    handles = Ptr{Cvoid}[load!(source, name) for source in (isempty(present) ? sources : present)]
-    for handle in (isempty(sources) ? [process_handle()] : handles)
-        address = Libdl.dlsym(handle, name; throw_error = false)
+function lookup(entry::Entry)
+    for handle in handles_for(entry)
+        address = Libdl.dlsym(handle, entry.symbol; throw_error = false)
         address === nothing || return address
     end
-    place = isempty(sources) ? "this process" : join(Libdl.dlpath.(handles), " or ")
+    return C_NULL
+end
+
+place(entry::Entry) = entry.source === () ? "this process" : join(Libdl.dlpath.(handles_for(entry)), " or ")
+
+function find_symbol(entry::Entry)
+    address = lookup(entry)
+    address == C_NULL || return address
     advice = entry.since === nothing ? "The library may be older or newer than its headers." :
              "It first appeared in version $(entry.since) of the library."
-    throw(LibraryError("$name is not in $place. $advice"))
+    throw(LibraryError("$(entry.symbol) is not in $(place(entry)). $advice"))
+end
+
+"Load the libraries and bind every symbol, as a linker does. One error lists all that are missing."
+function bind_all(@nospecialize(libraries::Tuple), entries::Vector{Entry})
+    foreach(library_path, libraries)
+    foreach(entry -> entry.address = lookup(entry), entries)
+    absent = filter(entry -> entry.address == C_NULL, entries)
+    isempty(absent) && return nothing
+    places = map(place, absent)
+    lists = map(unique(places)) do path
+        symbols = sort!(unique(entry.symbol for entry in absent[places .== path]))
+        "these are not in $path:\n  $(join(symbols, ", "))"
+    end
+    throw(LibraryError("""
+        $(join(lists, '\n'))
+        The library may be older or newer than its headers. Add them to the spec's `exclude`, or set
+        `link: runtime` so that each is only needed when it is used."""))
 end
 
 process_handle() = unsafe_load(cglobal(:jl_RTLD_DEFAULT_handle, Ptr{Cvoid}))
@@ -245,8 +267,10 @@ struct Variable{T,View}
     writable::Bool
 end
 
-function Variable{T}(source, symbol::Symbol; writable = true, view = nothing, since = nothing) where {T}
-    return Variable{T,view}(Entry(source, symbol, since), writable)
+function Variable{T}(source, symbol::Symbol; writable = true, view = nothing, since = nothing,
+                     entries = Entry[]) where {T}
+    push!(entries, Entry(source, symbol, since))
+    return Variable{T,view}(last(entries), writable)
 end
 
 Base.pointer(variable::Variable{T}) where {T} = Ptr{T}(resolve(variable.entry))

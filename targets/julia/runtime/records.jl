@@ -120,7 +120,7 @@ blank(::Type{T}) where {T} = preset(zeroed(T))
 end
 
 "Convert `x` to what C stores as a `T`. This takes more than `convert` does."
-coerce(::Type{T}, x) where {T} = convert(T, x)
+coerce(::Type{T}, x) where {T} = convert(T, unwrapped(T, x))
 coerce(::Type{T}, x::NamedTuple) where {T<:Record} = T(; x...)
 Base.cconvert(::Type{T}, x::NamedTuple) where {T<:Record} = coerce(T, x)
 coerce(::Type{T}, x::Tuple) where {T<:Record} = T(x...)

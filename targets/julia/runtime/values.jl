@@ -46,17 +46,11 @@ is_true(x) = !iszero(x)
 "`f(x)`, or `nothing` if `x` is absent."
 @inline maybe(f::F, x) where {F} = x === nothing ? nothing : f(x)
 
-"`value`, or `nothing` if `p`, which it was made from, is NULL."
-@inline unless_null(p, value) = is_null(p) ? nothing : value
-
 "A copy of the text at `p`, or `nothing` if `p` is NULL."
 copy_string(p) = is_null(p) ? nothing : unsafe_string(cast(Ptr{UInt8}, p))
 
-"`value`, once the memory at `p` that it was copied from has been given to `free`."
-function after_freeing(free, p, value)
-    is_null(p) || free(cast(Ptr{Cvoid}, p))
-    return value
-end
+"`copy`, once the memory at `p` that it was made from has been given to `free`."
+then_free(copy, free, p) = (discard(free, p); copy)
 
 """
     c_value(x)

@@ -24,7 +24,8 @@ include("wrappers/exports.jl")
 """
     set_library!(path)
 
-Load the library from this file or folder, and look nowhere else. Call it before any C function.
+Load the library from this file or folder, and look nowhere else. Call it before any
+C function.
 """
 set_library!(path, library = C.libtank) = Runtime.set_library!(library, path)
 

@@ -5,7 +5,8 @@
 
 Fails with `TANK_ERROR_MEMORY` once more than 1 MiB would be in use.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_device_alloc`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_device_alloc`.
 
 With a `do` block, the result is passed to the block and then closed.
 
@@ -15,9 +16,16 @@ tank_status tank_device_alloc(void **block, size_t bytes)
 """
 function tank_device_alloc(bytes)
     block = Runtime.output(CuPtr{Cvoid})
-    status = Runtime.retrying(C.tank_device_alloc, TankError{:tank_status})(block, bytes)
-    Runtime.check(TankError{:tank_status}, :tank_device_alloc, status; settles = true)
-    return Runtime.settled(Runtime.owned_memory(TANK_BLOCK_KIND, block[]; size = bytes))
+    status = C.tank_device_alloc(block, bytes)
+    if Runtime.failed_with((2,), TankError{:tank_status}, status)
+        Runtime.clear!(block)
+        Runtime.collect_garbage()
+        status = C.tank_device_alloc(block, bytes)
+    end
+    Runtime.check(:tank_device_alloc, TankError{:tank_status}, status)
+    block_handle = Runtime.owned_memory(TANK_BLOCK_KIND, block[]; size = bytes)
+    Runtime.rethrow_callback_error(block_handle)
+    return block_handle
 end
 tank_device_alloc(f::Function, arguments...) =
     Runtime.closing(f, tank_device_alloc(arguments...))
@@ -25,47 +33,66 @@ tank_device_alloc(f::Function, arguments...) =
 """
     tank_device_free(block)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_device_free`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_device_free`.
 
 ```c
 tank_status tank_device_free(void *block)
 ```
 """
 function tank_device_free(block)
-    status = Runtime.freeing(C.tank_device_free, Runtime.MEMORY, block)(block)
-    Runtime.check(TankError{:tank_status}, :tank_device_free, status)
-    return nothing
+    block = Runtime.argument(CuPtr{Cvoid}, block)
+    Base.GC.@preserve block begin
+        doomed = Runtime.prepare_to_free(Runtime.MEMORY => block)
+        previous = Runtime.enter_context(doomed)
+        local status
+        try
+            status = C.tank_device_free(block)
+        finally
+            Runtime.leave_context(previous)
+        end
+        Runtime.mark_freed(doomed)
+        Runtime.check(:tank_device_free, TankError{:tank_status}, status)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
     tank_upload(d_to, from, bytes)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_upload`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_upload`.
 
 ```c
 tank_status tank_upload(void *d_to, const void *from, size_t bytes)
 ```
 """
 @inline function tank_upload(d_to, from, bytes)
-    status = C.tank_upload(Runtime.at_least(:d_to, d_to, bytes),
-                           Runtime.at_least(:from, from, bytes), bytes)
-    Runtime.check(TankError{:tank_status}, :tank_upload, status)
+    Runtime.check_room(:d_to, d_to, bytes)
+    Runtime.check_room(:from, from, bytes)
+    status = C.tank_upload(d_to, from, bytes)
+    Runtime.check(:tank_upload, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
 """
     tank_download(to, d_from, bytes)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_download`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_download`.
 
 ```c
 tank_status tank_download(void *to, const void *d_from, size_t bytes)
 ```
 """
 @inline function tank_download(to, d_from, bytes)
-    status = C.tank_download(Runtime.at_least(:to, to, bytes),
-                             Runtime.at_least(:d_from, d_from, bytes), bytes)
-    Runtime.check(TankError{:tank_status}, :tank_download, status)
+    Runtime.check_room(:to, to, bytes)
+    Runtime.check_room(:d_from, d_from, bytes)
+    status = C.tank_download(to, d_from, bytes)
+    Runtime.check(:tank_download, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
@@ -74,17 +101,18 @@ end
 
 factor may be on either side.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_scale`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_scale`.
 
 ```c
 tank_status tank_scale(const float *factor, float *d_samples, size_t count)
 ```
 """
 @inline function tank_scale(factor, d_samples, count)
-    status = C.tank_scale(factor,
-            Runtime.at_least(:d_samples, d_samples, Runtime.bytes_for(Cfloat, count)),
-                          count)
-    Runtime.check(TankError{:tank_status}, :tank_scale, status)
+    Runtime.check_room(:d_samples, d_samples, Base.checked_mul(Int(count), 4))
+    status = C.tank_scale(factor, d_samples, count)
+    Runtime.check(:tank_scale, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
@@ -93,7 +121,8 @@ end
 
 Adds the first elements of count device arrays, whose addresses are in a host array.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_add_firsts`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_add_firsts`.
 
 ```c
 tank_status tank_add_firsts(const float *const *arrays, int count, float *d_sum)
@@ -101,9 +130,11 @@ tank_status tank_add_firsts(const float *const *arrays, int count, float *d_sum)
 """
 @inline function tank_add_firsts(arrays, d_sum)
     arrays = Runtime.input_array(CuPtr{Cfloat}, arrays)
-    count = Runtime.count_of(CuPtr{Cfloat}, arrays)
-    status = C.tank_add_firsts(arrays, count, Runtime.writable(:d_sum, d_sum))
-    Runtime.check(TankError{:tank_status}, :tank_add_firsts, status)
+    Runtime.check_writable(:d_sum, d_sum)
+    count = Cint(Runtime.count_of(CuPtr{Cfloat}, arrays))
+    status = C.tank_add_firsts(arrays, count, d_sum)
+    Runtime.check(:tank_add_firsts, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
@@ -138,7 +169,8 @@ end
 
 Device memory belongs to the site, 0 or 1, that was current when it was allocated.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_current_site`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_current_site`.
 
 ```c
 tank_status tank_current_site(int *site)
@@ -147,22 +179,26 @@ tank_status tank_current_site(int *site)
 @inline function tank_current_site()
     site = Runtime.output(Cint)
     status = C.tank_current_site(site)
-    Runtime.check(TankError{:tank_status}, :tank_current_site, status)
+    Runtime.check(:tank_current_site, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return tank_site(site[])
 end
 
 """
     tank_enter_site(site)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_enter_site`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_enter_site`.
 
 ```c
 tank_status tank_enter_site(int site)
 ```
 """
 @inline function tank_enter_site(site)
-    status = C.tank_enter_site(Runtime.plain(tank_site, site))
-    Runtime.check(TankError{:tank_status}, :tank_enter_site, status)
+    site = Runtime.plain(tank_site, site)
+    status = C.tank_enter_site(site)
+    Runtime.check(:tank_enter_site, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
@@ -171,18 +207,20 @@ end
 
 Frees all the memory of the current site.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_reset_site`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_reset_site`.
 
 ```c
 tank_status tank_reset_site(void)
 ```
 """
 @inline function tank_reset_site()
-    context = Runtime.current(SITE_CONTEXT)
+    site = Runtime.current(SITE_CONTEXT)
     status = C.tank_reset_site()
-    Runtime.check(TankError{:tank_status}, :tank_reset_site, status; settles = true)
-    Runtime.context_ended(SITE_CONTEXT, context)
-    return Runtime.settled(nothing)
+    Runtime.check(:tank_reset_site, TankError{:tank_status}, status)
+    Runtime.context_ended(SITE_CONTEXT, site)
+    Runtime.rethrow_callback_error()
+    return nothing
 end
 
 """
@@ -190,18 +228,26 @@ end
 
 The copy happens in `tank_wait()`.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_upload_later`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_upload_later`.
 
 ```c
 tank_status tank_upload_later(tank_t tank, void *d_to, const void *from, size_t bytes)
 ```
 """
 function tank_upload_later(tank, d_to, from, bytes)
-    d_to = Runtime.hold(CuPtr{Cvoid}, Runtime.at_least(:d_to, d_to, bytes))
-    from = Runtime.hold(Ptr{Cvoid}, Runtime.at_least(:from, from, bytes))
-    status = C.tank_upload_later(Runtime.handle(:tank_t, tank), d_to, from, bytes)
-    Runtime.check(TankError{:tank_status}, :tank_upload_later, status;
-                  detail = (C.tank_complaint, tank), settles = true)
-    Runtime.keep((:Tank, 3), Runtime.key(:tank_t, tank), d_to, from)
-    return Runtime.settled(nothing)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    d_to = Runtime.argument(CuPtr{Cvoid}, d_to)
+    from = Runtime.argument(Ptr{Cvoid}, from)
+    Runtime.check_room(:d_to, d_to, bytes)
+    Runtime.check_room(:from, from, bytes)
+    Base.GC.@preserve tank d_to from begin
+        status = C.tank_upload_later(tank, d_to, from, bytes)
+        Runtime.check(:tank_upload_later, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.keep((:Tank, 3), Runtime.key(:tank_t, tank), d_to, from)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end

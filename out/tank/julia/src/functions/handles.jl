@@ -5,7 +5,8 @@
 
 Opens a tank.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_open`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_open`.
 
 With a `do` block, the result is passed to the block and then closed.
 
@@ -21,13 +22,22 @@ tank_status tank_open(const char *name, double capacity, tank_t *out)
   - `out`: The new tank.
 """
 function tank_open(name, capacity)
+    name = Runtime.argument(Cstring, name)
+    Runtime.check_not_null(:name, name)
     out = Runtime.output(tank_t)
-    status = Runtime.retrying(C.tank_open,
-                              TankError{:tank_status})(Runtime.required(:name, name),
-                                                       capacity, out)
-    Runtime.check(TankError{:tank_status}, :tank_open, status;
-                  detail = (C.tank_complaint, out[]), settles = true)
-    return Runtime.settled(Runtime.owned(TANK_T_KIND, out[]))
+    Base.GC.@preserve name begin
+        status = C.tank_open(name, capacity, out)
+        if Runtime.failed_with((2,), TankError{:tank_status}, status)
+            Runtime.clear!(out)
+            Runtime.collect_garbage()
+            status = C.tank_open(name, capacity, out)
+        end
+        Runtime.check(:tank_open, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, out[]))
+        out_handle = Runtime.owned(TANK_T_KIND, out[])
+        Runtime.rethrow_callback_error(out_handle)
+        return out_handle
+    end
 end
 tank_open(f::Function, arguments...) =
     Runtime.closing(f, tank_open(arguments...))
@@ -37,7 +47,8 @@ tank_open(f::Function, arguments...) =
 
 A copy of a tank, with the status last; it fails if the tank is empty.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_clone`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_clone`.
 
 With a `do` block, the result is passed to the block and then closed.
 
@@ -46,12 +57,22 @@ tank_t tank_clone(tank_t tank, tank_status *error)
 ```
 """
 function tank_clone(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     error = Runtime.output(tank_status)
-    result = Runtime.retrying(C.tank_clone, TankError{:tank_status},
-                              error)(Runtime.handle(:tank_t, tank), error)
-    Runtime.check(TankError{:tank_status}, :tank_clone, error[];
-                  detail = (C.tank_complaint, tank), settles = true)
-    return Runtime.settled(Runtime.owned(TANK_T_KIND, result))
+    Base.GC.@preserve tank begin
+        result = C.tank_clone(tank, error)
+        if Runtime.failed_with((2,), TankError{:tank_status}, error[])
+            Runtime.clear!(error)
+            Runtime.collect_garbage()
+            result = C.tank_clone(tank, error)
+        end
+        Runtime.check(:tank_clone, TankError{:tank_status}, error[];
+                      detail = (C.tank_complaint, tank))
+        result_handle = Runtime.owned(TANK_T_KIND, result)
+        Runtime.rethrow_callback_error(result_handle)
+        return result_handle
+    end
 end
 tank_clone(f::Function, arguments...) =
     Runtime.closing(f, tank_clone(arguments...))
@@ -61,7 +82,8 @@ tank_clone(f::Function, arguments...) =
 
 Gives a tank even when it fails, as it does for a negative capacity.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_salvage`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_salvage`.
 
 With a `do` block, the result is passed to the block and then closed.
 
@@ -71,11 +93,22 @@ tank_status tank_salvage(double capacity, tank_t *out)
 """
 function tank_salvage(capacity)
     out = Runtime.output(tank_t)
-    status = Runtime.retrying(C.tank_salvage, TankError{:tank_status})(capacity, out)
-    Runtime.check(TankError{:tank_status}, :tank_salvage, status;
-                  detail = (C.tank_complaint, out[]), leftovers = (TANK_T_KIND => out[],),
-                  settles = true)
-    return Runtime.settled(Runtime.owned(TANK_T_KIND, out[]))
+    status = C.tank_salvage(capacity, out)
+    if Runtime.failed_with((2,), TankError{:tank_status}, status)
+        Runtime.discard(TANK_T_KIND, out[])
+        Runtime.clear!(out)
+        Runtime.collect_garbage()
+        status = C.tank_salvage(capacity, out)
+    end
+    failure = Runtime.failure(:tank_salvage, TankError{:tank_status}, status;
+                              detail = (C.tank_complaint, out[]))
+    if failure !== nothing
+        Runtime.discard(TANK_T_KIND, out[])
+        Runtime.raise(failure)
+    end
+    out_handle = Runtime.owned(TANK_T_KIND, out[])
+    Runtime.rethrow_callback_error(out_handle)
+    return out_handle
 end
 tank_salvage(f::Function, arguments...) =
     Runtime.closing(f, tank_salvage(arguments...))
@@ -83,16 +116,30 @@ tank_salvage(f::Function, arguments...) =
 """
     tank_close(tank)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_close`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_close`.
 
 ```c
 tank_status tank_close(tank_t tank)
 ```
 """
 function tank_close(tank)
-    status = Runtime.freeing(C.tank_close, :tank_t, tank)(Runtime.handle(:tank_t, tank))
-    Runtime.check(TankError{:tank_status}, :tank_close, status)
-    return nothing
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        doomed = Runtime.prepare_to_free(:tank_t => tank)
+        previous = Runtime.enter_context(doomed)
+        local status
+        try
+            status = C.tank_close(tank)
+        finally
+            Runtime.leave_context(previous)
+        end
+        Runtime.mark_freed(doomed)
+        Runtime.check(:tank_close, TankError{:tank_status}, status)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -100,7 +147,8 @@ end
 
 The tank that was opened last. It stays its opener's.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_get_newest`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_get_newest`.
 
 ```c
 tank_status tank_get_newest(tank_t *newest)
@@ -109,10 +157,11 @@ tank_status tank_get_newest(tank_t *newest)
 function tank_get_newest()
     newest = Runtime.output(tank_t)
     status = C.tank_get_newest(newest)
-    Runtime.check(TankError{:tank_status}, :tank_get_newest, status;
+    Runtime.check(:tank_get_newest, TankError{:tank_status}, status;
                   detail = (C.tank_complaint, newest[]))
-    return Runtime.unless_null(newest[],
-                               Runtime.borrowed(Runtime.Handle{:tank_t}, newest[]))
+    Runtime.rethrow_callback_error()
+    return Runtime.is_null(newest[]) ? nothing :
+            Runtime.borrowed(Runtime.Handle{:tank_t}, newest[])
 end
 
 """
@@ -120,7 +169,8 @@ end
 
 A gauge, which must be freed before its tank; NULL and EINVAL for a scale of zero.
 
-A failure throws a `TankError{:allocation}`. The unchecked twin is `C.tank_gauge_new`.
+A failure throws a `TankError{:allocation}`.
+The unchecked twin is `C.tank_gauge_new`.
 
 With a `do` block, the result is passed to the block and then closed.
 
@@ -129,9 +179,16 @@ tank_gauge *tank_gauge_new(tank_t tank, double scale)
 ```
 """
 function tank_gauge_new(tank, scale)
-    result = C.tank_gauge_new(Runtime.handle(:tank_t, tank), scale)
-    Runtime.check(TankError{:allocation}, :tank_gauge_new, result; settles = true)
-    return Runtime.settled(Runtime.owned(TANK_GAUGE_KIND, result; parent = tank))
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        result = C.tank_gauge_new(tank, scale)
+        errno = Base.Libc.errno()
+        Runtime.check(:tank_gauge_new, TankError{:allocation}, result, errno)
+        result_handle = Runtime.owned(TANK_GAUGE_KIND, result; parent = tank)
+        Runtime.rethrow_callback_error(result_handle)
+        return result_handle
+    end
 end
 tank_gauge_new(f::Function, arguments...) =
     Runtime.closing(f, tank_gauge_new(arguments...))
@@ -144,7 +201,9 @@ double tank_gauge_read(const tank_gauge *gauge)
 ```
 """
 @inline function tank_gauge_read(gauge)
-    result = C.tank_gauge_read(Runtime.handle(:tank_gauge, gauge))
+    Runtime.check_handle(:tank_gauge, gauge)
+    Runtime.check_not_null(:gauge, gauge)
+    result = C.tank_gauge_read(gauge)
     Runtime.rethrow_callback_error()
     return result
 end
@@ -157,10 +216,20 @@ void tank_gauge_free(tank_gauge *gauge)
 ```
 """
 function tank_gauge_free(gauge)
-    Runtime.freeing(C.tank_gauge_free, :tank_gauge,
-                    gauge)(Runtime.handle(:tank_gauge, gauge))
-    Runtime.rethrow_callback_error()
-    return nothing
+    Runtime.check_handle(:tank_gauge, gauge)
+    Runtime.check_not_null(:gauge, gauge)
+    Base.GC.@preserve gauge begin
+        doomed = Runtime.prepare_to_free(:tank_gauge => gauge)
+        previous = Runtime.enter_context(doomed)
+        try
+            C.tank_gauge_free(gauge)
+        finally
+            Runtime.leave_context(previous)
+        end
+        Runtime.mark_freed(doomed)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -173,9 +242,13 @@ tank_gauge *tank_builtin_gauge(tank_t tank)
 ```
 """
 function tank_builtin_gauge(tank)
-    result = C.tank_builtin_gauge(Runtime.handle(:tank_t, tank))
-    Runtime.rethrow_callback_error()
-    return Runtime.borrowed(Runtime.Handle{:tank_gauge}, result; parent = tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        result = C.tank_builtin_gauge(tank)
+        Runtime.rethrow_callback_error()
+        return Runtime.borrowed(Runtime.Handle{:tank_gauge}, result; parent = tank)
+    end
 end
 
 """
@@ -183,24 +256,33 @@ end
 
 The tank takes the gauge over, and frees it when it is closed.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_adopt`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_adopt`.
 
 ```c
 tank_status tank_adopt(tank_t tank, tank_gauge *gauge)
 ```
 """
 function tank_adopt(tank, gauge)
-    status = C.tank_adopt(Runtime.handle(:tank_t, tank), Runtime.handle(:tank_gauge, gauge))
-    Runtime.disown(:tank_gauge, gauge; parent = tank)
-    Runtime.check(TankError{:tank_status}, :tank_adopt, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Runtime.check_handle(:tank_gauge, gauge)
+    Runtime.check_not_null(:gauge, gauge)
+    Base.GC.@preserve tank gauge begin
+        status = C.tank_adopt(tank, gauge)
+        Runtime.disown(:tank_gauge => gauge; parent = tank)
+        Runtime.check(:tank_adopt, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
     tank_ticket_take() -> ticket
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_ticket_take`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_ticket_take`.
 
 With a `do` block, the result is passed to the block and then closed.
 
@@ -210,9 +292,16 @@ tank_status tank_ticket_take(tank_ticket *ticket)
 """
 function tank_ticket_take()
     ticket = Runtime.output(tank_ticket)
-    status = Runtime.retrying(C.tank_ticket_take, TankError{:tank_status})(ticket)
-    Runtime.check(TankError{:tank_status}, :tank_ticket_take, status; settles = true)
-    return Runtime.settled(Runtime.owned(TANK_TICKET_KIND, ticket[]))
+    status = C.tank_ticket_take(ticket)
+    if Runtime.failed_with((2,), TankError{:tank_status}, status)
+        Runtime.clear!(ticket)
+        Runtime.collect_garbage()
+        status = C.tank_ticket_take(ticket)
+    end
+    Runtime.check(:tank_ticket_take, TankError{:tank_status}, status)
+    ticket_handle = Runtime.owned(TANK_TICKET_KIND, ticket[])
+    Runtime.rethrow_callback_error(ticket_handle)
+    return ticket_handle
 end
 tank_ticket_take(f::Function, arguments...) =
     Runtime.closing(f, tank_ticket_take(arguments...))
@@ -225,7 +314,9 @@ _Bool tank_ticket_valid(tank_ticket ticket)
 ```
 """
 @inline function tank_ticket_valid(ticket)
-    result = C.tank_ticket_valid(Runtime.handle(:tank_ticket, ticket))
+    Runtime.check_handle(:tank_ticket, ticket)
+    Runtime.check_not_null(:ticket, ticket)
+    result = C.tank_ticket_valid(ticket)
     Runtime.rethrow_callback_error()
     return result
 end
@@ -238,8 +329,18 @@ void tank_ticket_return(tank_ticket ticket)
 ```
 """
 function tank_ticket_return(ticket)
-    Runtime.freeing(C.tank_ticket_return, :tank_ticket,
-                    ticket)(Runtime.handle(:tank_ticket, ticket))
-    Runtime.rethrow_callback_error()
-    return nothing
+    Runtime.check_handle(:tank_ticket, ticket)
+    Runtime.check_not_null(:ticket, ticket)
+    Base.GC.@preserve ticket begin
+        doomed = Runtime.prepare_to_free(:tank_ticket => ticket)
+        previous = Runtime.enter_context(doomed)
+        try
+            C.tank_ticket_return(ticket)
+        finally
+            Runtime.leave_context(previous)
+        end
+        Runtime.mark_freed(doomed)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end

@@ -18,7 +18,8 @@ end
 
 Returns any code that it is given.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_fail`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_fail`.
 
 ```c
 tank_status tank_fail(int code)
@@ -26,7 +27,8 @@ tank_status tank_fail(int code)
 """
 @inline function tank_fail(code)
     status = C.tank_fail(code)
-    Runtime.check(TankError{:tank_status}, :tank_fail, status)
+    Runtime.check(:tank_fail, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
@@ -55,9 +57,13 @@ const char *tank_complaint(tank_t tank)
 ```
 """
 @inline function tank_complaint(tank)
-    result = C.tank_complaint(Runtime.handle(:tank_t, tank))
-    Runtime.rethrow_callback_error()
-    return Runtime.copy_string(result)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        result = C.tank_complaint(tank)
+        Runtime.rethrow_callback_error()
+        return Runtime.copy_string(result)
+    end
 end
 
 """
@@ -65,17 +71,23 @@ end
 
 Not ready while the tank is empty.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_poll`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_poll`.
 
 ```c
 tank_status tank_poll(tank_t tank)
 ```
 """
 @inline function tank_poll(tank)
-    result = C.tank_poll(Runtime.handle(:tank_t, tank))
-    Runtime.check(TankError{:tank_status}, :tank_poll, result; answers = (4,),
-                  detail = (C.tank_complaint, tank))
-    return result
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        result = C.tank_poll(tank)
+        Runtime.check(:tank_poll, TankError{:tank_status}, result; answers = (4,),
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return result
+    end
 end
 
 """
@@ -83,7 +95,8 @@ end
 
 Returns any code that it is given.
 
-A failure throws a `TankError{:step}`. The unchecked twin is `C.tank_step`.
+A failure throws a `TankError{:step}`.
+The unchecked twin is `C.tank_step`.
 
 ```c
 int tank_step(int code)
@@ -91,7 +104,8 @@ int tank_step(int code)
 """
 @inline function tank_step(code)
     result = C.tank_step(code)
-    Runtime.check(TankError{:step}, :tank_step, result)
+    Runtime.check(:tank_step, TankError{:step}, result)
+    Runtime.rethrow_callback_error()
     return result
 end
 
@@ -113,7 +127,8 @@ end
 
 Half of an even number; -1 and EDOM for an odd one.
 
-A failure throws a `TankError{:arithmetic}`. The unchecked twin is `C.tank_halve`.
+A failure throws a `TankError{:arithmetic}`.
+The unchecked twin is `C.tank_halve`.
 
 ```c
 int tank_halve(int number)
@@ -121,14 +136,17 @@ int tank_halve(int number)
 """
 @inline function tank_halve(number)
     result = C.tank_halve(number)
-    Runtime.check(TankError{:arithmetic}, :tank_halve, result)
+    errno = Base.Libc.errno()
+    Runtime.check(:tank_halve, TankError{:arithmetic}, result, errno)
+    Runtime.rethrow_callback_error()
     return result
 end
 
 """
     tank_encode(capacity, plain) -> packed
 
-A failure throws a `TankError{:codec}`. The unchecked twin is `C.tank_encode`.
+A failure throws a `TankError{:codec}`.
+The unchecked twin is `C.tank_encode`.
 
 ```c
 size_t tank_encode(void *packed, size_t capacity, const void *plain, size_t size)
@@ -136,10 +154,11 @@ size_t tank_encode(void *packed, size_t capacity, const void *plain, size_t size
 """
 function tank_encode(capacity, plain)
     plain = Runtime.input_array(Cvoid, plain)
-    size = Runtime.count_of(Cuchar, plain)
-    packed = Runtime.output_array(Cuchar, capacity)
+    size = Csize_t(Runtime.count_of(Cuchar, plain))
+    packed = Runtime.output_array(Cuchar, Runtime.checked_count(capacity))
     status = C.tank_encode(packed, capacity, plain, size)
-    Runtime.check(TankError{:codec}, :tank_encode, status)
+    Runtime.check(:tank_encode, TankError{:codec}, status)
+    Runtime.rethrow_callback_error()
     return Runtime.filled(packed, status)
 end
 
@@ -185,52 +204,70 @@ end
 """
     tank_fill(tank, litres)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_fill`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_fill`.
 
 ```c
 tank_status tank_fill(tank_t tank, double litres, int reserved)
 ```
 """
 @inline function tank_fill(tank, litres)
-    status = C.tank_fill(Runtime.handle(:tank_t, tank), litres, 42)
-    Runtime.check(TankError{:tank_status}, :tank_fill, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        status = C.tank_fill(tank, litres, 42)
+        Runtime.check(:tank_fill, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
     tank_level(tank) -> out
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_level`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_level`.
 
 ```c
 tank_status tank_level(tank_t tank, double *out)
 ```
 """
 @inline function tank_level(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     out = Runtime.output(Cdouble)
-    status = C.tank_level(Runtime.handle(:tank_t, tank), out)
-    Runtime.check(TankError{:tank_status}, :tank_level, status;
-                  detail = (C.tank_complaint, tank))
-    return out[]
+    Base.GC.@preserve tank begin
+        status = C.tank_level(tank, out)
+        Runtime.check(:tank_level, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return out[]
+    end
 end
 
 """
     tank_range(tank) -> (least, greatest)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_range`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_range`.
 
 ```c
 tank_status tank_range(tank_t tank, double *least, double *greatest)
 ```
 """
 @inline function tank_range(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     least = Runtime.output(Cdouble)
     greatest = Runtime.output(Cdouble)
-    status = C.tank_range(Runtime.handle(:tank_t, tank), least, greatest)
-    Runtime.check(TankError{:tank_status}, :tank_range, status;
-                  detail = (C.tank_complaint, tank))
-    return (least = least[], greatest = greatest[])
+    Base.GC.@preserve tank begin
+        status = C.tank_range(tank, least, greatest)
+        Runtime.check(:tank_range, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return (least = least[], greatest = greatest[])
+    end
 end
 
 """
@@ -238,18 +275,24 @@ end
 
 Takes up to `*litres`, and says how much that was.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_drain`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_drain`.
 
 ```c
 tank_status tank_drain(tank_t tank, double *litres)
 ```
 """
 @inline function tank_drain(tank, litres)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     litres = Runtime.reference(Cdouble, litres)
-    status = C.tank_drain(Runtime.handle(:tank_t, tank), litres)
-    Runtime.check(TankError{:tank_status}, :tank_drain, status;
-                  detail = (C.tank_complaint, tank))
-    return litres[]
+    Base.GC.@preserve tank litres begin
+        status = C.tank_drain(tank, litres)
+        Runtime.check(:tank_drain, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return litres[]
+    end
 end
 
 """
@@ -260,7 +303,9 @@ int tank_is_empty(tank_t tank)
 ```
 """
 @inline function tank_is_empty(tank)
-    result = C.tank_is_empty(Runtime.handle(:tank_t, tank))
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    result = C.tank_is_empty(tank)
     Runtime.rethrow_callback_error()
     return Runtime.is_true(result)
 end
@@ -268,34 +313,46 @@ end
 """
     tank_set_liquid(tank, liquid)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_set_liquid`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_set_liquid`.
 
 ```c
 tank_status tank_set_liquid(tank_t tank, tank_liquid liquid)
 ```
 """
 @inline function tank_set_liquid(tank, liquid)
-    status = C.tank_set_liquid(Runtime.handle(:tank_t, tank), liquid)
-    Runtime.check(TankError{:tank_status}, :tank_set_liquid, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        status = C.tank_set_liquid(tank, liquid)
+        Runtime.check(:tank_set_liquid, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
     tank_set_valves(tank, valves)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_set_valves`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_set_valves`.
 
 ```c
 tank_status tank_set_valves(tank_t tank, unsigned int valves)
 ```
 """
 @inline function tank_set_valves(tank, valves)
-    status = C.tank_set_valves(Runtime.handle(:tank_t, tank),
-                               Runtime.enum_bits(Cuint, tank_valve, valves))
-    Runtime.check(TankError{:tank_status}, :tank_set_valves, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    valves = Runtime.enum_bits(Cuint, tank_valve, valves)
+    Base.GC.@preserve tank begin
+        status = C.tank_set_valves(tank, valves)
+        Runtime.check(:tank_set_valves, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -306,7 +363,9 @@ unsigned int tank_valves(tank_t tank)
 ```
 """
 @inline function tank_valves(tank)
-    result = C.tank_valves(Runtime.handle(:tank_t, tank))
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    result = C.tank_valves(tank)
     Runtime.rethrow_callback_error()
     return Runtime.cast(tank_valve, result)
 end
@@ -319,7 +378,8 @@ int tank_other_shape(int shape)
 ```
 """
 @inline function tank_other_shape(shape)
-    result = C.tank_other_shape(Runtime.enum_bits(Cint, tank_shape, shape))
+    shape = Runtime.enum_bits(Cint, tank_shape, shape)
+    result = C.tank_other_shape(shape)
     Runtime.rethrow_callback_error()
     return Runtime.cast(tank_shape, result)
 end
@@ -340,18 +400,24 @@ end
 """
     tank_describe(tank) -> info
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_describe`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_describe`.
 
 ```c
 tank_status tank_describe(tank_t tank, tank_info *info)
 ```
 """
 @inline function tank_describe(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     info = Runtime.output(tank_info)
-    status = C.tank_describe(Runtime.handle(:tank_t, tank), info)
-    Runtime.check(TankError{:tank_status}, :tank_describe, status;
-                  detail = (C.tank_complaint, tank))
-    return info[]
+    Base.GC.@preserve tank begin
+        status = C.tank_describe(tank, info)
+        Runtime.check(:tank_describe, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return info[]
+    end
 end
 
 """
@@ -359,20 +425,26 @@ end
 
 Takes the liquid, position and tilt from info; NULL resets them.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_configure`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_configure`.
 
 ```c
 tank_status tank_configure(tank_t tank, const tank_info *info)
 ```
 """
 @inline function tank_configure(tank, info = nothing)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     if info !== nothing
         info = Runtime.reference(tank_info, info)
     end
-    status = C.tank_configure(Runtime.handle(:tank_t, tank), info)
-    Runtime.check(TankError{:tank_status}, :tank_configure, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    Base.GC.@preserve tank info begin
+        status = C.tank_configure(tank, info)
+        Runtime.check(:tank_configure, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -442,7 +514,9 @@ double tank_capacity(tank_t tank)
 ```
 """
 @inline function tank_capacity(tank)
-    result = C.tank_capacity(Runtime.handle(:tank_t, tank))
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    result = C.tank_capacity(tank)
     Runtime.rethrow_callback_error()
     return result
 end
@@ -452,7 +526,8 @@ end
 
 The library lacks this one.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_unreleased`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_unreleased`.
 
 ```c
 tank_status tank_unreleased(void)
@@ -460,7 +535,8 @@ tank_status tank_unreleased(void)
 """
 @inline function tank_unreleased()
     status = C.tank_unreleased()
-    Runtime.check(TankError{:tank_status}, :tank_unreleased, status)
+    Runtime.check(:tank_unreleased, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return nothing
 end
 
@@ -472,9 +548,13 @@ const char *tank_name(tank_t tank)
 ```
 """
 @inline function tank_name(tank)
-    result = C.tank_name(Runtime.handle(:tank_t, tank))
-    Runtime.rethrow_callback_error()
-    return Runtime.copy_string(result)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        result = C.tank_name(tank)
+        Runtime.rethrow_callback_error()
+        return Runtime.copy_string(result)
+    end
 end
 
 """
@@ -487,8 +567,14 @@ char *tank_greet(const char *name)
 ```
 """
 @inline function tank_greet(name)
-    result = C.tank_greet(name)
-    return Runtime.settled(Runtime.after_freeing(C.tank_free_text, result, Runtime.copy_string(result)))
+    name = Runtime.argument(Cstring, name)
+    Base.GC.@preserve name begin
+        result = C.tank_greet(name)
+        result_copy = Runtime.then_free(Runtime.copy_string(result), C.tank_free_text,
+                                        result)
+        Runtime.rethrow_callback_error()
+        return result_copy
+    end
 end
 
 """
@@ -507,7 +593,8 @@ end
 """
     tank_liquid_name(liquid) -> name
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_liquid_name`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_liquid_name`.
 
 ```c
 tank_status tank_liquid_name(tank_liquid liquid, const char **name)
@@ -516,25 +603,32 @@ tank_status tank_liquid_name(tank_liquid liquid, const char **name)
 @inline function tank_liquid_name(liquid)
     name = Runtime.output(Cstring)
     status = C.tank_liquid_name(liquid, name)
-    Runtime.check(TankError{:tank_status}, :tank_liquid_name, status)
+    Runtime.check(:tank_liquid_name, TankError{:tank_status}, status)
+    Runtime.rethrow_callback_error()
     return Runtime.copy_string(name[])
 end
 
 """
     tank_copy_name(tank) -> buffer
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_copy_name`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_copy_name`.
 
 ```c
 tank_status tank_copy_name(tank_t tank, char *buffer, int size)
 ```
 """
 function tank_copy_name(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     buffer = Runtime.output_array(Cchar, 64)
-    status = C.tank_copy_name(Runtime.handle(:tank_t, tank), buffer, 64)
-    Runtime.check(TankError{:tank_status}, :tank_copy_name, status;
-                  detail = (C.tank_complaint, tank))
-    return Runtime.text_of(buffer)
+    Base.GC.@preserve tank begin
+        status = C.tank_copy_name(tank, buffer, 64)
+        Runtime.check(:tank_copy_name, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return Runtime.text_of(buffer)
+    end
 end
 
 """
@@ -547,33 +641,41 @@ int tank_format(tank_t tank, char *buffer, size_t size)
 ```
 """
 function tank_format(tank)
-    result = C.tank_format(Runtime.handle(:tank_t, tank), nothing, 0)
-    Runtime.rethrow_callback_error()
-    needed = Runtime.checked_count(result)
-    buffer = Runtime.output_array(Cchar, needed + 1)
-    size = Runtime.count_of(Cchar, buffer)
-    if needed > 0
-        result = C.tank_format(Runtime.handle(:tank_t, tank), buffer, size)
-        Runtime.rethrow_callback_error()
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    size = Csize_t(0)
+    result = C.tank_format(tank, nothing, size)
+    buffer_room = Base.checked_add(Runtime.checked_count(result), 1)
+    buffer = Runtime.output_array(Cchar, buffer_room)
+    if Runtime.number(result) > 0
+        size = Csize_t(buffer_room)
+        result = C.tank_format(tank, buffer, size)
     end
-    return Runtime.text_of(Runtime.filled(buffer, result))
+    Runtime.rethrow_callback_error()
+    return Runtime.text_of(Runtime.filled(buffer, Runtime.nonnegative(result)))
 end
 
 """
     tank_label_size(tank) -> size
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_label_size`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_label_size`.
 
 ```c
 tank_status tank_label_size(tank_t tank, size_t *size)
 ```
 """
 @inline function tank_label_size(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     size = Runtime.output(Csize_t)
-    status = C.tank_label_size(Runtime.handle(:tank_t, tank), size)
-    Runtime.check(TankError{:tank_status}, :tank_label_size, status;
-                  detail = (C.tank_complaint, tank))
-    return size[]
+    Base.GC.@preserve tank begin
+        status = C.tank_label_size(tank, size)
+        Runtime.check(:tank_label_size, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return size[]
+    end
 end
 
 """
@@ -581,18 +683,25 @@ end
 
 `"[NAME]"`
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_label`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_label`.
 
 ```c
 tank_status tank_label(tank_t tank, char *label)
 ```
 """
 function tank_label(tank)
-    label = Runtime.output_array(Cchar, Tank.tank_label_size(tank) + 1)
-    status = C.tank_label(Runtime.handle(:tank_t, tank), label)
-    Runtime.check(TankError{:tank_status}, :tank_label, status;
-                  detail = (C.tank_complaint, tank))
-    return Runtime.text_of(label)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    label_room = Base.checked_add(Runtime.checked_count(Tank.tank_label_size(tank)), 1)
+    label = Runtime.output_array(Cchar, label_room)
+    Base.GC.@preserve tank begin
+        status = C.tank_label(tank, label)
+        Runtime.check(:tank_label, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return Runtime.text_of(label)
+    end
 end
 
 """
@@ -604,7 +713,7 @@ size_t tank_count_spaces(const char *text, size_t length)
 """
 @inline function tank_count_spaces(text)
     text = Runtime.input_text(text)
-    length = Runtime.count_of(Cchar, text)
+    length = Csize_t(Runtime.count_of(Cchar, text))
     result = C.tank_count_spaces(text, length)
     Runtime.rethrow_callback_error()
     return result
@@ -619,7 +728,7 @@ size_t tank_total_length(int count, const char *const *words)
 """
 @inline function tank_total_length(words)
     words = Runtime.input_array(Cstring, words)
-    count = Runtime.count_of(Cstring, words)
+    count = Cint(Runtime.count_of(Cstring, words))
     result = C.tank_total_length(count, words)
     Runtime.rethrow_callback_error()
     return result
@@ -651,7 +760,8 @@ const char *const *tank_liquids(void)
 @inline function tank_liquids()
     result = C.tank_liquids()
     Runtime.rethrow_callback_error()
-    return [Runtime.copy_string(x′) for x′ in Runtime.copy_array(Cstring, result, Runtime.terminated_length(result))]
+    return [Runtime.copy_string(x′) for x′ in Runtime.copy_array(Cstring, result,
+                    Runtime.terminated_length(result))]
 end
 
 """
@@ -664,9 +774,14 @@ const char *tank_mangle(const char *plain)
 ```
 """
 @inline function tank_mangle(plain)
-    result = C.tank_mangle(Runtime.required(:plain, Runtime.plain(tank_plain_name, plain)))
-    Runtime.rethrow_callback_error()
-    return Runtime.maybe(tank_mangled_name, Runtime.copy_string(result))
+    plain = Runtime.plain(tank_plain_name, plain)
+    plain = Runtime.argument(Cstring, plain)
+    Runtime.check_not_null(:plain, plain)
+    Base.GC.@preserve plain begin
+        result = C.tank_mangle(plain)
+        Runtime.rethrow_callback_error()
+        return Runtime.maybe(tank_mangled_name, Runtime.copy_string(result))
+    end
 end
 
 """
@@ -677,7 +792,9 @@ _Bool tank_is_mangled(const char *mangled)
 ```
 """
 @inline function tank_is_mangled(mangled)
-    result = C.tank_is_mangled(Runtime.required(:mangled, Runtime.plain(tank_mangled_name, mangled)))
+    mangled = Runtime.plain(tank_mangled_name, mangled)
+    Runtime.check_not_null(:mangled, mangled)
+    result = C.tank_is_mangled(mangled)
     Runtime.rethrow_callback_error()
     return result
 end
@@ -687,19 +804,25 @@ end
 
 Replaces the tank's samples, of which it holds at most 8.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_record`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_record`.
 
 ```c
 tank_status tank_record(tank_t tank, const float *samples, size_t count)
 ```
 """
 @inline function tank_record(tank, samples)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     samples = Runtime.input_array(Cfloat, samples)
-    count = Runtime.count_of(Cfloat, samples)
-    status = C.tank_record(Runtime.handle(:tank_t, tank), samples, count)
-    Runtime.check(TankError{:tank_status}, :tank_record, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    count = Csize_t(Runtime.count_of(Cfloat, samples))
+    Base.GC.@preserve tank samples begin
+        status = C.tank_record(tank, samples, count)
+        Runtime.check(:tank_record, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -708,44 +831,56 @@ end
 With NULL, only counts; otherwise `*count` is the room going in, and the number copied
 coming out.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_samples`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_samples`.
 
 ```c
 tank_status tank_samples(tank_t tank, float *copy, size_t *count)
 ```
 """
 function tank_samples(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     count = Ref{Csize_t}(0)
-    status = C.tank_samples(Runtime.handle(:tank_t, tank), nothing, count)
-    Runtime.check(TankError{:tank_status}, :tank_samples, status;
-                  detail = (C.tank_complaint, tank))
-    needed = Runtime.checked_count(count[])
-    copy = Runtime.output_array(Cfloat, needed)
-    count[] = Runtime.count_of(Cfloat, copy)
-    if needed > 0
-        status = C.tank_samples(Runtime.handle(:tank_t, tank), copy, count)
-        Runtime.check(TankError{:tank_status}, :tank_samples, status;
+    Base.GC.@preserve tank begin
+        status = C.tank_samples(tank, nothing, count)
+        Runtime.check(:tank_samples, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
+        copy_room = Runtime.checked_count(count[])
+        copy = Runtime.output_array(Cfloat, copy_room)
+        if Runtime.number(count[]) > 0
+            count[] = copy_room
+            status = C.tank_samples(tank, copy, count)
+            Runtime.check(:tank_samples, TankError{:tank_status}, status;
+                          detail = (C.tank_complaint, tank))
+        end
+        Runtime.rethrow_callback_error()
+        return Runtime.filled(copy, count[])
     end
-    return Runtime.filled(copy, count[])
 end
 
 """
     tank_first_samples(tank, room) -> first
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_first_samples`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_first_samples`.
 
 ```c
 tank_status tank_first_samples(tank_t tank, float *first, size_t *room)
 ```
 """
 function tank_first_samples(tank, room)
-    room = Ref{Csize_t}(room)
-    first = Runtime.output_array(Cfloat, room[])
-    status = C.tank_first_samples(Runtime.handle(:tank_t, tank), first, room)
-    Runtime.check(TankError{:tank_status}, :tank_first_samples, status;
-                  detail = (C.tank_complaint, tank))
-    return Runtime.filled(first, room[])
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    room = Runtime.reference(Csize_t, room)
+    first = Runtime.output_array(Cfloat, Runtime.checked_count(room[]))
+    Base.GC.@preserve tank room begin
+        status = C.tank_first_samples(tank, first, room)
+        Runtime.check(:tank_first_samples, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.rethrow_callback_error()
+        return Runtime.filled(first, room[])
+    end
 end
 
 """
@@ -758,10 +893,14 @@ const float *tank_peek(tank_t tank, size_t *count)
 ```
 """
 @inline function tank_peek(tank)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
     count = Ref{Csize_t}(0)
-    result = C.tank_peek(Runtime.handle(:tank_t, tank), count)
-    Runtime.rethrow_callback_error()
-    return Runtime.copy_array(Cfloat, result, count[])
+    Base.GC.@preserve tank begin
+        result = C.tank_peek(tank, count)
+        Runtime.rethrow_callback_error()
+        return Runtime.copy_array(Cfloat, result, count[])
+    end
 end
 
 """
@@ -769,7 +908,8 @@ end
 
 The open tanks, oldest first.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_list`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_list`.
 
 ```c
 tank_status tank_list(unsigned int room, tank_t *tanks, unsigned int *total)
@@ -777,16 +917,19 @@ tank_status tank_list(unsigned int room, tank_t *tanks, unsigned int *total)
 """
 function tank_list()
     total = Ref{Cuint}(0)
-    status = C.tank_list(0, nothing, total)
-    Runtime.check(TankError{:tank_status}, :tank_list, status)
-    needed = Runtime.checked_count(total[])
-    tanks = Runtime.output_array(tank_t, needed)
-    room = Runtime.count_of(tank_t, tanks)
-    if needed > 0
+    room = Cuint(0)
+    status = C.tank_list(room, nothing, total)
+    Runtime.check(:tank_list, TankError{:tank_status}, status)
+    tanks_room = Runtime.checked_count(total[])
+    tanks = Runtime.output_array(tank_t, tanks_room)
+    if Runtime.number(total[]) > 0
+        room = Cuint(tanks_room)
         status = C.tank_list(room, tanks, total)
-        Runtime.check(TankError{:tank_status}, :tank_list, status)
+        Runtime.check(:tank_list, TankError{:tank_status}, status)
     end
-    return [Runtime.borrowed(Runtime.Handle{:tank_t}, x′) for x′ in Runtime.filled(tanks, total[])]
+    Runtime.rethrow_callback_error()
+    return [Runtime.borrowed(Runtime.Handle{:tank_t}, x′) for x′ in Runtime.filled(tanks,
+                    total[])]
 end
 
 """
@@ -797,8 +940,11 @@ double tank_total(const tank_t *tanks, int count)
 ```
 """
 @inline function tank_total(tanks)
-    tanks = Runtime.input_array(tank_t, [Runtime.handle(:tank_t, x′) for x′ in tanks])
-    count = Runtime.count_of(tank_t, tanks)
+    tanks = Runtime.input_array(tank_t,
+                                [Runtime.check_not_null(:tanks,
+                                                        Runtime.check_handle(:tank_t,
+                                                                x′)) for x′ in tanks])
+    count = Cint(Runtime.count_of(tank_t, tanks))
     result = C.tank_total(tanks, count)
     Runtime.rethrow_callback_error()
     return result
@@ -814,8 +960,8 @@ double tank_dot(int count, const double *x, int unused, const double *y)
 @inline function tank_dot(x, y)
     x = Runtime.input_array(Cdouble, x)
     y = Runtime.input_array(Cdouble, y)
-    count = Runtime.common_length(; x = Runtime.count_of(Cdouble, x),
-                                  y = Runtime.count_of(Cdouble, y))
+    count = Cint(Runtime.common_length(; x = Runtime.count_of(Cdouble, x),
+                                       y = Runtime.count_of(Cdouble, y)))
     result = C.tank_dot(count, x, 0, y)
     Runtime.rethrow_callback_error()
     return result
@@ -830,8 +976,8 @@ void tank_negate(const int *numbers, int *negated, size_t count)
 """
 function tank_negate(numbers)
     numbers = Runtime.input_array(Cint, numbers)
-    count = Runtime.count_of(Cint, numbers)
-    negated = Runtime.output_array(Cint, count)
+    count = Csize_t(Runtime.count_of(Cint, numbers))
+    negated = Runtime.output_array(Cint, Runtime.checked_count(count))
     C.tank_negate(numbers, negated, count)
     Runtime.rethrow_callback_error()
     return negated
@@ -845,7 +991,7 @@ void tank_ramp(int count, int *ramp)
 ```
 """
 function tank_ramp(count)
-    ramp = Runtime.output_array(Cint, count)
+    ramp = Runtime.output_array(Cint, Runtime.checked_count(count))
     C.tank_ramp(count, ramp)
     Runtime.rethrow_callback_error()
     return ramp
@@ -860,7 +1006,7 @@ void tank_double_all(double *values, size_t count)
 """
 @inline function tank_double_all(values)
     values = Runtime.mutable_array(Cdouble, values)
-    count = Runtime.count_of(Cdouble, values)
+    count = Csize_t(Runtime.count_of(Cdouble, values))
     C.tank_double_all(values, count)
     Runtime.rethrow_callback_error()
     return values
@@ -875,7 +1021,7 @@ void tank_clear(int *cells, size_t count)
 """
 @inline function tank_clear(cells)
     cells = Runtime.mutable_array(Cint, cells)
-    count = Runtime.count_of(Cint, cells)
+    count = Csize_t(Runtime.count_of(Cint, cells))
     C.tank_clear(cells, count)
     Runtime.rethrow_callback_error()
     return nothing
@@ -890,7 +1036,7 @@ uint32_t tank_checksum(const uint16_t *words, size_t bytes)
 """
 @inline function tank_checksum(words)
     words = Runtime.input_array(UInt16, words)
-    bytes = Runtime.count_of(UInt8, words)
+    bytes = Csize_t(Runtime.count_of(UInt8, words))
     result = C.tank_checksum(words, bytes)
     Runtime.rethrow_callback_error()
     return result
@@ -904,7 +1050,8 @@ double tank_volume(const double *sides)
 ```
 """
 @inline function tank_volume(sides)
-    result = C.tank_volume(Runtime.at_least(:sides, sides, Runtime.bytes_for(Cdouble, 3)))
+    Runtime.check_room(:sides, sides, 3 * 8)
+    result = C.tank_volume(sides)
     Runtime.rethrow_callback_error()
     return result
 end
@@ -928,43 +1075,54 @@ end
 
 Copies bytes in upper case until either side ends.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_shout`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_shout`.
 
 ```c
 tank_status tank_shout(tank_sink *sink, tank_source *source)
 ```
 """
 function tank_shout(sink, source)
+    sink = Runtime.checked_count(sink)
     sink_data = Runtime.output_array(Cuchar, sink)
-    sink = Runtime.span(tank_sink(; data = Runtime.untyped_pointer(sink_data), size = sink),
-                        sink_data)
+    sink = Runtime.span(tank_sink, sink_data; data = Runtime.untyped_pointer(sink_data),
+                        size = sink)
     source_data = Runtime.input_array(Cvoid, source)
-    source = Runtime.span(tank_source(; data = Runtime.untyped_pointer(source_data),
-                                      size = Runtime.count_of(Cuchar, source_data)),
-                          source_data)
-    status = C.tank_shout(sink, source)
-    Runtime.check(TankError{:tank_status}, :tank_shout, status)
-    return (sink = Runtime.filled(sink_data, sink[].position),
-            consumed = Int(source[].position))
+    source = Runtime.span(tank_source, source_data;
+                          data = Runtime.untyped_pointer(source_data),
+                          size = Runtime.count_of(Cuchar, source_data))
+    Base.GC.@preserve sink source begin
+        status = C.tank_shout(sink, source)
+        Runtime.check(:tank_shout, TankError{:tank_status}, status)
+        Runtime.rethrow_callback_error()
+        return (sink = Runtime.filled(sink_data, Runtime.nonnegative(sink[].position)),
+                consumed = Int(source[].position))
+    end
 end
 
 """
     tank_set_weights(tank, weights, count)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_set_weights`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_set_weights`.
 
 ```c
 tank_status tank_set_weights(tank_t tank, const double *weights, size_t count)
 ```
 """
 function tank_set_weights(tank, weights, count)
-    weights = Runtime.hold(Ptr{Cdouble},
-            Runtime.at_least(:weights, weights, Runtime.bytes_for(Cdouble, count)))
-    status = C.tank_set_weights(Runtime.handle(:tank_t, tank), weights, count)
-    Runtime.check(TankError{:tank_status}, :tank_set_weights, status;
-                  detail = (C.tank_complaint, tank), settles = true)
-    Runtime.keep((:Tank, 1), Runtime.key(:tank_t, tank), weights; replace = true)
-    return Runtime.settled(nothing)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    weights = Runtime.argument(Ptr{Cdouble}, weights)
+    Runtime.check_room(:weights, weights, Base.checked_mul(Int(count), 8))
+    Base.GC.@preserve tank weights begin
+        status = C.tank_set_weights(tank, weights, count)
+        Runtime.check(:tank_set_weights, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.keep((:Tank, 1), Runtime.key(:tank_t, tank), weights; replace = true)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -975,7 +1133,9 @@ double tank_weight_sum(tank_t tank)
 ```
 """
 @inline function tank_weight_sum(tank)
-    result = C.tank_weight_sum(Runtime.handle(:tank_t, tank))
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    result = C.tank_weight_sum(tank)
     Runtime.rethrow_callback_error()
     return result
 end
@@ -983,19 +1143,25 @@ end
 """
     tank_set_overflow(tank, overflow)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_set_overflow`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_set_overflow`.
 
 ```c
 tank_status tank_set_overflow(tank_t tank, tank_t overflow)
 ```
 """
 function tank_set_overflow(tank, overflow)
-    status = C.tank_set_overflow(Runtime.handle(:tank_t, tank),
-                                 Runtime.optional_handle(:tank_t, overflow))
-    Runtime.check(TankError{:tank_status}, :tank_set_overflow, status;
-                  detail = (C.tank_complaint, tank), settles = true)
-    Runtime.keep((:Tank, 2), Runtime.key(:tank_t, tank), overflow; replace = true)
-    return Runtime.settled(nothing)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Runtime.check_handle(:tank_t, overflow)
+    Base.GC.@preserve tank overflow begin
+        status = C.tank_set_overflow(tank, overflow)
+        Runtime.check(:tank_set_overflow, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.keep((:Tank, 2), Runtime.key(:tank_t, tank), overflow; replace = true)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -1006,26 +1172,36 @@ const char *tank_overflow_name(tank_t tank)
 ```
 """
 @inline function tank_overflow_name(tank)
-    result = C.tank_overflow_name(Runtime.handle(:tank_t, tank))
-    Runtime.rethrow_callback_error()
-    return Runtime.copy_string(result)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        result = C.tank_overflow_name(tank)
+        Runtime.rethrow_callback_error()
+        return Runtime.copy_string(result)
+    end
 end
 
 """
     tank_wait(tank)
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_wait`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_wait`.
 
 ```c
 tank_status tank_wait(tank_t tank)
 ```
 """
 @inline function tank_wait(tank)
-    status = C.tank_wait(Runtime.handle(:tank_t, tank))
-    Runtime.check(TankError{:tank_status}, :tank_wait, status;
-                  detail = (C.tank_complaint, tank), settles = true)
-    Runtime.let_go((:Tank, 3), Runtime.key(:tank_t, tank))
-    return Runtime.settled(nothing)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Base.GC.@preserve tank begin
+        status = C.tank_wait(tank)
+        Runtime.check(:tank_wait, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.let_go((:Tank, 3), Runtime.key(:tank_t, tank))
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 
 """
@@ -1039,10 +1215,13 @@ int tank_each(tank_visitor visit, void *user)
 ```
 """
 function tank_each(visit)
-    visit = Runtime.callback(Runtime.required(:visit, visit), Cint,
-                             Tuple{Ptr{Cvoid},Cstring,Ptr{Cdouble},Cint}, Val(1);
-                             on_error = -1) do f, user, name, levels, count
-        f(Runtime.copy_string(name), Runtime.copy_array(Cdouble, levels, count))
+    Runtime.check_not_null(:visit, visit)
+    visit = Runtime.callback(
+        visit, Cint, Tuple{Ptr{Cvoid},Cstring,Ptr{Cdouble},Cint}, Val(1); life = :call,
+                on_error = -1
+    ) do f, user, name, levels, count
+        f(Runtime.copy_string(name),
+          Runtime.copy_array(Cdouble, levels, Runtime.nonnegative(count)))
     end
     result = C.tank_each(visit, Runtime.user_data(Ptr{Cvoid}, visit))
     Runtime.rethrow_callback_error()
@@ -1054,7 +1233,8 @@ end
 
 listener is called by every later `tank_fill()`; NULL removes it.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_listen`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_listen`.
 
 `listener` can be a `do` block.
 
@@ -1063,17 +1243,22 @@ tank_status tank_listen(tank_t tank, tank_listener listener, void *user)
 ```
 """
 function tank_listen(tank, listener = nothing)
-    listener = Runtime.callback(listener, Cvoid, Tuple{tank_t,Cdouble,Ptr{Cvoid}}, Val(3);
-                                scope = :kept) do f, tank_, level, user
-        f(Runtime.unless_null(tank_, Runtime.borrowed(Runtime.Handle{:tank_t}, tank_)),
-          level)
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    listener = Runtime.callback(
+        listener, Cvoid, Tuple{tank_t,Cdouble,Ptr{Cvoid}}, Val(3); life = :kept
+    ) do f, tank_, level, user
+        f(Runtime.is_null(tank_) ? nothing :
+                  Runtime.borrowed(Runtime.Handle{:tank_t}, tank_), level)
     end
-    status = C.tank_listen(Runtime.handle(:tank_t, tank), listener,
-                           Runtime.user_data(Ptr{Cvoid}, listener))
-    Runtime.check(TankError{:tank_status}, :tank_listen, status;
-                  detail = (C.tank_complaint, tank), settles = true)
-    Runtime.keep((:Tank, 4), Runtime.key(:tank_t, tank), listener; replace = true)
-    return Runtime.settled(nothing)
+    Base.GC.@preserve tank listener begin
+        status = C.tank_listen(tank, listener, Runtime.user_data(Ptr{Cvoid}, listener))
+        Runtime.check(:tank_listen, TankError{:tank_status}, status;
+                      detail = (C.tank_complaint, tank))
+        Runtime.keep((:Tank, 4), Runtime.key(:tank_t, tank), listener; replace = true)
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 tank_listen(listener::Function, tank) =
     tank_listen(tank, listener)
@@ -1083,7 +1268,8 @@ tank_listen(listener::Function, tank) =
 
 done is called by the next `tank_wait()`.
 
-A failure throws a `TankError{:tank_status}`. The unchecked twin is `C.tank_when_done`.
+A failure throws a `TankError{:tank_status}`.
+The unchecked twin is `C.tank_when_done`.
 
 `done` can be a `do` block.
 
@@ -1092,15 +1278,26 @@ tank_status tank_when_done(tank_t tank, void (*done)(void *user), void *user)
 ```
 """
 function tank_when_done(tank, done)
-    done = Runtime.callback(Runtime.required(:done, done), Cvoid, Tuple{Ptr{Cvoid}}, Val(1);
-                            scope = :once) do f, user
+    Runtime.check_handle(:tank_t, tank)
+    Runtime.check_not_null(:tank, tank)
+    Runtime.check_not_null(:done, done)
+    done = Runtime.callback(
+        done, Cvoid, Tuple{Ptr{Cvoid}}, Val(1); life = :once
+    ) do f, user
         f()
     end
-    status = C.tank_when_done(Runtime.handle(:tank_t, tank), done,
-                              Runtime.user_data(Ptr{Cvoid}, done))
-    Runtime.check(TankError{:tank_status}, :tank_when_done, status;
-                  detail = (C.tank_complaint, tank))
-    return nothing
+    Base.GC.@preserve tank done begin
+        Runtime.install(done)
+        status = C.tank_when_done(tank, done, Runtime.user_data(Ptr{Cvoid}, done))
+        failure = Runtime.failure(:tank_when_done, TankError{:tank_status}, status;
+                                  detail = (C.tank_complaint, tank))
+        if failure !== nothing
+            Runtime.uninstall(done)
+            Runtime.raise(failure)
+        end
+        Runtime.rethrow_callback_error()
+        return nothing
+    end
 end
 tank_when_done(done::Function, tank) =
     tank_when_done(tank, done)
@@ -1113,8 +1310,10 @@ double tank_apply(double (*function)(double), double x)
 ```
 """
 function tank_apply(function_, x)
-    function_ = Runtime.callback(Runtime.required(:function_, function_), Cdouble,
-                                 Tuple{Cdouble}, Val(0)) do f, arg1
+    Runtime.check_not_null(:function_, function_)
+    function_ = Runtime.callback(
+        function_, Cdouble, Tuple{Cdouble}, Val(0); life = :call
+    ) do f, arg1
         f(arg1)
     end
     result = C.tank_apply(function_, x)
@@ -1132,8 +1331,10 @@ int tank_on_thread(int (*work)(void *user), void *user)
 ```
 """
 function tank_on_thread(work)
-    work = Runtime.callback(Runtime.required(:work, work), Cint, Tuple{Ptr{Cvoid}}, Val(1);
-                            on_error = -1) do f, user
+    Runtime.check_not_null(:work, work)
+    work = Runtime.callback(
+        work, Cint, Tuple{Ptr{Cvoid}}, Val(1); life = :call, on_error = -1
+    ) do f, user
         f()
     end
     result = C.tank_on_thread(work, Runtime.user_data(Ptr{Cvoid}, work))

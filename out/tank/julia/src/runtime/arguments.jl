@@ -20,6 +20,12 @@ Base.@assume_effects :foldable function passed(@nospecialize(T::Type))
     return T <: CEnum && sizeof(T) < sizeof(Cint) ? storage(T) : T
 end
 
+"`x` as `ccall` converts it for a parameter that is declared as a `T`, for a wrapper that needs that sooner."
+@inline function argument(::Type{T}, x) where {T}
+    passed(T) <: Argument && return hold(T, x)
+    return T <: Record ? coerce(T, x) : cconvert(T, x)
+end
+
 pointee(::Type{Cstring}) = Cchar
 pointee(::Type{<:Union{Ref{T},CuPtr{T},PtrOrCuPtr{T},CuRef{T},RefOrCuRef{T}}}) where {T} = T
 on_host(::Type{P}) where {P} = !(P <: Union{CuPtr,CuRef})
@@ -150,6 +156,14 @@ address(x::Foreign{Q}) where {Q} = reinterpret(UInt, unsafe_convert(Q, x.value))
 
 is_null(x) = x === nothing || x isa AnyPointer && iszero(reinterpret(UInt, x))
 is_null(x::Wrapper) = is_null(x.value)
+is_null(x::Foreign) = iszero(address(x))
+key(name::Symbol, x::Foreign) = key(name, address(x))
+
+"Whether `x` is the NULL of a type that is no pointer to Julia, such as an integer."
+is_zero(x) = x === zeroed(typeof(x))
+
+"`x`, with NULL as the zero of a type that is no pointer to Julia."
+@inline or_zero(::Type{T}, x) where {T} = is_null(x) ? zeroed(T) : x
 
 # An address that is stored in a record, an array or a `Ref`.
 function coerce(::Type{P}, x::Union{Nothing,AnyPointer,Wrapper,Base.CFunction}) where {P<:AnyPointer}
@@ -157,8 +171,6 @@ function coerce(::Type{P}, x::Union{Nothing,AnyPointer,Wrapper,Base.CFunction}) 
     x isa Union{AnyPointer,Wrapper} && P === Ptr{Cvoid} && return cast(P, address(x))
     return cast(P, address(hold(P, x)))
 end
-
-coerce(::Type{T}, x::Handle{name,T}) where {name,T<:Union{Integer,Record}} = x[]
 
 # What must stay alive while a `T` made of `x` is in use, and that `T`.
 function lowered(::Type{T}, x) where {T}
@@ -181,21 +193,33 @@ end
 "The handle that [`reference`](@ref) was given, or else the value that it holds."
 referent(x) = x isa Rooted && x.roots isa Wrapper ? x.roots : x[]
 
+"Likewise, each element that [`input_array`](@ref) was given."
+referents(x::Rooted) = Any[root for (root, _) in vec(x.roots)]
+referents(x::Allocation) = referents(copy_array(Ptr{Cvoid}, x[], count_of(Ptr{Cvoid}, x)))
+referents(x::AbstractArray) = collect(Any, vec(x))
+referents(::Nothing) = Any[]
+
 "A `Ref` for C to fill in."
 @inline output(::Type{T}) where {T} = boxed(blank(T))
+
+"Make an [`output`](@ref) as it was at first."
+@inline clear!(cell::Ref{T}) where {T} = setindex!(cell, blank(T))
 
 @inline boxed(value::T) where {T} = alignment(T) > Base.datatype_alignment(T) ? Box(value) : Ref(value)
 
 "A `Ref` that holds `x` as a `T`. One that the user made is used as it is."
 @inline function reference(::Type{T}, x) where {T}
-    x isa Ptr{T} && T <: Record && return boxed(preset(unsafe_load(x)))
+    if T <: Record && x isa Union{Nothing,Ptr}
+        is_null(x) && refuse(Ref{T}, typeof(x), "it is NULL")
+        x isa Ptr{T} && return boxed(preset(unsafe_load(x)))
+    end
     x isa Ref{T} && !(x isa Ptr) && return setindex!(x, preset(x[]))
     root, value = lowered(T, x)
     return isbits(root) ? boxed(value) : Rooted(boxed(value), root)
 end
 
 "`x`, which must not be NULL."
-@inline function required(name::Symbol, x)
+@inline function check_not_null(name::Symbol, x)
     is_null(x) && null_argument(name)
     return x
 end
@@ -203,33 +227,26 @@ end
 @noinline null_argument(name::Symbol) = throw(ArgumentError("$name must not be NULL"))
 
 "`x`, which C writes to, so that a plain value will not do."
-@inline function writable(name::Symbol, x)
+@inline function check_writable(name::Symbol, x)
     x isa Union{Number,CEnum,Record,Tuple} && throw(ArgumentError("C writes to $name: pass a Ref"))
     return x
 end
 
-"`x`, which must be a handle of this kind, C's own value for one, or NULL."
-@inline function optional_handle(kind::Symbol, x)
+"`x`, which must be a handle of this kind that is not freed, C's own value for one, or NULL."
+@inline function check_handle(kind::Symbol, x)
     is_wrong = x isa Wrapper ? kind_name(x) !== kind : x isa Union{AbstractArray,AbstractString,Base.RefValue}
     is_wrong && wrong_handle(kind, x)
+    x isa Wrapper && !isopen(x) && use_after_free(x)
     return x
 end
 
-"Like [`optional_handle`](@ref), but NULL will not do."
-@inline function handle(kind::Symbol, x)
-    is_null(x) && wrong_handle(kind, nothing)
-    return optional_handle(kind, x)
-end
+@noinline wrong_handle(kind::Symbol, x) = throw(ArgumentError("expected a $kind, got $(x isa Wrapper ? x : typeof(x))"))
 
-@noinline function wrong_handle(kind::Symbol, x)
-    throw(ArgumentError("expected a $kind, got $(x === nothing ? "NULL" : x isa Wrapper ? x : typeof(x))"))
-end
-
-"`x`, which must not be known to be shorter than `bytes`."
-@inline function at_least(name::Symbol, x, bytes)
+"Check that `x` is not known to be shorter than `bytes`."
+@inline function check_room(name::Symbol, x, bytes)
     size = size_in_bytes(x)
-    size === nothing || size >= bytes || too_short(name, size, bytes)
-    return x
+    size === nothing || size >= number(bytes) || too_short(name, size, bytes)
+    return nothing
 end
 
 @noinline too_short(name, size, bytes) = throw(DimensionMismatch("$name has $size bytes, but C uses $bytes"))

@@ -10,7 +10,7 @@ mutable struct Callback{R,A,slot,F,Adapter}
     const adapter::Adapter
     const on_error::R
     "One of `:call`, `:once`, `:kept` and `:forever`."
-    const scope::Symbol
+    const life::Symbol
     const caller::Task
     failed::Bool
     "What `@cfunction` made."
@@ -25,15 +25,20 @@ const CALLBACK_ERRORS = Any[]
 const HAS_CALLBACK_ERRORS = Ref(false)
 
 "Make `f` callable from C. A function pointer or `nothing` is passed as it is."
-function callback(adapter::Adapter, f::F, ::Type{R}, ::Type{A}, ::Val{slot}; on_error = 0, scope = :call) where {Adapter,F,R,A,slot}
+function callback(adapter::Adapter, f::F, ::Type{R}, ::Type{A}, ::Val{slot}; life, on_error = 0) where {Adapter,F,R,A,slot}
     f isa Union{Nothing,Ptr,Base.CFunction} && return f
     isempty(methods(f)) && throw(ArgumentError("expected a function, got a $F"))
     fallback = isprimitivetype(R) ? cast(R, on_error) : zeroed(R)
-    made = Callback{R,A,slot,F,Adapter}(f, adapter, fallback, scope, current_task(), false, C_NULL)
+    made = Callback{R,A,slot,F,Adapter}(f, adapter, fallback, life, current_task(), false, C_NULL)
     made.entry = entry_point(made)
-    scope in (:once, :forever) && @lock CALLBACK_LOCK push!(ROOTED_CALLBACKS, made)
     return made
 end
+
+"Keep a callback alive for C, though nothing else refers to it."
+install(x) = x isa Callback && @lock CALLBACK_LOCK push!(ROOTED_CALLBACKS, x)
+
+"C will not call a callback again."
+uninstall(x) = x isa Callback && @lock CALLBACK_LOCK delete!(ROOTED_CALLBACKS, x)
 
 "The user-data pointer that goes with a callback, as a `T`."
 user_data(::Type{T}, x) where {T} = cast(T, x isa Callback ? pointer_from_objref(x) : C_NULL)
@@ -55,10 +60,10 @@ function respond(callback::Callback{R}, arguments::Tuple)::R where {R}
     callback.failed && return callback.on_error
     try
         result = callback.adapter(callback.f, arguments...)
-        return R === Cvoid ? nothing : coerce(R, result)
+        return R === Cvoid ? nothing : preset(coerce(R, result))
     catch e
         # No exception may unwind through C.
-        callback.failed = callback.scope === :call
+        callback.failed = callback.life === :call
         task = callback.failed ? callback.caller : is_foreign_thread() ? nothing : current_task()
         @lock CALLBACK_LOCK begin
             any(waiting -> first(waiting) === task, CALLBACK_ERRORS) || push!(CALLBACK_ERRORS, task => e)
@@ -66,27 +71,31 @@ function respond(callback::Callback{R}, arguments::Tuple)::R where {R}
         end
         return callback.on_error
     finally
-        callback.scope === :once && @lock CALLBACK_LOCK delete!(ROOTED_CALLBACKS, callback)
+        callback.life === :once && uninstall(callback)
     end
 end
 
-"Throw what a callback threw while C was running."
-@inline rethrow_callback_error() = HAS_CALLBACK_ERRORS[] ? rarely(take_callback_error) : nothing
+"Throw what a callback threw while C was running, if anything, after freeing the `abandoned` results."
+@inline function rethrow_callback_error(abandoned::Vararg{Any,N}) where {N}
+    HAS_CALLBACK_ERRORS[] && rarely(take_callback_error, abandoned...)
+    return nothing
+end
 
-"`results`, unless a callback threw while C was running: then they are freed, and that is thrown."
-@inline settled(results) = (HAS_CALLBACK_ERRORS[] && take_callback_error(results); results)
+is_for_this_task((task, _)::Pair) = task === nothing || task === current_task()
 
-abandon(x::Union{Tuple,NamedTuple,Vector}) = eltype(x) <: Number || foreach(abandon, x)
+has_callback_error() = HAS_CALLBACK_ERRORS[] && @lock CALLBACK_LOCK any(is_for_this_task, CALLBACK_ERRORS)
+
+abandon(x::Union{Tuple,Vector}) = foreach(abandon, x)
 abandon(x) = x isa Wrapper && x.owner && release(x.resource)
 
-@noinline function take_callback_error(@nospecialize(results = nothing))
+@noinline function take_callback_error(@nospecialize(abandoned...))
     taken = @lock CALLBACK_LOCK begin
-        index = findfirst(((task, _),) -> task === nothing || task === current_task(), CALLBACK_ERRORS)
+        index = findfirst(is_for_this_task, CALLBACK_ERRORS)
         waiting = index === nothing ? nothing : popat!(CALLBACK_ERRORS, index)
         HAS_CALLBACK_ERRORS[] = !isempty(CALLBACK_ERRORS)
         waiting
     end
     taken === nothing && return nothing
-    Base.inferencebarrier(abandon)(results)
+    Base.inferencebarrier(abandon)(abandoned)
     throw(last(taken))
 end

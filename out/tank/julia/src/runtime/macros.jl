@@ -6,7 +6,7 @@ module Macros
 Base.Experimental.@compiler_options compile = min infer = false optimize = 0
 
 using Base: cconvert, unsafe_convert
-using ..Runtime: Runtime, CEnum, CFlags, Entry, passed, resolve, shim_call
+using ..Runtime: Runtime, Argument, CEnum, CFlags, Entry, Record, passed, resolve, shim_call, unwrapped
 import ..Runtime: Kind, Library, Shim
 
 export @cenum, @cflags, @lazy_ccall, check_layout, check_platform
@@ -95,17 +95,23 @@ end
     @lazy_ccall [option = value ...] library.symbol(argument::Type, ...)::Result
 
 Like `@ccall`, but the library is looked for at the first call, and pointer arguments are checked.
-The options are `gc_safe = true`; `since = "version"`, for the message if the symbol is missing;
-and `shim = shim.entry`, to call the symbol through that entry point of a [`Shim`](@ref).
+The options are:
+
+  - `gc_safe = true`, so that other threads can collect garbage meanwhile;
+  - `clear_errno = true`, to set `errno` to zero once the symbol has been found;
+  - `since = "version"`, for the message if the symbol is missing;
+  - `shim = shim.entry`, to call the symbol through that entry point of a [`Shim`](@ref).
 """
 macro lazy_ccall(parts...)
     @nospecialize
-    gc_safe, since, shim = false, nothing, nothing
+    gc_safe, clear_errno, since, shim = false, false, nothing, nothing
     for index in 1:(length(parts) - 1)
         option, value = (parts[index]::Expr).args
         option === :gc_safe ? gc_safe = value::Bool :
+        option === :clear_errno ? clear_errno = value::Bool :
         option === :since ? since = value::String :
-        option === :shim ? shim = value::Expr : error("@lazy_ccall has no option $option")
+        option === :shim ? shim = entry_named(__module__, value::Expr, nothing) :
+        error("@lazy_ccall has no option $option")
     end
     signature = parts[end]::Expr
     call, result = signature.args[1]::Expr, type_named(__module__, signature.args[2])
@@ -116,30 +122,42 @@ macro lazy_ccall(parts...)
         fixed = length(arguments) - 1
         append!(arguments, (popfirst!(arguments)::Expr).args)
     end
-    values, declared, types = Any[], Any[], Any[]
+    values, declared, types, preserved = Any[], Any[], Any[], Any[]
     for argument::Expr in arguments
-        push!(values, argument.args[1])
-        push!(declared, type_named(__module__, argument.args[2]))
-        push!(types, passed(declared[end]))
+        value, T = argument.args[1], type_named(__module__, argument.args[2])
+        # A type of the user's knows nothing of the handles that hold it.
+        if value isa Symbol && !(passed(T) <: Union{Argument,Real,CEnum,Record})
+            push!(preserved, value)
+            value = Expr(:call, unwrapped, T, value)
+        end
+        push!(values, value)
+        push!(declared, T)
+        push!(types, passed(T))
     end
 
     callee = Expr(:call, resolve, entry)
     body = if entry.source isa Shim
         Expr(:call, shim_call, entry, C_NULL, result, Expr(:tuple, declared...), values...)
     elseif shim !== nothing
-        through = entry_named(__module__, shim, nothing)
-        Expr(:call, shim_call, through, callee, result, Expr(:tuple, declared...), values...)
+        Expr(:call, shim_call, shim, callee, result, Expr(:tuple, declared...), values...)
     elseif gc_safe || fixed !== nothing
         Base.inferencebarrier(full_call)(callee, result, types, values, fixed, gc_safe)
     else
         Expr(:call, :ccall, callee, result, Expr(:tuple, types...), values...)
+    end
+    isempty(preserved) || (body = Expr(:gc_preserve, body, preserved...))
+    if clear_errno
+        body = Expr(:block, callee, shim === nothing || Expr(:call, resolve, shim), Expr(:call, Libc.errno, 0), body)
     end
     # Inlining keeps a wrapper's `Ref`s off the heap.
     return esc(Expr(:block, Expr(:meta, :inline), body))
 end
 
 function entry_named(scope::Module, path::Expr, since::Union{Nothing,String})
-    return Entry(getglobal(scope, path.args[1]::Symbol), (path.args[2]::QuoteNode).value::Symbol, since)
+    entry = Entry(getglobal(scope, path.args[1]::Symbol), (path.args[2]::QuoteNode).value::Symbol, since)
+    # Only a package with `link: direct` has this list.
+    isdefined(scope, :ENTRIES′) && !(entry.source isa Shim) && push!(getglobal(scope, :ENTRIES′), entry)
+    return entry
 end
 
 function Library(; package, name, variable, project = ".", product = nothing, paths = String[],
@@ -153,9 +171,9 @@ function Shim(; package, libraries, project = ".", folders = String[], pkg_confi
     return Shim(package, project, folders, pkg_config, libraries, C_NULL)
 end
 
-function Kind{name}(free, T; errors = nothing, by_reference = false, automatic = true,
+function Kind{name}(; free, type, errors = nothing, by_reference = false, automatic = true,
                     context = nothing) where {name}
-    return Kind{name}(free, T, errors, by_reference, automatic, context)
+    return Kind{name}(free, type, errors, by_reference, automatic, context)
 end
 
 "Refuse to load unless `T` has the size and field offsets that it had in C."

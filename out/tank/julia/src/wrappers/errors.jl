@@ -3,8 +3,8 @@
 """
     TankError{kind}
 
-A C function reported a failure. Its fields are the `call`, the `code`, the code's `name` and the
-library's `message`.
+A C function reported a failure. Its fields are the `call`, the `code`, the code's `name`
+and the library's `message`.
 """
 struct TankError{kind} <: Runtime.StatusError
     call::Symbol
@@ -17,8 +17,8 @@ Runtime.failed(::Type{TankError{:tank_status}}, status) =
     !Runtime.is_among(status, (0,))
 Runtime.error_text(::Type{TankError{:tank_status}}, status, code) =
     Runtime.copy_string(C.tank_strerror(Runtime.cast(tank_status, code)))
-Runtime.out_of_memory(::Type{TankError{:tank_status}}) = (2,)
-Runtime.error_names(::Type{TankError{:tank_status}}) = Runtime.enumerators(tank_status)
+Runtime.error_names(::Type{TankError{:tank_status}}) =
+    Runtime.enumerators(tank_status)
 
 Runtime.failed(::Type{TankError{:step}}, status) =
     !Runtime.is_among(status, (0, 100))
@@ -29,16 +29,16 @@ Runtime.error_names(::Type{TankError{:step}}) =
 
 Runtime.failed(::Type{TankError{:codec}}, status) =
     Runtime.is_true(C.tank_is_error(Runtime.cast(Csize_t, status)))
-Runtime.error_code(::Type{TankError{:codec}}, status) =
+Runtime.error_code(::Type{TankError{:codec}}, status, errno) =
     C.tank_error_code(Runtime.cast(Csize_t, status))
 Runtime.error_text(::Type{TankError{:codec}}, status, code) =
     Runtime.copy_string(C.tank_error_name(Runtime.cast(Csize_t, status)))
-Runtime.error_names(::Type{TankError{:codec}}) = Runtime.enumerators(tank_codec_error)
+Runtime.error_names(::Type{TankError{:codec}}) =
+    Runtime.enumerators(tank_codec_error)
 
 Runtime.failed(::Type{TankError{:arithmetic}}, status) =
     Runtime.is_negative(status)
-Runtime.error_code(::Type{TankError{:arithmetic}}, status) =
-    Base.Libc.errno()
+Runtime.error_code(::Type{TankError{:arithmetic}}, status, errno) = errno
 Runtime.error_text(::Type{TankError{:arithmetic}}, status, code) =
     Base.Libc.strerror(code)
 Runtime.error_names(::Type{TankError{:arithmetic}}) =
@@ -74,8 +74,7 @@ Runtime.error_names(::Type{TankError{:arithmetic}}) =
 
 Runtime.failed(::Type{TankError{:allocation}}, status) =
     Runtime.is_among(status, (0,))
-Runtime.error_code(::Type{TankError{:allocation}}, status) =
-    Base.Libc.errno()
+Runtime.error_code(::Type{TankError{:allocation}}, status, errno) = errno
 Runtime.error_text(::Type{TankError{:allocation}}, status, code) =
     Base.Libc.strerror(code)
 Runtime.error_names(::Type{TankError{:allocation}}) =

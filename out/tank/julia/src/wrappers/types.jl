@@ -28,11 +28,23 @@ struct tank_mangled_name <: Runtime.Distinct{String}
 end
 
 const SITE_CONTEXT = Runtime.Context(:site, Cint, C.tank_current_site, C.tank_enter_site)
-const TANK_T_KIND = Runtime.Kind{:tank_t}(C.tank_close, tank_t;
-                                          errors = TankError{:tank_status})
-const TANK_GAUGE_KIND = Runtime.Kind{:tank_gauge}(C.tank_gauge_free, Ptr{tank_gauge})
-const TANK_TICKET_KIND = Runtime.Kind{:tank_ticket}(C.tank_ticket_return, tank_ticket;
-                                                    automatic = false)
-const TANK_BLOCK_KIND = Runtime.Kind{:tank_block}(C.tank_device_free, CuPtr{Cvoid};
-                                                  errors = TankError{:tank_status},
-                                                  context = SITE_CONTEXT)
+const TANK_T_KIND = Runtime.Kind{:tank_t}(;
+    free = C.tank_close,
+    type = tank_t,
+    errors = TankError{:tank_status},
+)
+const TANK_GAUGE_KIND = Runtime.Kind{:tank_gauge}(;
+    free = C.tank_gauge_free,
+    type = Ptr{tank_gauge},
+)
+const TANK_TICKET_KIND = Runtime.Kind{:tank_ticket}(;
+    free = C.tank_ticket_return,
+    type = tank_ticket,
+    automatic = false,
+)
+const TANK_BLOCK_KIND = Runtime.Kind{:tank_block}(;
+    free = C.tank_device_free,
+    type = CuPtr{Cvoid},
+    errors = TankError{:tank_status},
+    context = SITE_CONTEXT,
+)

@@ -22,7 +22,8 @@ function tank_get_newest(newest)
 end
 
 function tank_gauge_new(tank, scale)
-    @lazy_ccall libtank.tank_gauge_new(tank::tank_t, scale::Cdouble)::Ptr{tank_gauge}
+    @lazy_ccall clear_errno=true libtank.tank_gauge_new(tank::tank_t,
+                                                        scale::Cdouble)::Ptr{tank_gauge}
 end
 
 function tank_gauge_read(gauge)

@@ -29,7 +29,7 @@ function tank_step_text(code)
 end
 
 function tank_halve(number)
-    @lazy_ccall libtank.tank_halve(number::Cint)::Cint
+    @lazy_ccall clear_errno=true libtank.tank_halve(number::Cint)::Cint
 end
 
 function tank_encode(packed, capacity, plain, size)

@@ -1,0 +1,107 @@
+//! The statements that check one argument, and make it what the raw function takes.
+
+use super::values::{ELEMENT, Variables};
+use crate::api::{Direction, Meaning, Value};
+use crate::c::Type;
+use crate::emit::julia::names::Locals;
+use crate::emit::julia::options::TARGET;
+use crate::emit::julia::syntax::{call, symbol};
+use crate::emit::julia::types::{Convention, Model, Passing, convention};
+use crate::lower::{Callback, Elements, Given, Lasts, Life, Slot, SlotId, Storage};
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "julia/calls/argument.jl.txt")]
+pub struct Argument<'a> {
+    pub variables: &'a Variables<'a>,
+    pub id: SlotId,
+    pub slot: &'a Slot,
+    /// A step before the call has an effect, so a bad argument cannot be left for `ccall` to refuse.
+    pub is_urgent: bool,
+}
+
+/// A Julia function as one of C's.
+#[derive(Template)]
+#[template(path = "julia/calls/closure.jl.txt")]
+struct Closure<'a> {
+    name: &'a str,
+    callback: &'a Callback,
+    convention: Convention,
+    variables: Variables<'a>,
+    /// The variable for the user's function.
+    function: String,
+}
+
+/// The convention for a callback, or else the type that Julia cannot exchange with it.
+pub fn callback_convention<'a>(model: &Model, callback: &'a Callback) -> Result<Convention, &'a Type> {
+    let found = convention(&model.api.c, &model.shapes, &callback.signature)?;
+    // An oversized result would overrun the caller's memory.
+    if matches!(found.result, Passing::Oversized(_)) { Err(&callback.signature.returns) } else { Ok(found) }
+}
+
+impl Argument<'_> {
+    /// Whether to convert a value here rather than in `ccall`, whose copies end with the call.
+    fn is_converted_here(&self, value: &Value) -> bool {
+        let is_memory = self.variables.model.is_string(value) || matches!(value.meaning, Meaning::Pointer(_));
+        let is_needed = self.is_urgent || is_memory && self.slot.lasts > Lasts::Call;
+        is_needed && !matches!(value.meaning, Meaning::Handle(_)) && self.slot.replacement.get(TARGET).is_none()
+    }
+
+    /// The type that an array argument must hold, which for `void *` is any.
+    fn element_type(&self, elements: &Elements) -> String {
+        let unit = &self.variables.model.api.c;
+        let pointer = match &self.slot.storage {
+            Storage::Span(span) => &unit[span.record].fields[span.data].ty,
+            _ => &self.slot.ty,
+        };
+        let is_void = unit.pointee(pointer).is_some_and(|(to, _)| unit.is_void(to));
+        let is_bytes = matches!(elements.element.meaning, Meaning::Number(scalar) if scalar.is_byte());
+        if is_void && is_bytes { "Cvoid".to_owned() } else { self.variables.model.stored(&elements.element) }
+    }
+
+    fn closure<'a>(&'a self, callback: &'a Callback) -> Option<Closure<'a>> {
+        let (model, slots) = (self.variables.model, &callback.slots[..callback.returned.0]);
+        let (mut locals, names) = Locals::new(&model.names, slots.iter().map(|slot| &slot.name), |_| true);
+        Some(Closure {
+            name: self.variables.name(&self.id),
+            callback,
+            convention: callback_convention(model, callback).ok()?,
+            variables: Variables { model, slots, names, arrays: Vec::new() },
+            function: locals.fresh("f"),
+        })
+    }
+}
+
+impl Closure<'_> {
+    /// The call of the user's function, with its result checked.
+    fn result(&self) -> String {
+        let given = call(&self.function, self.callback.arguments.iter().map(|output| self.variables.output(output)));
+        let value = self.callback[self.callback.returned].value();
+        value.and_then(|value| self.variables.lowered(value, &given, "result")).unwrap_or(given)
+    }
+}
+
+impl Variables<'_> {
+    /// `given` as C stores it in a cell, an array or a closure's result, unless that needs no code. Messages call it `name`.
+    fn lowered(&self, value: &Value, given: &str, name: &str) -> Option<String> {
+        let model = self.model;
+        let lowered = match &value.meaning {
+            Meaning::Enum(_) => {
+                Some(call("Runtime.enum_bits", [&model.spell(&value.ty), &self.retyped(value)?, given]))
+            }
+            Meaning::Distinct(id) => Some(call("Runtime.plain", [&model.names.distincts[id.0], given])),
+            Meaning::Handle(used) => Some(call("Runtime.check_handle", [&model.kind(&used.handle), given])),
+            Meaning::String { .. } | Meaning::Pointer(_) | Meaning::Function => None,
+            _ => return None,
+        };
+        let so_far = lowered.as_deref().unwrap_or(given);
+        match value.meaning {
+            Meaning::Enum(_) | Meaning::Distinct(_) if !model.is_string(value) => lowered,
+            _ if !value.nullable => Some(call("Runtime.check_not_null", [&symbol(name), so_far])),
+            Meaning::Handle(_) if !self.is_pointer(value) => {
+                Some(call("Runtime.or_zero", [&model.stored(value), so_far]))
+            }
+            _ => lowered,
+        }
+    }
+}

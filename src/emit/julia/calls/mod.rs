@@ -1,0 +1,10 @@
+//! Functions: the raw ones, which have C's signature, and the wrappers that spell each plan.
+
+mod arguments;
+mod functions;
+mod raw;
+mod steps;
+mod values;
+mod wrapper;
+
+pub use functions::{Defined, Outcome, outcomes};

@@ -1,0 +1,46 @@
+//! What a package checks as it is compiled, so that it refuses a platform that it does not fit.
+
+use crate::api::{Constant, Item, TypeId};
+use crate::c::{self, Scalar, System};
+use crate::emit::julia::syntax::{Source, symbol};
+use crate::emit::julia::types::{Model, Shape, is_ordinary};
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "julia/layouts.jl.txt")]
+struct Assumptions<'a> {
+    platform: &'a c::Platform,
+    has_overlays: bool,
+    has_wide_constants: bool,
+    passes_odd_values: bool,
+    /// The name and the size of each type, and the fields whose offsets Julia chooses.
+    layouts: Vec<(&'a str, u64, &'a [c::Field])>,
+}
+
+pub fn assumptions(model: &Model) -> Source {
+    let (api, unit) = (model.api, &model.api.c);
+    let is_wide = |constant: &Constant| {
+        matches!(unit.scalar(&constant.value.ty), Some(Scalar::Size | Scalar::UnsignedLong | Scalar::Long))
+    };
+    let linked = api.functions.iter().filter(|function| function.symbol().is_some());
+    let layout = |&ty: &TypeId| {
+        let is_replaced = model.replacement(ty).is_some();
+        let fields = match ty {
+            TypeId::Record(id) if model.shapes[id] == Shape::Plain && !is_replaced => &unit[id].fields[..],
+            TypeId::Record(_) => &[],
+            _ if is_replaced && !model.names.is_merged(Item::Type(ty)) => &[],
+            _ => return None,
+        };
+        Some((model.names.of_type(ty), unit.layout(&ty.ty())?.size, fields))
+    };
+    let view = Assumptions {
+        platform: &unit.platform,
+        has_overlays: api.each_record().any(|id| matches!(model.shapes[id], Shape::Overlay(_))),
+        has_wide_constants: api.constants.iter().any(is_wide),
+        passes_odd_values: linked
+            .flat_map(|each| each.signature.types())
+            .any(|ty| !is_ordinary(unit, &model.shapes, ty)),
+        layouts: api.types.iter().filter_map(layout).collect(),
+    };
+    Source::new(String::new(), view)
+}

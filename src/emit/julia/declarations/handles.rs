@@ -1,0 +1,32 @@
+//! Contexts, kinds of handle and distinct types: what wrappers need beyond the raw module.
+
+use crate::api::{self, DistinctBase, HandleId};
+use crate::emit::julia::docs::Docstring;
+use crate::emit::julia::syntax::{Source, call, symbol};
+use crate::emit::julia::types::Model;
+use crate::lower::Storage;
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "julia/distinct.jl.txt")]
+struct Distinct<'a> {
+    model: &'a Model<'a>,
+    name: &'a str,
+    distinct: &'a api::Distinct,
+}
+
+#[derive(Template)]
+#[template(path = "julia/kinds.jl.txt")]
+struct Kinds<'a> {
+    model: &'a Model<'a>,
+}
+
+pub fn handles(model: &Model) -> Vec<Source> {
+    let api = model.api;
+    let distincts = api.distincts.iter().zip(&model.names.distincts).map(|(distinct, name)| {
+        let docstring = Docstring { signature: &call(name, ["value"]), summary: &distinct.doc, ..Docstring::default() };
+        Source::new(docstring.literal(model), Distinct { model, name, distinct })
+    });
+    let has_kinds = !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.free.is_some());
+    distincts.chain(has_kinds.then(|| Source::new(String::new(), Kinds { model }))).collect()
+}

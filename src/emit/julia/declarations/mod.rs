@@ -1,0 +1,20 @@
+//! The source of everything but functions.
+
+mod assumptions;
+mod constants;
+mod definition;
+mod enums;
+mod errors;
+mod handles;
+mod libraries;
+mod order;
+mod records;
+
+pub use assumptions::assumptions;
+pub use constants::constants;
+pub use definition::Definition;
+pub use enums::enums;
+pub use errors::errors;
+pub use handles::handles;
+pub use libraries::libraries;
+pub use order::types;

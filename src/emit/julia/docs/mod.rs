@@ -1,0 +1,7 @@
+//! Docstrings and comments.
+
+mod docstring;
+mod markdown;
+
+pub use docstring::Docstring;
+pub use markdown::comment;

@@ -1,0 +1,9 @@
+//! The files of a whole package, or of a drop-in file.
+
+mod contents;
+mod drop_in;
+mod project;
+mod whole;
+
+pub use drop_in::{drop_in, file_name};
+pub use whole::whole;

@@ -1,0 +1,90 @@
+//! `Project.toml`, which the package's maintainer also edits.
+
+use crate::api::Api;
+use crate::diag::{Diagnostic, Result};
+use crate::emit::julia::names;
+use crate::emit::julia::options::Options;
+use crate::emit::julia::types::Model;
+use crate::files::{File, Policy};
+use askama::Template;
+use std::collections::BTreeMap;
+use toml::{Table, Value};
+use uuid::Uuid;
+
+/// The namespace of the UUIDs that are made from names. It must never change.
+const NAMESPACE: Uuid = uuid::uuid!("5d1c3b0e-7a54-4c58-9b0f-6a1e2f7c8d43");
+
+#[derive(Template)]
+#[template(path = "julia/Project.toml.txt")]
+struct Project<'a> {
+    name: &'a str,
+    uuid: String,
+    version: &'a str,
+    author: Option<Value>,
+    dependencies: BTreeMap<String, String>,
+}
+
+fn uuid(api: &Api, options: &Options) -> String {
+    options.uuid.clone().unwrap_or_else(|| Uuid::new_v5(&NAMESPACE, names::module(api, options).as_bytes()).to_string())
+}
+
+/// The name and the UUID of each used package.
+pub fn used(model: &Model) -> Vec<(String, String)> {
+    model.job.used.iter().map(|used| (names::module(used.api, used.options), uuid(used.api, used.options))).collect()
+}
+
+pub fn file(model: &Model) -> Result<File> {
+    let key =
+        |(name, uuid): (String, String)| (if name.is_ascii() { name } else { Value::from(name).to_string() }, uuid);
+    let project = Project {
+        name: &model.names.module,
+        uuid: uuid(model.api, model.options),
+        version: &model.api.about.version,
+        author: model.api.about.maintainer.as_deref().map(Value::from),
+        dependencies: model.options.dependencies.clone().into_iter().chain(used(model)).map(key).collect(),
+    };
+    Ok(File { text: project.render()? + "\n", executable: false, policy: Policy::Shared(merge) })
+}
+
+/// Adds what is missing and takes the higher version. A file that lacks nothing keeps its layout.
+fn merge(existing: &str, generated: &str) -> Result<String> {
+    let parse = |text: &str| {
+        text.parse::<Table>().map_err(|cause| {
+            Diagnostic::error(format!("cannot read Project.toml: {}", cause.message())).help("mend it, or delete it")
+        })
+    };
+    let (before, ours) = (parse(existing)?, parse(generated)?);
+    let mut merged = before.clone();
+    let version = |table: &Table| -> Vec<u64> {
+        let text = table.get("version").and_then(Value::as_str).unwrap_or_default();
+        text.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
+    };
+    let is_newer = version(&ours) > version(&before);
+    for (key, value) in ours {
+        match (merged.get_mut(&key), value) {
+            (Some(Value::Table(theirs)), Value::Table(entries)) => {
+                for (name, entry) in entries {
+                    theirs.entry(name).or_insert(entry);
+                }
+            }
+            (Some(_), _) if key != "name" && !(key == "version" && is_newer) => {}
+            (_, value) => drop(merged.insert(key, value)),
+        }
+    }
+    Ok(if merged == before { existing.to_owned() } else { merged.to_string() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn merging_keeps_the_maintainers_entries_and_adds_ours() {
+        let existing = "name = \"A\"\nuuid = \"theirs\"\nversion = \"1.10.0\"\n[deps]\nMine = \"1\"\n";
+        let generated = "name = \"A\"\nuuid = \"ours\"\nversion = \"1.9.0\"\n[deps]\nUsed = \"2\"\n";
+        let merged = merge(existing, generated).unwrap();
+        let expected = "name = \"A\"\nuuid = \"theirs\"\nversion = \"1.10.0\"\n\n[deps]\nMine = \"1\"\nUsed = \"2\"\n";
+        assert_eq!(merged, expected);
+        assert_eq!(merge(&merged, generated).unwrap(), merged);
+    }
+}

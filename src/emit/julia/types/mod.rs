@@ -1,0 +1,11 @@
+//! How Julia spells, lays out and passes C's types.
+
+mod abi;
+mod layout;
+mod model;
+mod spelling;
+
+pub use abi::{Convention, Passing, convention, is_ordinary};
+pub use layout::{MOST_ALIGNMENT, Shape, flexible_element};
+pub use model::Model;
+pub use spelling::*;
