@@ -24,7 +24,7 @@ collect_all() = foreach(_ -> GC.gc(), 1:3)
 scope(code) = (call(code); collect_all())
 scenario(code, name) = (say("== $name"); attempt(code, "end"))
 # Julia may collect a variable after its last use, even before its scope ends.
-@noinline used(values...) = GC.@preserve values nothing
+@noinline used(values...) = Base.donotdelete(values...)
 
 const first_code = try fail_quietly() catch e e.code end
 
