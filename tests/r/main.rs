@@ -76,6 +76,14 @@ fn features_work_in_combination() {
 }
 
 #[test]
+fn converters_replace_types_and_parameters() {
+    let site = Site::new("swap");
+    build_library(&repository("tests/r/replaced/swap.c"), &site.0, "swap", &[]);
+    site.bind("swap", repository("tests/r/replaced/swap.yaml"), &[]);
+    site.script("replaced.R").succeeds();
+}
+
+#[test]
 fn chosen_and_renamed_functions_of_two_libraries_work_beside_hand_written_c() {
     let site = Site::new("depot");
     let variables = common::install_depot(&site.0);

@@ -2,6 +2,9 @@
 
 use crate::files::Attachment;
 
+/// The target's name in specs, in reports and on the command line.
+pub const TARGET: &str = "r";
+
 /// What is particular to R.
 #[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]

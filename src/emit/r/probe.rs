@@ -1,8 +1,9 @@
 //! The R script that reports a built package's layouts and constants.
 
-use super::literals::r_string;
-use super::names::Names;
-use super::{records, runtime};
+use super::names::{Names, in_r};
+use super::options::TARGET;
+use super::syntax::r_string;
+use super::types::field_name;
 use crate::api::{Api, Item, TypeId};
 use crate::c::{Literal, RecordId};
 use crate::diag::Result;
@@ -19,14 +20,14 @@ struct Facts {
 
 pub fn program(api: &Api, names: &Names, facts: &[Fact]) -> Result<Probe> {
     let record = |id: RecordId| names.qualified(Item::Type(TypeId::Record(id)));
-    let member = |id: RecordId, at: usize| vec![record(id), r_string(records::field_name(api, &api.c.members(id)[at]))];
+    let member = |id: RecordId, at: usize| vec![record(id), r_string(field_name(api, &api.c.members(id)[at]))];
     let call = |fact: &Fact| match *fact {
         Fact::Size(ty) => ("size_of", vec![names.qualified(Item::Type(ty))]),
         Fact::Alignment(id) => ("alignment_of", vec![record(id)]),
         Fact::Offset(id, at) => ("offset_of", member(id, at)),
         Fact::Bits(id, at) => ("bits_of", member(id, at)),
         Fact::Enumerator(id, at) => {
-            let name = api[id].enumerators[at].wanted(<super::R as crate::emit::Target>::NAME);
+            let name = api[id].enumerators[at].wanted(TARGET);
             ("enumerator", vec![names.qualified(fact.item()), r_string(name), r_string(&api.c[id].spelling())])
         }
         Fact::Constant(index) => {
@@ -40,7 +41,7 @@ pub fn program(api: &Api, names: &Names, facts: &[Fact]) -> Result<Probe> {
     };
     let mut files = FileSet::default();
     files.add("facts.R", Facts { calls: facts.iter().map(call).collect() }.render()? + "\n")?;
-    files.add("probe.R", runtime::in_r(include_str!("../../../targets/r/probe.R"), names))?;
+    files.add("probe.R", in_r(include_str!("../../../targets/r/probe.R"), names))?;
     // Optimising, byte-compiling and the manual change no fact, and are most of the time that installing takes.
     files.add("library/Makevars", "CFLAGS += -O0 -g0\n")?;
     let install = "R CMD INSTALL --library=library --no-docs --no-byte-compile --no-test-load package";

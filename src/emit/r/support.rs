@@ -1,7 +1,11 @@
-//! What a package does about each feature of a spec.
+//! What a package does about each feature of a spec, and which functions it can call.
 
+use crate::api::{Api, Function, Linkage};
+use crate::c::{self, Type};
 use crate::emit::Support::{Moot, Yes};
 use crate::emit::{Feature, Support};
+use crate::lower::Plan;
+use rustc_hash::FxHashSet;
 
 pub fn support(feature: Feature) -> Support {
     match feature {
@@ -12,7 +16,7 @@ pub fn support(feature: Feature) -> Support {
         Feature::Spaces => Yes("checked on each call"),
         Feature::Arrays => Yes("vectors"),
         Feature::Room => Yes("checked where the size is known"),
-        Feature::Nullable => Yes("`NULL`"),
+        Feature::Nullable => Yes("`NULL`, or 0 for an integer handle"),
         Feature::FixedValues => Yes("hidden"),
         Feature::Retyping => Yes("classed values"),
         Feature::OutParameters => Moot("R has no `out` parameters"),
@@ -28,6 +32,61 @@ pub fn support(feature: Feature) -> Support {
         Feature::Blocking => Moot("R runs on one thread"),
         Feature::Initializer => Moot("there is no initializer hook"),
         Feature::ReplacedTypes => Yes("your two converters"),
-        Feature::ReplacedParameters => Yes("your two converters"),
+        Feature::ReplacedParameters => Yes("your two converters, on the whole argument"),
     }
+}
+
+/// How a call reaches a function.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Route {
+    Direct,
+    Shim,
+    /// Why R cannot call it, and what the user can do about that.
+    Blocked(String),
+}
+
+pub fn route(api: &Api, function: &Function, plan: &Plan) -> Route {
+    /// The most that `.Call` can pass.
+    const MOST_ARGUMENTS: usize = 65;
+    let first_unpassable = |signature: &c::Signature| signature.types().find_map(|ty| unpassable(&api.c, ty));
+    Route::Blocked(if plan.arguments().count() > MOST_ARGUMENTS {
+        format!("R can pass at most {MOST_ARGUMENTS} arguments to C: fix some with `value`, or wrap it by hand")
+    } else if let Some(ty) = function.signature.types().find(|ty| !api.c.is_void(ty) && api.c.layout(ty).is_none()) {
+        format!("it passes `{}` by value, whose size is unknown: add the header that defines it", api.c.spell(ty))
+    } else if let Some(part) = plan.callbacks().find_map(|(_, callback)| first_unpassable(&callback.signature)) {
+        format!("its callback passes `{part}` by value: leave that parameter a plain function pointer")
+    } else {
+        match (&function.linkage, first_unpassable(&function.signature)) {
+            (Linkage::Symbol { .. }, None) => return Route::Direct,
+            _ if api.shim => return Route::Shim,
+            (Linkage::Shim, _) => "it has no symbol to call: set `shim: true` or pass --shim".to_owned(),
+            (_, Some(part)) => {
+                format!("it passes `{part}` by value, which needs the header: set `shim: true` or pass --shim")
+            }
+        }
+    })
+}
+
+/// The part of `ty`, passed by value, that only the header's own declaration passes rightly.
+fn unpassable(unit: &c::Unit, ty: &Type) -> Option<String> {
+    const WIDEST_PORTABLE_VECTOR: u64 = 16;
+    /// A larger record goes in memory on every platform, whatever it holds.
+    const LARGEST_IN_REGISTERS: u64 = 64;
+    let (mut waiting, mut seen) = (vec![ty], FxHashSet::default());
+    while let Some(part) = waiting.pop() {
+        match unit.resolved(part) {
+            Type::Array { of, .. } => waiting.push(of),
+            Type::Record(id) => match unit[*id].layout {
+                None => return Some(unit.spell(part)),
+                Some(layout) if layout.size <= LARGEST_IN_REGISTERS && seen.insert(*id) => {
+                    waiting.extend(unit[*id].fields.iter().map(|field| &field.ty));
+                }
+                Some(_) => {}
+            },
+            Type::Vector { layout, .. } if layout.size > WIDEST_PORTABLE_VECTOR => return Some(unit.spell(part)),
+            Type::Unsupported { .. } | Type::VaList(_) => return Some(unit.spell(part)),
+            _ => {}
+        }
+    }
+    None
 }

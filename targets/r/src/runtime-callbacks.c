@@ -25,76 +25,70 @@ void pkg_note_thread(void) {
     r_thread = PKG_THIS_THREAD;
 }
 
-/* A bundle is an external pointer that protects a list: the R functions that share one user-data
-   pointer, by their position, and then the last value that one of them gave C. */
-static SEXP new_bundle(pkg_call *call) {
-    SEXP functions = PROTECT(Rf_allocVector(VECSXP, call->function->count + 1));
-    SEXP bundle = R_MakeExternalPtr(NULL, R_NilValue, functions);
-    UNPROTECT(1);
-    return pkg_protect(call, bundle);
+/* A closure is an external pointer that protects a list: the R function, until it is uninstalled, and what the
+   value that it last gave C points at. C's user-data pointer is the closure itself. */
+enum { PKG_ITS_FUNCTION, PKG_ITS_RESULT, PKG_CLOSURE_PARTS };
+
+static SEXP function_in(SEXP closure) {
+    if (!closure || closure == R_NilValue) return R_NilValue;
+    return VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_FUNCTION);
 }
 
-static SEXP bundle_in(const pkg_callback *callback, int slot) {
-    SEXP reference = callback->slots ? VECTOR_ELT(callback->slots, slot) : R_NilValue;
+static SEXP occupant_of(const pkg_callback *callback, int entry) {
+    SEXP reference = callback->occupants ? VECTOR_ELT(callback->occupants, entry) : R_NilValue;
     return reference == R_NilValue ? R_NilValue : R_WeakRefKey(reference);
 }
 
-static int claim_slot(pkg_callback *callback, SEXP bundle, const pkg_place *place) {
-    if (!callback->slots) R_PreserveObject(callback->slots = Rf_allocVector(VECSXP, PKG_SLOTS));
+/* The claim is weak, so the entry point comes back even if an error ends the call before the closure is installed. */
+static int claim_entry(pkg_callback *callback, SEXP closure, const pkg_place *place) {
+    if (!callback->occupants) R_PreserveObject(callback->occupants = Rf_allocVector(VECSXP, PKG_MOST_ENTRIES));
     for (int attempt = 0; attempt < 2; attempt++) {
         if (attempt) R_gc();
-        for (int slot = 0; slot < PKG_SLOTS; slot++) {
-            if (bundle_in(callback, slot) != R_NilValue) continue;
-            SET_VECTOR_ELT(callback->slots, slot, R_MakeWeakRef(bundle, R_NilValue, R_NilValue, FALSE));
-            return slot;
+        for (int entry = 0; entry < PKG_MOST_ENTRIES; entry++) {
+            if (function_in(occupant_of(callback, entry)) != R_NilValue) continue;
+            SET_VECTOR_ELT(callback->occupants, entry, R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
+            return entry;
         }
     }
-    pkg_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once", PKG_SLOTS);
+    pkg_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once",
+               PKG_MOST_ENTRIES);
 }
 
-static void free_slots(pkg_callback *callback, SEXP bundle) {
-    for (int slot = 0; callback->slots && slot < PKG_SLOTS; slot++) {
-        if (bundle_in(callback, slot) == bundle) SET_VECTOR_ELT(callback->slots, slot, R_NilValue);
-    }
-}
-
-void pkg_take_closure(pkg_call *call, int position, SEXP x) {
-    const pkg_parameter *parameter = &call->function->parameters[position];
-    pkg_callback *callback = parameter->callback;
-    pkg_slot *slot = &call->slots[position];
-    pkg_place place = {.name = parameter->name};
-    if (x == R_NilValue && (parameter->flags & PKG_OPTIONAL)) return;
+void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place) {
+    const pkg_slot *slot = &call->function->slots[position];
+    pkg_contents *contents = &call->contents[position];
     if (pkg_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
-        pkg_set_pointer(parameter->type, x, &slot->passed, 0, &place);
+        pkg_set_pointer(slot->type, x, &contents->small, 0, place);
         return;
     }
-    if (!Rf_isFunction(x)) pkg_expected(&place, "a function", x);
-
-    /* Several callbacks may share one user-data pointer. */
-    pkg_slot *user_data = parameter->user_data ? &call->slots[parameter->user_data->value] : NULL;
-    SEXP bundle = user_data && user_data->passed.pointer ? user_data->passed.pointer : new_bundle(call);
-    if (user_data) user_data->passed.pointer = bundle;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(bundle), position, x);
-    slot->vector = bundle;
-    slot->bag = pkg_protect(call, Rf_list2(R_NilValue, bundle));
-    slot->passed.code =
-        callback->entries[callback->user_data == PKG_NOWHERE ? claim_slot(callback, bundle, &place) : 0];
+    if (!Rf_isFunction(x)) pkg_expected(place, "a function", x);
+    SEXP parts = pkg_protect(call, Rf_allocVector(VECSXP, PKG_CLOSURE_PARTS));
+    SET_VECTOR_ELT(parts, PKG_ITS_FUNCTION, x);
+    contents->carrier = pkg_protect(call, R_MakeExternalPtr(NULL, R_NilValue, parts));
+    pkg_hold(place, NULL, contents->carrier);
+    int entry = slot->callback->user_data == PKG_NOWHERE ? claim_entry(slot->callback, contents->carrier, place) : 0;
+    contents->small.code = slot->callback->entries[entry];
 }
 
-void pkg_settle_closures(pkg_call *call, int succeeded) {
-    for (int i = 0; i < call->function->count; i++) {
-        pkg_callback *callback = call->function->parameters[i].callback;
-        SEXP bundle = call->slots[i].vector;
-        if (!callback || !bundle) continue;
-        int is_spent = callback->scope == PKG_ONCE && VECTOR_ELT(R_ExternalPtrProtected(bundle), i) == R_NilValue;
-        if (callback->scope == PKG_DURING_CALL || is_spent || !succeeded) free_slots(callback, bundle);
-        else if (callback->scope != PKG_WHILE_KEPT) R_PreserveObject(bundle);
-    }
+/* Otherwise the call, or the handle that keeps the closure, holds it. */
+static int holds_itself(const pkg_callback *callback) {
+    return callback->life == PKG_ONCE || callback->life == PKG_FOREVER;
+}
+
+/* `closure` is NULL where the user gave no R function. */
+void pkg_install(const pkg_callback *callback, SEXP closure) {
+    if (closure && holds_itself(callback)) R_PreserveObject(closure);
+}
+
+void pkg_uninstall(pkg_callback *callback, SEXP closure) {
+    if (function_in(closure) == R_NilValue) return;
+    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_FUNCTION, R_NilValue);
+    if (holds_itself(callback)) R_ReleaseObject(closure);
 }
 
 typedef struct {
     pkg_callback *callback;
-    int slot, finished;
+    int entry, finished;
     void *result, **arguments;
     jmp_buf back;
 } invocation;
@@ -103,40 +97,39 @@ static SEXP run(void *data) {
     invocation *it = data;
     pkg_callback *callback = it->callback;
     pkg_function *signature = &callback->signature;
-    SEXP bundle = callback->user_data == PKG_NOWHERE ? bundle_in(callback, it->slot)
-                                                     : *(SEXP *)it->arguments[callback->user_data];
-    SEXP functions = bundle && bundle != R_NilValue ? R_ExternalPtrProtected(bundle) : NULL;
-    if (!functions || VECTOR_ELT(functions, callback->position) == R_NilValue) {
+    SEXP closure = callback->user_data == PKG_NOWHERE ? occupant_of(callback, it->entry)
+                                                      : *(SEXP *)it->arguments[callback->user_data];
+    if (function_in(closure) == R_NilValue) {
         Rf_error("C called `%s` later than its `scope` in the spec allows", signature->name);
     }
-    PROTECT(bundle);
-    SEXP expression = PROTECT(Rf_lang1(VECTOR_ELT(functions, callback->position)));
-    if (callback->scope == PKG_ONCE) {
-        SET_VECTOR_ELT(functions, callback->position, R_NilValue);
-        free_slots(callback, bundle);
-        R_ReleaseObject(bundle);
-    }
+    pkg_contents contents[signature->slot_count];
+    pkg_call call = {.function = signature, .contents = contents};
+    pkg_protect(&call, closure);
+    SEXP expression = pkg_protect(&call, Rf_lang1(function_in(closure))), last = expression;
+    if (callback->life == PKG_ONCE) pkg_uninstall(callback, closure);
 
-    pkg_slot slots[signature->count + 1];
-    pkg_call call = {signature, memset(slots, 0, sizeof slots), NULL, 0, 0};
-    for (int i = 0; i < signature->count; i++) slots[i].value = it->arguments[i];
-    SEXP last = expression;
-    for (int i = 0; i < signature->count; i++) {
-        if (signature->parameters[i].role == PKG_VALUE) {
-            last = SETCDR(last, Rf_cons(pkg_result_at(&call, i), R_NilValue));
-        }
+    for (int i = 0; i < signature->returned; i++) {
+        pkg_empty(&contents[i]);
+        contents[i].value = it->arguments[i];
     }
-    SEXP value = PROTECT(Rf_eval(expression, R_GlobalEnv));
+    for (int i = 0; i < signature->result_count; i++) {
+        /* A converter may give a symbol or a call, which must not be evaluated. */
+        SEXP argument = pkg_protect(&call, pkg_present(&call, &signature->results[i]));
+        if (TYPEOF(argument) == SYMSXP || TYPEOF(argument) == LANGSXP) argument = Rf_lang2(R_QuoteSymbol, argument);
+        last = SETCDR(last, Rf_cons(argument, R_NilValue));
+    }
+    SEXP value = pkg_protect(&call, Rf_eval(expression, R_GlobalEnv));
 
-    const pkg_parameter *returns = &signature->parameters[signature->count];
-    value = PROTECT(pkg_truth_as_number(returns->type, value));
-    if (returns->type->kind != PKG_VOID) {
+    const pkg_slot *returned = &signature->slots[signature->returned];
+    if (returned->type->kind != PKG_VOID) {
+        if (returned->converter) value = pkg_from_user(returned->converter, value, returned->flags & PKG_NULLABLE);
+        value = pkg_protect(&call, pkg_truth_as_number(returned->type, pkg_protect(&call, value)));
         pkg_keeper keeper = {NULL, 0, Rf_cons(R_NilValue, R_NilValue)};
-        SET_VECTOR_ELT(functions, XLENGTH(functions) - 1, keeper.bag);
-        pkg_set(returns->type, value, it->result, returns->flags, &(pkg_place){returns->name, NULL, 0, &keeper});
+        SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_RESULT, keeper.bag);
+        pkg_set(returned->type, value, it->result, returned->flags, &(pkg_place){returned->name, NULL, 0, &keeper});
     }
     it->finished = 1;
-    UNPROTECT(4);
+    UNPROTECT(call.protections);
     return R_NilValue;
 }
 
@@ -159,8 +152,8 @@ static void run_under_wrapper(invocation *it) {
     R_ReleaseObject(jump);
 }
 
-void pkg_call_back(pkg_callback *callback, int slot, void *result, void **arguments) {
-    invocation it = {.callback = callback, .slot = slot, .result = result, .arguments = arguments};
+void pkg_call_back(pkg_callback *callback, int entry, void *result, void **arguments) {
+    invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!PKG_ON_R_THREAD) {
         __atomic_add_fetch(&pkg_state->strays, 1, __ATOMIC_RELAXED);
     } else if (!pkg_state->pending) {
@@ -173,7 +166,7 @@ void pkg_call_back(pkg_callback *callback, int slot, void *result, void **argume
         pkg_state->depth = depth;
         vmaxset(memory);
     }
-    const pkg_type *returns = callback->signature.parameters[callback->signature.count].type;
+    const pkg_type *returns = callback->signature.slots[callback->signature.returned].type;
     if (it.finished || !returns->size) return;
     memset(result, 0, returns->size);
     if (returns->kind == PKG_REAL && returns->size == sizeof(double)) {
@@ -185,14 +178,7 @@ void pkg_call_back(pkg_callback *callback, int slot, void *result, void **argume
     }
 }
 
-void pkg_raise_pending(void) {
-    SEXP jump = pkg_state->pending;
-    if (jump) {
-        pkg_state->pending = NULL;
-        PROTECT(jump);
-        R_ReleaseObject(jump);
-        R_ContinueUnwind(jump);
-    }
+void pkg_warn_of_strays(void) {
     int strays = __atomic_exchange_n(&pkg_state->strays, 0, __ATOMIC_RELAXED);
     if (strays) {
         Rf_warning("%d call%s of an R function came from another thread, where R cannot run", strays,

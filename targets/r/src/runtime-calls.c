@@ -1,222 +1,21 @@
-/* A call from start to finish, as its pkg_function describes it. */
+/* The interpreter of a pkg_function's plan. The table has the order of the steps; here is only what each one does.
+
+   Any step may leave by R's longjmp. So a call's memory is the stack's or R's, and what it changes elsewhere is weak,
+   or is put back by a cleanup. */
 #include <errno.h>
 #include <limits.h>
 
 #include "runtime-internal.h"
 
-/* What a function needs beyond converting its arguments and its results. */
-enum {
-    PKG_READY = 1,
-    PKG_MEASURES = 2,
-    PKG_RELEASES = 4,
-    PKG_KEEPS = 8,
-    PKG_CALLS_BACK = 16,
-    PKG_HAS_EFFECTS = 32,
-    PKG_IS_SIMPLE = 64
-};
+static void run_inner(pkg_call *call, const pkg_step *step);
 
-#define PKG_MOST_SIMPLE 16
+/* Most functions take a few scalars and give one back, and for those every instruction counts. So what they need is
+   inline, and the rest is not. */
 
-static int is_argument(const pkg_parameter *parameter) {
-    switch (parameter->role) {
-    case PKG_VALUE:
-    case PKG_SPAN:
-    case PKG_CLOSURE: return 1;
-    case PKG_REFERENCE:
-    case PKG_ELEMENTS: return (parameter->flags & (PKG_IN | PKG_OUT)) != PKG_OUT;
-    case PKG_COUNT: return !parameter->length;
-    default: return 0;
-    }
-}
-
-/* A small value that goes in, or a number that comes out, with nothing else to do about it. */
-static int is_simple(const pkg_parameter *parameter) {
-    const pkg_type *type = parameter->type;
-    if (type->size > sizeof(uint64_t) || type->align > sizeof(uint64_t) || (parameter->flags & PKG_SLICE)) return 0;
-    if (parameter->role == PKG_VALUE || parameter->role == PKG_CONSTANT) return 1;
-    int is_output = parameter->role == PKG_HIDDEN || (parameter->role == PKG_REFERENCE && !is_argument(parameter));
-    return is_output && (type->kind == PKG_VOID || (type->kind >= PKG_INTEGER && type->kind <= PKG_COMPLEX));
-}
-
-static __attribute__((noinline)) void prepare(pkg_function *function) {
-    unsigned steps = PKG_READY | (function->effects ? PKG_HAS_EFFECTS : 0);
-    int simple = function->count < PKG_MOST_SIMPLE && function->result_count <= 1 && !function->retries;
-    for (int i = 0; i <= function->count; i++) {
-        const pkg_parameter *parameter = &function->parameters[i];
-        if (parameter->role == PKG_ELEMENTS || (parameter->role == PKG_VALUE && parameter->extent)) {
-            steps |= PKG_MEASURES;
-        }
-        if (parameter->flags & (PKG_FREES | PKG_TAKES)) steps |= PKG_RELEASES;
-        if (parameter->keep) steps |= PKG_KEEPS;
-        if (parameter->role == PKG_CLOSURE) steps |= PKG_CALLS_BACK;
-        simple = simple && is_simple(parameter);
-    }
-    simple = simple && steps == PKG_READY && !(function->errors && function->errors->uses_errno);
-    pkg_resolve(function);
-    function->steps = steps | (simple ? PKG_IS_SIMPLE : 0);
-}
-
-static inline int needs_attention(void) {
-    return pkg_state->pending || __atomic_load_n(&pkg_state->strays, __ATOMIC_RELAXED);
-}
-
-static inline void enter_c(const pkg_function *function, void *result, void **arguments) {
-    pkg_session *state = pkg_state;
-    state->depth++;
-    function->caller(function->symbol.address, result, arguments);
-    state->depth--;
-}
-
-/* Returns the status, which means nothing unless the function is checked. */
-static uint64_t call_c(pkg_call *call) {
-    const pkg_function *function = call->function;
-    int uses_errno = function->errors && function->errors->uses_errno;
-    if (uses_errno) errno = 0;
-    enter_c(function, call->slots[function->count].value, call->arguments);
-    if (uses_errno) call->saved_errno = errno;
-    return function->errors ? pkg_bits_at(call, function->status) : 0;
-}
-
-typedef enum { PKG_SUCCEEDED, PKG_ANSWERED, PKG_FAILED } outcome;
-
-static inline int succeeded(const pkg_function *function, uint64_t status) {
-    const pkg_errors *errors = function->errors;
-    if (!errors || (errors->fails == PKG_FAILS_UNLESS && errors->values.count && errors->values.values[0] == status)) {
-        return 1;
-    }
-    return !pkg_is_failure(function, status);
-}
-
-static outcome judge(const pkg_call *call, uint64_t status) {
-    if (succeeded(call->function, status)) return PKG_SUCCEEDED;
-    return pkg_has_code(call, status, &call->function->answers) ? PKG_ANSWERED : PKG_FAILED;
-}
-
-/* Asks for the size. Returns whether there is anything to fetch with a second call. */
-static int query(pkg_call *call) {
-    const pkg_function *function = call->function;
-    uint64_t status = call_c(call);
-    if (needs_attention()) pkg_raise_pending();
-    if (judge(call, status) == PKG_FAILED && !pkg_has_code(call, status, &function->tolerated)) pkg_fail(call, status);
-    uint64_t answer = pkg_amount_of(call, function->query);
-    if (answer) pkg_make_outputs(call, &answer);
-    return answer != 0;
-}
-
-static uint64_t call_with_retry(pkg_call *call) {
-    uint64_t status = call_c(call);
-    if (call->function->retries && !pkg_state->pending && judge(call, status) == PKG_FAILED &&
-        pkg_ran_out_of_memory(call, status)) {
-        pkg_discard_results(call, PKG_EVEN_ON_FAILURE);
-        R_gc(); /* which also runs the finalizers */
-        status = call_c(call);
-    }
-    return status;
-}
-
-/* The objects that the call frees or takes over, as a pairlist for each parameter. */
-static void gather_releases(pkg_call *call, SEXP *released) {
-    for (int i = 0; i < call->function->count; i++) {
-        const pkg_parameter *parameter = &call->function->parameters[i];
-        SEXP x = call->slots[i].argument;
-        released[i] = R_NilValue;
-        if (!(parameter->flags & (PKG_FREES | PKG_TAKES)) || !x) continue;
-        int is_list = TYPEOF(x) == VECSXP && parameter->role == PKG_ELEMENTS;
-        SEXP head = pkg_protect(call, Rf_cons(R_NilValue, R_NilValue));
-        for (R_xlen_t at = 0; at < (is_list ? XLENGTH(x) : 1); at++) {
-            pkg_place place = {.name = parameter->name};
-            pkg_object *object = pkg_before_release(is_list ? VECTOR_ELT(x, at) : x, parameter->flags, &place);
-            if (object) SETCDR(head, Rf_cons(object->self, CDR(head)));
-        }
-        released[i] = CDR(head);
-    }
-}
-
-static uint64_t call_and_release(pkg_call *call) {
-    const pkg_function *function = call->function;
-    SEXP released[function->count + 1];
-    gather_releases(call, released);
-    pkg_object *first = function->count == 1 ? pkg_object_of(CAR(released[0])) : NULL;
-    uint64_t previous;
-    int entered = pkg_enter_context_of(first, &previous);
-    uint64_t status = call_with_retry(call);
-    if (entered) pkg_leave_context_of(first, previous);
-    for (int i = 0; i < function->count; i++) {
-        const pkg_parameter *parameter = &function->parameters[i];
-        for (SEXP it = released[i]; it != R_NilValue; it = CDR(it)) {
-            pkg_after_release(pkg_object_of(CAR(it)), parameter->flags, pkg_parent_of(call, parameter));
-        }
-    }
-    return status;
-}
-
-static void apply_keeps(pkg_call *call) {
-    for (int i = 0; i < call->function->count; i++) {
-        const pkg_keep *keep = call->function->parameters[i].keep;
-        if (!keep) continue;
-        uint64_t holder = keep->holder == PKG_NOWHERE ? 0 : pkg_bits_at(call, keep->holder);
-        pkg_keep_bag(holder, keep, call->slots[i].bag ? CDR(call->slots[i].bag) : R_NilValue);
-    }
-}
-
-static const pkg_context *context_that_ends(const pkg_function *function) {
-    for (const pkg_effect *effect = function->effects; effect && effect->does; effect++) {
-        if (effect->does == PKG_ENDS_CURRENT) return effect->context;
-    }
-    return NULL;
-}
-
-/* `current` is the context from before the call, if that is known. */
-static void apply_effects(pkg_call *call, const uint64_t *current) {
-    for (const pkg_effect *effect = call->function->effects; effect->does; effect++) {
-        uint64_t value = effect->position == PKG_NOWHERE ? 0 : pkg_bits_at(call, effect->position);
-        const uint64_t *argument = effect->position == PKG_NOWHERE ? NULL : &value;
-        if (effect->does == PKG_LETS_GO) pkg_let_go(argument, effect->pool);
-        else pkg_end_context(effect->context, effect->does == PKG_ENDS_CURRENT ? current : argument);
-    }
-}
-
-static __attribute__((noinline)) SEXP invoke_fully(pkg_function *function, const SEXP *given) {
-    unsigned steps = function->steps;
-    pkg_slot slots[function->count + 1];
-    void *arguments[function->count + 1];
-    pkg_call call = {function, memset(slots, 0, sizeof slots), arguments, 0, 0};
-    for (int i = 0; i <= function->count; i++) {
-        arguments[i] = &slots[i].passed;
-        if (is_argument(&function->parameters[i])) slots[i].argument = *given++;
-        pkg_take_argument(&call, i, slots[i].argument);
-    }
-    if (steps & PKG_MEASURES) {
-        pkg_measure(&call);
-        pkg_make_outputs(&call, NULL);
-    }
-
-    const pkg_context *ending = context_that_ends(function);
-    uint64_t current, status = 0;
-    int knows_current = ending && pkg_current_context(ending, &current);
-    outcome result = PKG_SUCCEEDED;
-    if (!function->query || query(&call)) {
-        status = steps & PKG_RELEASES ? call_and_release(&call) : call_with_retry(&call);
-        result = judge(&call, status);
-    }
-    if (steps & PKG_CALLS_BACK) pkg_settle_closures(&call, result != PKG_FAILED);
-
-    /* C has what it was given even if a callback failed, so its error waits for the bookkeeping. */
-    SEXP values = R_NilValue;
-    if (pkg_state->pending) pkg_discard_results(&call, result == PKG_FAILED ? PKG_EVEN_ON_FAILURE : 0);
-    else if (result == PKG_FAILED) pkg_fail(&call, status);
-    else values = pkg_protect(&call, pkg_results(&call));
-    if ((steps & PKG_HAS_EFFECTS) && result == PKG_SUCCEEDED) apply_effects(&call, knows_current ? &current : NULL);
-    if ((steps & PKG_KEEPS) && result != PKG_FAILED) apply_keeps(&call);
-    if (needs_attention()) pkg_raise_pending();
-    UNPROTECT(call.protections);
-    return values;
-}
-
-/* The commonest arguments, without the general conversion. Returns whether `x` was one. */
-static inline int take_quickly(const pkg_type *type, SEXP x, uint64_t *to) {
+/* The commonest numbers, without the general conversion. Returns whether `x` was one. */
+PKG_INLINE int take_number(const pkg_type *type, SEXP x, void *to) {
     int is_real = type->kind == PKG_REAL && type->size == sizeof(double);
-    if (!is_real && !(type->kind == PKG_INTEGER && type->size >= sizeof(int))) return 0;
+    if (!is_real && !(type->kind == PKG_INTEGER && type->size >= sizeof(int) && type->size <= 8)) return 0;
     int stored_as = TYPEOF(x), whole;
     if ((stored_as != REALSXP && (stored_as != INTSXP || is_real)) || Rf_isObject(x) || XLENGTH(x) != 1) return 0;
     if (stored_as == INTSXP) {
@@ -231,66 +30,248 @@ static inline int take_quickly(const pkg_type *type, SEXP x, uint64_t *to) {
     return 1;
 }
 
-static inline SEXP give_quickly(pkg_type *type, const uint64_t *from) {
+/* Likewise a live handle of the package's own that is an address, and depends on nothing. */
+PKG_INLINE int take_handle(const pkg_type *type, SEXP x, pkg_scalar *to) {
+    const pkg_object *object = pkg_object_of(x);
+    if (!object || object->handle != type->handle || object->parent) return 0;
+    if (type->handle->by_value || type->handle->is_memory) return 0;
+    /* It is NULL once the handle has been freed, or saved and restored. */
+    return (to->pointer = R_ExternalPtrAddr(x)) != NULL;
+}
+
+/* Likewise for a result, or else NULL. */
+PKG_INLINE SEXP give_number(const pkg_type *type, const void *from) {
     if (type->kind == PKG_REAL && type->size == sizeof(double)) {
         double value;
         memcpy(&value, from, sizeof value);
         return Rf_ScalarReal(value);
     }
-    if (type->kind == PKG_INTEGER && !type->label && type->size >= sizeof(int)) {
+    if (type->kind == PKG_INTEGER && !type->label && type->size >= sizeof(int) && type->size <= 8) {
         uint64_t bits = pkg_load(type, from);
         int is_int = type->size == sizeof(int) && (type->flags & PKG_SIGNED);
         if (is_int && (int)bits != INT_MIN) return Rf_ScalarInteger((int)bits);
         if (!is_int && bits < PKG_PRINTS_ROUNDED) return Rf_ScalarReal((double)(int)bits);
     }
-    return pkg_to_r(type, from);
+    return NULL;
 }
 
-/* The end of a simple call whose status is no plain success, or during which a callback went wrong. */
-static __attribute__((noinline)) void finish_simply(pkg_function *function, uint64_t *values, uint64_t status) {
-    if (needs_attention()) pkg_raise_pending();
-    pkg_slot slots[PKG_MOST_SIMPLE];
-    pkg_call call = {function, slots, NULL, 0, 0};
-    if (judge(&call, status) != PKG_FAILED) return;
-    memset(slots, 0, sizeof slots);
-    for (int i = 0; i <= function->count; i++) slots[i].value = &values[i];
-    pkg_fail(&call, status);
+PKG_INLINE int take_quickly(const pkg_slot *slot, pkg_contents *contents, SEXP x) {
+    if (slot->storage != PKG_VALUE || slot->converter || (slot->flags & (PKG_KEPT | PKG_GIVEN_UP))) return 0;
+    contents->argument = x;
+    const pkg_type *type = slot->type;
+    return type->handle ? take_handle(type, x, &contents->small) : take_number(type, x, &contents->small);
 }
 
-/* Most functions take a few scalars and give one back, and for those the cost of the call matters. */
-SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
-    if (!(function->steps & PKG_IS_SIMPLE)) {
-        if (!function->steps) prepare(function);
-        if (!(function->steps & PKG_IS_SIMPLE)) return invoke_fully(function, given);
+PKG_INLINE void clear(const pkg_type *type, pkg_contents *contents) {
+    if (contents->value == &contents->small) memset(&contents->small, 0, sizeof contents->small);
+    else memset(contents->value, 0, type->size);
+    if (type->flags & PKG_PRESETS) pkg_preset(type, contents->value, 1);
+}
+
+/* A callback's error becomes the call's own as soon as C returns, so that no later call can find a jump whose target
+   has gone. While it is back in the session, no closure runs. */
+static __attribute__((noinline)) void take_pending(pkg_call *call) {
+    SEXP jump = pkg_state->pending;
+    pkg_state->pending = NULL;
+    if (jump == call->pending) return;
+    call->pending = pkg_protect(call, jump);
+    R_ReleaseObject(jump);
+}
+
+PKG_INLINE void call_c(pkg_call *call, void **arguments, int with_errno) {
+    const pkg_function *function = call->function;
+    pkg_session *state = pkg_state;
+    state->pending = call->pending;
+    state->depth++;
+    if (with_errno) errno = 0;
+    function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
+    if (with_errno) call->saved_errno = errno;
+    state->depth--;
+    if (state->pending) take_pending(call);
+    if (!function->errors) return;
+    call->status = pkg_load(function->slots[function->status].type, call->contents[function->status].value);
+}
+
+static __attribute__((noinline)) void call_without(pkg_call *call, const pkg_step *step) {
+    void *null = NULL, *arguments[call->function->slot_count];
+    memcpy(arguments, call->arguments, sizeof arguments);
+    for (const int *slot = step->slots; *slot != PKG_NOWHERE; slot++) arguments[*slot] = &null;
+    call_c(call, arguments, step->with_errno);
+}
+
+PKG_INLINE int succeeded(const pkg_call *call) {
+    const pkg_errors *errors = call->function->errors;
+    if (errors->fails == PKG_FAILS_UNLESS && errors->values.count && errors->values.values[0] == call->status) return 1;
+    return !pkg_is_failure(call->function, call->status);
+}
+
+static PKG_RAISES void fail(pkg_call *call, const pkg_step *step) {
+    SEXP description = PROTECT(pkg_describe_failure(call, step->function, step->slot));
+    run_inner(call, step);
+    if (call->pending) R_ContinueUnwind(call->pending);
+    pkg_fail(call, description);
+}
+
+typedef struct {
+    pkg_call *call;
+    const pkg_step *step;
+    const pkg_object *object;
+    uint64_t previous;
+} visit;
+
+static SEXP stay(void *data) {
+    run_inner(((visit *)data)->call, ((visit *)data)->step);
+    return R_NilValue;
+}
+
+static void go_back(void *data) {
+    pkg_leave_context_of(((visit *)data)->object, ((visit *)data)->previous);
+}
+
+static __attribute__((noinline)) void run_in_context(pkg_call *call, const pkg_step *step) {
+    visit it = {call, step, pkg_first_in_a_context(call, step->slots), 0};
+    if (pkg_enter_context_of(it.object, &it.previous)) R_ExecWithCleanup(stay, &it, go_back, &it);
+    else run_inner(call, step);
+}
+
+/* What a slot holds, or NULL if there is no slot or nothing is known. */
+static const uint64_t *known(const pkg_call *call, int position, uint64_t *bits) {
+    if (position == PKG_NOWHERE || !call->contents[position].value) return NULL;
+    *bits = pkg_bits_at(call, position);
+    return bits;
+}
+
+PKG_INLINE SEXP results(pkg_call *call) {
+    const pkg_function *function = call->function;
+    if (function->result_count == 0) return R_NilValue;
+    if (function->result_count == 1 && function->results->reading == PKG_PLAIN) {
+        const pkg_slot *slot = &function->slots[function->results->slot];
+        const void *from = call->contents[function->results->slot].value;
+        SEXP value = slot->storage <= PKG_CELL && !slot->converter && from ? give_number(slot->type, from) : NULL;
+        if (value) return value;
     }
-    const pkg_parameter *parameters = function->parameters;
-    int count = function->count;
-    uint64_t values[PKG_MOST_SIMPLE];
-    void *addresses[PKG_MOST_SIMPLE], *arguments[PKG_MOST_SIMPLE];
-    for (int i = 0; i < count; i++) {
-        const pkg_parameter *parameter = &parameters[i];
-        values[i] = 0;
-        arguments[i] = &values[i];
-        if (parameter->role != PKG_VALUE) {
-            addresses[i] = &values[i];
-            if (parameter->role == PKG_REFERENCE) arguments[i] = &addresses[i];
-            else pkg_store(parameter->type->size, &values[i], parameter->length->value);
+    return pkg_results(call);
+}
+
+/* Runs the steps up to `end`, or without one up to PKG_RETURN. */
+PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
+    const pkg_slot *slots = call->function->slots;
+    pkg_contents *contents = call->contents;
+    const SEXP *given = call->given;
+    uint64_t bits;
+    for (; !end || step != end; step++) {
+        int at = step->slot;
+        switch (step->op) {
+        case PKG_CONVERT:
+            if (!take_quickly(&slots[at], &contents[at], given[step->argument])) {
+                pkg_convert(call, at, given[step->argument]);
+            }
             continue;
+        case PKG_REQUIRE_NOT_NULL:
+            if (!contents[at].small.bits) pkg_refuse(&(pkg_place){.name = slots[at].name}, "must not be NULL");
+            continue;
+        case PKG_REQUIRE_LENGTH: pkg_require_length(call, at, step->size); continue;
+        case PKG_REQUIRE_ROOM: pkg_require_room(call, at, step->size); continue;
+        case PKG_CLEAR: clear(slots[at].type, &contents[at]); continue;
+        case PKG_STORE: pkg_store_size(call, at, step->size); continue;
+        case PKG_ALLOCATE: pkg_make_array(call, at, pkg_size_for(call, at, step->size)); continue;
+        case PKG_NOTE_CONTEXT:
+            if (pkg_current_context(step->context, &bits)) pkg_store(slots[at].type->size, contents[at].value, bits);
+            else contents[at].value = NULL;
+            continue;
+        case PKG_INSTALL: pkg_install(slots[at].callback, contents[at].carrier); continue;
+        case PKG_UNINSTALL: pkg_uninstall(slots[at].callback, contents[at].carrier); continue;
+        case PKG_PREPARE_TO_FREE: pkg_prepare_to_free(call, step->slots); continue;
+        case PKG_IN_CONTEXT_OF:
+            run_in_context(call, step);
+            step += step->inner;
+            continue;
+        case PKG_CALL:
+            if (step->slots) call_without(call, step);
+            else call_c(call, call->arguments, step->with_errno);
+            continue;
+        case PKG_MARK_FREED: pkg_mark_slots_freed(call, step->slots); continue;
+        case PKG_DISOWN: pkg_disown_slot(call, at, step->taker); continue;
+        case PKG_COLLECT: R_gc(); continue; /* which also runs the finalizers */
+        case PKG_DISCARD: pkg_discard(call, step); continue;
+        case PKG_CHECK:
+            if (!succeeded(call) && !pkg_has_code(call, step->codes)) fail(call, step);
+            step += step->inner;
+            continue;
+        case PKG_WHEN_SUCCEEDED:
+            if (!succeeded(call)) step += step->inner;
+            continue;
+        case PKG_WHEN_ANSWERED:
+            if (succeeded(call)) step += step->inner;
+            continue;
+        case PKG_WHEN_FAILED_WITH:
+            if (succeeded(call) || call->pending || !pkg_has_code(call, step->codes)) step += step->inner;
+            continue;
+        case PKG_WHEN_POSITIVE:
+            if (!pkg_size_for(call, at, &(pkg_size){PKG_IS_OR_ZERO, .slot = at})) step += step->inner;
+            continue;
+        case PKG_READ: pkg_read(call, &call->function->results[step->result]); continue;
+        case PKG_KEEP: pkg_keep_slots(call, step); continue;
+        case PKG_LET_GO: pkg_let_go(known(call, at, &bits), step->pool); continue;
+        case PKG_END_CONTEXT: pkg_end_context(step->context, known(call, at, &bits)); continue;
+        case PKG_RETHROW:
+            if (!call->pending) continue;
+            pkg_abandon(call, step->results);
+            R_ContinueUnwind(call->pending);
+        case PKG_RETURN: return results(call);
         }
-        SEXP x = *given++;
-        if (take_quickly(parameter->type, x, &values[i])) continue;
-        pkg_place place = {.name = parameter->name};
-        if (parameter->type->kind == PKG_HANDLE) {
-            pkg_set_handle(parameter->type, x, &values[i], parameter->flags, &place);
-        } else {
-            pkg_set(parameter->type, x, &values[i], parameter->flags, &place);
-        }
+        /* Unlike a default, this saves the test of the range and keeps the warning about a missing case. */
+        __builtin_unreachable();
     }
-    enter_c(function, &values[count], arguments);
+    return R_NilValue;
+}
 
-    uint64_t status = function->errors ? pkg_load(parameters[function->status].type, &values[function->status]) : 0;
-    if (needs_attention() || !succeeded(function, status)) finish_simply(function, values, status);
-    if (!function->result_count) return R_NilValue;
-    int position = function->results[0].position;
-    return give_quickly(parameters[position].type, &values[position]);
+static void run_inner(pkg_call *call, const pkg_step *step) {
+    run(call, step + 1, step + 1 + step->inner);
+}
+
+/* A plan cannot foresee the closures of a package that it does not use, nor calls from other threads. */
+static __attribute__((noinline)) void report_surprises(pkg_call *call, SEXP values) {
+    if (call->pending) R_ContinueUnwind(call->pending);
+    pkg_protect(call, values);
+    pkg_warn_of_strays();
+}
+
+PKG_INLINE SEXP invoke(pkg_function *function, const SEXP *given, pkg_contents *contents, void **arguments,
+                       int is_plain) {
+    /* First of all, so that a missing symbol changes nothing. */
+    if (!function->symbol.address) pkg_resolve(function);
+    const pkg_slot *slots = function->slots;
+    for (size_t i = 0, count = (size_t)function->slot_count; i < count; i++) {
+        pkg_empty(&contents[i]);
+        arguments[i] = slots[i].storage == PKG_CELL ? (void *)&contents[i].value : (void *)&contents[i].small;
+    }
+    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain};
+    for (const int *at = function->to_set_up; at && *at != PKG_NOWHERE; at++) {
+        if (slots[*at].storage != PKG_CONSTANT) pkg_set_up(&call, *at);
+        else pkg_store(slots[*at].type->size, &contents[*at].small, slots[*at].constant);
+    }
+    SEXP values = run(&call, function->steps, NULL);
+    if (call.pending || __atomic_load_n(&pkg_state->strays, __ATOMIC_RELAXED)) report_surprises(&call, values);
+    if (call.protections) UNPROTECT(call.protections);
+    return values;
+}
+
+static __attribute__((noinline)) SEXP invoke_any(pkg_function *function, const SEXP *given, int is_plain) {
+    pkg_contents contents[function->slot_count];
+    void *arguments[function->slot_count];
+    return invoke(function, given, contents, arguments, is_plain);
+}
+
+SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
+    enum { FEW = 16 };
+    if (function->slot_count > FEW) return invoke_any(function, given, 0);
+    pkg_contents contents[FEW];
+    void *arguments[FEW];
+    return invoke(function, given, contents, arguments, 0);
+}
+
+/* For arguments that have been through their converters, and a result that must not go through its own. */
+SEXP pkg_invoke_plainly(pkg_function *function, const SEXP *given) {
+    return invoke_any(function, given, 1);
 }

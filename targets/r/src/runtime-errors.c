@@ -57,7 +57,7 @@ static int is_among(const pkg_codes *codes, const pkg_type *type, uint64_t statu
 }
 
 static const pkg_type *status_type(const pkg_function *function) {
-    return pkg_stored_type(&function->parameters[function->status]);
+    return function->slots[function->status].type;
 }
 
 int pkg_is_failure(const pkg_function *function, uint64_t status) {
@@ -73,40 +73,39 @@ int pkg_is_failure(const pkg_function *function, uint64_t status) {
 }
 
 /* The code of a failure, and its type. */
-static const pkg_type *code_of(const pkg_call *call, uint64_t status, uint64_t *code) {
+static const pkg_type *code_of(const pkg_call *call, uint64_t *code) {
     const pkg_errors *errors = call->function->errors;
-    if (errors->code && pkg_call_with_integer(errors->code, status, NULL, code)) {
-        return errors->code->parameters[errors->code->count].type;
+    if (errors->code && pkg_call_with_integer(errors->code, call->status, NULL, code)) {
+        return errors->code->slots[errors->code->returned].type;
     }
-    *code = errors->uses_errno ? (uint64_t)call->saved_errno : status;
+    *code = errors->uses_errno ? (uint64_t)call->saved_errno : call->status;
     return errors->uses_errno ? &pkg_type_int : status_type(call->function);
 }
 
-/* Whether the code of a failure is one of `codes`. */
-int pkg_has_code(const pkg_call *call, uint64_t status, const pkg_codes *codes) {
-    if (!codes->count) return 0;
+/* Whether the code of a failure is one of `codes`, which may be NULL. */
+int pkg_has_code(const pkg_call *call, const pkg_codes *codes) {
+    if (!codes) return 0;
     uint64_t code;
-    const pkg_type *type = code_of(call, status, &code);
+    const pkg_type *type = code_of(call, &code);
     return is_among(codes, type, code);
 }
 
-int pkg_ran_out_of_memory(const pkg_call *call, uint64_t status) {
-    const pkg_errors *errors = call->function->errors;
-    return pkg_has_code(call, status, &errors->out_of_memory) || (errors->uses_errno && call->saved_errno == ENOMEM);
+/* What `detail` says of the handle in a slot, or NULL. */
+static const char *detail_of(const pkg_call *call, pkg_function *detail, int subject) {
+    const pkg_slot *slot = &call->function->slots[subject];
+    void *handle = call->contents[subject].value;
+    uint64_t text = 0;
+    /* A cell that still holds zero was never filled. */
+    if (handle && !pkg_is_null(slot->type, handle, slot->storage == PKG_CELL ? PKG_NULLABLE : slot->flags)) {
+        pkg_call_plainly(detail, handle, NULL, &text);
+    }
+    return (const char *)(uintptr_t)text;
 }
 
-/* The library's own words, or NULL. */
-static const char *text_of(const pkg_call *call, uint64_t status, uint64_t code) {
-    const pkg_function *function = call->function;
-    const pkg_errors *errors = function->errors;
-    uint64_t result = 0;
-    const pkg_parameter *subject = &function->parameters[function->detail_of];
-    if (function->detail && call->slots && !(subject->flags & PKG_FREES) &&
-        ((subject->role == PKG_VALUE && subject->type->handle->by_value) || pkg_bits_at(call, function->detail_of))) {
-        pkg_call_plainly(function->detail, call->slots[function->detail_of].value, NULL, &result);
-        if (result) return (const char *)(uintptr_t)result;
-    }
+/* The library's own words for a code, or NULL. */
+static const char *message_of(const pkg_errors *errors, uint64_t status, uint64_t code) {
     if (!errors->message) return errors->uses_errno ? strerror((int)code) : NULL;
+    uint64_t result = 0;
     const char *text = NULL, **output = &text;
     if (errors->message_of == PKG_OF_NOTHING) pkg_call_plainly(errors->message, &output, NULL, &result);
     else pkg_call_with_integer(errors->message, errors->message_of == PKG_OF_CODE ? code : status, &output, &result);
@@ -117,25 +116,29 @@ static SEXP string_or_null(const char *text) {
     return text ? pkg_get_text(text, PKG_UNKNOWN_SIZE) : R_NilValue;
 }
 
-void pkg_fail(pkg_call *call, uint64_t status) {
+/* The arguments for pkg_fail, which hold a copy of the text. `detail` may be NULL. */
+SEXP pkg_describe_failure(const pkg_call *call, pkg_function *detail, int subject) {
     const pkg_errors *errors = call->function->errors;
     uint64_t code;
-    const pkg_type *type = code_of(call, status, &code);
-    const char *name = NULL;
+    const pkg_type *type = code_of(call, &code);
+    const char *name = NULL, *words = detail ? detail_of(call, detail, subject) : NULL;
     for (size_t i = 0; i < errors->code_count && !name; i++) {
         if (same_bits(type, errors->codes[i].value, code)) name = errors->codes[i].name;
     }
     pkg_type number = {.kind = PKG_ENUM, .size = 8, .flags = type->flags & PKG_SIGNED};
-    SEXP text = PROTECT(string_or_null(text_of(call, status, code)));
+    SEXP text = PROTECT(string_or_null(words ? words : message_of(errors, call->status, code)));
     SEXP code_name = PROTECT(string_or_null(name)), function = PROTECT(string_or_null(call->function->name));
-    SEXP value = PROTECT(pkg_get_numbers(&number, &code, 1, NULL));
-    /* Only now, since the text may have belonged to a handle that goes here. */
-    if (call->slots) pkg_discard_results(call, PKG_EVEN_ON_FAILURE);
-    pkg_evaluate(".pkg_fail", Rf_list4(function, value, code_name, text));
+    SEXP description = Rf_list4(function, PROTECT(pkg_get_numbers(&number, &code, 1, NULL)), code_name, text);
+    UNPROTECT(4);
+    return description;
+}
+
+void pkg_fail(const pkg_call *call, SEXP description) {
+    pkg_evaluate(".pkg_fail", description);
     Rf_error("%s failed", call->function->name);
 }
 
 void pkg_check(pkg_function *function, uint64_t status) {
-    pkg_call call = {function, NULL, NULL, 0, errno};
-    if (function->errors && pkg_is_failure(function, status)) pkg_fail(&call, status);
+    pkg_call call = {.function = function, .status = status, .saved_errno = errno};
+    if (function->errors && pkg_is_failure(function, status)) pkg_fail(&call, pkg_describe_failure(&call, NULL, 0));
 }

@@ -8,13 +8,15 @@
 #include "runtime.h"
 
 #define PKG_RAISES __attribute__((noreturn, cold))
+#define PKG_INLINE static inline __attribute__((always_inline))
+#define PKG_MAGIC "bindgen" PKG_LAYOUT
 #define PKG_MESSAGE_SIZE 1024
 /* From here R may print a double as 1e+05, so a 64-bit value gets a class that prints every digit. */
 #define PKG_PRINTS_ROUNDED 100000
 
 /* Defined by the generated files. */
 PKG_SHARED const char pkg_package[];
-PKG_SHARED const int pkg_uses_s4;
+PKG_SHARED const int pkg_uses_s4, pkg_replaces_types;
 PKG_SHARED const pkg_named_type pkg_named_types[]; /* sorted by name */
 PKG_SHARED const size_t pkg_named_type_count;
 PKG_SHARED const R_CallMethodDef pkg_routines[];
@@ -49,6 +51,7 @@ typedef struct pkg_object {
     unsigned flags;
     pkg_space space;
     size_t holds;
+    uint64_t stamp; /* of the last call that was about to free it */
     struct pkg_object *parent, *children, *next, *previous, *next_in_bucket;
 } pkg_object;
 
@@ -58,7 +61,8 @@ typedef struct {
     size_t bucket_count, object_count;
     int depth;    /* non-zero while a wrapper is waiting for C */
     int strays;   /* callbacks that came from another thread */
-    SEXP pending; /* the jump that a callback's error is waiting to make */
+    SEXP pending; /* the jump of a callback's error, until C returns to the wrapper */
+    uint64_t stamps;
 } pkg_session;
 
 PKG_SHARED pkg_session *pkg_state;
@@ -91,28 +95,33 @@ typedef struct {
 } pkg_whole;
 
 typedef union {
-    long double align;
-    uint64_t bits;
+    _Alignas(16) uint64_t bits;
     void *pointer;
     pkg_address code;
     unsigned char bytes[16];
 } pkg_scalar;
 
-/* One parameter of a call in progress. */
+/* What a slot holds during one call. Each SEXP is NULL until it is set, and protected from then on. */
 typedef struct {
-    pkg_scalar passed, held;
-    void *value;    /* the value, or the array's first element */
-    size_t size;    /* the bytes of an array, or behind a pointer argument */
-    SEXP argument;  /* NULL when the user gave none */
-    SEXP vector;    /* the R vector that C fills */
-    SEXP bag;       /* what must stay alive if C keeps the argument */
-} pkg_slot;
+    pkg_scalar small; /* the value if it fits, a span's record, or a closure's entry point */
+    void *value;      /* the value, or the array's first element */
+    size_t size;      /* the bytes of an array, or behind a pointer argument */
+    SEXP argument;    /* after its converter */
+    SEXP carrier;     /* the R vector that C fills, or the closure that C reaches */
+    SEXP bag;         /* a pairlist of what must stay alive if C keeps the argument */
+    SEXP given_up;    /* a pairlist of the objects that C frees or takes over */
+    SEXP result;      /* before its converter */
+} pkg_contents;
 
 typedef struct {
     pkg_function *function;
-    pkg_slot *slots;
-    void **arguments;
-    int protections, saved_errno;
+    const SEXP *given;
+    pkg_contents *contents; /* one for each slot */
+    void **arguments;       /* for the pkg_caller */
+    uint64_t status;
+    SEXP pending; /* the jump that a callback's error is waiting to make */
+    int saved_errno, protections;
+    int is_plain; /* the runtime is the caller, so the slots' converters are passed over */
 } pkg_call;
 
 /* runtime-numbers.c */
@@ -139,6 +148,9 @@ PKG_SHARED void *pkg_allocate(size_t size, size_t align, const void *at, const p
 PKG_SHARED const char *pkg_text_at(SEXP x, R_xlen_t index);
 PKG_SHARED SEXP pkg_make_text(const char *text, size_t length);
 PKG_SHARED SEXP pkg_get_text(const char *text, size_t room);
+PKG_SHARED SEXP pkg_from_user(const char *converter, SEXP x, int may_be_null);
+PKG_SHARED SEXP pkg_each_from_user(const char *converter, SEXP x, int may_be_null);
+PKG_SHARED SEXP pkg_for_user(const char *converter, SEXP x);
 
 /* runtime-arrays.c */
 PKG_SHARED size_t pkg_count_elements(const pkg_type *type, SEXP x, const pkg_place *place);
@@ -159,7 +171,6 @@ PKG_SHARED SEXP pkg_get_record(pkg_type *type, const void *from, pkg_reader *rea
 PKG_SHARED void pkg_preset(const pkg_type *type, void *to, size_t count);
 
 /* runtime-pointers.c */
-PKG_SHARED pkg_object *pkg_object_of(SEXP x);
 PKG_SHARED pkg_object *pkg_live_object(SEXP x, const pkg_place *place);
 PKG_SHARED const char *pkg_why_dead(SEXP x);
 PKG_SHARED pkg_object *pkg_new_object(pkg_type *to, pkg_handle *handle, uint64_t address, size_t extra);
@@ -178,8 +189,9 @@ PKG_SHARED SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *re
 PKG_SHARED void pkg_join_session(void);
 PKG_SHARED pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle *handle);
 PKG_SHARED void pkg_own(pkg_object *object);
-PKG_SHARED pkg_object *pkg_before_release(SEXP x, unsigned flags, const pkg_place *place);
-PKG_SHARED void pkg_after_release(pkg_object *object, unsigned flags, pkg_object *taker);
+PKG_SHARED void pkg_disown(pkg_object *object, pkg_object *taker);
+PKG_SHARED void pkg_mark_freed(pkg_object *object);
+PKG_SHARED void pkg_call_free(const pkg_handle *handle, uint64_t address, void *value);
 PKG_SHARED void pkg_free_now(pkg_object *object);
 PKG_SHARED int pkg_current_context(const pkg_context *context, uint64_t *current);
 PKG_SHARED int pkg_enter_context_of(const pkg_object *object, uint64_t *previous);
@@ -187,21 +199,41 @@ PKG_SHARED void pkg_leave_context_of(const pkg_object *object, uint64_t previous
 PKG_SHARED void pkg_end_context(const pkg_context *context, const uint64_t *which);
 PKG_SHARED void pkg_hold(const pkg_place *place, const void *at, SEXP x);
 PKG_SHARED SEXP pkg_held_at(pkg_object *owner, const void *at);
-PKG_SHARED void pkg_keep_bag(uint64_t holder, const pkg_keep *keep, SEXP bag);
+PKG_SHARED void pkg_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
 PKG_SHARED void pkg_let_go(const uint64_t *holder, int pool);
 
+/* runtime-calls.c */
+PKG_SHARED SEXP pkg_invoke_plainly(pkg_function *function, const SEXP *arguments);
+
 /* runtime-arguments.c */
-PKG_SHARED void pkg_take_argument(pkg_call *call, int position, SEXP x);
-PKG_SHARED void pkg_measure(pkg_call *call);
-PKG_SHARED void pkg_make_outputs(pkg_call *call, const uint64_t *answer);
-PKG_SHARED size_t pkg_amount_of(pkg_call *call, const pkg_amount *amount);
-PKG_SHARED size_t pkg_extent_of(pkg_call *call, const pkg_parameter *parameter);
+PKG_SHARED void pkg_set_up(pkg_call *call, int position);
+PKG_SHARED void pkg_convert(pkg_call *call, int position, SEXP x);
+PKG_SHARED void pkg_make_array(pkg_call *call, int position, uint64_t length);
+
+/* runtime-sizes.c */
+PKG_SHARED uint64_t pkg_size_for(pkg_call *call, int position, const pkg_size *size);
+PKG_SHARED size_t pkg_length_of(const pkg_call *call, int position);
+PKG_SHARED size_t pkg_bytes_used(pkg_call *call, int position, const pkg_size *used);
+PKG_SHARED void pkg_store_length(const pkg_type *type, void *to, uint64_t length, const pkg_slot *array);
+PKG_SHARED void pkg_store_size(pkg_call *call, int position, const pkg_size *size);
+PKG_SHARED void pkg_require_length(pkg_call *call, int position, const pkg_size *size);
+PKG_SHARED void pkg_require_room(pkg_call *call, int position, const pkg_size *size);
+
+/* runtime-handover.c */
+PKG_SHARED void pkg_find_given_up(pkg_call *call, int position);
+PKG_SHARED void pkg_prepare_to_free(pkg_call *call, const int *slots);
+PKG_SHARED pkg_object *pkg_first_in_a_context(const pkg_call *call, const int *slots);
+PKG_SHARED void pkg_mark_slots_freed(pkg_call *call, const int *slots);
+PKG_SHARED void pkg_disown_slot(pkg_call *call, int position, int taker);
+PKG_SHARED void pkg_keep_slots(pkg_call *call, const pkg_step *step);
 
 /* runtime-results.c */
-PKG_SHARED SEXP pkg_result_at(pkg_call *call, int position);
-PKG_SHARED pkg_object *pkg_parent_of(const pkg_call *call, const pkg_parameter *parameter);
+PKG_SHARED pkg_object *pkg_live_argument(const pkg_call *call, int position);
+PKG_SHARED SEXP pkg_read(pkg_call *call, const pkg_output *output);
+PKG_SHARED SEXP pkg_present(pkg_call *call, const pkg_output *output);
 PKG_SHARED SEXP pkg_results(pkg_call *call);
-PKG_SHARED void pkg_discard_results(pkg_call *call, unsigned flags);
+PKG_SHARED void pkg_discard(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_abandon(pkg_call *call, const int *results);
 
 /* runtime-types.c */
 PKG_SHARED pkg_type *pkg_as_type(SEXP x);
@@ -213,16 +245,17 @@ PKG_SHARED PKG_RAISES __attribute__((format(printf, 2, 3))) void pkg_refuse(cons
                                                                             ...);
 PKG_SHARED PKG_RAISES void pkg_expected(const pkg_place *place, const char *what, SEXP x);
 PKG_SHARED const char *pkg_describe(SEXP x);
-PKG_SHARED int pkg_has_code(const pkg_call *call, uint64_t status, const pkg_codes *codes);
 PKG_SHARED int pkg_is_failure(const pkg_function *function, uint64_t status);
-PKG_SHARED int pkg_ran_out_of_memory(const pkg_call *call, uint64_t status);
-PKG_SHARED PKG_RAISES void pkg_fail(pkg_call *call, uint64_t status);
+PKG_SHARED int pkg_has_code(const pkg_call *call, const pkg_codes *codes);
+PKG_SHARED SEXP pkg_describe_failure(const pkg_call *call, pkg_function *detail, int subject);
+PKG_SHARED PKG_RAISES void pkg_fail(const pkg_call *call, SEXP description);
 
 /* runtime-callbacks.c */
 PKG_SHARED void pkg_note_thread(void);
-PKG_SHARED void pkg_take_closure(pkg_call *call, int position, SEXP x);
-PKG_SHARED void pkg_settle_closures(pkg_call *call, int succeeded);
-PKG_SHARED void pkg_raise_pending(void);
+PKG_SHARED void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place);
+PKG_SHARED void pkg_install(const pkg_callback *callback, SEXP closure);
+PKG_SHARED void pkg_uninstall(pkg_callback *callback, SEXP closure);
+PKG_SHARED void pkg_warn_of_strays(void);
 
 /* runtime-library.c */
 PKG_SHARED SEXP pkg_evaluate(const char *function, SEXP arguments);
@@ -245,8 +278,21 @@ PKG_SHARED int pkg_call_with_integer(pkg_function *function, uint64_t first, voi
 #define PKG_DECLARE_ROUTINE(name, count) PKG_SHARED SEXP pkg_do_##name(PKG_TAKES_##count);
 PKG_EACH_ROUTINE(PKG_DECLARE_ROUTINE)
 
+static inline pkg_object *pkg_object_of(SEXP x) {
+    if (TYPEOF(x) != EXTPTRSXP) return NULL;
+    SEXP tag = R_ExternalPtrTag(x);
+    if (TYPEOF(tag) != RAWSXP || (size_t)XLENGTH(tag) < sizeof(pkg_object)) return NULL;
+    pkg_object *object = (pkg_object *)RAW(tag);
+    return memcmp(object->magic, PKG_MAGIC, sizeof object->magic) == 0 ? object : NULL;
+}
+
 static inline int pkg_is_address(const pkg_type *type) {
     return type->kind == PKG_POINTER || type->kind == PKG_HANDLE || type->kind == PKG_STRING;
+}
+
+/* A replaced type as C has it. */
+static inline pkg_type *pkg_plain(const pkg_type *type) {
+    return type->kind == PKG_REPLACED ? type->to : (pkg_type *)type;
 }
 
 /* The size of one element, where those of `void *` are bytes. */
@@ -285,11 +331,11 @@ static inline uint64_t pkg_load(const pkg_type *type, const void *from) {
 }
 
 static inline void pkg_store(size_t size, void *to, uint64_t bits) {
-#define PKG_STORE(type) memcpy(to, &(type){(type)bits}, sizeof(type))
-    if (size == 4) PKG_STORE(uint32_t);
-    else if (size >= 8) PKG_STORE(uint64_t);
-    else if (size == 2) PKG_STORE(uint16_t);
-    else if (size == 1) PKG_STORE(uint8_t);
+#define PKG_PUT(type) memcpy(to, &(type){(type)bits}, sizeof(type))
+    if (size == 4) PKG_PUT(uint32_t);
+    else if (size >= 8) PKG_PUT(uint64_t);
+    else if (size == 2) PKG_PUT(uint16_t);
+    else if (size == 1) PKG_PUT(uint8_t);
 }
 
 static inline pkg_whole pkg_load_whole(const pkg_type *type, const void *from) {
@@ -297,15 +343,35 @@ static inline pkg_whole pkg_load_whole(const pkg_type *type, const void *from) {
     return (pkg_whole){bits, (type->flags & PKG_SIGNED) && (int64_t)bits < 0};
 }
 
-/* How a parameter's value is stored: for a slice, `type` is that of the elements. */
-static inline pkg_type *pkg_stored_type(const pkg_parameter *parameter) {
-    return parameter->flags & PKG_SLICE ? &pkg_type_uintptr_t : parameter->type;
+/* The integer or address that a value or a cell holds. */
+static inline uint64_t pkg_bits_at(const pkg_call *call, int position) {
+    const void *value = call->contents[position].value;
+    return value ? pkg_load(call->function->slots[position].type, value) : 0;
 }
 
-/* The integer or address that is a parameter's value. */
-static inline uint64_t pkg_bits_at(const pkg_call *call, int position) {
-    const void *value = call->slots[position].value;
-    return value ? pkg_load(pkg_stored_type(&call->function->parameters[position]), value) : 0;
+/* Whether the pointer or handle at `from` is NULL. Unless an integer is nullable, its 0 may be a file descriptor. */
+static inline int pkg_is_null(const pkg_type *type, const void *from, unsigned flags) {
+    return (!type->handle || !type->handle->by_value || (flags & PKG_NULLABLE)) && !pkg_load(type, from);
+}
+
+/* The bytes that one unit of an array's length stands for. */
+static inline size_t pkg_unit(const pkg_slot *slot, const pkg_type *element) {
+    return slot->flags & PKG_IN_BYTES ? 1 : pkg_stride(element);
+}
+
+/* The address of a field of a span's record, and its type. */
+static inline void *pkg_span_field(const pkg_call *call, int position, int index, pkg_type **type) {
+    const pkg_field *field = &call->function->slots[position].span->record->fields[index];
+    *type = pkg_plain(field->type);
+    return (char *)call->contents[position].small.pointer + field->offset;
+}
+
+/* Member by member, since for the whole struct some compilers choose an instruction that is slow to start. */
+static inline void pkg_empty(pkg_contents *contents) {
+    memset(&contents->small, 0, sizeof contents->small);
+    contents->value = &contents->small;
+    contents->size = 0;
+    contents->argument = contents->carrier = contents->bag = contents->given_up = contents->result = NULL;
 }
 
 static inline SEXP pkg_protect(pkg_call *call, SEXP x) {

@@ -65,7 +65,7 @@ pkg_address pkg_resolve(pkg_function *function) {
    Returns whether the library has it. */
 int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result) {
     if (!pkg_find(&function->symbol) && function->symbol.name) return 0;
-    const pkg_type *returns = function->parameters[function->count].type;
+    const pkg_type *returns = function->slots[function->returned].type;
     pkg_scalar small = {.bytes = {0}};
     void *value =
         returns->size > sizeof small ? pkg_allocate(returns->size, returns->align, NULL, &(pkg_place){0}) : &small;
@@ -79,10 +79,10 @@ int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t
 }
 
 int pkg_call_with_integer(pkg_function *function, uint64_t first, void *second, uint64_t *result) {
-    const pkg_parameter *parameter = function->parameters;
-    int is_value = parameter->role == PKG_VALUE || parameter->role == PKG_CONSTANT || parameter->role == PKG_COUNT;
+    const pkg_slot *slot = function->slots;
+    int is_value = slot->storage == PKG_VALUE || slot->storage == PKG_CONSTANT;
     pkg_scalar argument = {.bytes = {0}};
-    pkg_store(is_value ? parameter->type->size : sizeof(void *), &argument, first);
+    pkg_store(is_value ? slot->type->size : sizeof(void *), &argument, first);
     return pkg_call_plainly(function, &argument, second, result);
 }
 

@@ -166,12 +166,12 @@ static SEXP pool_symbol(int pool) {
     return Rf_install(name);
 }
 
-void pkg_keep_bag(uint64_t address, const pkg_keep *keep, SEXP bag) {
-    SEXP pool = pool_symbol(keep->pool);
+void pkg_keep_bag(uint64_t address, int number, int replaces, SEXP bag) {
+    SEXP pool = pool_symbol(number);
     pkg_object *holder = holder_at(address, 0, 1);
     PROTECT(holder->self);
     count_holds(holder, bag, +1);
-    if (keep->replaces) drop_bags(holder, pool);
+    if (replaces) drop_bags(holder, pool);
     SEXP kept = Rf_cons(bag, part_of(holder, PKG_ITS_KEPT));
     SET_TAG(kept, pool);
     set_part(holder, PKG_ITS_KEPT, kept);
@@ -254,20 +254,28 @@ void pkg_leave_context_of(const pkg_object *object, uint64_t previous) {
 
 /* Freeing */
 
-static void mark_freed(pkg_object *object) {
+void pkg_mark_freed(pkg_object *object) {
     PROTECT(object->self);
     object->flags = (object->flags | PKG_IS_FREED) & ~(unsigned)(PKG_IS_OWNED | PKG_IS_ORPHAN);
     R_ClearExternalPtr(object->self);
     withdraw(object);
-    while (object->children) mark_freed(object->children);
+    while (object->children) pkg_mark_freed(object->children);
     if (keeps_something(object, NULL)) drop_bags(object, NULL);
     pkg_object *anchor = holder_at(object->address, 1, 0);
-    if (anchor && object->address) mark_freed(anchor);
+    if (anchor && object->address) pkg_mark_freed(anchor);
     UNPROTECT(1);
 }
 
-static void free_children(pkg_object *object) {
-    while (object->children) pkg_free_now(object->children);
+/* `value` is where a handle that is no address lies. */
+void pkg_call_free(const pkg_handle *handle, uint64_t address, void *value) {
+    void *pointer = (void *)(uintptr_t)address;
+    if (handle->free->slots->storage == PKG_CELL) {
+        pkg_call_with_integer(handle->free, (uintptr_t)(handle->by_value ? value : &pointer), NULL, &(uint64_t){0});
+    } else if (handle->by_value) {
+        pkg_call_plainly(handle->free, value, NULL, &(uint64_t){0});
+    } else {
+        pkg_call_with_integer(handle->free, address, NULL, &(uint64_t){0});
+    }
 }
 
 /* Never raises: a failure to free is of no use to anyone by now. */
@@ -276,17 +284,14 @@ void pkg_free_now(pkg_object *object) {
     PROTECT(object->self);
     int is_owned = object->flags & PKG_IS_OWNED && !pkg_why_dead(object->self);
     object->flags &= ~(unsigned)PKG_IS_ORPHAN;
-    free_children(object);
+    while (object->children) pkg_free_now(object->children);
     if (is_owned && object->handle->free) {
         uint64_t previous;
         int entered = pkg_enter_context_of(object, &previous);
-        void *held = pkg_memory(object);
-        uint64_t argument = object->handle->free->parameters->role == PKG_REFERENCE ? (uintptr_t)&held : object->address;
-        if (object->handle->by_value) pkg_call_plainly(object->handle->free, object + 1, NULL, &(uint64_t){0});
-        else pkg_call_with_integer(object->handle->free, argument, NULL, &(uint64_t){0});
+        pkg_call_free(object->handle, object->address, object + 1);
         if (entered) pkg_leave_context_of(object, previous);
     }
-    mark_freed(object);
+    pkg_mark_freed(object);
     UNPROTECT(1);
 }
 
@@ -329,33 +334,13 @@ void pkg_own(pkg_object *object) {
     enrol(object);
     link_to_parent(object);
     if (handle->context && pkg_current_context(handle->context, &object->context)) object->flags |= PKG_HAS_CONTEXT;
-}
-
-/* Checks that C may have `x`, frees its children if it is to be freed, and returns its owner. */
-pkg_object *pkg_before_release(SEXP x, unsigned flags, const pkg_place *place) {
-    if (x == R_NilValue) return NULL;
-    if (Rf_inherits(x, "bindgen_sentinel")) return NULL;
-    pkg_object *object = pkg_live_object(x, place);
-    for (const pkg_object *it = object; it; it = it->parent) {
-        if (it->size == PKG_UNKNOWN_SIZE ? it != object : object->address - it->address > it->size) break;
-        if (it->flags & PKG_IS_IN_R) pkg_refuse(place, "is R's own memory, which C must not free");
-        if (it->handle && it->address != object->address) pkg_refuse(place, "is not the start of its block");
-    }
-    if (!(object->flags & PKG_IS_REGISTERED)) {
-        pkg_object *owner = pkg_owner_of(object->address, object->to, object->handle);
-        if (owner) object = owner;
-    }
-    if (object->flags & PKG_IS_BORROWED) pkg_refuse(place, "is borrowed, so it is not yours to free or give away");
-    if (flags & PKG_FREES) free_children(object);
-    return object;
+    /* Another package may be the one to free it, and cannot look in this one's library. */
+    pkg_find(&handle->free->symbol);
+    if (handle->context) pkg_find(&handle->context->enter->symbol);
 }
 
 /* `taker` may be NULL. It becomes the parent of an object that has none. */
-void pkg_after_release(pkg_object *object, unsigned flags, pkg_object *taker) {
-    if (flags & PKG_FREES) {
-        mark_freed(object);
-        return;
-    }
+void pkg_disown(pkg_object *object, pkg_object *taker) {
     object->flags = (object->flags & ~(unsigned)PKG_IS_OWNED) | PKG_IS_BORROWED;
     for (const pkg_object *above = taker; above; above = above->parent) {
         if (above == object) return;
@@ -383,6 +368,6 @@ void pkg_end_context(const pkg_context *context, const uint64_t *which) {
     for (SEXP it = objects; it != R_NilValue; it = CDR(it)) {
         pkg_object_of(CAR(it))->flags &= ~(unsigned)(PKG_IS_AUTOMATIC | PKG_IS_ORPHAN);
     }
-    for (SEXP it = objects; which && it != R_NilValue; it = CDR(it)) mark_freed(pkg_object_of(CAR(it)));
+    for (SEXP it = objects; which && it != R_NilValue; it = CDR(it)) pkg_mark_freed(pkg_object_of(CAR(it)));
     UNPROTECT(1);
 }

@@ -1,16 +1,6 @@
 /* Pointers and handles: making the R objects, and checking those that come back. */
 #include "runtime-internal.h"
 
-#define PKG_MAGIC "bindgen" PKG_LAYOUT
-
-pkg_object *pkg_object_of(SEXP x) {
-    if (TYPEOF(x) != EXTPTRSXP) return NULL;
-    SEXP tag = R_ExternalPtrTag(x);
-    if (TYPEOF(tag) != RAWSXP || (size_t)XLENGTH(tag) < sizeof(pkg_object)) return NULL;
-    pkg_object *object = (pkg_object *)RAW(tag);
-    return memcmp(object->magic, PKG_MAGIC, sizeof object->magic) == 0 ? object : NULL;
-}
-
 /* NULL if it can be used. The addresses in the struct of a restored object are another process's. */
 static const char *why_dead(const pkg_object *object, SEXP x) {
     if (object->flags & PKG_IS_FREED) return "has been freed";
@@ -97,7 +87,8 @@ static int is_whole(const pkg_type *type) {
 
 /* Whether a pointer to `given` will do for a pointer to `wanted`. They may be different packages' types. */
 int pkg_compatible(const pkg_type *wanted, const pkg_type *given) {
-    if (wanted->kind == PKG_REPLACED) return pkg_compatible(wanted->to, given);
+    wanted = pkg_plain(wanted);
+    given = pkg_plain(given);
     if (wanted == given || wanted->kind == PKG_VOID) return 1;
     if (wanted->kind == PKG_CODE) {
         return given->kind == PKG_CODE && (!*given->name || !strcmp(wanted->name, given->name));
@@ -188,7 +179,7 @@ size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const p
         if (type->to->kind != PKG_CODE) pkg_check_space(type->space, object, place);
         /* Many records that C only reads have fields that are not declared const. */
         int is_field = place->keeper && place->keeper->owner;
-        if (!(type->flags & PKG_CONST) && !(flags & (PKG_FREES | PKG_TAKES)) && !is_field) {
+        if (!(type->flags & PKG_CONST) && !(flags & PKG_GIVEN_UP) && !is_field) {
             pkg_check_writable(object, place);
         }
         if ((object->flags & PKG_IS_IN_R) && object->to == type->to) {
@@ -200,12 +191,19 @@ size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const p
     } else if (set_special(type, x, to, flags, place)) {
         return x == R_NilValue ? 0 : PKG_UNKNOWN_SIZE;
     } else {
-        size = set_from_vector(type, x, to, place);
+        if (type->label) x = pkg_each_from_user(type->label, x, pkg_is_address(type->to));
+        size = set_from_vector(type, PROTECT(x), to, place);
+        UNPROTECT(1);
     }
     if (size < type->to->size && ((flags & PKG_SINGLE) || (size && type->to->kind == PKG_RECORD))) {
         pkg_refuse(place, "is too small to hold a %s", type->to->name);
     }
     return size;
+}
+
+/* C's headers name the null value of an integer handle with a plain 0. */
+static int is_zero(SEXP x) {
+    return (TYPEOF(x) == INTSXP || TYPEOF(x) == REALSXP) && XLENGTH(x) == 1 && !Rf_isObject(x) && Rf_asReal(x) == 0;
 }
 
 void pkg_set_handle(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
@@ -215,6 +213,7 @@ void pkg_set_handle(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_
     }
     pkg_object *object = pkg_object_of(x);
     if (!object) {
+        if (type->handle->by_value && (flags & PKG_NULLABLE) && is_zero(x)) x = R_NilValue;
         if (!set_special(type, x, to, flags, place)) refuse_type(type, x, place);
         return;
     }

@@ -67,6 +67,7 @@ SEXP pkg_get_field(const pkg_field *field, const void *record, pkg_reader *reade
 }
 
 void pkg_preset(const pkg_type *type, void *to, size_t count) {
+    type = pkg_plain(type);
     if (!(type->flags & PKG_PRESETS)) return;
     if (type->kind == PKG_ARRAY) {
         pkg_preset(type->to, to, count * type->count);

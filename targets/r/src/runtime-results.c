@@ -1,19 +1,22 @@
-/* After a call: turning what C left into R values, and taking ownership of what it handed out. */
+/* What C left in a call's slots: making R values of it and taking ownership, or else freeing it. */
 #include "runtime-internal.h"
 
-static pkg_object *live_argument(const pkg_call *call, int position) {
-    SEXP x = call->slots[position].argument;
+/* The handle or pointer that the user gave for a slot, which may be PKG_NOWHERE; or else NULL. */
+pkg_object *pkg_live_argument(const pkg_call *call, int position) {
+    SEXP x = position == PKG_NOWHERE ? NULL : call->contents[position].argument;
     return x && pkg_object_of(x) && !pkg_why_dead(x) ? pkg_object_of(x) : NULL;
 }
 
-pkg_object *pkg_parent_of(const pkg_call *call, const pkg_parameter *parameter) {
-    return parameter->parent ? live_argument(call, (int)parameter->parent->value) : NULL;
+/* An in-out handle that C left alone is still the caller's own object. */
+static pkg_object *left_alone(const pkg_call *call, int position) {
+    pkg_object *given = pkg_live_argument(call, position);
+    return given && given->address == pkg_bits_at(call, position) ? given : NULL;
 }
 
 /* A pointer into one of the arguments must keep that alive, as one from memchr() would. */
 static void tie_to_argument(const pkg_call *call, pkg_object *object) {
-    for (int i = 0; i < call->function->count && !object->parent; i++) {
-        pkg_object *given = live_argument(call, i);
+    for (int i = 0; i < call->function->returned && !object->parent; i++) {
+        pkg_object *given = pkg_live_argument(call, i);
         if (!given || given->size == PKG_UNKNOWN_SIZE || object->address - given->address >= given->size) continue;
         pkg_set_parent(object, given);
         object->space = given->space;
@@ -21,19 +24,17 @@ static void tie_to_argument(const pkg_call *call, pkg_object *object) {
     }
 }
 
-static SEXP get_handle(pkg_call *call, const pkg_parameter *parameter, const void *from) {
-    pkg_type *type = parameter->type;
-    /* Zero is no null handle where handles are integers: it is a file descriptor. */
-    int is_owned = (parameter->flags & PKG_OWNED) && (type->handle->by_value || pkg_load(type, from));
-    pkg_object *object = is_owned ? pkg_wrap(type, from) : pkg_object_of(pkg_to_r(type, from));
-    if (!object) return R_NilValue;
+static SEXP get_handle(pkg_call *call, const pkg_output *output, pkg_type *type, const void *from) {
+    int is_handle = output->reading == PKG_OWNED || output->reading == PKG_BORROWED;
+    if (pkg_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
+    pkg_object *object = output->reading == PKG_OWNED ? pkg_wrap(type, from) : pkg_object_of(pkg_to_r(type, from));
     PROTECT(object->self);
-    pkg_object *parent = pkg_parent_of(call, parameter);
+    pkg_object *parent = is_handle ? pkg_live_argument(call, output->parent) : NULL;
     if (parent && !object->parent) pkg_set_parent(object, parent);
-    if (is_owned) pkg_own(object);
+    if (output->reading == PKG_OWNED) pkg_own(object);
     else if (!type->handle) tie_to_argument(call, object);
     else if (type->handle->free) object->flags |= PKG_IS_BORROWED;
-    if (parameter->extent && type->handle) object->size = pkg_extent_of(call, parameter);
+    if (is_handle && output->size) object->size = (size_t)pkg_size_for(call, output->slot, output->size);
     UNPROTECT(1);
     return object->self;
 }
@@ -44,126 +45,137 @@ static void free_with(pkg_function *free, const void *pointer_at) {
     if (free && pointer) pkg_call_plainly(free, &pointer, NULL, &(uint64_t){0});
 }
 
-static SEXP get_array(pkg_call *call, const pkg_parameter *parameter, const char *from, size_t size) {
-    pkg_type *element = parameter->type;
+static SEXP get_array(pkg_call *call, const pkg_output *output, pkg_type *element, const char *from, size_t size) {
     size_t count = size / pkg_stride(element);
-    if (element->kind != PKG_HANDLE) return pkg_get_elements(element, from, count, &(pkg_reader){NULL, 0, 0});
+    pkg_type *plain = pkg_plain(element);
+    if (plain->kind != PKG_HANDLE) return pkg_get_elements(element, from, count, &(pkg_reader){NULL, 0, 0});
     SEXP handles = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
     for (size_t i = 0; i < count; i++) {
-        SET_VECTOR_ELT(handles, (R_xlen_t)i, get_handle(call, parameter, from + i * element->size));
+        SET_VECTOR_ELT(handles, (R_xlen_t)i, get_handle(call, output, plain, from + i * element->size));
     }
     UNPROTECT(1);
     return handles;
 }
 
-/* A length that C gave. It is no fault of the user's, so a negative one counts as none. */
-static size_t reported(pkg_call *call, const pkg_amount *amount) {
-    if (amount->is != PKG_IS_AT) return pkg_amount_of(call, amount);
-    uint64_t bits = pkg_bits_at(call, (int)amount->value);
-    return (call->function->parameters[amount->value].type->flags & PKG_SIGNED) && (int64_t)bits < 0 ? 0 : (size_t)bits;
-}
-
-static SEXP get_slice(pkg_call *call, const pkg_parameter *parameter, const void *pointer_at) {
+static SEXP get_slice(pkg_call *call, const pkg_output *output, const pkg_slot *slot, const void *pointer_at) {
     const char *from;
     memcpy(&from, pointer_at, sizeof from);
-    if (!from && (parameter->flags & PKG_NULLABLE)) return R_NilValue;
-    size_t each = pkg_stride(parameter->type), size = 0;
+    if (!from && (slot->flags & PKG_NULLABLE)) return R_NilValue;
+    size_t size = 0;
     if (!from) {
         from = "";
-    } else if (parameter->length->is == PKG_IS_TERMINATED) {
-        while (pkg_load(parameter->type, from + size)) size += each;
+    } else if (!output->size) {
+        while (pkg_load(slot->element, from + size)) size += slot->element->size;
     } else {
-        size = reported(call, parameter->length) * (parameter->flags & PKG_IN_BYTES ? 1 : each);
+        uint64_t length = pkg_size_for(call, output->slot, output->size);
+        if (__builtin_mul_overflow(length, pkg_unit(slot, slot->element), &size) || size > (size_t)R_XLEN_T_MAX) {
+            Rf_error("the array is longer than an R vector can be");
+        }
     }
-    if (!(parameter->flags & PKG_AS_TEXT)) return get_array(call, parameter, from, size);
+    if (!(slot->flags & PKG_AS_TEXT)) return get_array(call, output, slot->element, from, size);
     /* A string cannot hold a NUL, so text that has one inside stays bytes. */
     size_t length = size;
     while (length && !from[length - 1]) length--;
     return memchr(from, 0, length) ? pkg_get_elements(&pkg_type_void, from, size, NULL) : pkg_get_text(from, length);
 }
 
-static SEXP get_filled(pkg_call *call, const pkg_parameter *parameter, pkg_slot *slot, size_t used) {
-    if (slot->argument && parameter->role != PKG_SPAN &&
-        (slot->argument == R_NilValue || pkg_object_of(slot->argument))) {
-        if (!pkg_is_address(parameter->type) || slot->argument == R_NilValue) return slot->argument;
+static SEXP get_filled(pkg_call *call, const pkg_output *output, const pkg_slot *slot, const pkg_contents *contents) {
+    SEXP given = slot->storage == PKG_ELEMENTS ? contents->argument : NULL;
+    if (given && pkg_object_of(given) && !pkg_is_address(pkg_plain(slot->type))) return given;
+    size_t size = pkg_bytes_used(call, output->slot, output->used);
+    if (slot->flags & PKG_AS_TEXT) return pkg_get_text(contents->value, size);
+    if (contents->carrier && size == contents->size) return contents->carrier;
+    SEXP values = PROTECT(get_array(call, output, slot->type, contents->value, size));
+    for (size_t at = 0; output->free && at < size; at += sizeof(char *)) {
+        free_with(output->free, (char *)contents->value + at);
     }
-    size_t each = parameter->flags & PKG_IN_BYTES ? 1 : pkg_stride(parameter->type);
-    size_t size = used < slot->size / each ? used * each : slot->size;
-    if (parameter->flags & PKG_AS_TEXT) return pkg_get_text(slot->value ? slot->value : "", size);
-    if (slot->vector && size == slot->size) return slot->vector;
-    SEXP values = PROTECT(get_array(call, parameter, slot->value, size));
-    if (parameter->type->kind == PKG_STRING) {
-        for (size_t at = 0; at < size; at += sizeof(char *)) free_with(parameter->free, (char *)slot->value + at);
-    }
-    if (slot->argument && Rf_isArray(slot->argument) && XLENGTH(slot->argument) == XLENGTH(values)) {
-        Rf_dimgets(values, Rf_getAttrib(slot->argument, R_DimSymbol));
+    if (given && Rf_isArray(given) && XLENGTH(given) == XLENGTH(values)) {
+        Rf_dimgets(values, Rf_getAttrib(given, R_DimSymbol));
     }
     UNPROTECT(1);
     return values;
 }
 
-static SEXP get_span(pkg_call *call, const pkg_parameter *parameter, pkg_slot *slot) {
-    const pkg_span *span = parameter->span;
-    const pkg_field *field = pkg_field_named(span->record, span->position ? span->position : span->length, NULL);
-    const char *position = (const char *)slot->passed.pointer + field->offset;
-    if (!(parameter->flags & PKG_OUT)) return pkg_to_r(field->type, position);
-    return get_filled(call, parameter, slot, (size_t)pkg_load(field->type, position));
+static SEXP get_output(pkg_call *call, const pkg_output *output) {
+    const pkg_slot *slot = &call->function->slots[output->slot];
+    const pkg_contents *contents = &call->contents[output->slot];
+    if (!contents->value) return R_NilValue;
+    if (output->reading == PKG_CONSUMED) {
+        pkg_type *type;
+        const void *field = pkg_span_field(call, output->slot, output->field, &type);
+        return pkg_to_r(type, field);
+    }
+    if (slot->storage == PKG_ELEMENTS || slot->storage == PKG_SPAN) return get_filled(call, output, slot, contents);
+    if (slot->type->kind == PKG_HANDLE || slot->type->kind == PKG_POINTER) {
+        const pkg_object *given = left_alone(call, output->slot);
+        return given ? given->self : get_handle(call, output, slot->type, contents->value);
+    }
+    SEXP value = PROTECT(output->reading == PKG_SLICE ? get_slice(call, output, slot, contents->value)
+                                                      : pkg_to_r(slot->type, contents->value));
+    if (output->free) free_with(output->free, contents->value);
+    UNPROTECT(1);
+    return value;
 }
 
-SEXP pkg_result_at(pkg_call *call, int position) {
-    const pkg_parameter *parameter = &call->function->parameters[position];
-    pkg_slot *slot = &call->slots[position];
-    if (parameter->role == PKG_SPAN) return get_span(call, parameter, slot);
-    if (parameter->role == PKG_ELEMENTS) {
-        return get_filled(call, parameter, slot, parameter->used ? reported(call, parameter->used) : PKG_UNKNOWN_SIZE);
+/* The output's value before any converter of the slot's, which is made only once. */
+SEXP pkg_read(pkg_call *call, const pkg_output *output) {
+    pkg_contents *contents = &call->contents[output->slot];
+    if (!contents->result) contents->result = pkg_protect(call, get_output(call, output));
+    return contents->result;
+}
+
+/* The output's value as the user gets it. */
+SEXP pkg_present(pkg_call *call, const pkg_output *output) {
+    const pkg_slot *slot = &call->function->slots[output->slot];
+    SEXP value = pkg_read(call, output);
+    if (call->is_plain || output->reading == PKG_CONSUMED) return value;
+    const pkg_type *element = output->reading == PKG_SLICE ? slot->element : slot->type;
+    if (element->kind == PKG_REPLACED && element->to->kind == PKG_HANDLE) {
+        for (R_xlen_t i = 0; TYPEOF(value) == VECSXP && i < XLENGTH(value); i++) {
+            SET_VECTOR_ELT(value, i, pkg_for_user(element->label, VECTOR_ELT(value, i)));
+        }
     }
-    if (!slot->value) return R_NilValue;
-    if (!(parameter->flags & PKG_SLICE) &&
-        (parameter->type->kind == PKG_HANDLE || parameter->type->kind == PKG_POINTER)) {
-        /* An in-out handle that C left alone is still the caller's own object. */
-        const pkg_object *given = live_argument(call, position);
-        if (given && given->address == pkg_load(parameter->type, slot->value)) return given->self;
-        return get_handle(call, parameter, slot->value);
-    }
-    SEXP value =
-        parameter->flags & PKG_SLICE ? get_slice(call, parameter, slot->value) : pkg_to_r(parameter->type, slot->value);
-    if (parameter->free) {
-        PROTECT(value);
-        free_with(parameter->free, slot->value);
-        UNPROTECT(1);
-    }
-    return value;
+    return slot->converter ? pkg_for_user(slot->converter, value) : value;
 }
 
 SEXP pkg_results(pkg_call *call) {
     const pkg_function *function = call->function;
-    if (function->result_count == 0) return R_NilValue;
-    if (function->result_count == 1) return pkg_result_at(call, function->results[0].position);
-    SEXP values = PROTECT(Rf_allocVector(VECSXP, function->result_count));
-    SEXP names = PROTECT(Rf_allocVector(STRSXP, function->result_count));
+    /* Every handle has its owner before a converter runs, since that may raise. */
+    for (int i = 0; i < function->result_count; i++) pkg_read(call, &function->results[i]);
+    if (function->result_count == 1) return pkg_present(call, function->results);
+    SEXP values = pkg_protect(call, Rf_allocVector(VECSXP, function->result_count));
+    SEXP names = pkg_protect(call, Rf_allocVector(STRSXP, function->result_count));
     for (int i = 0; i < function->result_count; i++) {
-        SET_VECTOR_ELT(values, i, pkg_result_at(call, function->results[i].position));
+        SET_VECTOR_ELT(values, i, pkg_present(call, &function->results[i]));
         SET_STRING_ELT(names, i, Rf_mkCharCE(function->results[i].name, CE_UTF8));
     }
     Rf_namesgets(values, names);
-    if (function->results_as_vector) values = pkg_evaluate(".pkg_combine", Rf_list1(values));
-    UNPROTECT(2);
-    return values;
+    return function->results_as_vector ? pkg_evaluate(".pkg_combine", Rf_list1(values)) : values;
 }
 
-/* Frees what C handed out, for a call that ends in an error. Only results with all of `flags` are valid. */
-void pkg_discard_results(pkg_call *call, unsigned flags) {
-    for (int i = 0; i <= call->function->count; i++) {
-        const pkg_parameter *parameter = &call->function->parameters[i];
-        const pkg_slot *slot = &call->slots[i];
-        if ((parameter->flags & flags) != flags || !slot->value) continue;
-        if (slot->argument && !(parameter->flags & PKG_OWNED)) continue;
-        size_t count = parameter->role == PKG_ELEMENTS ? slot->size / pkg_stride(parameter->type) : 1;
-        for (const char *at = slot->value; count-- && (parameter->free || parameter->flags & PKG_OWNED);
-             at += parameter->type->size) {
-            pkg_object *object = parameter->free ? NULL : pkg_object_of(get_handle(call, parameter, at));
-            if (object && (object->flags & PKG_IS_OWNED)) pkg_free_now(object);
-            if (parameter->free) free_with(parameter->free, at);
-        }
+void pkg_discard(pkg_call *call, const pkg_step *step) {
+    const pkg_slot *slot = &call->function->slots[step->slot];
+    const pkg_type *type = pkg_plain(slot->type);
+    char *at = call->contents[step->slot].value;
+    if (!at || (slot->storage == PKG_CELL && left_alone(call, step->slot))) return;
+    size_t count = slot->storage == PKG_ELEMENTS ? pkg_bytes_used(call, step->slot, step->size) / type->size : 1;
+    for (; count--; at += type->size) {
+        if (step->function) free_with(step->function, at);
+        else if (!pkg_is_null(type, at, slot->flags)) pkg_call_free(type->handle, pkg_load(type, at), at);
+    }
+}
+
+static void abandon(const pkg_call *call, int position, SEXP x) {
+    pkg_object *object = pkg_object_of(x);
+    if (object && (object->flags & PKG_IS_OWNED) && x != call->contents[position].argument) pkg_free_now(object);
+}
+
+/* Frees the owned handles among results that have been read. `results` may be NULL. */
+void pkg_abandon(pkg_call *call, const int *results) {
+    for (; results && *results != PKG_NOWHERE; results++) {
+        int position = call->function->results[*results].slot;
+        SEXP value = call->contents[position].result;
+        if (TYPEOF(value) != VECSXP) abandon(call, position, value);
+        else for (R_xlen_t i = 0; i < XLENGTH(value); i++) abandon(call, position, VECTOR_ELT(value, i));
     }
 }

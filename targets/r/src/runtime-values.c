@@ -95,14 +95,33 @@ static void set_text(const pkg_type *type, SEXP x, void *to, const pkg_place *pl
     if (length) memcpy(to, text, length);
 }
 
-/* Calls the user's converter for a replaced type. */
-static SEXP convert(const pkg_type *type, const char *direction, SEXP x) {
+static SEXP convert(const char *converter, const char *direction, SEXP x) {
     char name[PKG_MESSAGE_SIZE];
-    snprintf(name, sizeof name, "%.1000s_%s_c", type->label, direction);
+    snprintf(name, sizeof name, "%.1000s_%s_c", converter, direction);
     PROTECT(x);
     SEXP converted = pkg_evaluate(name, Rf_list1(Rf_lang2(R_QuoteSymbol, x)));
     UNPROTECT(1);
     return converted;
+}
+
+/* What the user's converter makes of `x`. NULL, and a constant such as ((stream_t)1), are C's already. */
+SEXP pkg_from_user(const char *converter, SEXP x, int may_be_null) {
+    return (x == R_NilValue && may_be_null) || Rf_inherits(x, "bindgen_sentinel") ? x : convert(converter, "to", x);
+}
+
+/* A list of what it makes of each of several values, or of one. */
+SEXP pkg_each_from_user(const char *converter, SEXP x, int may_be_null) {
+    int is_several = TYPEOF(x) == VECSXP && !Rf_isObject(x) && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
+    SEXP all = PROTECT(Rf_allocVector(VECSXP, is_several ? XLENGTH(x) : 1));
+    for (R_xlen_t i = 0; i < XLENGTH(all); i++) {
+        SET_VECTOR_ELT(all, i, pkg_from_user(converter, is_several ? VECTOR_ELT(x, i) : x, may_be_null));
+    }
+    UNPROTECT(1);
+    return all;
+}
+
+SEXP pkg_for_user(const char *converter, SEXP x) {
+    return x == R_NilValue ? x : convert(converter, "from", x);
 }
 
 void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
@@ -128,7 +147,8 @@ void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *
     case PKG_ARRAY: pkg_set_array(type, x, to, place); return;
     case PKG_BYTES: set_bytes(type, x, to, place); return;
     case PKG_REPLACED:
-        pkg_set(type->to, PROTECT(convert(type, "to", x)), to, flags, place);
+        x = PROTECT(pkg_from_user(type->label, x, (flags & PKG_NULLABLE) && pkg_is_address(type->to)));
+        pkg_set(type->to, x, to, flags, place);
         UNPROTECT(1);
         return;
     default: pkg_refuse(place, "cannot be stored, since C does not say what a %s holds", type->name);
@@ -166,7 +186,7 @@ SEXP pkg_get(pkg_type *type, const void *from, pkg_reader *reader) {
     case PKG_RECORD: return pkg_get_record(type, from, reader);
     case PKG_ARRAY: return pkg_get_array(type, from, reader);
     case PKG_BYTES: return pkg_get_elements(&pkg_type_void, from, type->size, reader);
-    case PKG_REPLACED: return convert(type, "from", pkg_get(type->to, from, reader));
+    case PKG_REPLACED: return pkg_for_user(type->label, pkg_get(type->to, from, reader));
     default: Rf_error("cannot read a %s, since C does not say what it holds", type->name);
     }
 }

@@ -26,7 +26,7 @@
 #define PKG_SHARED extern attribute_hidden
 #endif
 
-#define PKG_LAYOUT "1"
+#define PKG_LAYOUT "2"
 #define PKG_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct pkg_type pkg_type;
@@ -113,7 +113,7 @@ struct pkg_type {
     const pkg_field *fields;
     const pkg_enumerator *enumerators;
     pkg_handle *handle;
-    const char *label;   /* its class in R */
+    const char *label;   /* its class in R; for a pointer, the converter of the values that may stand in for it */
     const char *aliases; /* further classes, between spaces */
     SEXP classes;
 };
@@ -144,101 +144,106 @@ typedef struct {
 #endif
 #define PKG_ALIGNED(align) __attribute__((aligned(align)))
 
-/* Functions */
+/* Functions. Each is a plan: slots, and then the steps that act on them. There is a slot for each of C's
+   parameters, then one for the return value, and then any that the steps need for themselves. */
 
 typedef enum {
-    PKG_VALUE,     /* an argument, passed as it is */
-    PKG_REFERENCE, /* a pointer to one value, which the call holds */
-    PKG_ELEMENTS,  /* a pointer to an array */
-    PKG_SPAN,      /* a record that carries an array */
-    PKG_COUNT,     /* the length of arrays */
+    PKG_VALUE,    /* passed as it is */
+    PKG_CELL,     /* one value, whose address C gets */
     PKG_CONSTANT,
+    PKG_ELEMENTS, /* an array of `type` */
+    PKG_SPAN,     /* likewise, and a record that carries it */
     PKG_CLOSURE,
-    PKG_USER_DATA,
-    PKG_HIDDEN
-} pkg_role;
+    PKG_USER_DATA
+} pkg_storage;
 
 enum {
-    PKG_IN = 1 << 0,
-    PKG_OUT = 1 << 1,
-    PKG_NULLABLE = 1 << 2,   /* the pointer, or each of them, may be NULL */
+    PKG_IN = 1 << 0,         /* C reads the array */
+    PKG_OUT = 1 << 1,        /* C writes it */
+    PKG_NULLABLE = 1 << 2,   /* the pointer or handle, or each of them, may be NULL */
     PKG_OPTIONAL = 1 << 3,   /* the whole argument may be NULL */
     PKG_SINGLE = 1 << 4,     /* it points at exactly one value */
     PKG_AS_TEXT = 1 << 5,    /* the array is a string in R */
     PKG_IN_BYTES = 1 << 6,   /* its length counts bytes */
-    PKG_BY_ADDRESS = 1 << 7, /* a count or a span that C gets a pointer to */
-    PKG_SLICE = 1 << 8,      /* the value points at an array of `type`, which is copied */
-    PKG_OWNED = 1 << 9,
-    PKG_EVEN_ON_FAILURE = 1 << 10,
-    PKG_FREES = 1 << 11,
-    PKG_TAKES = 1 << 12
+    PKG_TERMINATED = 1 << 7, /* it gets a null pointer at its end */
+    PKG_BY_ADDRESS = 1 << 8, /* C gets a pointer to the span's record */
+    PKG_KEPT = 1 << 9,       /* what C gets may have to outlive the call */
+    PKG_GIVEN_UP = 1 << 10   /* C frees it or takes it over */
 };
-
-/* Where a length or another number comes from. */
-typedef struct {
-    enum {
-        PKG_IS_FIXED,
-        PKG_IS_AT,
-        PKG_IS_LENGTH,
-        PKG_IS_CAPACITY,
-        PKG_IS_QUERIED,
-        PKG_IS_ASKED,
-        PKG_IS_TERMINATED
-    } is;
-    uint64_t value;
-    const int *positions; /* ends in -1 */
-    pkg_function *function;
-} pkg_amount;
-
-#define PKG_FIXED(value) (&(const pkg_amount){PKG_IS_FIXED, value, NULL, NULL})
-#define PKG_AT(position) (&(const pkg_amount){PKG_IS_AT, position, NULL, NULL})
-#define PKG_LENGTH_OF(...) (&(const pkg_amount){PKG_IS_LENGTH, 0, (const int[]){__VA_ARGS__, -1}, NULL})
-#define PKG_CAPACITY_OF(position) (&(const pkg_amount){PKG_IS_CAPACITY, position, NULL, NULL})
-#define PKG_QUERIED (&(const pkg_amount){PKG_IS_QUERIED, 0, NULL, NULL})
-#define PKG_ASK(function, ...) (&(const pkg_amount){PKG_IS_ASKED, 0, (const int[]){__VA_ARGS__}, function})
-#define PKG_TERMINATED (&(const pkg_amount){PKG_IS_TERMINATED, 0, NULL, NULL})
-
-/* How much memory is behind a pointer. */
-typedef struct {
-    const pkg_amount *amount;
-    int in_bytes;
-} pkg_extent;
-
-#define PKG_BYTES_OF(amount) (&(const pkg_extent){amount, 1})
-#define PKG_ELEMENTS_OF(amount) (&(const pkg_extent){amount, 0})
-
-/* A holder that is no parameter: the package itself, or every holder. */
-#define PKG_NOWHERE (-1)
-
-typedef struct {
-    int holder, pool, replaces;
-} pkg_keep;
-
-#define PKG_KEPT_BY(holder, pool) (&(const pkg_keep){holder, pool, 0})
-#define PKG_SET_ON(holder, pool) (&(const pkg_keep){holder, pool, 1})
 
 typedef struct {
     pkg_type *record;
-    const char *data, *length, *position; /* the names of its fields */
+    int data, length; /* among its fields */
 } pkg_span;
 
-#define PKG_CARRIED_BY(record, data, length, position) (&(const pkg_span){record, data, length, position})
+#define PKG_CARRIED_BY(record, data, length) (&(const pkg_span){record, data, length})
 
 typedef struct pkg_callback pkg_callback;
 
-/* Positions count C's parameters from 0. The return value comes after the last of them. */
 typedef struct {
     const char *name;
     pkg_type *type;
-    pkg_role role;
+    pkg_storage storage;
     unsigned flags;
-    const pkg_amount *length, *used, *parent, *user_data;
-    const pkg_extent *extent;
-    const pkg_keep *keep;
-    const pkg_span *span;
+    const char *converter; /* R sees what <converter>_to_c takes and <converter>_from_c gives */
+    union {
+        pkg_type *element; /* of the slice that the value points at */
+        uint64_t constant;
+        const pkg_span *span;
+        pkg_callback *callback;
+        int closure; /* the slot that user data leads to */
+    };
+} pkg_slot;
+
+/* In place of a slot: none, the package itself, or every holder. */
+#define PKG_NOWHERE (-1)
+#define PKG_EACH(...) ((const int[]){__VA_ARGS__, PKG_NOWHERE})
+
+/* A count of bytes or of elements. */
+typedef struct pkg_size {
+    enum {
+        PKG_IS_FIXED,
+        PKG_IS_OF,      /* the slot's integer, which must not be below zero */
+        PKG_IS_OR_ZERO, /* likewise, but below zero counts as zero */
+        PKG_IS_FIELD,   /* of a span's record */
+        PKG_IS_LENGTH,  /* the one length of those of the arrays that were given */
+        PKG_IS_ASKED,   /* the result of a function, given the arguments in the slots */
+        PKG_IS_PLUS,
+        PKG_IS_TIMES
+    } is;
+    int slot;
+    uint64_t number;
+    const struct pkg_size *of;
+    const int *slots;
+    pkg_function *function;
+} pkg_size;
+
+#define PKG_FIXED(n) (&(const pkg_size){PKG_IS_FIXED, .number = n})
+#define PKG_OF(position) (&(const pkg_size){PKG_IS_OF, .slot = position})
+#define PKG_OR_ZERO(position) (&(const pkg_size){PKG_IS_OR_ZERO, .slot = position})
+#define PKG_FIELD(span, field) (&(const pkg_size){PKG_IS_FIELD, .slot = span, .number = field})
+#define PKG_LENGTH_OF(...) (&(const pkg_size){PKG_IS_LENGTH, .slots = PKG_EACH(__VA_ARGS__)})
+#define PKG_ASKED(whom, arguments) (&(const pkg_size){PKG_IS_ASKED, .slots = arguments, .function = whom})
+#define PKG_PLUS(size, n) (&(const pkg_size){PKG_IS_PLUS, .number = n, .of = size})
+#define PKG_TIMES(size, n) (&(const pkg_size){PKG_IS_TIMES, .number = n, .of = size})
+
+/* One value for R: a result, or an argument of a closure. */
+typedef struct {
+    const char *name;
+    int slot;
+    enum {
+        PKG_PLAIN,
+        PKG_BORROWED, /* a handle that `parent` must outlive, or memory of `size` bytes */
+        PKG_OWNED,    /* likewise */
+        PKG_COPIED,   /* a string, which then goes to `free` */
+        PKG_SLICE,    /* likewise an array of `size`, or without one up to its first null pointer */
+        PKG_CONSUMED  /* `field` of a span's record */
+    } reading;
+    int parent, field;
+    const pkg_size *size;
+    const pkg_size *used; /* how much of an array C filled */
     pkg_function *free;
-    pkg_callback *callback;
-} pkg_parameter;
+} pkg_output;
 
 typedef struct {
     size_t count;
@@ -246,10 +251,57 @@ typedef struct {
 } pkg_codes;
 
 #define PKG_CODES(...) {sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), (const uint64_t[]){__VA_ARGS__}}
+#define PKG_AMONG(...) (&(const pkg_codes)PKG_CODES(__VA_ARGS__))
+
+typedef enum {
+    PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
+    PKG_REQUIRE_NOT_NULL,
+    PKG_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
+    PKG_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
+    PKG_CLEAR,            /* put zeros and presets in the cell */
+    PKG_STORE,            /* put `size` in the slot */
+    PKG_ALLOCATE,         /* make an output array of `size` */
+    PKG_NOTE_CONTEXT,     /* put the current `context` in the slot */
+    PKG_INSTALL,          /* from now on C may call the closure */
+    PKG_UNINSTALL,
+    PKG_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once, and free their children */
+    PKG_IN_CONTEXT_OF,    /* run the inner steps where the handles in `slots` were made */
+    PKG_CALL,             /* with NULL for the arrays in `slots` */
+    PKG_MARK_FREED,       /* what PKG_PREPARE_TO_FREE found in `slots` */
+    PKG_DISOWN,           /* the slot's handles are borrowed from now on, and belong to `taker` */
+    PKG_COLLECT,
+    PKG_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
+    PKG_CHECK,            /* on a failure not in `codes`: ask `function` about the slot, run the inner steps, raise */
+    PKG_WHEN_SUCCEEDED,   /* these four run the inner steps or pass over them */
+    PKG_WHEN_ANSWERED,
+    PKG_WHEN_FAILED_WITH, /* one of `codes` */
+    PKG_WHEN_POSITIVE,
+    PKG_READ,             /* make `result` now */
+    PKG_KEEP,             /* the slot's handle keeps `slots` alive in `pool` */
+    PKG_LET_GO,           /* it empties `pool` */
+    PKG_END_CONTEXT,      /* the `context` in the slot is gone */
+    PKG_RETHROW,          /* if a callback's error is waiting: free the handles among `results`, and raise it */
+    PKG_RETURN
+} pkg_op;
+
+typedef struct {
+    pkg_op op;
+    short slot;
+    short inner; /* how many of the steps that follow are inside it */
+    union { int argument, taker, result, pool, with_errno; };
+    int replaces;
+    union {
+        const int *slots, *results;
+        const pkg_size *size;
+        const pkg_codes *codes;
+        const pkg_context *context;
+    };
+    pkg_function *function;
+} pkg_step;
 
 typedef struct {
     enum { PKG_FAILS_UNLESS, PKG_FAILS_IF_EQUAL, PKG_FAILS_IF_NEGATIVE, PKG_FAILS_IF_PREDICATE } fails;
-    pkg_codes values, out_of_memory;
+    pkg_codes values;
     pkg_function *predicate, *code, *message;
     int uses_errno;
     enum { PKG_OF_NOTHING, PKG_OF_CODE, PKG_OF_STATUS } message_of;
@@ -257,17 +309,6 @@ typedef struct {
     const pkg_enumerator *codes;
     size_t code_count;
 } pkg_errors;
-
-typedef struct {
-    const char *name;
-    int position;
-} pkg_result;
-
-typedef struct {
-    enum { PKG_NO_EFFECT, PKG_LETS_GO, PKG_ENDS_ARGUMENT, PKG_ENDS_CURRENT, PKG_ENDS_SOME } does;
-    int position, pool;
-    const pkg_context *context;
-} pkg_effect;
 
 /* Makes the call itself. `arguments` holds the address of each argument. */
 typedef void pkg_caller(pkg_address function, void *result, void **arguments);
@@ -287,43 +328,32 @@ struct pkg_function {
     const char *name;
     pkg_symbol symbol;
     pkg_caller *caller;
-    const pkg_parameter *parameters;
-    int count;
-    const pkg_result *results;
-    int result_count, results_as_vector;
-
     const pkg_errors *errors;
-    int status, retries;
-    pkg_codes answers;
-    pkg_function *detail;
-    int detail_of;
-
-    const pkg_amount *query;
-    pkg_codes tolerated;
-    const pkg_effect *effects;
-    unsigned steps; /* worked out on first use */
+    int status, returned; /* slots; `returned` is also the number of C's parameters */
+    int slot_count, result_count, results_as_vector;
+    const pkg_slot *slots;
+    const int *to_set_up; /* the slots that are more than a small value or cell of zeros; NULL if there are none */
+    const pkg_output *results;
+    const pkg_step *steps;
 };
 
-#define PKG_COUNT_OF(type, ...) ((int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)))
-#define PKG_PARAMETERS(n) .count = n, .parameters = (const pkg_parameter[n + 1])
-#define PKG_RESULTS(...) \
-    .result_count = PKG_COUNT_OF(pkg_result, __VA_ARGS__), .results = (const pkg_result[]){__VA_ARGS__}
-#define PKG_EFFECTS(...) .effects = (const pkg_effect[]){__VA_ARGS__, {PKG_NO_EFFECT, 0, 0, NULL}}
+#define PKG_SLOTS(n) .slot_count = n, .slots = (const pkg_slot[n])
+#define PKG_RESULTS(n) .result_count = n, .results = (const pkg_output[n])
+#define PKG_STEPS .steps = (const pkg_step[])
 
 /* C has no closures, so without a user-data pointer each live R function needs an entry point of its own. */
-#define PKG_SLOTS 16
-#define PKG_ONE_SLOT(X) X(0)
-#define PKG_EACH_SLOT(X)                                                                          \
+#define PKG_MOST_ENTRIES 16
+#define PKG_ONE_ENTRY(X) X(0)
+#define PKG_EVERY_ENTRY(X)                                                                        \
     X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 
 struct pkg_callback {
-    pkg_function signature;
-    enum { PKG_DURING_CALL, PKG_ONCE, PKG_WHILE_KEPT, PKG_FOREVER } scope;
+    pkg_function signature; /* its results are what the R function is given, and it has no steps */
+    enum { PKG_DURING_CALL, PKG_ONCE, PKG_WHILE_KEPT, PKG_FOREVER } life;
     uint64_t on_error;
-    int position;  /* its own, among the function's parameters */
-    int user_data; /* among its own parameters; PKG_NOWHERE if it uses slots */
+    int user_data; /* among its own slots; PKG_NOWHERE if it has every entry point */
     const pkg_address *entries;
-    SEXP slots;
+    SEXP occupants; /* a weak reference to the closure behind each entry point */
 };
 
 typedef struct {
@@ -350,7 +380,7 @@ PKG_SHARED pkg_type pkg_type_void, pkg_type_bool, pkg_type_char, pkg_type_signed
 
 PKG_SHARED SEXP pkg_invoke(pkg_function *function, const SEXP *arguments);
 PKG_SHARED SEXP pkg_access(pkg_variable *variable, SEXP value);
-PKG_SHARED void pkg_call_back(pkg_callback *callback, int slot, void *result, void **arguments);
+PKG_SHARED void pkg_call_back(pkg_callback *callback, int entry, void *result, void **arguments);
 
 #define PKG_ROUTINE(name, function, count) {name, (DL_FUNC)(pkg_address)function, count}
 

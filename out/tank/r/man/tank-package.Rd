@@ -4,5 +4,6 @@
 \title{Bindings to the tank library}
 \description{
 Tanks of liquid, with every kind of parameter that a spec can describe.
-    See \code{\link{tank_available}} for finding the library, \code{\link{tank_buffer}} for memory, \code{\link{tank_sizeof}} for types, and \code{\link{tank_int64}} for numbers.
+    See \code{\link{tank_available}} for finding the library, \code{\link{tank_buffer}} for memory,
+\code{\link{tank_sizeof}} for types, and \code{\link{tank_int64}} for numbers.
 }

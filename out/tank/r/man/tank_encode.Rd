@@ -9,7 +9,7 @@ The C function \verb{tank_encode} of \verb{tank.h}.
 tank_encode(capacity, plain)
 }
 \arguments{
-  \item{capacity}{A whole number (\verb{size_t}).}
+  \item{capacity}{The most to return.}
   \item{plain}{A raw vector.}
 }
 \details{

@@ -15,5 +15,5 @@ tank_error_code(result)
 In C: \verb{tank_codec_error tank_error_code(size_t result)}
 }
 \value{
-One of \code{\link{tank_codec_error}}.
+A value of \code{\link{tank_codec_error}}.
 }

@@ -19,7 +19,7 @@ A record that C can change in place, whose fields \code{$} reads and sets.
   \item{\verb{size}}{Must be the size of this struct.
     A whole number (\verb{size_t}).}
   \item{\verb{name}}{A string.}
-  \item{\verb{liquid}}{One of \code{\link{tank_liquid}}.}
+  \item{\verb{liquid}}{A value of \code{\link{tank_liquid}}.}
   \item{\verb{position}}{A list of the fields of \code{\link{tank_point}}.}
   \item{\verb{limits}}{A \verb{double [2]}.}
   \item{\verb{sealed}}{A whole number (\verb{unsigned int}).}

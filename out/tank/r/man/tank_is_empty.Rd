@@ -15,5 +15,5 @@ tank_is_empty(tank)
 In C: \verb{int tank_is_empty(tank_t tank)}
 }
 \value{
-\code{TRUE} or \code{FALSE}.
+A logical value.
 }

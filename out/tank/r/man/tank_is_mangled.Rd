@@ -15,5 +15,5 @@ tank_is_mangled(mangled)
 In C: \verb{_Bool tank_is_mangled(const char *mangled)}
 }
 \value{
-\code{TRUE} or \code{FALSE}.
+A logical value.
 }

@@ -12,5 +12,5 @@ tank_last_error()
 In C: \verb{tank_status tank_last_error(void)}
 }
 \value{
-One of \code{\link{tank_status}}.
+A value of \code{\link{tank_status}}.
 }

@@ -9,7 +9,7 @@ The C function \verb{tank_liquid_name} of \verb{tank.h}.
 tank_liquid_name(liquid)
 }
 \arguments{
-  \item{liquid}{One of \code{\link{tank_liquid}}.}
+  \item{liquid}{A value of \code{\link{tank_liquid}}.}
 }
 \details{
 In C: \verb{tank_status tank_liquid_name(tank_liquid liquid, const char **name)}

@@ -9,11 +9,11 @@ The C function \verb{tank_other_shape} of \verb{tank.h}.
 tank_other_shape(shape)
 }
 \arguments{
-  \item{shape}{One of \code{\link{tank_shape}}.}
+  \item{shape}{A value of \code{\link{tank_shape}}.}
 }
 \details{
 In C: \verb{int tank_other_shape(int shape)}
 }
 \value{
-One of \code{\link{tank_shape}}.
+A value of \code{\link{tank_shape}}.
 }

@@ -17,5 +17,5 @@ In C: \verb{tank_status tank_poll(tank_t tank)}
 A failure raises a \code{\link[=tank_error-class]{tank_error}}.
 }
 \value{
-One of \code{\link{tank_status}}.
+A value of \code{\link{tank_status}}.
 }

@@ -9,7 +9,7 @@ The C function \verb{tank_ramp} of \verb{tank.h}.
 tank_ramp(count)
 }
 \arguments{
-  \item{count}{A whole number (\verb{int}).}
+  \item{count}{The most to return.}
 }
 \details{
 In C: \verb{void tank_ramp(int count, int *ramp)}

@@ -10,7 +10,7 @@ tank_set_liquid(tank, liquid)
 }
 \arguments{
   \item{tank}{A \verb{tank_t} handle.}
-  \item{liquid}{One of \code{\link{tank_liquid}}.}
+  \item{liquid}{A value of \code{\link{tank_liquid}}.}
 }
 \details{
 In C: \verb{tank_status tank_set_liquid(tank_t tank, tank_liquid liquid)}

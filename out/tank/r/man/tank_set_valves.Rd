@@ -10,7 +10,7 @@ tank_set_valves(tank, valves)
 }
 \arguments{
   \item{tank}{A \verb{tank_t} handle.}
-  \item{valves}{Any of the flags \code{\link{tank_valve}}.}
+  \item{valves}{A combination of the flags \code{\link{tank_valve}}.}
 }
 \details{
 In C: \verb{tank_status tank_set_valves(tank_t tank, unsigned int valves)}

@@ -9,7 +9,7 @@ The C function \verb{tank_strerror} of \verb{tank.h}.
 tank_strerror(status)
 }
 \arguments{
-  \item{status}{One of \code{\link{tank_status}}.}
+  \item{status}{A value of \code{\link{tank_status}}.}
 }
 \details{
 In C: \verb{const char *tank_strerror(tank_status status)}

@@ -15,5 +15,5 @@ tank_ticket_valid(ticket)
 In C: \verb{_Bool tank_ticket_valid(tank_ticket ticket)}
 }
 \value{
-\code{TRUE} or \code{FALSE}.
+A logical value.
 }

@@ -15,5 +15,5 @@ tank_valves(tank)
 In C: \verb{unsigned int tank_valves(tank_t tank)}
 }
 \value{
-Any of the flags \code{\link{tank_valve}}.
+A combination of the flags \code{\link{tank_valve}}.
 }

@@ -27,7 +27,8 @@ static int is_grid(tank_r_type *type) {
 /* Whether `x` is a list or a vector of elements, rather than one element by itself. */
 static int is_sequence(const tank_r_type *type, SEXP x) {
     if (TYPEOF(x) != VECSXP) return Rf_isVectorAtomic(x) && (is_number(type) || TYPEOF(x) == STRSXP);
-    return type->kind != TANK_R_RECORD || Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
+    if (type->kind == TANK_R_REPLACED && Rf_isObject(x)) return 0;
+    return (type->kind != TANK_R_RECORD && type->kind != TANK_R_REPLACED) || Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
 }
 
 static size_t bytes_of(SEXP x, const tank_r_place *place) {

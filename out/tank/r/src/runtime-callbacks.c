@@ -27,76 +27,70 @@ void tank_r_note_thread(void) {
     r_thread = TANK_R_THIS_THREAD;
 }
 
-/* A bundle is an external pointer that protects a list: the R functions that share one user-data
-   pointer, by their position, and then the last value that one of them gave C. */
-static SEXP new_bundle(tank_r_call *call) {
-    SEXP functions = PROTECT(Rf_allocVector(VECSXP, call->function->count + 1));
-    SEXP bundle = R_MakeExternalPtr(NULL, R_NilValue, functions);
-    UNPROTECT(1);
-    return tank_r_protect(call, bundle);
+/* A closure is an external pointer that protects a list: the R function, until it is uninstalled, and what the
+   value that it last gave C points at. C's user-data pointer is the closure itself. */
+enum { TANK_R_ITS_FUNCTION, TANK_R_ITS_RESULT, TANK_R_CLOSURE_PARTS };
+
+static SEXP function_in(SEXP closure) {
+    if (!closure || closure == R_NilValue) return R_NilValue;
+    return VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION);
 }
 
-static SEXP bundle_in(const tank_r_callback *callback, int slot) {
-    SEXP reference = callback->slots ? VECTOR_ELT(callback->slots, slot) : R_NilValue;
+static SEXP occupant_of(const tank_r_callback *callback, int entry) {
+    SEXP reference = callback->occupants ? VECTOR_ELT(callback->occupants, entry) : R_NilValue;
     return reference == R_NilValue ? R_NilValue : R_WeakRefKey(reference);
 }
 
-static int claim_slot(tank_r_callback *callback, SEXP bundle, const tank_r_place *place) {
-    if (!callback->slots) R_PreserveObject(callback->slots = Rf_allocVector(VECSXP, TANK_R_SLOTS));
+/* The claim is weak, so the entry point comes back even if an error ends the call before the closure is installed. */
+static int claim_entry(tank_r_callback *callback, SEXP closure, const tank_r_place *place) {
+    if (!callback->occupants) R_PreserveObject(callback->occupants = Rf_allocVector(VECSXP, TANK_R_MOST_ENTRIES));
     for (int attempt = 0; attempt < 2; attempt++) {
         if (attempt) R_gc();
-        for (int slot = 0; slot < TANK_R_SLOTS; slot++) {
-            if (bundle_in(callback, slot) != R_NilValue) continue;
-            SET_VECTOR_ELT(callback->slots, slot, R_MakeWeakRef(bundle, R_NilValue, R_NilValue, FALSE));
-            return slot;
+        for (int entry = 0; entry < TANK_R_MOST_ENTRIES; entry++) {
+            if (function_in(occupant_of(callback, entry)) != R_NilValue) continue;
+            SET_VECTOR_ELT(callback->occupants, entry, R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
+            return entry;
         }
     }
-    tank_r_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once", TANK_R_SLOTS);
+    tank_r_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once",
+               TANK_R_MOST_ENTRIES);
 }
 
-static void free_slots(tank_r_callback *callback, SEXP bundle) {
-    for (int slot = 0; callback->slots && slot < TANK_R_SLOTS; slot++) {
-        if (bundle_in(callback, slot) == bundle) SET_VECTOR_ELT(callback->slots, slot, R_NilValue);
-    }
-}
-
-void tank_r_take_closure(tank_r_call *call, int position, SEXP x) {
-    const tank_r_parameter *parameter = &call->function->parameters[position];
-    tank_r_callback *callback = parameter->callback;
-    tank_r_slot *slot = &call->slots[position];
-    tank_r_place place = {.name = parameter->name};
-    if (x == R_NilValue && (parameter->flags & TANK_R_OPTIONAL)) return;
+void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place) {
+    const tank_r_slot *slot = &call->function->slots[position];
+    tank_r_contents *contents = &call->contents[position];
     if (tank_r_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
-        tank_r_set_pointer(parameter->type, x, &slot->passed, 0, &place);
+        tank_r_set_pointer(slot->type, x, &contents->small, 0, place);
         return;
     }
-    if (!Rf_isFunction(x)) tank_r_expected(&place, "a function", x);
-
-    /* Several callbacks may share one user-data pointer. */
-    tank_r_slot *user_data = parameter->user_data ? &call->slots[parameter->user_data->value] : NULL;
-    SEXP bundle = user_data && user_data->passed.pointer ? user_data->passed.pointer : new_bundle(call);
-    if (user_data) user_data->passed.pointer = bundle;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(bundle), position, x);
-    slot->vector = bundle;
-    slot->bag = tank_r_protect(call, Rf_list2(R_NilValue, bundle));
-    slot->passed.code =
-        callback->entries[callback->user_data == TANK_R_NOWHERE ? claim_slot(callback, bundle, &place) : 0];
+    if (!Rf_isFunction(x)) tank_r_expected(place, "a function", x);
+    SEXP parts = tank_r_protect(call, Rf_allocVector(VECSXP, TANK_R_CLOSURE_PARTS));
+    SET_VECTOR_ELT(parts, TANK_R_ITS_FUNCTION, x);
+    contents->carrier = tank_r_protect(call, R_MakeExternalPtr(NULL, R_NilValue, parts));
+    tank_r_hold(place, NULL, contents->carrier);
+    int entry = slot->callback->user_data == TANK_R_NOWHERE ? claim_entry(slot->callback, contents->carrier, place) : 0;
+    contents->small.code = slot->callback->entries[entry];
 }
 
-void tank_r_settle_closures(tank_r_call *call, int succeeded) {
-    for (int i = 0; i < call->function->count; i++) {
-        tank_r_callback *callback = call->function->parameters[i].callback;
-        SEXP bundle = call->slots[i].vector;
-        if (!callback || !bundle) continue;
-        int is_spent = callback->scope == TANK_R_ONCE && VECTOR_ELT(R_ExternalPtrProtected(bundle), i) == R_NilValue;
-        if (callback->scope == TANK_R_DURING_CALL || is_spent || !succeeded) free_slots(callback, bundle);
-        else if (callback->scope != TANK_R_WHILE_KEPT) R_PreserveObject(bundle);
-    }
+/* Otherwise the call, or the handle that keeps the closure, holds it. */
+static int holds_itself(const tank_r_callback *callback) {
+    return callback->life == TANK_R_ONCE || callback->life == TANK_R_FOREVER;
+}
+
+/* `closure` is NULL where the user gave no R function. */
+void tank_r_install(const tank_r_callback *callback, SEXP closure) {
+    if (closure && holds_itself(callback)) R_PreserveObject(closure);
+}
+
+void tank_r_uninstall(tank_r_callback *callback, SEXP closure) {
+    if (function_in(closure) == R_NilValue) return;
+    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION, R_NilValue);
+    if (holds_itself(callback)) R_ReleaseObject(closure);
 }
 
 typedef struct {
     tank_r_callback *callback;
-    int slot, finished;
+    int entry, finished;
     void *result, **arguments;
     jmp_buf back;
 } invocation;
@@ -105,40 +99,39 @@ static SEXP run(void *data) {
     invocation *it = data;
     tank_r_callback *callback = it->callback;
     tank_r_function *signature = &callback->signature;
-    SEXP bundle = callback->user_data == TANK_R_NOWHERE ? bundle_in(callback, it->slot)
-                                                     : *(SEXP *)it->arguments[callback->user_data];
-    SEXP functions = bundle && bundle != R_NilValue ? R_ExternalPtrProtected(bundle) : NULL;
-    if (!functions || VECTOR_ELT(functions, callback->position) == R_NilValue) {
+    SEXP closure = callback->user_data == TANK_R_NOWHERE ? occupant_of(callback, it->entry)
+                                                      : *(SEXP *)it->arguments[callback->user_data];
+    if (function_in(closure) == R_NilValue) {
         Rf_error("C called `%s` later than its `scope` in the spec allows", signature->name);
     }
-    PROTECT(bundle);
-    SEXP expression = PROTECT(Rf_lang1(VECTOR_ELT(functions, callback->position)));
-    if (callback->scope == TANK_R_ONCE) {
-        SET_VECTOR_ELT(functions, callback->position, R_NilValue);
-        free_slots(callback, bundle);
-        R_ReleaseObject(bundle);
-    }
+    tank_r_contents contents[signature->slot_count];
+    tank_r_call call = {.function = signature, .contents = contents};
+    tank_r_protect(&call, closure);
+    SEXP expression = tank_r_protect(&call, Rf_lang1(function_in(closure))), last = expression;
+    if (callback->life == TANK_R_ONCE) tank_r_uninstall(callback, closure);
 
-    tank_r_slot slots[signature->count + 1];
-    tank_r_call call = {signature, memset(slots, 0, sizeof slots), NULL, 0, 0};
-    for (int i = 0; i < signature->count; i++) slots[i].value = it->arguments[i];
-    SEXP last = expression;
-    for (int i = 0; i < signature->count; i++) {
-        if (signature->parameters[i].role == TANK_R_VALUE) {
-            last = SETCDR(last, Rf_cons(tank_r_result_at(&call, i), R_NilValue));
-        }
+    for (int i = 0; i < signature->returned; i++) {
+        tank_r_empty(&contents[i]);
+        contents[i].value = it->arguments[i];
     }
-    SEXP value = PROTECT(Rf_eval(expression, R_GlobalEnv));
+    for (int i = 0; i < signature->result_count; i++) {
+        /* A converter may give a symbol or a call, which must not be evaluated. */
+        SEXP argument = tank_r_protect(&call, tank_r_present(&call, &signature->results[i]));
+        if (TYPEOF(argument) == SYMSXP || TYPEOF(argument) == LANGSXP) argument = Rf_lang2(R_QuoteSymbol, argument);
+        last = SETCDR(last, Rf_cons(argument, R_NilValue));
+    }
+    SEXP value = tank_r_protect(&call, Rf_eval(expression, R_GlobalEnv));
 
-    const tank_r_parameter *returns = &signature->parameters[signature->count];
-    value = PROTECT(tank_r_truth_as_number(returns->type, value));
-    if (returns->type->kind != TANK_R_VOID) {
+    const tank_r_slot *returned = &signature->slots[signature->returned];
+    if (returned->type->kind != TANK_R_VOID) {
+        if (returned->converter) value = tank_r_from_user(returned->converter, value, returned->flags & TANK_R_NULLABLE);
+        value = tank_r_protect(&call, tank_r_truth_as_number(returned->type, tank_r_protect(&call, value)));
         tank_r_keeper keeper = {NULL, 0, Rf_cons(R_NilValue, R_NilValue)};
-        SET_VECTOR_ELT(functions, XLENGTH(functions) - 1, keeper.bag);
-        tank_r_set(returns->type, value, it->result, returns->flags, &(tank_r_place){returns->name, NULL, 0, &keeper});
+        SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_RESULT, keeper.bag);
+        tank_r_set(returned->type, value, it->result, returned->flags, &(tank_r_place){returned->name, NULL, 0, &keeper});
     }
     it->finished = 1;
-    UNPROTECT(4);
+    UNPROTECT(call.protections);
     return R_NilValue;
 }
 
@@ -161,8 +154,8 @@ static void run_under_wrapper(invocation *it) {
     R_ReleaseObject(jump);
 }
 
-void tank_r_call_back(tank_r_callback *callback, int slot, void *result, void **arguments) {
-    invocation it = {.callback = callback, .slot = slot, .result = result, .arguments = arguments};
+void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void **arguments) {
+    invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!TANK_R_ON_R_THREAD) {
         __atomic_add_fetch(&tank_r_state->strays, 1, __ATOMIC_RELAXED);
     } else if (!tank_r_state->pending) {
@@ -175,7 +168,7 @@ void tank_r_call_back(tank_r_callback *callback, int slot, void *result, void **
         tank_r_state->depth = depth;
         vmaxset(memory);
     }
-    const tank_r_type *returns = callback->signature.parameters[callback->signature.count].type;
+    const tank_r_type *returns = callback->signature.slots[callback->signature.returned].type;
     if (it.finished || !returns->size) return;
     memset(result, 0, returns->size);
     if (returns->kind == TANK_R_REAL && returns->size == sizeof(double)) {
@@ -187,14 +180,7 @@ void tank_r_call_back(tank_r_callback *callback, int slot, void *result, void **
     }
 }
 
-void tank_r_raise_pending(void) {
-    SEXP jump = tank_r_state->pending;
-    if (jump) {
-        tank_r_state->pending = NULL;
-        PROTECT(jump);
-        R_ReleaseObject(jump);
-        R_ContinueUnwind(jump);
-    }
+void tank_r_warn_of_strays(void) {
     int strays = __atomic_exchange_n(&tank_r_state->strays, 0, __ATOMIC_RELAXED);
     if (strays) {
         Rf_warning("%d call%s of an R function came from another thread, where R cannot run", strays,

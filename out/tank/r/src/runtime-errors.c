@@ -59,7 +59,7 @@ static int is_among(const tank_r_codes *codes, const tank_r_type *type, uint64_t
 }
 
 static const tank_r_type *status_type(const tank_r_function *function) {
-    return tank_r_stored_type(&function->parameters[function->status]);
+    return function->slots[function->status].type;
 }
 
 int tank_r_is_failure(const tank_r_function *function, uint64_t status) {
@@ -75,40 +75,39 @@ int tank_r_is_failure(const tank_r_function *function, uint64_t status) {
 }
 
 /* The code of a failure, and its type. */
-static const tank_r_type *code_of(const tank_r_call *call, uint64_t status, uint64_t *code) {
+static const tank_r_type *code_of(const tank_r_call *call, uint64_t *code) {
     const tank_r_errors *errors = call->function->errors;
-    if (errors->code && tank_r_call_with_integer(errors->code, status, NULL, code)) {
-        return errors->code->parameters[errors->code->count].type;
+    if (errors->code && tank_r_call_with_integer(errors->code, call->status, NULL, code)) {
+        return errors->code->slots[errors->code->returned].type;
     }
-    *code = errors->uses_errno ? (uint64_t)call->saved_errno : status;
+    *code = errors->uses_errno ? (uint64_t)call->saved_errno : call->status;
     return errors->uses_errno ? &tank_r_type_int : status_type(call->function);
 }
 
-/* Whether the code of a failure is one of `codes`. */
-int tank_r_has_code(const tank_r_call *call, uint64_t status, const tank_r_codes *codes) {
-    if (!codes->count) return 0;
+/* Whether the code of a failure is one of `codes`, which may be NULL. */
+int tank_r_has_code(const tank_r_call *call, const tank_r_codes *codes) {
+    if (!codes) return 0;
     uint64_t code;
-    const tank_r_type *type = code_of(call, status, &code);
+    const tank_r_type *type = code_of(call, &code);
     return is_among(codes, type, code);
 }
 
-int tank_r_ran_out_of_memory(const tank_r_call *call, uint64_t status) {
-    const tank_r_errors *errors = call->function->errors;
-    return tank_r_has_code(call, status, &errors->out_of_memory) || (errors->uses_errno && call->saved_errno == ENOMEM);
+/* What `detail` says of the handle in a slot, or NULL. */
+static const char *detail_of(const tank_r_call *call, tank_r_function *detail, int subject) {
+    const tank_r_slot *slot = &call->function->slots[subject];
+    void *handle = call->contents[subject].value;
+    uint64_t text = 0;
+    /* A cell that still holds zero was never filled. */
+    if (handle && !tank_r_is_null(slot->type, handle, slot->storage == TANK_R_CELL ? TANK_R_NULLABLE : slot->flags)) {
+        tank_r_call_plainly(detail, handle, NULL, &text);
+    }
+    return (const char *)(uintptr_t)text;
 }
 
-/* The library's own words, or NULL. */
-static const char *text_of(const tank_r_call *call, uint64_t status, uint64_t code) {
-    const tank_r_function *function = call->function;
-    const tank_r_errors *errors = function->errors;
-    uint64_t result = 0;
-    const tank_r_parameter *subject = &function->parameters[function->detail_of];
-    if (function->detail && call->slots && !(subject->flags & TANK_R_FREES) &&
-        ((subject->role == TANK_R_VALUE && subject->type->handle->by_value) || tank_r_bits_at(call, function->detail_of))) {
-        tank_r_call_plainly(function->detail, call->slots[function->detail_of].value, NULL, &result);
-        if (result) return (const char *)(uintptr_t)result;
-    }
+/* The library's own words for a code, or NULL. */
+static const char *message_of(const tank_r_errors *errors, uint64_t status, uint64_t code) {
     if (!errors->message) return errors->uses_errno ? strerror((int)code) : NULL;
+    uint64_t result = 0;
     const char *text = NULL, **output = &text;
     if (errors->message_of == TANK_R_OF_NOTHING) tank_r_call_plainly(errors->message, &output, NULL, &result);
     else tank_r_call_with_integer(errors->message, errors->message_of == TANK_R_OF_CODE ? code : status, &output, &result);
@@ -119,25 +118,29 @@ static SEXP string_or_null(const char *text) {
     return text ? tank_r_get_text(text, TANK_R_UNKNOWN_SIZE) : R_NilValue;
 }
 
-void tank_r_fail(tank_r_call *call, uint64_t status) {
+/* The arguments for tank_r_fail, which hold a copy of the text. `detail` may be NULL. */
+SEXP tank_r_describe_failure(const tank_r_call *call, tank_r_function *detail, int subject) {
     const tank_r_errors *errors = call->function->errors;
     uint64_t code;
-    const tank_r_type *type = code_of(call, status, &code);
-    const char *name = NULL;
+    const tank_r_type *type = code_of(call, &code);
+    const char *name = NULL, *words = detail ? detail_of(call, detail, subject) : NULL;
     for (size_t i = 0; i < errors->code_count && !name; i++) {
         if (same_bits(type, errors->codes[i].value, code)) name = errors->codes[i].name;
     }
     tank_r_type number = {.kind = TANK_R_ENUM, .size = 8, .flags = type->flags & TANK_R_SIGNED};
-    SEXP text = PROTECT(string_or_null(text_of(call, status, code)));
+    SEXP text = PROTECT(string_or_null(words ? words : message_of(errors, call->status, code)));
     SEXP code_name = PROTECT(string_or_null(name)), function = PROTECT(string_or_null(call->function->name));
-    SEXP value = PROTECT(tank_r_get_numbers(&number, &code, 1, NULL));
-    /* Only now, since the text may have belonged to a handle that goes here. */
-    if (call->slots) tank_r_discard_results(call, TANK_R_EVEN_ON_FAILURE);
-    tank_r_evaluate(".tank_fail", Rf_list4(function, value, code_name, text));
+    SEXP description = Rf_list4(function, PROTECT(tank_r_get_numbers(&number, &code, 1, NULL)), code_name, text);
+    UNPROTECT(4);
+    return description;
+}
+
+void tank_r_fail(const tank_r_call *call, SEXP description) {
+    tank_r_evaluate(".tank_fail", description);
     Rf_error("%s failed", call->function->name);
 }
 
 void tank_r_check(tank_r_function *function, uint64_t status) {
-    tank_r_call call = {function, NULL, NULL, 0, errno};
-    if (function->errors && tank_r_is_failure(function, status)) tank_r_fail(&call, status);
+    tank_r_call call = {.function = function, .status = status, .saved_errno = errno};
+    if (function->errors && tank_r_is_failure(function, status)) tank_r_fail(&call, tank_r_describe_failure(&call, NULL, 0));
 }

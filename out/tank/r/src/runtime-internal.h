@@ -10,13 +10,15 @@
 #include "runtime.h"
 
 #define TANK_R_RAISES __attribute__((noreturn, cold))
+#define TANK_R_INLINE static inline __attribute__((always_inline))
+#define TANK_R_MAGIC "bindgen" TANK_R_LAYOUT
 #define TANK_R_MESSAGE_SIZE 1024
 /* From here R may print a double as 1e+05, so a 64-bit value gets a class that prints every digit. */
 #define TANK_R_PRINTS_ROUNDED 100000
 
 /* Defined by the generated files. */
 TANK_R_SHARED const char tank_r_package[];
-TANK_R_SHARED const int tank_r_uses_s4;
+TANK_R_SHARED const int tank_r_uses_s4, tank_r_replaces_types;
 TANK_R_SHARED const tank_r_named_type tank_r_named_types[]; /* sorted by name */
 TANK_R_SHARED const size_t tank_r_named_type_count;
 TANK_R_SHARED const R_CallMethodDef tank_r_routines[];
@@ -51,6 +53,7 @@ typedef struct tank_r_object {
     unsigned flags;
     tank_r_space space;
     size_t holds;
+    uint64_t stamp; /* of the last call that was about to free it */
     struct tank_r_object *parent, *children, *next, *previous, *next_in_bucket;
 } tank_r_object;
 
@@ -60,7 +63,8 @@ typedef struct {
     size_t bucket_count, object_count;
     int depth;    /* non-zero while a wrapper is waiting for C */
     int strays;   /* callbacks that came from another thread */
-    SEXP pending; /* the jump that a callback's error is waiting to make */
+    SEXP pending; /* the jump of a callback's error, until C returns to the wrapper */
+    uint64_t stamps;
 } tank_r_session;
 
 TANK_R_SHARED tank_r_session *tank_r_state;
@@ -93,28 +97,33 @@ typedef struct {
 } tank_r_whole;
 
 typedef union {
-    long double align;
-    uint64_t bits;
+    _Alignas(16) uint64_t bits;
     void *pointer;
     tank_r_address code;
     unsigned char bytes[16];
 } tank_r_scalar;
 
-/* One parameter of a call in progress. */
+/* What a slot holds during one call. Each SEXP is NULL until it is set, and protected from then on. */
 typedef struct {
-    tank_r_scalar passed, held;
-    void *value;    /* the value, or the array's first element */
-    size_t size;    /* the bytes of an array, or behind a pointer argument */
-    SEXP argument;  /* NULL when the user gave none */
-    SEXP vector;    /* the R vector that C fills */
-    SEXP bag;       /* what must stay alive if C keeps the argument */
-} tank_r_slot;
+    tank_r_scalar small; /* the value if it fits, a span's record, or a closure's entry point */
+    void *value;      /* the value, or the array's first element */
+    size_t size;      /* the bytes of an array, or behind a pointer argument */
+    SEXP argument;    /* after its converter */
+    SEXP carrier;     /* the R vector that C fills, or the closure that C reaches */
+    SEXP bag;         /* a pairlist of what must stay alive if C keeps the argument */
+    SEXP given_up;    /* a pairlist of the objects that C frees or takes over */
+    SEXP result;      /* before its converter */
+} tank_r_contents;
 
 typedef struct {
     tank_r_function *function;
-    tank_r_slot *slots;
-    void **arguments;
-    int protections, saved_errno;
+    const SEXP *given;
+    tank_r_contents *contents; /* one for each slot */
+    void **arguments;       /* for the tank_r_caller */
+    uint64_t status;
+    SEXP pending; /* the jump that a callback's error is waiting to make */
+    int saved_errno, protections;
+    int is_plain; /* the runtime is the caller, so the slots' converters are passed over */
 } tank_r_call;
 
 /* runtime-numbers.c */
@@ -141,6 +150,9 @@ TANK_R_SHARED void *tank_r_allocate(size_t size, size_t align, const void *at, c
 TANK_R_SHARED const char *tank_r_text_at(SEXP x, R_xlen_t index);
 TANK_R_SHARED SEXP tank_r_make_text(const char *text, size_t length);
 TANK_R_SHARED SEXP tank_r_get_text(const char *text, size_t room);
+TANK_R_SHARED SEXP tank_r_from_user(const char *converter, SEXP x, int may_be_null);
+TANK_R_SHARED SEXP tank_r_each_from_user(const char *converter, SEXP x, int may_be_null);
+TANK_R_SHARED SEXP tank_r_for_user(const char *converter, SEXP x);
 
 /* runtime-arrays.c */
 TANK_R_SHARED size_t tank_r_count_elements(const tank_r_type *type, SEXP x, const tank_r_place *place);
@@ -161,7 +173,6 @@ TANK_R_SHARED SEXP tank_r_get_record(tank_r_type *type, const void *from, tank_r
 TANK_R_SHARED void tank_r_preset(const tank_r_type *type, void *to, size_t count);
 
 /* runtime-pointers.c */
-TANK_R_SHARED tank_r_object *tank_r_object_of(SEXP x);
 TANK_R_SHARED tank_r_object *tank_r_live_object(SEXP x, const tank_r_place *place);
 TANK_R_SHARED const char *tank_r_why_dead(SEXP x);
 TANK_R_SHARED tank_r_object *tank_r_new_object(tank_r_type *to, tank_r_handle *handle, uint64_t address, size_t extra);
@@ -180,8 +191,9 @@ TANK_R_SHARED SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_
 TANK_R_SHARED void tank_r_join_session(void);
 TANK_R_SHARED tank_r_object *tank_r_owner_of(uint64_t address, const tank_r_type *to, const tank_r_handle *handle);
 TANK_R_SHARED void tank_r_own(tank_r_object *object);
-TANK_R_SHARED tank_r_object *tank_r_before_release(SEXP x, unsigned flags, const tank_r_place *place);
-TANK_R_SHARED void tank_r_after_release(tank_r_object *object, unsigned flags, tank_r_object *taker);
+TANK_R_SHARED void tank_r_disown(tank_r_object *object, tank_r_object *taker);
+TANK_R_SHARED void tank_r_mark_freed(tank_r_object *object);
+TANK_R_SHARED void tank_r_call_free(const tank_r_handle *handle, uint64_t address, void *value);
 TANK_R_SHARED void tank_r_free_now(tank_r_object *object);
 TANK_R_SHARED int tank_r_current_context(const tank_r_context *context, uint64_t *current);
 TANK_R_SHARED int tank_r_enter_context_of(const tank_r_object *object, uint64_t *previous);
@@ -189,21 +201,41 @@ TANK_R_SHARED void tank_r_leave_context_of(const tank_r_object *object, uint64_t
 TANK_R_SHARED void tank_r_end_context(const tank_r_context *context, const uint64_t *which);
 TANK_R_SHARED void tank_r_hold(const tank_r_place *place, const void *at, SEXP x);
 TANK_R_SHARED SEXP tank_r_held_at(tank_r_object *owner, const void *at);
-TANK_R_SHARED void tank_r_keep_bag(uint64_t holder, const tank_r_keep *keep, SEXP bag);
+TANK_R_SHARED void tank_r_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
 TANK_R_SHARED void tank_r_let_go(const uint64_t *holder, int pool);
 
+/* runtime-calls.c */
+TANK_R_SHARED SEXP tank_r_invoke_plainly(tank_r_function *function, const SEXP *arguments);
+
 /* runtime-arguments.c */
-TANK_R_SHARED void tank_r_take_argument(tank_r_call *call, int position, SEXP x);
-TANK_R_SHARED void tank_r_measure(tank_r_call *call);
-TANK_R_SHARED void tank_r_make_outputs(tank_r_call *call, const uint64_t *answer);
-TANK_R_SHARED size_t tank_r_amount_of(tank_r_call *call, const tank_r_amount *amount);
-TANK_R_SHARED size_t tank_r_extent_of(tank_r_call *call, const tank_r_parameter *parameter);
+TANK_R_SHARED void tank_r_set_up(tank_r_call *call, int position);
+TANK_R_SHARED void tank_r_convert(tank_r_call *call, int position, SEXP x);
+TANK_R_SHARED void tank_r_make_array(tank_r_call *call, int position, uint64_t length);
+
+/* runtime-sizes.c */
+TANK_R_SHARED uint64_t tank_r_size_for(tank_r_call *call, int position, const tank_r_size *size);
+TANK_R_SHARED size_t tank_r_length_of(const tank_r_call *call, int position);
+TANK_R_SHARED size_t tank_r_bytes_used(tank_r_call *call, int position, const tank_r_size *used);
+TANK_R_SHARED void tank_r_store_length(const tank_r_type *type, void *to, uint64_t length, const tank_r_slot *array);
+TANK_R_SHARED void tank_r_store_size(tank_r_call *call, int position, const tank_r_size *size);
+TANK_R_SHARED void tank_r_require_length(tank_r_call *call, int position, const tank_r_size *size);
+TANK_R_SHARED void tank_r_require_room(tank_r_call *call, int position, const tank_r_size *size);
+
+/* runtime-handover.c */
+TANK_R_SHARED void tank_r_find_given_up(tank_r_call *call, int position);
+TANK_R_SHARED void tank_r_prepare_to_free(tank_r_call *call, const int *slots);
+TANK_R_SHARED tank_r_object *tank_r_first_in_a_context(const tank_r_call *call, const int *slots);
+TANK_R_SHARED void tank_r_mark_slots_freed(tank_r_call *call, const int *slots);
+TANK_R_SHARED void tank_r_disown_slot(tank_r_call *call, int position, int taker);
+TANK_R_SHARED void tank_r_keep_slots(tank_r_call *call, const tank_r_step *step);
 
 /* runtime-results.c */
-TANK_R_SHARED SEXP tank_r_result_at(tank_r_call *call, int position);
-TANK_R_SHARED tank_r_object *tank_r_parent_of(const tank_r_call *call, const tank_r_parameter *parameter);
+TANK_R_SHARED tank_r_object *tank_r_live_argument(const tank_r_call *call, int position);
+TANK_R_SHARED SEXP tank_r_read(tank_r_call *call, const tank_r_output *output);
+TANK_R_SHARED SEXP tank_r_present(tank_r_call *call, const tank_r_output *output);
 TANK_R_SHARED SEXP tank_r_results(tank_r_call *call);
-TANK_R_SHARED void tank_r_discard_results(tank_r_call *call, unsigned flags);
+TANK_R_SHARED void tank_r_discard(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_abandon(tank_r_call *call, const int *results);
 
 /* runtime-types.c */
 TANK_R_SHARED tank_r_type *tank_r_as_type(SEXP x);
@@ -215,16 +247,17 @@ TANK_R_SHARED TANK_R_RAISES __attribute__((format(printf, 2, 3))) void tank_r_re
                                                                             ...);
 TANK_R_SHARED TANK_R_RAISES void tank_r_expected(const tank_r_place *place, const char *what, SEXP x);
 TANK_R_SHARED const char *tank_r_describe(SEXP x);
-TANK_R_SHARED int tank_r_has_code(const tank_r_call *call, uint64_t status, const tank_r_codes *codes);
 TANK_R_SHARED int tank_r_is_failure(const tank_r_function *function, uint64_t status);
-TANK_R_SHARED int tank_r_ran_out_of_memory(const tank_r_call *call, uint64_t status);
-TANK_R_SHARED TANK_R_RAISES void tank_r_fail(tank_r_call *call, uint64_t status);
+TANK_R_SHARED int tank_r_has_code(const tank_r_call *call, const tank_r_codes *codes);
+TANK_R_SHARED SEXP tank_r_describe_failure(const tank_r_call *call, tank_r_function *detail, int subject);
+TANK_R_SHARED TANK_R_RAISES void tank_r_fail(const tank_r_call *call, SEXP description);
 
 /* runtime-callbacks.c */
 TANK_R_SHARED void tank_r_note_thread(void);
-TANK_R_SHARED void tank_r_take_closure(tank_r_call *call, int position, SEXP x);
-TANK_R_SHARED void tank_r_settle_closures(tank_r_call *call, int succeeded);
-TANK_R_SHARED void tank_r_raise_pending(void);
+TANK_R_SHARED void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place);
+TANK_R_SHARED void tank_r_install(const tank_r_callback *callback, SEXP closure);
+TANK_R_SHARED void tank_r_uninstall(tank_r_callback *callback, SEXP closure);
+TANK_R_SHARED void tank_r_warn_of_strays(void);
 
 /* runtime-library.c */
 TANK_R_SHARED SEXP tank_r_evaluate(const char *function, SEXP arguments);
@@ -247,8 +280,21 @@ TANK_R_SHARED int tank_r_call_with_integer(tank_r_function *function, uint64_t f
 #define TANK_R_DECLARE_ROUTINE(name, count) TANK_R_SHARED SEXP tank_r_do_##name(TANK_R_TAKES_##count);
 TANK_R_EACH_ROUTINE(TANK_R_DECLARE_ROUTINE)
 
+static inline tank_r_object *tank_r_object_of(SEXP x) {
+    if (TYPEOF(x) != EXTPTRSXP) return NULL;
+    SEXP tag = R_ExternalPtrTag(x);
+    if (TYPEOF(tag) != RAWSXP || (size_t)XLENGTH(tag) < sizeof(tank_r_object)) return NULL;
+    tank_r_object *object = (tank_r_object *)RAW(tag);
+    return memcmp(object->magic, TANK_R_MAGIC, sizeof object->magic) == 0 ? object : NULL;
+}
+
 static inline int tank_r_is_address(const tank_r_type *type) {
     return type->kind == TANK_R_POINTER || type->kind == TANK_R_HANDLE || type->kind == TANK_R_STRING;
+}
+
+/* A replaced type as C has it. */
+static inline tank_r_type *tank_r_plain(const tank_r_type *type) {
+    return type->kind == TANK_R_REPLACED ? type->to : (tank_r_type *)type;
 }
 
 /* The size of one element, where those of `void *` are bytes. */
@@ -287,11 +333,11 @@ static inline uint64_t tank_r_load(const tank_r_type *type, const void *from) {
 }
 
 static inline void tank_r_store(size_t size, void *to, uint64_t bits) {
-#define TANK_R_STORE(type) memcpy(to, &(type){(type)bits}, sizeof(type))
-    if (size == 4) TANK_R_STORE(uint32_t);
-    else if (size >= 8) TANK_R_STORE(uint64_t);
-    else if (size == 2) TANK_R_STORE(uint16_t);
-    else if (size == 1) TANK_R_STORE(uint8_t);
+#define TANK_R_PUT(type) memcpy(to, &(type){(type)bits}, sizeof(type))
+    if (size == 4) TANK_R_PUT(uint32_t);
+    else if (size >= 8) TANK_R_PUT(uint64_t);
+    else if (size == 2) TANK_R_PUT(uint16_t);
+    else if (size == 1) TANK_R_PUT(uint8_t);
 }
 
 static inline tank_r_whole tank_r_load_whole(const tank_r_type *type, const void *from) {
@@ -299,15 +345,35 @@ static inline tank_r_whole tank_r_load_whole(const tank_r_type *type, const void
     return (tank_r_whole){bits, (type->flags & TANK_R_SIGNED) && (int64_t)bits < 0};
 }
 
-/* How a parameter's value is stored: for a slice, `type` is that of the elements. */
-static inline tank_r_type *tank_r_stored_type(const tank_r_parameter *parameter) {
-    return parameter->flags & TANK_R_SLICE ? &tank_r_type_uintptr_t : parameter->type;
+/* The integer or address that a value or a cell holds. */
+static inline uint64_t tank_r_bits_at(const tank_r_call *call, int position) {
+    const void *value = call->contents[position].value;
+    return value ? tank_r_load(call->function->slots[position].type, value) : 0;
 }
 
-/* The integer or address that is a parameter's value. */
-static inline uint64_t tank_r_bits_at(const tank_r_call *call, int position) {
-    const void *value = call->slots[position].value;
-    return value ? tank_r_load(tank_r_stored_type(&call->function->parameters[position]), value) : 0;
+/* Whether the pointer or handle at `from` is NULL. Unless an integer is nullable, its 0 may be a file descriptor. */
+static inline int tank_r_is_null(const tank_r_type *type, const void *from, unsigned flags) {
+    return (!type->handle || !type->handle->by_value || (flags & TANK_R_NULLABLE)) && !tank_r_load(type, from);
+}
+
+/* The bytes that one unit of an array's length stands for. */
+static inline size_t tank_r_unit(const tank_r_slot *slot, const tank_r_type *element) {
+    return slot->flags & TANK_R_IN_BYTES ? 1 : tank_r_stride(element);
+}
+
+/* The address of a field of a span's record, and its type. */
+static inline void *tank_r_span_field(const tank_r_call *call, int position, int index, tank_r_type **type) {
+    const tank_r_field *field = &call->function->slots[position].span->record->fields[index];
+    *type = tank_r_plain(field->type);
+    return (char *)call->contents[position].small.pointer + field->offset;
+}
+
+/* Member by member, since for the whole struct some compilers choose an instruction that is slow to start. */
+static inline void tank_r_empty(tank_r_contents *contents) {
+    memset(&contents->small, 0, sizeof contents->small);
+    contents->value = &contents->small;
+    contents->size = 0;
+    contents->argument = contents->carrier = contents->bag = contents->given_up = contents->result = NULL;
 }
 
 static inline SEXP tank_r_protect(tank_r_call *call, SEXP x) {

@@ -67,7 +67,7 @@ tank_r_address tank_r_resolve(tank_r_function *function) {
    Returns whether the library has it. */
 int tank_r_call_plainly(tank_r_function *function, void *first, void *second, uint64_t *result) {
     if (!tank_r_find(&function->symbol) && function->symbol.name) return 0;
-    const tank_r_type *returns = function->parameters[function->count].type;
+    const tank_r_type *returns = function->slots[function->returned].type;
     tank_r_scalar small = {.bytes = {0}};
     void *value =
         returns->size > sizeof small ? tank_r_allocate(returns->size, returns->align, NULL, &(tank_r_place){0}) : &small;
@@ -81,10 +81,10 @@ int tank_r_call_plainly(tank_r_function *function, void *first, void *second, ui
 }
 
 int tank_r_call_with_integer(tank_r_function *function, uint64_t first, void *second, uint64_t *result) {
-    const tank_r_parameter *parameter = function->parameters;
-    int is_value = parameter->role == TANK_R_VALUE || parameter->role == TANK_R_CONSTANT || parameter->role == TANK_R_COUNT;
+    const tank_r_slot *slot = function->slots;
+    int is_value = slot->storage == TANK_R_VALUE || slot->storage == TANK_R_CONSTANT;
     tank_r_scalar argument = {.bytes = {0}};
-    tank_r_store(is_value ? parameter->type->size : sizeof(void *), &argument, first);
+    tank_r_store(is_value ? slot->type->size : sizeof(void *), &argument, first);
     return tank_r_call_plainly(function, &argument, second, result);
 }
 

@@ -168,12 +168,12 @@ static SEXP pool_symbol(int pool) {
     return Rf_install(name);
 }
 
-void tank_r_keep_bag(uint64_t address, const tank_r_keep *keep, SEXP bag) {
-    SEXP pool = pool_symbol(keep->pool);
+void tank_r_keep_bag(uint64_t address, int number, int replaces, SEXP bag) {
+    SEXP pool = pool_symbol(number);
     tank_r_object *holder = holder_at(address, 0, 1);
     PROTECT(holder->self);
     count_holds(holder, bag, +1);
-    if (keep->replaces) drop_bags(holder, pool);
+    if (replaces) drop_bags(holder, pool);
     SEXP kept = Rf_cons(bag, part_of(holder, TANK_R_ITS_KEPT));
     SET_TAG(kept, pool);
     set_part(holder, TANK_R_ITS_KEPT, kept);
@@ -256,20 +256,28 @@ void tank_r_leave_context_of(const tank_r_object *object, uint64_t previous) {
 
 /* Freeing */
 
-static void mark_freed(tank_r_object *object) {
+void tank_r_mark_freed(tank_r_object *object) {
     PROTECT(object->self);
     object->flags = (object->flags | TANK_R_IS_FREED) & ~(unsigned)(TANK_R_IS_OWNED | TANK_R_IS_ORPHAN);
     R_ClearExternalPtr(object->self);
     withdraw(object);
-    while (object->children) mark_freed(object->children);
+    while (object->children) tank_r_mark_freed(object->children);
     if (keeps_something(object, NULL)) drop_bags(object, NULL);
     tank_r_object *anchor = holder_at(object->address, 1, 0);
-    if (anchor && object->address) mark_freed(anchor);
+    if (anchor && object->address) tank_r_mark_freed(anchor);
     UNPROTECT(1);
 }
 
-static void free_children(tank_r_object *object) {
-    while (object->children) tank_r_free_now(object->children);
+/* `value` is where a handle that is no address lies. */
+void tank_r_call_free(const tank_r_handle *handle, uint64_t address, void *value) {
+    void *pointer = (void *)(uintptr_t)address;
+    if (handle->free->slots->storage == TANK_R_CELL) {
+        tank_r_call_with_integer(handle->free, (uintptr_t)(handle->by_value ? value : &pointer), NULL, &(uint64_t){0});
+    } else if (handle->by_value) {
+        tank_r_call_plainly(handle->free, value, NULL, &(uint64_t){0});
+    } else {
+        tank_r_call_with_integer(handle->free, address, NULL, &(uint64_t){0});
+    }
 }
 
 /* Never raises: a failure to free is of no use to anyone by now. */
@@ -278,17 +286,14 @@ void tank_r_free_now(tank_r_object *object) {
     PROTECT(object->self);
     int is_owned = object->flags & TANK_R_IS_OWNED && !tank_r_why_dead(object->self);
     object->flags &= ~(unsigned)TANK_R_IS_ORPHAN;
-    free_children(object);
+    while (object->children) tank_r_free_now(object->children);
     if (is_owned && object->handle->free) {
         uint64_t previous;
         int entered = tank_r_enter_context_of(object, &previous);
-        void *held = tank_r_memory(object);
-        uint64_t argument = object->handle->free->parameters->role == TANK_R_REFERENCE ? (uintptr_t)&held : object->address;
-        if (object->handle->by_value) tank_r_call_plainly(object->handle->free, object + 1, NULL, &(uint64_t){0});
-        else tank_r_call_with_integer(object->handle->free, argument, NULL, &(uint64_t){0});
+        tank_r_call_free(object->handle, object->address, object + 1);
         if (entered) tank_r_leave_context_of(object, previous);
     }
-    mark_freed(object);
+    tank_r_mark_freed(object);
     UNPROTECT(1);
 }
 
@@ -331,33 +336,13 @@ void tank_r_own(tank_r_object *object) {
     enrol(object);
     link_to_parent(object);
     if (handle->context && tank_r_current_context(handle->context, &object->context)) object->flags |= TANK_R_HAS_CONTEXT;
-}
-
-/* Checks that C may have `x`, frees its children if it is to be freed, and returns its owner. */
-tank_r_object *tank_r_before_release(SEXP x, unsigned flags, const tank_r_place *place) {
-    if (x == R_NilValue) return NULL;
-    if (Rf_inherits(x, "bindgen_sentinel")) return NULL;
-    tank_r_object *object = tank_r_live_object(x, place);
-    for (const tank_r_object *it = object; it; it = it->parent) {
-        if (it->size == TANK_R_UNKNOWN_SIZE ? it != object : object->address - it->address > it->size) break;
-        if (it->flags & TANK_R_IS_IN_R) tank_r_refuse(place, "is R's own memory, which C must not free");
-        if (it->handle && it->address != object->address) tank_r_refuse(place, "is not the start of its block");
-    }
-    if (!(object->flags & TANK_R_IS_REGISTERED)) {
-        tank_r_object *owner = tank_r_owner_of(object->address, object->to, object->handle);
-        if (owner) object = owner;
-    }
-    if (object->flags & TANK_R_IS_BORROWED) tank_r_refuse(place, "is borrowed, so it is not yours to free or give away");
-    if (flags & TANK_R_FREES) free_children(object);
-    return object;
+    /* Another package may be the one to free it, and cannot look in this one's library. */
+    tank_r_find(&handle->free->symbol);
+    if (handle->context) tank_r_find(&handle->context->enter->symbol);
 }
 
 /* `taker` may be NULL. It becomes the parent of an object that has none. */
-void tank_r_after_release(tank_r_object *object, unsigned flags, tank_r_object *taker) {
-    if (flags & TANK_R_FREES) {
-        mark_freed(object);
-        return;
-    }
+void tank_r_disown(tank_r_object *object, tank_r_object *taker) {
     object->flags = (object->flags & ~(unsigned)TANK_R_IS_OWNED) | TANK_R_IS_BORROWED;
     for (const tank_r_object *above = taker; above; above = above->parent) {
         if (above == object) return;
@@ -385,6 +370,6 @@ void tank_r_end_context(const tank_r_context *context, const uint64_t *which) {
     for (SEXP it = objects; it != R_NilValue; it = CDR(it)) {
         tank_r_object_of(CAR(it))->flags &= ~(unsigned)(TANK_R_IS_AUTOMATIC | TANK_R_IS_ORPHAN);
     }
-    for (SEXP it = objects; which && it != R_NilValue; it = CDR(it)) mark_freed(tank_r_object_of(CAR(it)));
+    for (SEXP it = objects; which && it != R_NilValue; it = CDR(it)) tank_r_mark_freed(tank_r_object_of(CAR(it)));
     UNPROTECT(1);
 }

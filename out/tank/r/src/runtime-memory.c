@@ -280,7 +280,7 @@ SEXP tank_r_do_close(SEXP x) {
     if (object && (object->flags & TANK_R_IS_FREED)) return R_NilValue;
     object = tank_r_live_object(x, &(tank_r_place){.name = "con"});
     if (!(object->flags & TANK_R_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
-    tank_r_invoke(object->handle->free, &x);
+    tank_r_invoke_plainly(object->handle->free, &x);
     return R_NilValue;
 }
 

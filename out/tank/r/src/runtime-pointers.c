@@ -3,16 +3,6 @@
 /* Pointers and handles: making the R objects, and checking those that come back. */
 #include "runtime-internal.h"
 
-#define TANK_R_MAGIC "bindgen" TANK_R_LAYOUT
-
-tank_r_object *tank_r_object_of(SEXP x) {
-    if (TYPEOF(x) != EXTPTRSXP) return NULL;
-    SEXP tag = R_ExternalPtrTag(x);
-    if (TYPEOF(tag) != RAWSXP || (size_t)XLENGTH(tag) < sizeof(tank_r_object)) return NULL;
-    tank_r_object *object = (tank_r_object *)RAW(tag);
-    return memcmp(object->magic, TANK_R_MAGIC, sizeof object->magic) == 0 ? object : NULL;
-}
-
 /* NULL if it can be used. The addresses in the struct of a restored object are another process's. */
 static const char *why_dead(const tank_r_object *object, SEXP x) {
     if (object->flags & TANK_R_IS_FREED) return "has been freed";
@@ -99,7 +89,8 @@ static int is_whole(const tank_r_type *type) {
 
 /* Whether a pointer to `given` will do for a pointer to `wanted`. They may be different packages' types. */
 int tank_r_compatible(const tank_r_type *wanted, const tank_r_type *given) {
-    if (wanted->kind == TANK_R_REPLACED) return tank_r_compatible(wanted->to, given);
+    wanted = tank_r_plain(wanted);
+    given = tank_r_plain(given);
     if (wanted == given || wanted->kind == TANK_R_VOID) return 1;
     if (wanted->kind == TANK_R_CODE) {
         return given->kind == TANK_R_CODE && (!*given->name || !strcmp(wanted->name, given->name));
@@ -190,7 +181,7 @@ size_t tank_r_set_pointer(tank_r_type *type, SEXP x, void *to, unsigned flags, c
         if (type->to->kind != TANK_R_CODE) tank_r_check_space(type->space, object, place);
         /* Many records that C only reads have fields that are not declared const. */
         int is_field = place->keeper && place->keeper->owner;
-        if (!(type->flags & TANK_R_CONST) && !(flags & (TANK_R_FREES | TANK_R_TAKES)) && !is_field) {
+        if (!(type->flags & TANK_R_CONST) && !(flags & TANK_R_GIVEN_UP) && !is_field) {
             tank_r_check_writable(object, place);
         }
         if ((object->flags & TANK_R_IS_IN_R) && object->to == type->to) {
@@ -202,12 +193,19 @@ size_t tank_r_set_pointer(tank_r_type *type, SEXP x, void *to, unsigned flags, c
     } else if (set_special(type, x, to, flags, place)) {
         return x == R_NilValue ? 0 : TANK_R_UNKNOWN_SIZE;
     } else {
-        size = set_from_vector(type, x, to, place);
+        if (type->label) x = tank_r_each_from_user(type->label, x, tank_r_is_address(type->to));
+        size = set_from_vector(type, PROTECT(x), to, place);
+        UNPROTECT(1);
     }
     if (size < type->to->size && ((flags & TANK_R_SINGLE) || (size && type->to->kind == TANK_R_RECORD))) {
         tank_r_refuse(place, "is too small to hold a %s", type->to->name);
     }
     return size;
+}
+
+/* C's headers name the null value of an integer handle with a plain 0. */
+static int is_zero(SEXP x) {
+    return (TYPEOF(x) == INTSXP || TYPEOF(x) == REALSXP) && XLENGTH(x) == 1 && !Rf_isObject(x) && Rf_asReal(x) == 0;
 }
 
 void tank_r_set_handle(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_r_place *place) {
@@ -217,6 +215,7 @@ void tank_r_set_handle(tank_r_type *type, SEXP x, void *to, unsigned flags, cons
     }
     tank_r_object *object = tank_r_object_of(x);
     if (!object) {
+        if (type->handle->by_value && (flags & TANK_R_NULLABLE) && is_zero(x)) x = R_NilValue;
         if (!set_special(type, x, to, flags, place)) refuse_type(type, x, place);
         return;
     }

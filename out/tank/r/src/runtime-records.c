@@ -69,6 +69,7 @@ SEXP tank_r_get_field(const tank_r_field *field, const void *record, tank_r_read
 }
 
 void tank_r_preset(const tank_r_type *type, void *to, size_t count) {
+    type = tank_r_plain(type);
     if (!(type->flags & TANK_R_PRESETS)) return;
     if (type->kind == TANK_R_ARRAY) {
         tank_r_preset(type->to, to, count * type->count);

@@ -97,14 +97,33 @@ static void set_text(const tank_r_type *type, SEXP x, void *to, const tank_r_pla
     if (length) memcpy(to, text, length);
 }
 
-/* Calls the user's converter for a replaced type. */
-static SEXP convert(const tank_r_type *type, const char *direction, SEXP x) {
+static SEXP convert(const char *converter, const char *direction, SEXP x) {
     char name[TANK_R_MESSAGE_SIZE];
-    snprintf(name, sizeof name, "%.1000s_%s_c", type->label, direction);
+    snprintf(name, sizeof name, "%.1000s_%s_c", converter, direction);
     PROTECT(x);
     SEXP converted = tank_r_evaluate(name, Rf_list1(Rf_lang2(R_QuoteSymbol, x)));
     UNPROTECT(1);
     return converted;
+}
+
+/* What the user's converter makes of `x`. NULL, and a constant such as ((stream_t)1), are C's already. */
+SEXP tank_r_from_user(const char *converter, SEXP x, int may_be_null) {
+    return (x == R_NilValue && may_be_null) || Rf_inherits(x, "bindgen_sentinel") ? x : convert(converter, "to", x);
+}
+
+/* A list of what it makes of each of several values, or of one. */
+SEXP tank_r_each_from_user(const char *converter, SEXP x, int may_be_null) {
+    int is_several = TYPEOF(x) == VECSXP && !Rf_isObject(x) && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
+    SEXP all = PROTECT(Rf_allocVector(VECSXP, is_several ? XLENGTH(x) : 1));
+    for (R_xlen_t i = 0; i < XLENGTH(all); i++) {
+        SET_VECTOR_ELT(all, i, tank_r_from_user(converter, is_several ? VECTOR_ELT(x, i) : x, may_be_null));
+    }
+    UNPROTECT(1);
+    return all;
+}
+
+SEXP tank_r_for_user(const char *converter, SEXP x) {
+    return x == R_NilValue ? x : convert(converter, "from", x);
 }
 
 void tank_r_set(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_r_place *place) {
@@ -130,7 +149,8 @@ void tank_r_set(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_
     case TANK_R_ARRAY: tank_r_set_array(type, x, to, place); return;
     case TANK_R_BYTES: set_bytes(type, x, to, place); return;
     case TANK_R_REPLACED:
-        tank_r_set(type->to, PROTECT(convert(type, "to", x)), to, flags, place);
+        x = PROTECT(tank_r_from_user(type->label, x, (flags & TANK_R_NULLABLE) && tank_r_is_address(type->to)));
+        tank_r_set(type->to, x, to, flags, place);
         UNPROTECT(1);
         return;
     default: tank_r_refuse(place, "cannot be stored, since C does not say what a %s holds", type->name);
@@ -168,7 +188,7 @@ SEXP tank_r_get(tank_r_type *type, const void *from, tank_r_reader *reader) {
     case TANK_R_RECORD: return tank_r_get_record(type, from, reader);
     case TANK_R_ARRAY: return tank_r_get_array(type, from, reader);
     case TANK_R_BYTES: return tank_r_get_elements(&tank_r_type_void, from, type->size, reader);
-    case TANK_R_REPLACED: return convert(type, "from", tank_r_get(type->to, from, reader));
+    case TANK_R_REPLACED: return tank_r_for_user(type->label, tank_r_get(type->to, from, reader));
     default: Rf_error("cannot read a %s, since C does not say what it holds", type->name);
     }
 }

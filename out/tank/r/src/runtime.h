@@ -28,7 +28,7 @@
 #define TANK_R_SHARED extern attribute_hidden
 #endif
 
-#define TANK_R_LAYOUT "1"
+#define TANK_R_LAYOUT "2"
 #define TANK_R_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct tank_r_type tank_r_type;
@@ -115,7 +115,7 @@ struct tank_r_type {
     const tank_r_field *fields;
     const tank_r_enumerator *enumerators;
     tank_r_handle *handle;
-    const char *label;   /* its class in R */
+    const char *label;   /* its class in R; for a pointer, the converter of the values that may stand in for it */
     const char *aliases; /* further classes, between spaces */
     SEXP classes;
 };
@@ -146,101 +146,106 @@ typedef struct {
 #endif
 #define TANK_R_ALIGNED(align) __attribute__((aligned(align)))
 
-/* Functions */
+/* Functions. Each is a plan: slots, and then the steps that act on them. There is a slot for each of C's
+   parameters, then one for the return value, and then any that the steps need for themselves. */
 
 typedef enum {
-    TANK_R_VALUE,     /* an argument, passed as it is */
-    TANK_R_REFERENCE, /* a pointer to one value, which the call holds */
-    TANK_R_ELEMENTS,  /* a pointer to an array */
-    TANK_R_SPAN,      /* a record that carries an array */
-    TANK_R_COUNT,     /* the length of arrays */
+    TANK_R_VALUE,    /* passed as it is */
+    TANK_R_CELL,     /* one value, whose address C gets */
     TANK_R_CONSTANT,
+    TANK_R_ELEMENTS, /* an array of `type` */
+    TANK_R_SPAN,     /* likewise, and a record that carries it */
     TANK_R_CLOSURE,
-    TANK_R_USER_DATA,
-    TANK_R_HIDDEN
-} tank_r_role;
+    TANK_R_USER_DATA
+} tank_r_storage;
 
 enum {
-    TANK_R_IN = 1 << 0,
-    TANK_R_OUT = 1 << 1,
-    TANK_R_NULLABLE = 1 << 2,   /* the pointer, or each of them, may be NULL */
+    TANK_R_IN = 1 << 0,         /* C reads the array */
+    TANK_R_OUT = 1 << 1,        /* C writes it */
+    TANK_R_NULLABLE = 1 << 2,   /* the pointer or handle, or each of them, may be NULL */
     TANK_R_OPTIONAL = 1 << 3,   /* the whole argument may be NULL */
     TANK_R_SINGLE = 1 << 4,     /* it points at exactly one value */
     TANK_R_AS_TEXT = 1 << 5,    /* the array is a string in R */
     TANK_R_IN_BYTES = 1 << 6,   /* its length counts bytes */
-    TANK_R_BY_ADDRESS = 1 << 7, /* a count or a span that C gets a pointer to */
-    TANK_R_SLICE = 1 << 8,      /* the value points at an array of `type`, which is copied */
-    TANK_R_OWNED = 1 << 9,
-    TANK_R_EVEN_ON_FAILURE = 1 << 10,
-    TANK_R_FREES = 1 << 11,
-    TANK_R_TAKES = 1 << 12
+    TANK_R_TERMINATED = 1 << 7, /* it gets a null pointer at its end */
+    TANK_R_BY_ADDRESS = 1 << 8, /* C gets a pointer to the span's record */
+    TANK_R_KEPT = 1 << 9,       /* what C gets may have to outlive the call */
+    TANK_R_GIVEN_UP = 1 << 10   /* C frees it or takes it over */
 };
-
-/* Where a length or another number comes from. */
-typedef struct {
-    enum {
-        TANK_R_IS_FIXED,
-        TANK_R_IS_AT,
-        TANK_R_IS_LENGTH,
-        TANK_R_IS_CAPACITY,
-        TANK_R_IS_QUERIED,
-        TANK_R_IS_ASKED,
-        TANK_R_IS_TERMINATED
-    } is;
-    uint64_t value;
-    const int *positions; /* ends in -1 */
-    tank_r_function *function;
-} tank_r_amount;
-
-#define TANK_R_FIXED(value) (&(const tank_r_amount){TANK_R_IS_FIXED, value, NULL, NULL})
-#define TANK_R_AT(position) (&(const tank_r_amount){TANK_R_IS_AT, position, NULL, NULL})
-#define TANK_R_LENGTH_OF(...) (&(const tank_r_amount){TANK_R_IS_LENGTH, 0, (const int[]){__VA_ARGS__, -1}, NULL})
-#define TANK_R_CAPACITY_OF(position) (&(const tank_r_amount){TANK_R_IS_CAPACITY, position, NULL, NULL})
-#define TANK_R_QUERIED (&(const tank_r_amount){TANK_R_IS_QUERIED, 0, NULL, NULL})
-#define TANK_R_ASK(function, ...) (&(const tank_r_amount){TANK_R_IS_ASKED, 0, (const int[]){__VA_ARGS__}, function})
-#define TANK_R_TERMINATED (&(const tank_r_amount){TANK_R_IS_TERMINATED, 0, NULL, NULL})
-
-/* How much memory is behind a pointer. */
-typedef struct {
-    const tank_r_amount *amount;
-    int in_bytes;
-} tank_r_extent;
-
-#define TANK_R_BYTES_OF(amount) (&(const tank_r_extent){amount, 1})
-#define TANK_R_ELEMENTS_OF(amount) (&(const tank_r_extent){amount, 0})
-
-/* A holder that is no parameter: the package itself, or every holder. */
-#define TANK_R_NOWHERE (-1)
-
-typedef struct {
-    int holder, pool, replaces;
-} tank_r_keep;
-
-#define TANK_R_KEPT_BY(holder, pool) (&(const tank_r_keep){holder, pool, 0})
-#define TANK_R_SET_ON(holder, pool) (&(const tank_r_keep){holder, pool, 1})
 
 typedef struct {
     tank_r_type *record;
-    const char *data, *length, *position; /* the names of its fields */
+    int data, length; /* among its fields */
 } tank_r_span;
 
-#define TANK_R_CARRIED_BY(record, data, length, position) (&(const tank_r_span){record, data, length, position})
+#define TANK_R_CARRIED_BY(record, data, length) (&(const tank_r_span){record, data, length})
 
 typedef struct tank_r_callback tank_r_callback;
 
-/* Positions count C's parameters from 0. The return value comes after the last of them. */
 typedef struct {
     const char *name;
     tank_r_type *type;
-    tank_r_role role;
+    tank_r_storage storage;
     unsigned flags;
-    const tank_r_amount *length, *used, *parent, *user_data;
-    const tank_r_extent *extent;
-    const tank_r_keep *keep;
-    const tank_r_span *span;
+    const char *converter; /* R sees what <converter>_to_c takes and <converter>_from_c gives */
+    union {
+        tank_r_type *element; /* of the slice that the value points at */
+        uint64_t constant;
+        const tank_r_span *span;
+        tank_r_callback *callback;
+        int closure; /* the slot that user data leads to */
+    };
+} tank_r_slot;
+
+/* In place of a slot: none, the package itself, or every holder. */
+#define TANK_R_NOWHERE (-1)
+#define TANK_R_EACH(...) ((const int[]){__VA_ARGS__, TANK_R_NOWHERE})
+
+/* A count of bytes or of elements. */
+typedef struct tank_r_size {
+    enum {
+        TANK_R_IS_FIXED,
+        TANK_R_IS_OF,      /* the slot's integer, which must not be below zero */
+        TANK_R_IS_OR_ZERO, /* likewise, but below zero counts as zero */
+        TANK_R_IS_FIELD,   /* of a span's record */
+        TANK_R_IS_LENGTH,  /* the one length of those of the arrays that were given */
+        TANK_R_IS_ASKED,   /* the result of a function, given the arguments in the slots */
+        TANK_R_IS_PLUS,
+        TANK_R_IS_TIMES
+    } is;
+    int slot;
+    uint64_t number;
+    const struct tank_r_size *of;
+    const int *slots;
+    tank_r_function *function;
+} tank_r_size;
+
+#define TANK_R_FIXED(n) (&(const tank_r_size){TANK_R_IS_FIXED, .number = n})
+#define TANK_R_OF(position) (&(const tank_r_size){TANK_R_IS_OF, .slot = position})
+#define TANK_R_OR_ZERO(position) (&(const tank_r_size){TANK_R_IS_OR_ZERO, .slot = position})
+#define TANK_R_FIELD(span, field) (&(const tank_r_size){TANK_R_IS_FIELD, .slot = span, .number = field})
+#define TANK_R_LENGTH_OF(...) (&(const tank_r_size){TANK_R_IS_LENGTH, .slots = TANK_R_EACH(__VA_ARGS__)})
+#define TANK_R_ASKED(whom, arguments) (&(const tank_r_size){TANK_R_IS_ASKED, .slots = arguments, .function = whom})
+#define TANK_R_PLUS(size, n) (&(const tank_r_size){TANK_R_IS_PLUS, .number = n, .of = size})
+#define TANK_R_TIMES(size, n) (&(const tank_r_size){TANK_R_IS_TIMES, .number = n, .of = size})
+
+/* One value for R: a result, or an argument of a closure. */
+typedef struct {
+    const char *name;
+    int slot;
+    enum {
+        TANK_R_PLAIN,
+        TANK_R_BORROWED, /* a handle that `parent` must outlive, or memory of `size` bytes */
+        TANK_R_OWNED,    /* likewise */
+        TANK_R_COPIED,   /* a string, which then goes to `free` */
+        TANK_R_SLICE,    /* likewise an array of `size`, or without one up to its first null pointer */
+        TANK_R_CONSUMED  /* `field` of a span's record */
+    } reading;
+    int parent, field;
+    const tank_r_size *size;
+    const tank_r_size *used; /* how much of an array C filled */
     tank_r_function *free;
-    tank_r_callback *callback;
-} tank_r_parameter;
+} tank_r_output;
 
 typedef struct {
     size_t count;
@@ -248,10 +253,57 @@ typedef struct {
 } tank_r_codes;
 
 #define TANK_R_CODES(...) {sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), (const uint64_t[]){__VA_ARGS__}}
+#define TANK_R_AMONG(...) (&(const tank_r_codes)TANK_R_CODES(__VA_ARGS__))
+
+typedef enum {
+    TANK_R_CONVERT,          /* check R's `argument`, and put it in the slot */
+    TANK_R_REQUIRE_NOT_NULL,
+    TANK_R_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
+    TANK_R_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
+    TANK_R_CLEAR,            /* put zeros and presets in the cell */
+    TANK_R_STORE,            /* put `size` in the slot */
+    TANK_R_ALLOCATE,         /* make an output array of `size` */
+    TANK_R_NOTE_CONTEXT,     /* put the current `context` in the slot */
+    TANK_R_INSTALL,          /* from now on C may call the closure */
+    TANK_R_UNINSTALL,
+    TANK_R_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once, and free their children */
+    TANK_R_IN_CONTEXT_OF,    /* run the inner steps where the handles in `slots` were made */
+    TANK_R_CALL,             /* with NULL for the arrays in `slots` */
+    TANK_R_MARK_FREED,       /* what TANK_R_PREPARE_TO_FREE found in `slots` */
+    TANK_R_DISOWN,           /* the slot's handles are borrowed from now on, and belong to `taker` */
+    TANK_R_COLLECT,
+    TANK_R_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
+    TANK_R_CHECK,            /* on a failure not in `codes`: ask `function` about the slot, run the inner steps, raise */
+    TANK_R_WHEN_SUCCEEDED,   /* these four run the inner steps or pass over them */
+    TANK_R_WHEN_ANSWERED,
+    TANK_R_WHEN_FAILED_WITH, /* one of `codes` */
+    TANK_R_WHEN_POSITIVE,
+    TANK_R_READ,             /* make `result` now */
+    TANK_R_KEEP,             /* the slot's handle keeps `slots` alive in `pool` */
+    TANK_R_LET_GO,           /* it empties `pool` */
+    TANK_R_END_CONTEXT,      /* the `context` in the slot is gone */
+    TANK_R_RETHROW,          /* if a callback's error is waiting: free the handles among `results`, and raise it */
+    TANK_R_RETURN
+} tank_r_op;
+
+typedef struct {
+    tank_r_op op;
+    short slot;
+    short inner; /* how many of the steps that follow are inside it */
+    union { int argument, taker, result, pool, with_errno; };
+    int replaces;
+    union {
+        const int *slots, *results;
+        const tank_r_size *size;
+        const tank_r_codes *codes;
+        const tank_r_context *context;
+    };
+    tank_r_function *function;
+} tank_r_step;
 
 typedef struct {
     enum { TANK_R_FAILS_UNLESS, TANK_R_FAILS_IF_EQUAL, TANK_R_FAILS_IF_NEGATIVE, TANK_R_FAILS_IF_PREDICATE } fails;
-    tank_r_codes values, out_of_memory;
+    tank_r_codes values;
     tank_r_function *predicate, *code, *message;
     int uses_errno;
     enum { TANK_R_OF_NOTHING, TANK_R_OF_CODE, TANK_R_OF_STATUS } message_of;
@@ -259,17 +311,6 @@ typedef struct {
     const tank_r_enumerator *codes;
     size_t code_count;
 } tank_r_errors;
-
-typedef struct {
-    const char *name;
-    int position;
-} tank_r_result;
-
-typedef struct {
-    enum { TANK_R_NO_EFFECT, TANK_R_LETS_GO, TANK_R_ENDS_ARGUMENT, TANK_R_ENDS_CURRENT, TANK_R_ENDS_SOME } does;
-    int position, pool;
-    const tank_r_context *context;
-} tank_r_effect;
 
 /* Makes the call itself. `arguments` holds the address of each argument. */
 typedef void tank_r_caller(tank_r_address function, void *result, void **arguments);
@@ -289,43 +330,32 @@ struct tank_r_function {
     const char *name;
     tank_r_symbol symbol;
     tank_r_caller *caller;
-    const tank_r_parameter *parameters;
-    int count;
-    const tank_r_result *results;
-    int result_count, results_as_vector;
-
     const tank_r_errors *errors;
-    int status, retries;
-    tank_r_codes answers;
-    tank_r_function *detail;
-    int detail_of;
-
-    const tank_r_amount *query;
-    tank_r_codes tolerated;
-    const tank_r_effect *effects;
-    unsigned steps; /* worked out on first use */
+    int status, returned; /* slots; `returned` is also the number of C's parameters */
+    int slot_count, result_count, results_as_vector;
+    const tank_r_slot *slots;
+    const int *to_set_up; /* the slots that are more than a small value or cell of zeros; NULL if there are none */
+    const tank_r_output *results;
+    const tank_r_step *steps;
 };
 
-#define TANK_R_COUNT_OF(type, ...) ((int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)))
-#define TANK_R_PARAMETERS(n) .count = n, .parameters = (const tank_r_parameter[n + 1])
-#define TANK_R_RESULTS(...) \
-    .result_count = TANK_R_COUNT_OF(tank_r_result, __VA_ARGS__), .results = (const tank_r_result[]){__VA_ARGS__}
-#define TANK_R_EFFECTS(...) .effects = (const tank_r_effect[]){__VA_ARGS__, {TANK_R_NO_EFFECT, 0, 0, NULL}}
+#define TANK_R_SLOTS(n) .slot_count = n, .slots = (const tank_r_slot[n])
+#define TANK_R_RESULTS(n) .result_count = n, .results = (const tank_r_output[n])
+#define TANK_R_STEPS .steps = (const tank_r_step[])
 
 /* C has no closures, so without a user-data pointer each live R function needs an entry point of its own. */
-#define TANK_R_SLOTS 16
-#define TANK_R_ONE_SLOT(X) X(0)
-#define TANK_R_EACH_SLOT(X)                                                                          \
+#define TANK_R_MOST_ENTRIES 16
+#define TANK_R_ONE_ENTRY(X) X(0)
+#define TANK_R_EVERY_ENTRY(X)                                                                        \
     X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 
 struct tank_r_callback {
-    tank_r_function signature;
-    enum { TANK_R_DURING_CALL, TANK_R_ONCE, TANK_R_WHILE_KEPT, TANK_R_FOREVER } scope;
+    tank_r_function signature; /* its results are what the R function is given, and it has no steps */
+    enum { TANK_R_DURING_CALL, TANK_R_ONCE, TANK_R_WHILE_KEPT, TANK_R_FOREVER } life;
     uint64_t on_error;
-    int position;  /* its own, among the function's parameters */
-    int user_data; /* among its own parameters; TANK_R_NOWHERE if it uses slots */
+    int user_data; /* among its own slots; TANK_R_NOWHERE if it has every entry point */
     const tank_r_address *entries;
-    SEXP slots;
+    SEXP occupants; /* a weak reference to the closure behind each entry point */
 };
 
 typedef struct {
@@ -352,7 +382,7 @@ TANK_R_SHARED tank_r_type tank_r_type_void, tank_r_type_bool, tank_r_type_char, 
 
 TANK_R_SHARED SEXP tank_r_invoke(tank_r_function *function, const SEXP *arguments);
 TANK_R_SHARED SEXP tank_r_access(tank_r_variable *variable, SEXP value);
-TANK_R_SHARED void tank_r_call_back(tank_r_callback *callback, int slot, void *result, void **arguments);
+TANK_R_SHARED void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void **arguments);
 
 #define TANK_R_ROUTINE(name, function, count) {name, (DL_FUNC)(tank_r_address)function, count}
 

@@ -1,0 +1,7 @@
+//! What the package declares besides its functions: C's tables, and R's objects for constants and types.
+
+mod tables;
+mod values;
+
+pub use tables::{TablesC, converters};
+pub use values::ValuesR;

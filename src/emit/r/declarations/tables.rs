@@ -1,0 +1,41 @@
+//! The tables of types, handles, contexts and errors, and the converters that hand-written C gets.
+
+use crate::api::{Api, CodeSource, ContextId, ErrorId, Failure, HandleId, MessageArgument};
+use crate::c::Type;
+use crate::emit::Job;
+use crate::emit::r::names::{Names, class};
+use crate::emit::r::options::{Options, TARGET};
+use crate::emit::r::syntax::{c_bits, c_stored, c_string, identifier};
+use crate::emit::r::types::{Contents, Measure, Symbol, Table, field_name, original_handle, redeclare};
+use askama::Template;
+use std::collections::BTreeMap;
+
+#[derive(Template)]
+#[template(path = "r/src/tables.c.txt")]
+pub struct TablesC<'a> {
+    pub job: &'a Job<'a, Options>,
+    pub api: &'a Api,
+    pub names: &'a Names<'a>,
+    pub table: &'a Table,
+    /// The type of each context.
+    pub contexts: &'a [Symbol],
+}
+
+/// The two macros that convert one named type.
+pub struct Converter<'a> {
+    pub entry: &'a str,
+    /// The C type, with room for a declarator's `*` after it.
+    pub ty: String,
+}
+
+/// By their part of the macros' names.
+pub fn converters<'a>(api: &Api, names: &Names, table: &'a Table) -> BTreeMap<String, Converter<'a>> {
+    let converter = |ty: Type| {
+        let (spelling, passed) = (api.c.spell(&ty), redeclare::passed(&api.c, &ty));
+        matches!(passed, Type::Scalar(_) | Type::Pointer { .. } | Type::Record(_)).then(|| {
+            let ty = redeclare::declare(api, &names.prefix, &passed, "");
+            (identifier(&spelling), Converter { entry: &table.named[&spelling], ty })
+        })
+    };
+    api.types.iter().map(|ty| ty.ty()).filter(|ty| api.c.layout(ty).is_some()).filter_map(converter).collect()
+}

@@ -1,0 +1,9 @@
+//! The package's files.
+
+mod assembly;
+mod merge;
+mod metadata;
+mod runtime;
+mod sources;
+
+pub use assembly::assemble;
