@@ -20,7 +20,7 @@ end
 
 "`x` as `ccall` converts it for a parameter that is declared as a `T`, for a wrapper that needs that sooner."
 @inline function argument(::Type{T}, x) where {T}
-    passed(T) <: Argument && return hold(T, x)
+    passed(T) <: Argument && return hold(T, check_open(x))
     return T <: Record ? coerce(T, x) : cconvert(T, x)
 end
 
@@ -230,11 +230,10 @@ end
     return x
 end
 
-"`x`, which must be a handle of this kind that is not freed, C's own value for one, or NULL."
+"`x`, which must be a handle of this kind, C's own value for one, or NULL."
 @inline function check_handle(kind::Symbol, x)
     is_wrong = x isa Wrapper ? kind_name(x) !== kind : x isa Union{AbstractArray,AbstractString,Base.RefValue}
     is_wrong && wrong_handle(kind, x)
-    x isa Wrapper && !isopen(x) && use_after_free(x)
     return x
 end
 

@@ -30,7 +30,8 @@ end
 @testset "a bad argument is refused before anything is changed" begin
     outer = crate_new()
     inner = crate_inside(outer)
-    @test_throws InexactError crate_free_after(outer, 2^40)
+    @test_throws InexactError crate_free_after(outer, 2^40, nothing)
+    @test_throws "freed" crate_free_after(outer, 1, dock_new(identity))
     @test isopen(outer) && isopen(inner)
     @test_throws InexactError Crates.notify(() -> nothing, 0.5)
     @test isempty(Crates.Runtime.ROOTED_CALLBACKS)

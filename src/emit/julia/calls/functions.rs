@@ -5,10 +5,11 @@ use super::raw::Raw;
 use super::steps::Body;
 use super::wrapper::{DoBlock, Wrapper};
 use crate::api::{Function, FunctionId, Item, Linkage, Meaning, TypeId};
+use crate::emit::julia::declarations::OneLine;
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::names::{Locals, is_in_base};
 use crate::emit::julia::options::TARGET;
-use crate::emit::julia::syntax::{Source, is_separator, quoted};
+use crate::emit::julia::syntax::{Snippet, is_separator, quoted};
 use crate::emit::julia::types::{Convention, Model, convention, innermost, is_on_host, points_at_one};
 use crate::lower::{Given, Slot, Storage};
 use crate::parallel;
@@ -22,9 +23,9 @@ pub enum Outcome {
 }
 
 pub struct Defined {
-    pub raw: Source,
+    pub raw: Snippet,
     /// None if it would add nothing to the raw function.
-    pub wrapper: Option<Source>,
+    pub wrapper: Option<Snippet>,
     pub signature: String,
     pub through_shim: bool,
     pub has_carrier: bool,
@@ -94,7 +95,9 @@ fn needs_type(model: &Model, slot: &Slot, name: &str) -> bool {
             _ => {}
         }
     }
-    types.extend(if let Storage::Span(span) = &slot.storage { Some(Some(TypeId::Record(span.record))) } else { None });
+    if let Storage::Span(span) = &slot.storage {
+        types.push(Some(TypeId::Record(span.record)));
+    }
     types.into_iter().flatten().any(|ty| model.names.of_type(ty) == name)
         || slot.replacement.get(TARGET).is_some_and(|text| text.split(is_separator).any(|word| word == name))
         || slot.callback().is_some_and(|callback| callback.slots.iter().any(|inner| needs_type(model, inner, name)))
@@ -111,11 +114,11 @@ fn define(model: &Model, id: FunctionId, convention: Option<&Convention>) -> Def
 
     // Without this, a function that is called like one of Base's types would add to its constructor.
     let name = model.names.of(Item::Function(id));
-    let declaration = if is_in_base(name) { format!("function {name} end\n\n") } else { String::new() };
+    let declaration = if is_in_base(name) { OneLine::Function { name }.to_string() + "\n\n" } else { String::new() };
     let documented = declaration.clone() + &docstring(&raw, wrapper.as_ref(), &signature);
     let (raw, wrapper) = match wrapper {
-        Some(wrapper) => (Source::new(declaration, raw), Some(Source::new(documented, wrapper))),
-        None => (Source::new(documented, raw), None),
+        Some(wrapper) => (Snippet::new(declaration, raw), Some(Snippet::new(documented, wrapper))),
+        None => (Snippet::new(documented, raw), None),
     };
     let mut passed = convention.iter().flat_map(|convention| convention.parameters.iter().chain([&convention.result]));
     let has_carrier = passed.any(|passing| passing.carrier().is_some());

@@ -61,7 +61,7 @@ impl<'a> Body<'a> {
             plan.ops().any(|op| matches!(op, Op::PrepareToFree(_) | Op::Install(_)) && !is_silent(plan, op));
         let conversion = |(id, slot): (SlotId, &Slot)| match slot.given {
             Given::Never => String::new(),
-            _ => Argument { variables: &variables, id, slot, is_urgent }.to_string(),
+            _ => Argument { variables: &variables, id, slot, is_urgent: is_urgent && !plan.frees(id) }.to_string(),
         };
         let conversions = plan.parameters().map(conversion).collect();
         Self { id, plan, variables, conversions, results, errno, failure, doomed, previous }

@@ -22,7 +22,7 @@ pub struct Variables<'a> {
 
 #[derive(Template)]
 #[template(path = "julia/calls/size.jl.txt")]
-pub struct Count<'a> {
+pub struct Measure<'a> {
     variables: &'a Variables<'a>,
     size: &'a Size,
 }
@@ -72,8 +72,8 @@ impl<'a> Variables<'a> {
         found.map(|(_, name)| quoted(&name)).unwrap_or_default()
     }
 
-    pub fn size(&'a self, size: &'a Size) -> Count<'a> {
-        Count { variables: self, size }
+    pub fn size(&'a self, size: &'a Size) -> Measure<'a> {
+        Measure { variables: self, size }
     }
 
     pub fn output(&'a self, output: &'a Output) -> Delivered<'a> {
@@ -135,7 +135,7 @@ impl Read<'_> {
     }
 }
 
-impl Count<'_> {
+impl Measure<'_> {
     /// Whether a slot cannot hold a number below zero once C has been called with it.
     fn is_unsigned(&self, slot: &SlotId) -> bool {
         let unit = &self.variables.model.api.c;

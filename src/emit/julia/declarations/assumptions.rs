@@ -2,7 +2,7 @@
 
 use crate::api::{Constant, Item, TypeId};
 use crate::c::{self, Scalar, System};
-use crate::emit::julia::syntax::{Source, symbol};
+use crate::emit::julia::syntax::{Snippet, symbol};
 use crate::emit::julia::types::{Model, Shape, is_ordinary};
 use askama::Template;
 
@@ -17,7 +17,7 @@ struct Assumptions<'a> {
     layouts: Vec<(&'a str, u64, &'a [c::Field])>,
 }
 
-pub fn assumptions(model: &Model) -> Source {
+pub fn assumptions(model: &Model) -> Snippet {
     let (api, unit) = (model.api, &model.api.c);
     let is_wide = |constant: &Constant| {
         matches!(unit.scalar(&constant.value.ty), Some(Scalar::Size | Scalar::UnsignedLong | Scalar::Long))
@@ -42,5 +42,5 @@ pub fn assumptions(model: &Model) -> Source {
             .any(|ty| !is_ordinary(unit, &model.shapes, ty)),
         layouts: api.types.iter().filter_map(layout).collect(),
     };
-    Source::new(String::new(), view)
+    Snippet::new(String::new(), view)
 }

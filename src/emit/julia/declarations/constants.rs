@@ -4,7 +4,7 @@ use super::definition::{Definition, constant};
 use crate::api::{self, Constant, Item, Meaning};
 use crate::c::{Literal, Scalar, Type};
 use crate::emit::julia::docs::Docstring;
-use crate::emit::julia::syntax::{Source, call, string, symbol};
+use crate::emit::julia::syntax::{Snippet, call, string, symbol};
 use crate::emit::julia::types::{Model, flexible_element};
 use askama::Template;
 
@@ -27,7 +27,7 @@ pub fn constants(model: &Model) -> Vec<Definition> {
             Item::Variable(index) => {
                 let variable = &api.variables[index];
                 let element = flexible_element(&api.c, &variable.value.ty);
-                Source::new(doc(), Variable { model, name, variable, element })
+                Snippet::new(doc(), Variable { model, name, variable, element })
             }
             _ => return None,
         };

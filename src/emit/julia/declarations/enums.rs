@@ -4,7 +4,7 @@ use super::definition::{Definition, borrowed, constant, import};
 use crate::api::{Item, TypeId};
 use crate::c::{self, EnumId};
 use crate::emit::julia::docs::{Docstring, comment};
-use crate::emit::julia::syntax::{Source, call};
+use crate::emit::julia::syntax::{Snippet, call};
 use crate::emit::julia::types::Model;
 use askama::Template;
 
@@ -23,7 +23,7 @@ pub fn enums(model: &Model) -> Vec<Definition> {
         if model.is_own(TypeId::Enum(id)) && !model.is_plain_enum(id) {
             // Only a comment makes one of its lines long, and that belongs beside its enumerator.
             let text = Enum { model, id, docstring: Docstring::of(model, item).literal(model) }.to_string() + "\n";
-            definitions.push((item, Source { text, is_block: true }));
+            definitions.push((item, Snippet { text, is_block: true }));
         } else {
             definitions.extend(constants(model, id).map(|source| (item, source)));
         }
@@ -32,7 +32,7 @@ pub fn enums(model: &Model) -> Vec<Definition> {
 }
 
 /// An enum as another name for a type, and a constant for each enumerator.
-fn constants(model: &Model, id: EnumId) -> impl Iterator<Item = Source> {
+fn constants(model: &Model, id: EnumId) -> impl Iterator<Item = Snippet> {
     let (ty, facts) = (TypeId::Enum(id), &model.api.c[id]);
     let name = model.names.of_type(ty);
     let first = borrowed(model, ty).unwrap_or_else(|| constant(String::new(), name, &model.scalar(&facts.integer)));
@@ -48,7 +48,7 @@ fn constants(model: &Model, id: EnumId) -> impl Iterator<Item = Source> {
     }))
 }
 
-fn imported_enumerator(model: &Model, id: EnumId, index: usize) -> Option<Source> {
+fn imported_enumerator(model: &Model, id: EnumId, index: usize) -> Option<Snippet> {
     let from = model.api[id].named.imported.filter(|_| model.replacement(TypeId::Enum(id)).is_none())?;
     let TypeId::Enum(there) = from.ty else { return None };
     let used = model.job.used[from.package].api;

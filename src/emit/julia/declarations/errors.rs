@@ -2,7 +2,7 @@
 
 use crate::api::{CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, MessageArgument, Name, TypeId};
 use crate::emit::julia::names::Locals;
-use crate::emit::julia::syntax::{Source, call, symbol, tuple};
+use crate::emit::julia::syntax::{Snippet, call, symbol, tuple};
 use crate::emit::julia::types::Model;
 use askama::Template;
 
@@ -16,10 +16,10 @@ struct Errors<'a> {
     errno: String,
 }
 
-pub fn errors(model: &Model) -> Option<Source> {
+pub fn errors(model: &Model) -> Option<Snippet> {
     let (mut locals, _) = Locals::new(&model.names, std::iter::empty(), |_| true);
     let [status, code, errno] = ["status", "code", "errno"].map(|name| locals.fresh(name));
-    (!model.api.errors.is_empty()).then(|| Source::new(String::new(), Errors { model, status, code, errno }))
+    (!model.api.errors.is_empty()).then(|| Snippet::new(String::new(), Errors { model, status, code, errno }))
 }
 
 impl Errors<'_> {

@@ -2,7 +2,7 @@
 
 use crate::api::{self, DistinctBase, HandleId};
 use crate::emit::julia::docs::Docstring;
-use crate::emit::julia::syntax::{Source, call, symbol};
+use crate::emit::julia::syntax::{Snippet, call, symbol};
 use crate::emit::julia::types::Model;
 use crate::lower::Storage;
 use askama::Template;
@@ -21,12 +21,12 @@ struct Kinds<'a> {
     model: &'a Model<'a>,
 }
 
-pub fn handles(model: &Model) -> Vec<Source> {
+pub fn handles(model: &Model) -> Vec<Snippet> {
     let api = model.api;
     let distincts = api.distincts.iter().zip(&model.names.distincts).map(|(distinct, name)| {
         let docstring = Docstring { signature: &call(name, ["value"]), summary: &distinct.doc, ..Docstring::default() };
-        Source::new(docstring.literal(model), Distinct { model, name, distinct })
+        Snippet::new(docstring.literal(model), Distinct { model, name, distinct })
     });
     let has_kinds = !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.free.is_some());
-    distincts.chain(has_kinds.then(|| Source::new(String::new(), Kinds { model }))).collect()
+    distincts.chain(has_kinds.then(|| Snippet::new(String::new(), Kinds { model }))).collect()
 }

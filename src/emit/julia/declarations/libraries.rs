@@ -1,6 +1,6 @@
 //! Where the raw module looks for symbols.
 
-use crate::emit::julia::syntax::{Source, string, strings, tuple};
+use crate::emit::julia::syntax::{Snippet, string, strings, tuple};
 use crate::emit::julia::types::Model;
 use askama::Template;
 
@@ -11,8 +11,8 @@ struct Libraries<'a> {
     has_shim: bool,
 }
 
-pub fn libraries(model: &Model, has_shim: bool) -> Source {
-    Source::new(String::new(), Libraries { model, has_shim })
+pub fn libraries(model: &Model, has_shim: bool) -> Snippet {
+    Snippet::new(String::new(), Libraries { model, has_shim })
 }
 
 fn any_is_relative(paths: &[String]) -> bool {

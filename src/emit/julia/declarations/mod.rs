@@ -12,7 +12,7 @@ mod records;
 
 pub use assumptions::assumptions;
 pub use constants::constants;
-pub use definition::Definition;
+pub use definition::{Definition, OneLine};
 pub use enums::enums;
 pub use errors::errors;
 pub use handles::handles;

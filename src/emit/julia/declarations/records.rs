@@ -5,7 +5,7 @@ use crate::api::{Item, Meaning, TypeId};
 use crate::c::{self, RecordId, Type};
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::names;
-use crate::emit::julia::syntax::{Source, quoted, symbol};
+use crate::emit::julia::syntax::{Snippet, quoted, symbol};
 use crate::emit::julia::types::{Known, MOST_ALIGNMENT, Model, Shape, flexible_element, innermost};
 use askama::Template;
 
@@ -36,18 +36,18 @@ enum Place {
     Bits(u64, u32),
 }
 
-pub fn record(model: &Model, id: RecordId, known: Known) -> Source {
+pub fn record(model: &Model, id: RecordId, known: Known) -> Snippet {
     let (item, facts) = (Item::Type(TypeId::Record(id)), &model.api.c[id]);
     let (name, shape) = (model.names.of(item), &model.shapes[id]);
     if facts.layout.is_none() {
-        return Source::new(Docstring::of(model, item).literal(model), OneLine::Opaque { name });
+        return Snippet::new(Docstring::of(model, item).literal(model), OneLine::Opaque { name });
     }
     let (members, names) = (model.api.c.members(id), names::members(model.api, id));
     let named = || names.iter().map(String::as_str).zip(&members);
     let docstring =
         Docstring::of(model, item).list("Members", named().map(|(name, each)| (name, &*each.field.doc.summary)));
     let members = named().map(|(name, each)| member(model, name, each, shape, known)).collect();
-    Source::new(docstring.literal(model), Record { model, name, facts, shape, members })
+    Snippet::new(docstring.literal(model), Record { model, name, facts, shape, members })
 }
 
 fn member<'a>(model: &Model, name: &'a str, member: &c::Member, shape: &Shape, known: Known) -> Member<'a> {

@@ -6,7 +6,7 @@ use crate::api::Item;
 use crate::diag::Result;
 use crate::emit::julia::docs::{self, Docstring};
 use crate::emit::julia::options::Pointers;
-use crate::emit::julia::syntax::{Source, legal, listed, map_words, stacked, string};
+use crate::emit::julia::syntax::{Snippet, legal, listed, map_words, stacked, string};
 use crate::emit::julia::types::{Model, is_on_host};
 use crate::emit::julia::{declarations, names};
 use crate::emit::{self, Package, shim};
@@ -94,7 +94,7 @@ fn runtime(model: &Model) -> Files {
 }
 
 /// A file for each group of functions, and then one for everything that is retired.
-fn grouped<'a>(model: &Model, sources: impl Iterator<Item = (Item, &'a Source)>) -> Files {
+fn grouped<'a>(model: &Model, sources: impl Iterator<Item = (Item, &'a Snippet)>) -> Files {
     let (mut current, mut retired) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for (item, source) in sources {
         let notes = model.api.notes_of(item);
@@ -158,7 +158,7 @@ fn root(model: &Model, contents: &Contents) -> Files {
     let taken = listed(&format!("using .{}:", names.raw), taken);
     let remarks = format!("\nThe C API itself is in `{}.{}`.\n", names.module, names.raw);
     let docstring = Docstring { summary: &api.about.description, remarks, ..Docstring::default() }.literal(model);
-    let source = Source::new(docstring, Root { model, used: project::used(model), taken, includes: &files });
+    let source = Snippet::new(docstring, Root { model, used: project::used(model), taken, includes: &files });
     files.push((format!("{}.jl", names.module), source.text));
     files
 }

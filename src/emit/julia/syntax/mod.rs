@@ -1,9 +1,9 @@
 //! What Julia's grammar asks of names, literals and lines.
 
 mod expressions;
-mod source;
+mod snippets;
 mod tokens;
 
 pub use expressions::*;
-pub use source::*;
+pub use snippets::*;
 pub use tokens::*;

@@ -15,12 +15,12 @@ pub enum Shape {
     /// A struct with C's fields.
     Plain,
     /// A struct that holds only its bytes, with C's members as properties.
-    Overlay(Words),
+    Overlay(Backing),
 }
 
 /// Words as wide as a record's alignment.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Words {
+pub struct Backing {
     pub word: u64,
     pub count: u64,
     /// Which words are floating-point numbers, so that the record travels in C's registers. Empty if none is.
@@ -76,7 +76,7 @@ impl Shapes {
     fn decide(&mut self, api: &Api, id: RecordId) {
         if let (None, Some(layout)) = (&self.0[id.0], api.c[id].layout) {
             let natural = self.natural_layout(api, &api.c[id]) == Some(layout);
-            let storage = || Shape::Overlay(Words::new(&api.c, &Type::Record(id), layout));
+            let storage = || Shape::Overlay(Backing::new(&api.c, &Type::Record(id), layout));
             self.0[id.0] = Some(if natural { Shape::Plain } else { storage() });
         }
     }
@@ -131,7 +131,7 @@ pub fn is_system_v(platform: &Platform) -> bool {
     platform.architecture == "x86_64" && platform.system != System::Windows
 }
 
-impl Words {
+impl Backing {
     pub fn new(unit: &c::Unit, ty: &Type, layout: Layout) -> Self {
         let word = layout.align.clamp(1, MOST_ALIGNMENT);
         let count = layout.size / word;
@@ -189,7 +189,7 @@ fn collect_leaves<'a>(
     unit: &c::Unit,
     ty: &Type,
     offset: u64,
-    storage: &dyn Fn(RecordId) -> Option<&'a Words>,
+    storage: &dyn Fn(RecordId) -> Option<&'a Backing>,
     leaves: &mut Vec<Leaf>,
 ) {
     let size_of = |ty| unit.layout(ty).map_or(0, |layout| layout.size);

@@ -1,6 +1,6 @@
 //! C's types, spelled in Julia.
 
-use super::layout::Words;
+use super::layout::Backing;
 use super::model::Model;
 use crate::api::{DistinctBase, Meaning, Space, TypeId, Value};
 use crate::c::{self, EnumId, Scalar, Type};
@@ -36,7 +36,7 @@ impl Spelling<'_> {
     /// What stores a value that Julia can make nothing of.
     fn words(&self) -> Option<String> {
         let unit = &self.model.api.c;
-        unit.layout(self.ty).map(|layout| Words::new(unit, self.ty, layout).spelling())
+        unit.layout(self.ty).map(|layout| Backing::new(unit, self.ty, layout).spelling())
     }
 }
 

@@ -1279,6 +1279,7 @@ tank_status tank_when_done(tank_t tank, void (*done)(void *user), void *user)
 """
 function tank_when_done(tank, done)
     Runtime.check_handle(:tank_t, tank)
+    Runtime.check_open(tank)
     Runtime.check_not_null(:tank, tank)
     Runtime.check_not_null(:done, done)
     done = Runtime.callback(

@@ -16,6 +16,7 @@ size_in_bytes(x::Foreign) = size_in_bytes(x.value)
 
 "How many values of type `T` fit in `x`; `nothing` if it is absent."
 count_of(::Type{T}, x) where {T} = x === nothing ? nothing : size_in_bytes(x)::Int ÷ max(sizeof(T), 1)
+count_of(::Type{T}, x::Array{T}) where {T} = length(x)
 
 "The one length that several arrays must have. Those that are absent do not count."
 function common_length(; lengths...)

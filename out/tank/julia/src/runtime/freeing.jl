@@ -143,7 +143,7 @@ function prepare_to_free(arguments::Pair{Symbol}...)
     @nospecialize
     doomed, resources = Doomed[], Set{Resource}()
     for (name, given) in arguments, x in each_given(given)
-        x isa Wrapper && !isopen(x) && use_after_free(x)
+        check_open(x)
         is_null(x) && continue
         id = key(name, x)::Key
         resource = own_resource(id, x)::Resource

@@ -110,10 +110,13 @@ Base.isopen(x::Wrapper) = !x.resource.freed
 
 @noinline use_after_free(x) = throw(ArgumentError("$x cannot be used, as it has been freed"))
 
-@inline function Base.getindex(x::Wrapper)
-    isopen(x) || use_after_free(x)
-    return x.value
+"`x`, which must not have been freed."
+@inline function check_open(x)
+    x isa Wrapper && !isopen(x) && use_after_free(x)
+    return x
 end
+
+@inline Base.getindex(x::Wrapper) = check_open(x).value
 
 "Whether freeing `x` is up to this wrapper."
 is_owned(x::Wrapper) = x.owner && x.resource.owned && isopen(x)

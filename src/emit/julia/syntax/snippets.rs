@@ -16,13 +16,13 @@ pub const STYLE: Style = Style {
 };
 
 /// One declaration, laid out.
-pub struct Source {
+pub struct Snippet {
     pub text: String,
     /// It is more than one statement on one line, so blank lines set it apart.
     pub is_block: bool,
 }
 
-impl Source {
+impl Snippet {
     /// `docstring` is left as it is, and the long lines of `code` are broken.
     pub fn new(docstring: String, code: impl Display) -> Self {
         let (mut text, code) = (docstring, code.to_string());
@@ -44,7 +44,7 @@ fn write_line(out: &mut String, line: &str) {
 }
 
 /// Declarations one after another.
-pub fn stacked<'a>(sources: impl IntoIterator<Item = &'a Source>) -> String {
+pub fn stacked<'a>(sources: impl IntoIterator<Item = &'a Snippet>) -> String {
     let (mut text, mut after_block) = (String::new(), false);
     for source in sources {
         if !text.is_empty() && (source.is_block || after_block) {
