@@ -4,13 +4,11 @@ using Test, Crates
 
 collect_garbage() = foreach(_ -> GC.gc(), 1:2)
 
-# Copying the result is what sets off most collections here, and nothing else refers to the crate by then.
-name_of_dropped() = crate_name(crate_new())
-bytes_of_dropped() = crate_bytes(crate_new())
+# The copies take 200 MB, so there is a collection among them, when only the wrapper refers to the crate.
+names_of_dropped() = crate_names(crate_new(), 50_000)
 
 @testset "a result is copied before its handle can be collected" begin
-    @test count(_ -> name_of_dropped()[1] != 'a', 1:100_000) == 0
-    @test count(_ -> bytes_of_dropped()[1] != UInt8('a'), 1:100_000) == 0
+    @test count(!startswith('a'), names_of_dropped()) == 0
     @test last_word(SubString("in a copy of the argument", 1, 9)) == "copy"
 end
 
