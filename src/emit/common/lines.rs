@@ -29,6 +29,8 @@ pub enum Lists {
     /// The bracket starts a new line, and if that is still too long each item gets its own. A long name is broken
     /// after a dot.
     Stacked,
+    /// Likewise, but each line takes as many items, and as many parts of a construct, as fit.
+    Packed,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,11 +83,11 @@ impl Style {
         let (arena, mut broken) = (Arena::new(), String::with_capacity(2 * code.len()));
         // Writing to a string cannot fail.
         let _ = self.construct(&arena, code).render_fmt(self.width.saturating_sub(indent), &mut broken);
-        for line in broken.lines() {
+        for (number, line) in broken.lines().enumerate() {
             let text = line.trim();
             let wanted = indent + line.len() - line.trim_start().len();
-            // A name that cannot be broken gives up its place instead, if that makes it fit.
-            let room = self.width.checked_sub(text.len()).filter(|room| *room < wanted && *room >= 3);
+            // A name that cannot be broken gives up its place if that makes it fit, unless it starts the construct.
+            let room = self.width.checked_sub(text.len()).filter(|room| number > 0 && *room < wanted && *room >= 3);
             push_line(out, room.map_or(wanted, |room| room / 3 * 3), &[text]);
         }
     }
@@ -127,7 +129,8 @@ impl Style {
             };
             let ends = spaces[1..].iter().copied().chain([code.len()]);
             let parts = spaces.iter().zip(ends).map(|(space, end)| self.construct(arena, &code[space + 1..end]));
-            let rest = arena.concat(parts.map(|part| arena.line().append(part)));
+            let parts = parts.map(|part| arena.line().append(part));
+            let rest = arena.concat(parts.map(|part| if self.lists == Lists::Packed { part.group() } else { part }));
             return self.construct(arena, &code[..spaces[0]]).append(rest.nest(step)).group();
         }
         let [opening, closing] = self
@@ -135,7 +138,7 @@ impl Style {
             .map(|brackets| outer.iter().copied().filter(|at| brackets.as_bytes().contains(&code.as_bytes()[*at])));
         match opening.zip(closing).filter(|(open, close)| open < close).max_by_key(|(open, close)| close - open) {
             Some((open, close)) => self.list(arena, code, open, close),
-            None if self.lists == Lists::Stacked => name(arena, code, &outer).nest(step),
+            None if self.lists != Lists::Filled => name(arena, code, &outer).nest(step),
             None => arena.text(code),
         }
     }
@@ -172,7 +175,7 @@ impl Style {
             let item = self.construct(arena, &code[start..end]).append(code.get(end..=end));
             all = all.append(match self.lists {
                 _ if start == 0 => item,
-                Lists::Filled => arena.line().append(item.group()).group(),
+                Lists::Filled | Lists::Packed => arena.line().append(item.group()).group(),
                 Lists::Stacked => arena.line().append(item),
             });
             start = end + 2;
@@ -248,6 +251,19 @@ mod tests {
     }
 
     #[test]
+    fn a_packed_list_fills_the_lines_below_its_name() {
+        let line = "function Add_Node (Graph : Graph_T; Dependencies : Graph_Node_Array_T; \
+                    Node_Params : Kernel_Node_Params) return Graph_Node_T is";
+        let expected = [
+            "   function Add_Node",
+            "     (Graph : Graph_T; Dependencies : Graph_Node_Array_T;",
+            "      Node_Params : Kernel_Node_Params) return Graph_Node_T",
+            "   is",
+        ];
+        assert_eq!(laid_out(&Style { lists: Lists::Packed, ..STACKED }, line), expected);
+    }
+
+    #[test]
     fn a_filled_list_breaks_between_items_but_not_in_strings() {
         let text = format!("\"{}\\\", \"", "a, ".repeat(20));
         let expected = ["   f(first_argument,", &format!("     {text},"), "     g(x, y), last_argument)"];
@@ -259,6 +275,12 @@ mod tests {
         let [first, second] = ["A", "B"].map(|letter| letter.repeat(50));
         let expected = [format!("   {first}."), format!("     {second};")];
         assert_eq!(laid_out(&STACKED, &format!("{first}.{second};")), expected);
+    }
+
+    #[test]
+    fn a_statement_keeps_its_place_however_long_its_first_name() {
+        let name = "A".repeat(75);
+        assert!(laid_out(&STACKED, &format!("      {name} := 1;"))[0].starts_with(&format!("         {name}")));
     }
 
     #[test]
