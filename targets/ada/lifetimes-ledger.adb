@@ -231,6 +231,9 @@ package body Binding_Root.Lifetimes.Ledger is
          Keeps := First.Next;
          Drop (First.Object);
          Support.Release (First.Copy);
+         if First.Tell /= null then
+            First.Tell (First.Data);
+         end if;
          Delete (First);
       end loop;
       Drop (Parent);

@@ -13,6 +13,12 @@ package body Binding_Root.Lifetimes is
    procedure Add (Holder : Key; Item : Kept_Access);
    --  Needs the lock
 
+   procedure Do_Nothing (Handle : System.Address) is null;
+
+   procedure Go_Back (Self : in out Claims);
+
+   procedure Settle (Self : in out Claims; Are_Freed : Boolean);
+
    ------------
    -- Owners --
    ------------
@@ -52,11 +58,11 @@ package body Binding_Root.Lifetimes is
          Free_In_C (Self.Object);
       end if;
       if Was /= Gone then
-         Freed (Self.Object);
+         Release (Self.Object);
       end if;
    exception
       when others =>
-         Freed (Self.Object);
+         Release (Self.Object);
          raise;
    end Close;
 
@@ -70,11 +76,12 @@ package body Binding_Root.Lifetimes is
    end Disown;
 
    procedure Adopt
-     (Self   : in out Owner'Class;
-      Rules  : Handle_Rules;
-      Handle : Storage_Array;
-      Parent : Key;
-      Size   : Word)
+     (Self     : in out Owner'Class;
+      Rules    : Handle_Rules;
+      Handle   : Storage_Array;
+      Parent   : Key;
+      Size     : Word;
+      Nullable : Boolean)
    is
       Own    : constant Key :=
         (Rules.Of_Kind, Support.Word_At (Handle'Address, Handle'Size));
@@ -82,7 +89,7 @@ package body Binding_Root.Lifetimes is
       Object : Ticket;
    begin
       Self.Empty := False;
-      if Rules.Nullable and then Own.Bits = 0 then
+      if (Nullable or else Rules.Nullable) and then Own.Bits = 0 then
          return;
       elsif Rules.Within /= null then
          Which := Rules.Within.Current.all;
@@ -92,7 +99,10 @@ package body Binding_Root.Lifetimes is
 
       --  A library that counts references may hand out one handle twice
 
-      if Object = null or else Object.Handle /= Own or else Object.Free /= null
+      if Object = null
+        or else Object.Handle /= Own
+        or else Object.Free /= null
+        or else Object.Claimed
       then
          Object := new Node'(Handle => Own, others => <>);
          Enter (Object);
@@ -122,24 +132,134 @@ package body Binding_Root.Lifetimes is
    -- Calls --
    -----------
 
-   function Freeing (Handle : Key) return Ticket is
+   function Key_Of
+     (Of_Kind : Kind; Handle : System.Address; Picture : String) return Key
+   is
+      Data : constant Storage_Array :=
+        Support.Without_Padding (Handle, Picture);
+   begin
+      return Key_Of (Of_Kind, Data'Address, Data'Length * System.Storage_Unit);
+   end Key_Of;
+
+   procedure Claim (Self : in out Claims; Handle : Key) is
       Object : Ticket;
    begin
       Lock;
       Object := Find (Handle);
-      if Object = null
-        or else Object.Handle /= Handle
-        or else Condemn (Object) = Gone
-      then
+      if Object = null or else Object.Handle /= Handle then
          Unlock;
-         return null;
+         return;
+      elsif Object.Claimed then
+         if Object.Was /= Unowned then
+            Unlock;
+            raise Support.Ownership_Error with "a handle would be freed twice";
+         end if;
+         Unlock;
+         return;
+      elsif Object.Within /= null then
+         if Self.Within /= null
+           and then (Self.Within /= Object.Within
+                     or else Self.Which /= Object.Which)
+         then
+            Unlock;
+            raise Support.Ownership_Error
+              with "the handles belong to different contexts";
+         end if;
+         Self.Within := Object.Within;
+         Self.Which := Object.Which;
       end if;
-      Unlock;
-      Dispose_Children (Object);
-      return Object;
-   end Freeing;
 
-   procedure Freed (Item : Ticket) renames Ledger.Release;
+      --  While it is unowned, neither its parent nor a callback can free it
+
+      Object.Claimed := True;
+      Object.Was := Object.State;
+      Object.State := Unowned;
+      Object.References := Object.References + 1;
+      if Self.Last = null then
+         Self.First := Object;
+      else
+         Self.Last.Next_Claimed := Object;
+      end if;
+      Self.Last := Object;
+      Unlock;
+   end Claim;
+
+   procedure Free_Children (Self : Claims) is
+      Object : Ticket := Self.First;
+   begin
+      while Object /= null loop
+         Dispose_Children (Object);
+         Object := Object.Next_Claimed;
+      end loop;
+   end Free_Children;
+
+   procedure Enter_Context (Self : in out Claims) is
+   begin
+      if Self.Within /= null then
+         Self.Before := Self.Within.Current.all;
+         if Self.Before /= Self.Which then
+            Self.Within.Enter (Self.Which);
+            Self.Is_Away := True;
+         end if;
+      end if;
+   end Enter_Context;
+
+   procedure Go_Back (Self : in out Claims) is
+   begin
+      if Self.Is_Away then
+         Self.Is_Away := False;
+         Self.Within.Enter (Self.Before);
+      end if;
+   end Go_Back;
+
+   procedure Leave_Context (Self : in out Claims) is
+   begin
+      Go_Back (Self);
+   exception
+      when others =>
+         Freed (Self);
+         raise;
+   end Leave_Context;
+
+   procedure Settle (Self : in out Claims; Are_Freed : Boolean) is
+      Object   : Ticket;
+      Is_There : Boolean;
+      --  It may have gone with its parent or its context
+   begin
+      while Self.First /= null loop
+         Object := Self.First;
+         Lock;
+         Self.First := Object.Next_Claimed;
+         Object.Next_Claimed := null;
+         Object.Claimed := False;
+         Is_There := Object.State /= Gone;
+         if Is_There and then Are_Freed then
+            Object.Was := Condemn (Object);
+         elsif Is_There then
+            Object.State := Object.Was;
+         end if;
+         Unlock;
+         if Is_There and then Are_Freed then
+            Release (Object);
+         end if;
+         Drop (Object);
+      end loop;
+      Self.Last := null;
+   end Settle;
+
+   procedure Freed (Self : in out Claims) is
+   begin
+      Settle (Self, Are_Freed => True);
+   end Freed;
+
+   overriding procedure Finalize (Self : in out Claims) is
+   begin
+      Settle (Self, Are_Freed => False);
+      Go_Back (Self);
+   exception
+      when others =>
+         null;  --  Another exception is on its way
+   end Finalize;
 
    procedure Taken (Handle : Key; Taker : Key := No_Key) is
       Object : Ticket;
@@ -186,6 +306,36 @@ package body Binding_Root.Lifetimes is
       Unlock;
    end Keep;
 
+   procedure Keep
+     (Holder : Key; Into : Pool; Tell : Notice; Data : System.Address) is
+   begin
+      Lock;
+      Add (Holder, new Kept'(Into, Tell => Tell, Data => Data, others => <>));
+      Unlock;
+   end Keep;
+
+   function Copied
+     (Source : System.Address; Length, Each, Alignment : Word) return Copy
+   is
+      Data  : Support.Buffer;
+      First : aliased constant System.Address :=
+        Support.Copied (Data, Source, Length, Each, Alignment);
+      Bytes : constant Storage_Array (1 .. First'Size / System.Storage_Unit)
+        with Import, Address => First'Address;
+   begin
+      --  The block keeps its own memory, in a pool that no spec has
+
+      return Self : Copy do
+         Adopt
+           (Self.Held, (Memory, Do_Nothing'Access, True, True, null), Bytes,
+            No_Key, Length * Each, Nullable => False);
+         Keep (Self.Held.Object.Handle, 0, Data);
+      end return;
+   end Copied;
+
+   function Start (Self : Copy) return System.Address is
+     (Support.To_Address (Self.Held.Object.Handle.Bits));
+
    procedure Empty_Pool (Object : Ticket; From : Pool; Stale : out Ticket) is
       Rest, Item : Kept_Access;
    begin
@@ -224,11 +374,13 @@ package body Binding_Root.Lifetimes is
       Drop (Object);
    end Replace;
 
+   procedure Let_Go (Stale : Ticket) renames Release;
+
    procedure Let_Go (From : Pool; Holder : Key) is
       Stale : Ticket;
    begin
       Replace (Holder, From, Stale);
-      Freed (Stale);
+      Release (Stale);
    end Let_Go;
 
    procedure Let_Go (From : Pool) is
@@ -238,7 +390,7 @@ package body Binding_Root.Lifetimes is
          Stale : Ticket;
       begin
          Empty_Pool (Object, From, Stale);
-         Freed (Stale);
+         Release (Stale);
       end Visit;
    begin
       For_All (Visit'Access);
@@ -281,14 +433,17 @@ package body Binding_Root.Lifetimes is
       For_All (Visit'Access);
    end One_Ended;
 
-   procedure Require_Room (Start, Bytes : Word; Parameter : String) is
-      Block : Ticket;
+   procedure Require_Room
+     (Start : System.Address; Bytes : Word; Parameter : String)
+   is
+      Place : constant Word := Support.To_Word (Start);
+      Found : Ticket;
       Room  : Word := Unknown;
    begin
       Lock;
-      Block := Find ((Memory, Start));
-      if Block /= null and then Block.Size /= Unknown then
-         Room := Block.Size - (Start - Block.Handle.Bits);
+      Found := Find ((Memory, Place));
+      if Found /= null and then Found.Size /= Unknown then
+         Room := Found.Size - (Place - Found.Handle.Bits);
       end if;
       Unlock;
       if Room /= Unknown then

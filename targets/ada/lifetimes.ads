@@ -44,6 +44,19 @@ package Binding_Root.Lifetimes is
 
    No_Key : constant Key := (Memory, 0);
 
+   function Key_Of
+     (Of_Kind : Kind; Handle : System.Address; Bits : Word) return Key
+   is (Of_Kind, Support.Word_At (Handle, Bits));
+   --  For the handle that lies at this address
+
+   function Key_Of
+     (Of_Kind : Kind; Handle : System.Address; Picture : String) return Key;
+   --  Likewise for a record, as Support.Without_Padding takes it
+
+   function Block (Pointer : System.Address) return Key is
+     (Memory, Support.Word_At (Pointer, Standard'Address_Size));
+   --  For the memory that the pointer at this address points into
+
    type Context is record
       Current : not null access function return Word;
       Enter   : not null access procedure (Which : Word);
@@ -62,21 +75,31 @@ package Binding_Root.Lifetimes is
    end record;
 
    procedure Adopt
-     (Self   : in out Owner'Class;
-      Rules  : Handle_Rules;
-      Handle : System.Storage_Elements.Storage_Array;
-      Parent : Key;
-      Size   : Word);
+     (Self     : in out Owner'Class;
+      Rules    : Handle_Rules;
+      Handle   : System.Storage_Elements.Storage_Array;
+      Parent   : Key;
+      Size     : Word;
+      Nullable : Boolean);
 
    procedure Require_Open (Self : Owner'Class; Name : String) with Inline;
 
-   type Ticket is private;
+   type Claims is limited private;
+   --  The objects that a call is about to free. If that call is never made,
+   --  they are left as they were.
 
-   function Freeing (Handle : Key) return Ticket;
-   --  Before a call that frees Handle: frees its children
+   procedure Claim (Self : in out Claims; Handle : Key);
+   --  Raises Ownership_Error if it is owned and already claimed, or belongs to
+   --  another context than the others
 
-   procedure Freed (Item : Ticket);
-   --  After that call: lets go of its parent and of what it kept
+   procedure Free_Children (Self : Claims);
+
+   procedure Enter_Context (Self : in out Claims);
+
+   procedure Leave_Context (Self : in out Claims);
+
+   procedure Freed (Self : in out Claims);
+   --  Lets go of their parents and of what they kept
 
    procedure Taken (Handle : Key; Taker : Key := No_Key);
    --  Taker becomes its parent, if it has none
@@ -88,8 +111,26 @@ package Binding_Root.Lifetimes is
 
    procedure Keep (Holder : Key; Into : Pool; Item : in out Support.Buffer);
 
+   type Notice is access procedure (Data : System.Address);
+
+   procedure Keep
+     (Holder : Key; Into : Pool; Tell : Notice; Data : System.Address);
+   --  Calls Tell when the pool is emptied
+
+   type Copy is private;
+
+   function Copied
+     (Source : System.Address; Length, Each, Alignment : Word) return Copy;
+   --  A block that lives as long as the result does, or anything keeps it
+
+   function Start (Self : Copy) return System.Address;
+
+   type Ticket is private;
+
    procedure Replace (Holder : Key; From : Pool; Stale : out Ticket);
-   --  Empties a pool. What was in it lives until Freed (Stale).
+   --  Empties a pool. What was in it lives until Let_Go (Stale).
+
+   procedure Let_Go (Stale : Ticket);
 
    procedure Let_Go (From : Pool; Holder : Key);
 
@@ -100,7 +141,8 @@ package Binding_Root.Lifetimes is
    procedure One_Ended (Within : Context_Access);
    --  It is not known which, so none of their handles is safe to free
 
-   procedure Require_Room (Start, Bytes : Word; Parameter : String);
+   procedure Require_Room
+     (Start : System.Address; Bytes : Word; Parameter : String);
    --  Raises Constraint_Error if Start is in an owned block that is too short
 
 private
@@ -115,6 +157,8 @@ private
       From   : Pool;
       Object : Ticket;
       Copy   : Support.Buffer;
+      Tell   : Notice;
+      Data   : System.Address := System.Null_Address;
       Next   : Kept_Access;
    end record;
    pragma No_Heap_Finalization (Kept_Access);
@@ -134,7 +178,10 @@ private
       Within     : Context_Access;
       Which      : Word := 0;
       Keeps      : Kept_Access;
-      Parent, First_Child, Previous, Next : Ticket;
+      Claimed    : Boolean := False;
+      Was        : Status := Unowned;
+      --  Its state before it was claimed
+      Parent, First_Child, Previous, Next, Next_Claimed : Ticket;
    end record;
 
    type Owner is new Ada.Finalization.Controlled with record
@@ -145,5 +192,20 @@ private
 
    overriding procedure Adjust (Self : in out Owner);
    overriding procedure Finalize (Self : in out Owner);
+
+   type Claims is new Ada.Finalization.Limited_Controlled with record
+      First, Last : Ticket;
+      Within      : Context_Access;
+      Which       : Word := 0;
+      Before      : Word := 0;
+      Is_Away     : Boolean := False;
+      --  Whether Before must be entered again
+   end record;
+
+   overriding procedure Finalize (Self : in out Claims);
+
+   type Copy is record
+      Held : Owner;
+   end record;
 
 end Binding_Root.Lifetimes;

@@ -21,6 +21,8 @@ package body Binding_Root.Support is
 
    procedure Refuse (Parameter, Reason : String) with No_Return, No_Inline;
 
+   procedure Refuse_Size (Item : Word) with No_Return, No_Inline;
+
    procedure Each_Name
      (Names : String;
       Visit : not null access procedure (Code : Word; First, Last : Natural));
@@ -29,6 +31,11 @@ package body Binding_Root.Support is
    begin
       raise Constraint_Error with Parameter & " " & Reason;
    end Refuse;
+
+   function No_Strings return String_Array is (No_Index => <>);
+
+   function Is_Null (Items : Byte_Array) return Boolean is
+     (Items'First = No_Bytes'First and then Items'Last = No_Bytes'Last);
 
    function To_Bytes (Item : Data) return Byte_Array is
      (Bytes (Item'Address, Item'Size / System.Storage_Unit));
@@ -81,14 +88,6 @@ package body Binding_Root.Support is
       end return;
    end Without_Padding;
 
-   function Word_Of_Fields
-     (Object : System.Address; Picture : String) return Word
-   is
-      Data : constant Storage_Array := Without_Padding (Object, Picture);
-   begin
-      return Word_At (Data'Address, Data'Length * System.Storage_Unit);
-   end Word_Of_Fields;
-
    function Address_At (Pointer : System.Address) return System.Address is
      (To_Address (Word_At (Pointer, Standard'Address_Size)));
 
@@ -115,9 +114,41 @@ package body Binding_Root.Support is
       end if;
    end Require;
 
+   procedure Require (Is_Given : Boolean; Parameter : String) is
+   begin
+      if not Is_Given then
+         Refuse (Parameter, "must not be null");
+      end if;
+   end Require;
+
+   -----------
+   -- Sizes --
+   -----------
+
+   procedure Refuse_Size (Item : Word) is
+   begin
+      Refuse ("a size", "cannot be " & Decimal (Item));
+   end Refuse_Size;
+
+   function Size (Item : Word) return Word is
+   begin
+      if Item < 0 then
+         Refuse_Size (Item);
+      end if;
+      return Item;
+   end Size;
+
+   function Agreed (Known, Length : Word; Parameter : String) return Word is
+   begin
+      if Known /= Absent then
+         Require_Length (Length, Known, Parameter);
+      end if;
+      return Word'Max (Known, Length);
+   end Agreed;
+
    procedure Require_Length (Actual, Expected : Word; Parameter : String) is
    begin
-      if Actual /= Expected then
+      if Actual not in Expected | Absent then
          Refuse
            (Parameter,
             "has a length of " & Decimal (Actual) & ", but must have "
@@ -139,14 +170,11 @@ package body Binding_Root.Support is
    -- Strings --
    -------------
 
-   function Terminated
-     (Text : String; Parameter : String; Nullable : Boolean := False)
-      return String
-   is
+   function Terminated (Text : String; Parameter : String) return String is
       use type C.size_t;
       Small : constant := 4096;
    begin
-      if Nullable and then Is_Null (Text) then
+      if Is_Null (Text) then
          return No_String;
       elsif Length_Of (Text'Address, Text'Length) < Text'Length then
          Refuse (Parameter, "holds a NUL, where C would stop reading");
@@ -157,10 +185,10 @@ package body Binding_Root.Support is
       --  A concatenation is built on the primary stack, which it may overflow
 
       declare
-         Whole : Buffer;
+         Heap : Buffer;
       begin
-         Copy (Whole, Text'Address, Text'Length);
-         return Support.Text (Whole.First, Text'Length + 1);
+         Copy (Heap, Text'Address, Text'Length, 1, 1);
+         return Support.Text (Heap.First, Text'Length + 1);
       end;
    end Terminated;
 
@@ -174,42 +202,46 @@ package body Binding_Root.Support is
       return Text (To_Address (Item), Word (Length (Item)));
    end Value;
 
+   function Length_Before_Nul
+     (Source : System.Address; Most : Word) return Word
+   is (if Most = 0 then 0 else Word (Length_Of (Source, C.size_t (Most))));
+
+   ------------
+   -- Arrays --
+   ------------
+
    function Text (Source : System.Address; Length : Word) return String is
-      Data : constant String (1 .. Natural (Length))
+      Data : constant String (1 .. Last (Length))
         with Import, Address => Source;
    begin
-      if Source = System.Null_Address then
+      if Length = Absent then
          return No_String;
       end if;
       return Data;
    end Text;
 
-   function Length_Before_Nul
-     (Source : System.Address; Most : Word) return Word
-   is (if Most = 0 then 0 else Word (Length_Of (Source, C.size_t (Most))));
-
    function Bytes (Source : System.Address; Length : Word) return Byte_Array is
       Data : constant Byte_Array (1 .. Stream_Element_Offset (Length))
         with Import, Address => Source;
    begin
+      if Length = Absent then
+         return No_Bytes;
+      end if;
       return Data;
    end Bytes;
 
    function Strings
      (Source : System.Address; Length : Word) return String_Array
    is
-      Items : constant Address_Array (1 .. Natural (Length))
+      Items : constant Address_Array (1 .. Last (Length))
         with Import, Address => Source;
    begin
-      return Result : String_Array (Items'Range) do
+      return Result : String_Array (First (Length) .. Last (Length)) do
          for Index in Items'Range loop
             Result (Index) := +Value (To_Chars (Items (Index)));
          end loop;
       end return;
    end Strings;
-
-   function Length_At (Source : System.Address; Length : Word) return Word is
-     (if Source = System.Null_Address then 0 else Word'Max (0, Length));
 
    function Length_Before_Null (Source : System.Address) return Word is
       Length : Storage_Count := 0;
@@ -223,55 +255,75 @@ package body Binding_Root.Support is
       return Word (Length);
    end Length_Before_Null;
 
+   function Element
+     (Start : System.Address; Index, Each : Word) return System.Address
+   is (Start + Storage_Offset ((Index - 1) * Each));
+
    -------------
    -- Buffers --
    -------------
 
-   procedure Allocate
-     (Self : in out Buffer; Size : Word; Alignment : Word := 1)
-   is
+   procedure Allocate (Self : in out Buffer; Length, Each, Alignment : Word) is
       function Zeroed (Count, Size : C.size_t) return System.Address
         with Import, Convention => C, External_Name => "calloc";
+
+      Needed : constant Word := Size (Length) * Each;
    begin
-      if Size < 0 then
-         Refuse ("a buffer", "cannot have a size of " & Decimal (Size));
-      end if;
       Release (Self);
-      Self.Block := Zeroed (1, C.size_t (Size + Alignment + Pointer_Size));
+      Self.Block := Zeroed (1, C.size_t (Needed + Alignment + Pointer_Size));
       if Self.Block = System.Null_Address then
-         raise Storage_Error with "cannot allocate" & Size'Img & " bytes";
+         raise Storage_Error with "cannot allocate" & Needed'Img & " bytes";
       end if;
       Self.First :=
         Self.Block + Storage_Offset ((-To_Word (Self.Block)) mod Alignment);
+      Self.Elements := Length;
    end Allocate;
 
-   procedure Copy
-     (Self      : in out Buffer;
-      Source    : System.Address;
-      Size      : Word;
-      Alignment : Word := 1) is
+   function Allocated
+     (Self : in out Buffer; Each, Alignment : Word) return System.Address is
    begin
-      if Source /= System.Null_Address then
-         Allocate (Self, Size, Alignment);
-         Copy_Memory (Self.First, Source, C.size_t (Size));
+      Allocate (Self, 1, Each, Alignment);
+      return Self.First;
+   end Allocated;
+
+   procedure Copy
+     (Self                    : in out Buffer;
+      Source                  : System.Address;
+      Length, Each, Alignment : Word) is
+   begin
+      Allocate (Self, Length, Each, Alignment);
+      if Length > 0 then
+         Copy_Memory (Self.First, Source, C.size_t (Length * Each));
       end if;
    end Copy;
 
-   procedure Copy_Back (Self : Buffer; Target : System.Address; Size : Word) is
+   function Copied
+     (Self                    : in out Buffer;
+      Source                  : System.Address;
+      Length, Each, Alignment : Word) return System.Address is
    begin
-      Copy_Memory (Target, Self.First, C.size_t (Size));
-   end Copy_Back;
+      Copy (Self, Source, Or_Zero (Length), Each, Alignment);
+      return Self.First;
+   end Copied;
+
+   procedure Copy (Self : in out Buffer; Text : String; Parameter : String) is
+      Data : String renames Terminated (Text, Parameter);
+   begin
+      if not Is_Null (Data) then
+         Copy (Self, Data'Address, Data'Length, 1, 1);
+      end if;
+   end Copy;
 
    procedure Pack
      (Self : in out Buffer; Items : String_Array; Parameter : String)
    is
       Table_Size : constant Storage_Count := (Items'Length + 1) * Pointer_Size;
-      Size       : Word := Word (Table_Size);
+      Needed     : Word := Word (Table_Size);
    begin
       for Item of Items loop
-         Size := Size + Word (Ada.Strings.Unbounded.Length (Item)) + 1;
+         Needed := Needed + Word (Ada.Strings.Unbounded.Length (Item)) + 1;
       end loop;
-      Allocate (Self, Size);
+      Allocate (Self, Needed, 1, Pointer_Size);
       declare
          Table : Address_Array (1 .. Items'Length)
            with Import, Address => Self.First;
@@ -290,6 +342,8 @@ package body Binding_Root.Support is
    end Pack;
 
    function Start (Self : Buffer) return System.Address is (Self.First);
+
+   function Length (Self : Buffer) return Word is (Self.Elements);
 
    procedure Move (Target, Source : in out Buffer) is
    begin
@@ -384,6 +438,11 @@ package body Binding_Root.Support is
      ((Unsigned_64'Mod (Flags) and not Unsigned_64'Mod (Set)) = 0);
 
    function Errno return Word is (Word (GNAT.OS_Lib.Errno));
+
+   procedure Set_Errno (Code : Word) is
+   begin
+      GNAT.OS_Lib.Set_Errno (Integer (Code));
+   end Set_Errno;
 
    function Errno_Text (Code : Word) return String is
      (GNAT.OS_Lib.Errno_Message (Integer (Code)));

@@ -54,6 +54,18 @@ fn features_work_in_combination() {
 }
 
 #[test]
+fn overloads_convert_what_they_pass_on() {
+    let (mut workshop, folder) = (Workshop::optimized("depths"), repository("tests/ada/depths"));
+    build_library(&folder.join("depths.c"), &workshop.folder, "depths", &[]);
+    for name in ["depths", "untyped"] {
+        let project = workshop.package(name, &[&"--strict", &"--spec", &folder.join(format!("{name}.yaml"))]);
+        let bodies = read(project.with_file_name(format!("src/{name}-api.adb")));
+        assert_eq!(bodies.matches("Thin.Api.Block_Make ").count(), 1, "{bodies}");
+    }
+    workshop.passes(&["depths_overloads"]);
+}
+
+#[test]
 fn chosen_and_renamed_functions_of_two_libraries_work() {
     let mut workshop = Workshop::new("depot");
     workshop.variables.extend(common::install_depot(&workshop.folder));

@@ -1,46 +1,64 @@
-//! Comments, from a header's documentation. Lines are broken later, with the code.
+//! Comments, from a header's documentation.
 
-use crate::api::Notes;
+use super::syntax::Comment;
+use crate::api::{Function, Notes};
 use crate::c::{Block, Doc, Origin};
+use crate::lower::{Plan, SlotId};
 
-/// `text` as one line of a comment. Whatever could end the line, or mark a region, is replaced.
-pub fn line(text: &str) -> String {
-    let mut line = ["--  ", text].concat();
-    // Without an early exit, the test of each byte becomes vector code.
-    if !text.bytes().fold(true, |printable, byte| printable & matches!(byte, b' '..=b'~')) {
-        line = line.replace(|it: char| it.is_control() || it.is_whitespace(), " ");
-    }
-    if line.contains("bindgen-multi: ") {
-        line = line.replace("bindgen-multi: ", "bindgen-multi ");
-    }
-    line.truncate(line.trim_end().len());
-    line
+/// What the comment of a wrapper goes into.
+pub struct Parts<'a> {
+    /// Each parameter, and its name in Ada.
+    pub parameters: Vec<(SlotId, &'a str)>,
+    pub results: Vec<SlotId>,
+    /// The parameters whose memory is the caller's to keep alive.
+    pub lent: Vec<&'a str>,
 }
 
 /// The summary alone, for a component or an enumerator.
-pub fn brief(doc: &Doc) -> Vec<String> {
-    if doc.summary.is_empty() { Vec::new() } else { vec![line(&doc.summary)] }
+pub fn brief(doc: &Doc) -> Comment {
+    if doc.summary.is_empty() { Comment::default() } else { Comment::new(&doc.summary) }
 }
 
 /// All that is known about a declaration, but for its parameters.
-pub fn comment(origin: &Origin, notes: &Notes) -> Vec<String> {
-    let mut lines = brief(&origin.doc);
+pub fn comment(origin: &Origin, notes: &Notes) -> Comment {
+    let mut comment = brief(&origin.doc);
     let mut in_list = false;
     for block in &origin.doc.details {
         let is_item = matches!(block, Block::Item(_));
-        if !(lines.is_empty() || in_list && is_item) {
-            lines.push(line(""));
+        if !(comment.is_empty() || in_list && is_item) {
+            comment.push("");
         }
         in_list = is_item;
         match block {
-            Block::Paragraph(text) => lines.push(line(text)),
-            Block::Item(text) => lines.push(line(&format!("* {text}"))),
-            Block::Code(text) => lines.extend(text.lines().map(|code| line(&format!("   {code}")))),
+            Block::Paragraph(text) => comment.push(text),
+            Block::Item(text) => comment.push(&["* ", text].concat()),
+            Block::Code(text) => text.lines().for_each(|code| comment.push(&["   ", code].concat())),
         }
     }
-    lines.extend(notes.since.iter().map(|version| line(&format!("Since version {version}."))));
-    lines.extend(obsolescence(origin, notes).map(|reason| line(&format!("Deprecated: {reason}"))));
-    lines
+    notes.since.iter().for_each(|version| comment.push(&format!("Since version {version}.")));
+    obsolescence(origin, notes).iter().for_each(|reason| comment.push(&format!("Deprecated: {reason}")));
+    comment
+}
+
+/// Likewise for a wrapper, with GNATdoc's tags for its parameters and results.
+pub fn of_wrapper(function: &Function, plan: &Plan, parts: &Parts) -> Comment {
+    let doc = &function.origin.doc;
+    let text = |slot: SlotId| match slot == plan.returned {
+        true => Some(doc.returns.as_str()),
+        false => Some(doc.parameter(&plan[slot].name.c)?.text.as_str()),
+    };
+    let mut tags: Vec<String> =
+        parts.parameters.iter().filter_map(|(slot, name)| Some(["@param", name, text(*slot)?].join(" "))).collect();
+    let results: Vec<&str> = parts.results.iter().copied().filter_map(text).filter(|text| !text.is_empty()).collect();
+    tags.extend((!results.is_empty()).then(|| ["@return ", &results.join("; ")].concat()));
+    tags.extend(parts.lent.iter().map(|name| format!("C goes on using {name} after the call.")));
+
+    let mut comment = comment(&function.origin, &function.notes);
+    if !comment.is_empty() && !tags.is_empty() {
+        comment.push("");
+    }
+    tags.iter().for_each(|tag| comment.push(tag));
+    comment
 }
 
 /// Why a declaration should no longer be used, if so.

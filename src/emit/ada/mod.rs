@@ -1,30 +1,15 @@
 //! The Ada target: for each header a thin package and a thick one, in a library project.
 
-mod callbacks;
-mod catalog;
-mod code;
-mod constants;
+mod calls;
+mod declarations;
 mod docs;
-mod enums;
-mod errors;
-mod frame;
-mod functions;
-mod generator;
-mod handles;
-mod layout;
-mod libraries;
 mod names;
 mod options;
 mod package;
 mod probe;
-mod project;
-mod records;
 mod support;
-mod ty;
+mod syntax;
 mod types;
-mod unit;
-mod values;
-mod variables;
 
 pub use options::Options;
 
@@ -32,14 +17,14 @@ use super::probe::{Fact, Probe};
 use super::{Feature, Job, Package, Support, Target, Tool};
 use crate::diag::Result;
 use crate::names::Case;
-use catalog::Catalog;
-use generator::Generator;
+use names::Catalog;
+use types::Types;
 
 /// Generates Ada packages.
 pub struct Ada;
 
 impl Target for Ada {
-    const NAME: &'static str = "ada";
+    const NAME: &'static str = names::TARGET;
     const CASE: Case = Case::Ada;
     const TOOLS: &'static [Tool] = &[
         Tool {
@@ -65,26 +50,19 @@ impl Target for Ada {
 
     fn emit(job: &Job<Options>) -> Result<Package> {
         let catalog = Catalog::new(job)?;
-        let mut generator = Generator::new(&catalog);
-        generator.distinct_types();
-        generator.types();
-        generator.constants();
-        generator.errors();
-        generator.owners();
-        generator.variables();
-        generator.functions();
-        generator.libraries(job.project_folder);
-        generator.check_layouts();
-        let files = package::files(&generator, job.project_folder)?;
-        let usage = vec![format!("gprbuild -p -P {{folder}}/{}", project::file_name(&catalog))];
-        Ok(Package { name: catalog.names.root.clone(), files, bindings: generator.bindings, usage })
+        let mut types = Types::new(&catalog);
+        declarations::named_types(&mut types);
+        declarations::constants(&mut types);
+        let look_ups = declarations::exceptions(&mut types);
+        let defined = calls::define(&mut types, &look_ups);
+        package::package(types.sources, defined, job.project_folder)
     }
 
     fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {
         let catalog = Catalog::new(job)?;
-        let mut generator = Generator::new(&catalog);
-        generator.types();
-        generator.constants();
-        probe::probe(&mut generator, facts)
+        let mut types = Types::new(&catalog);
+        declarations::named_types(&mut types);
+        declarations::constants(&mut types);
+        probe::probe(&mut types, facts)
     }
 }

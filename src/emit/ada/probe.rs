@@ -1,13 +1,12 @@
 //! The program with which `verify` measures a built package.
 
-use super::code::entity;
-use super::generator::Generator;
-use super::ty::{Class, Ty};
-use super::{Ada, project, unit};
-use crate::api::TypeId;
+use super::declarations::{constant_type, has_untyped_enumerators};
+use super::names::TARGET;
+use super::package::project_file;
+use super::syntax::{entity, resolve};
+use super::types::{Class, Ty, Types};
 use crate::c::{RecordId, Type, Unit};
 use crate::diag::Result;
-use crate::emit::Target;
 use crate::emit::probe::{Fact, Probe};
 use crate::files::FileSet;
 use askama::Template;
@@ -61,14 +60,14 @@ enum Question {
     Replaced,
 }
 
-pub fn probe(generator: &mut Generator, facts: &[Fact]) -> Result<Probe> {
+pub fn probe(types: &mut Types, facts: &[Fact]) -> Result<Probe> {
     const FACTS_PER_PART: usize = 200;
-    let root = &generator.catalog.names.root;
+    let root = types.catalog.root();
     let mut withs = BTreeSet::new();
     let mut parts = vec![String::new(); facts.len().div_ceil(FACTS_PER_PART)];
     for (position, fact) in facts.iter().enumerate() {
-        let code = Measure { position, question: question(generator, *fact) }.render()? + "\n";
-        unit::resolve(&code, &mut parts[position / FACTS_PER_PART], |out, unit, name, _| {
+        let code = Measure { position, question: question(types, *fact) }.render()? + "\n";
+        resolve(&code, &mut parts[position / FACTS_PER_PART], |out, unit, name, _| {
             let unit = if unit.starts_with('.') { format!("{root}{unit}") } else { unit.to_owned() };
             out.extend(["Standard.", &unit, ".", name]);
             withs.insert(unit);
@@ -76,21 +75,21 @@ pub fn probe(generator: &mut Generator, facts: &[Fact]) -> Result<Probe> {
     }
     let mut files = FileSet::default();
     files.add("measure_binding.adb", Program { withs, parts }.render()?)?;
-    files.add("measure_binding.gpr", Project { package: project::file_name(generator.catalog) }.render()?)?;
+    files.add("measure_binding.gpr", Project { package: project_file(types.catalog) }.render()?)?;
     let mut build: Vec<String> = ["gprbuild", "-q", "-p", "-P", "measure_binding.gpr"].map(String::from).into();
-    build.extend((0..generator.catalog.used.len()).map(|position| format!("-aPuses/{position}")));
+    build.extend((0..types.catalog.used.len()).map(|position| format!("-aPuses/{position}")));
     build.extend(["-cargs", "-O0"].map(String::from));
     Ok(Probe { files, commands: vec![build, vec!["./measure_binding".to_owned()]] })
 }
 
-fn question(generator: &mut Generator, fact: Fact) -> Question {
-    let (api, catalog) = (generator.api, generator.catalog);
-    let (name, _) = catalog.full_names(fact.item());
-    let name = name.rsplit_once('.').map(|(unit, name)| entity(unit, name)).unwrap_or_default();
+fn question(types: &mut Types, fact: Fact) -> Question {
+    let (api, catalog) = (types.api, types.catalog);
+    let (owner, item) = catalog.origin(fact.item());
+    let name = entity(&[owner.root(), owner.package(owner.api.origin_of(item).header)].join("."), owner.names.of(item));
     match fact {
         Fact::Size(_) => Question::Size(name),
         Fact::Alignment(_) => Question::Alignment(name),
-        Fact::Offset(id, _) | Fact::Bits(id, _) if api[id].named.replacement.get(Ada::NAME).is_some() => {
+        Fact::Offset(id, _) | Fact::Bits(id, _) if api[id].named.replacement.get(TARGET).is_some() => {
             Question::Replaced
         }
         Fact::Offset(id, member) | Fact::Bits(id, member) => {
@@ -102,19 +101,21 @@ fn question(generator: &mut Generator, fact: Fact) -> Question {
             }
             Question::Member { record: name, path, is_bit_field: matches!(fact, Fact::Bits(..)) }
         }
-        Fact::Enumerator(id, _) if generator.has_untyped_enumerators(id) => Question::Integer(name),
-        Fact::Enumerator(id, _) => match generator.spell(&TypeId::Enum(id).ty(), "") {
-            Ty { class: Class::Modular(size), .. } if api.c.platform.is_signed(api.c[id].integer) => {
+        Fact::Enumerator(id, _) if has_untyped_enumerators(api, id) => Question::Integer(name),
+        Fact::Enumerator(id, _) => match types.spell(&Type::Enum(id), "") {
+            ty if let Class::Modular(size) = ty.class
+                && api.c.platform.is_signed(api.c[id].integer) =>
+            {
                 Question::Signed(name, 8 * size)
             }
             ty => value(name, Some(ty)),
         },
-        Fact::Constant(index) => value(name, generator.constant_types.get(&index).cloned().flatten()),
+        Fact::Constant(index) => value(name, constant_type(types, index)),
     }
 }
 
 fn value(value: String, ty: Option<Ty>) -> Question {
-    let Some(Ty { text: ty, class, .. }) = ty else { return Question::Integer(value) };
+    let Some((ty, class)) = ty.map(|ty| (ty.text.clone(), ty.class)) else { return Question::Integer(value) };
     match class {
         Class::Signed(_) | Class::Modular(_) => Question::Integer(value),
         Class::Boolean | Class::Character => Question::Attribute { ty, attribute: "Pos", value },
@@ -130,8 +131,8 @@ fn way_to(unit: &Unit, record: RecordId, field: (RecordId, usize)) -> Option<Vec
     if field.0 == record {
         return Some(vec![field]);
     }
-    unit[record].fields.iter().enumerate().find_map(|(index, it)| match unit.resolved(&it.ty) {
-        Type::Record(inner) if it.name.is_none() => {
+    unit[record].fields.iter().enumerate().find_map(|(index, part)| match unit.resolved(&part.ty) {
+        Type::Record(inner) if part.name.is_none() => {
             Some([vec![(record, index)], way_to(unit, *inner, field)?].concat())
         }
         _ => None,

@@ -1,4 +1,5 @@
 with Ada.Streams; use Ada.Streams;
+with Interfaces.C; use Interfaces.C;
 
 with Expect; use Expect;
 with Zlib.Api; use Zlib.Api;
@@ -8,6 +9,7 @@ procedure Zlib_Round_Trip is
    Plain  : constant Stream_Element_Array (1 .. 10_000) := (others => 7);
    Packed : constant Stream_Element_Array :=
      Compress (Plain);
+   Sum    : constant unsigned_long := Crc32 (0, Plain);
 
    procedure No_Room is
    begin
@@ -20,5 +22,10 @@ begin
    Raises
      (No_Room'Access, Zlib.Exceptions.Z_Buf_Error'Identity,
       "uncompress: Z_BUF_ERROR (-5): buffer error");
+
+   --  zlib takes NULL as a request for the first sum
+
+   That (Sum /= 0 and Crc32 (Sum, Plain (1 .. 0)) = Sum);
+   That (Crc32 (Sum) = 0);
    Finish;
 end Zlib_Round_Trip;

@@ -13,1697 +13,71 @@ with Tank.Thin.Api;
 package body Tank.Api is
 
    function Image (Item : Shape) return String is
-   begin
-      return Support.Image
-        (Support.Word (Item), "1=Shape_Round," & "2=Shape_Square,");
-   end Image;
+     (Support.Image
+        (Support.Word (Item), "1=Shape_Round," & "2=Shape_Square,"));
 
    function Image (Item : Status) return String is
-   begin
-      return Support.Image
+     (Support.Image
         (Support.Word (Item),
-         "0=Ok,"
-           & "1=Error_Argument,"
-           & "2=Error_Memory,"
-           & "3=Error_Full,"
-           & "4=Not_Ready,");
-   end Image;
+         "0=Ok," & "1=Error_Argument," & "2=Error_Memory," & "3=Error_Full,"
+           & "4=Not_Ready,"));
 
    function Image (Item : Liquid) return String is
-   begin
-      return Support.Image
+     (Support.Image
         (Support.Word (Item),
-         "0=Liquid_Water," & "1=Liquid_Oil," & "7=Liquid_Milk,");
-   end Image;
+         "0=Liquid_Water," & "1=Liquid_Oil," & "7=Liquid_Milk,"));
 
    function Image (Item : Valve) return String is
-   begin
-      return Support.Flags_Image
+     (Support.Flags_Image
         (Support.Word (Item),
-         "1=Valve_Inlet," & "2=Valve_Outlet," & "4=Valve_Vent,");
-   end Image;
+         "1=Valve_Inlet," & "2=Valve_Outlet," & "4=Valve_Vent,"));
 
    function Has (Set : Valve; Flags : Valve) return Boolean is
-   begin
-      return Support.Has (Support.Word (Set), Support.Word (Flags));
-   end Has;
+     (Support.Has (Support.Word (Set), Support.Word (Flags)));
 
    function Image (Item : Codec_Error) return String is
-   begin
-      return Support.Image
-        (Support.Word (Item), "0=Codec_Fine," & "70=Codec_Too_Small,");
-   end Image;
+     (Support.Image
+        (Support.Word (Item), "0=Codec_Fine," & "70=Codec_Too_Small,"));
 
-   function Live return Live_Reference is
-   begin
-      return (Element => Thin.Api.Live_Pointer);
-   end Live;
+   function Live return Live_Reference is (Element => Thin.Api.Live_Pointer);
 
    function Misuses return Misuses_Reference is
-   begin
-      return (Element => Thin.Api.Misuses_Pointer);
-   end Misuses;
-
-   function Strerror (Status : C_Types.Status) return String is
-      Result : constant Interfaces.C.Strings.chars_ptr :=
-        Thin.Api.Strerror (Status);
-   begin
-      Relay.Raise_Saved;
-      return Support.Value (Result);
-   end Strerror;
-
-   procedure Fail (Code : Interfaces.C.int) is
-      Status : constant C_Types.Status := Thin.Api.Fail (Code);
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_fail", Support.Word (Status));
-   end Fail;
-
-   function Last_Error return Status is
-      Result : constant Status := Thin.Api.Last_Error;
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Last_Error;
-
-   function Complaint (Tank : Tank_T) return String is
-      Result : Interfaces.C.Strings.chars_ptr;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Complaint (Tank);
-      Relay.Raise_Saved;
-      return Support.Value (Result);
-   end Complaint;
-
-   function Poll (Tank : Tank_T) return Status is
-      Result : Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Poll (Tank);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Result)) and
-        then Support.Word (Result) /= 4
-      then
-         Checks.Raise_Status
-           ("tank_poll", Support.Word (Result), Thin.Api.Complaint (Tank));
-      end if;
-      return Result;
-   end Poll;
-
-   function Step (Code : Interfaces.C.int) return Interfaces.C.int is
-      Result : constant Interfaces.C.int := Thin.Api.Step (Code);
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Step ("tank_step", Support.Word (Result));
-      return Result;
-   end Step;
-
-   function Step_Text (Code : Interfaces.C.int) return String is
-      Result : constant Interfaces.C.Strings.chars_ptr :=
-        Thin.Api.Step_Text (Code);
-   begin
-      Relay.Raise_Saved;
-      return Support.Value (Result);
-   end Step_Text;
-
-   function Halve (Number : Interfaces.C.int) return Interfaces.C.int is
-      Result : constant Interfaces.C.int := Thin.Api.Halve (Number);
-      Errno : Support.Word;
-   begin
-      Errno := Support.Errno;
-      Relay.Raise_Saved;
-      if Checks.Fails_Arithmetic (Support.Word (Result)) then
-         Checks.Raise_Arithmetic ("tank_halve", Errno);
-      end if;
-      return Result;
-   end Halve;
-
-   function Encode
-     (Capacity : Interfaces.C.size_t; Plain : Ada.Streams.Stream_Element_Array)
-     return Ada.Streams.Stream_Element_Array
-   is
-      Size : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Plain'Length);
-      Packed_Buffer : Support.Buffer;
-      Packed_Room : constant Support.Word := Support.Word (Capacity);
-      Result : Interfaces.C.size_t;
-   begin
-      Support.Allocate (Packed_Buffer, Packed_Room, 1);
-      Result :=
-        Thin.Api.Encode
-          (Support.Start (Packed_Buffer), Capacity, Plain'Address, Size);
-      Relay.Raise_Saved;
-      Checks.Check_Codec
-        ("tank_encode", Support.Signed (Interfaces.Unsigned_64 (Result)));
-      return Support.Bytes
-        (Support.Start (Packed_Buffer),
-         Support.Filled (Support.Word (Result), Packed_Room));
-   end Encode;
-
-   function Is_Error (Result : Interfaces.C.size_t)
-     return Interfaces.C.unsigned
-   is
-      Result_2 : constant Interfaces.C.unsigned := Thin.Api.Is_Error (Result);
-   begin
-      Relay.Raise_Saved;
-      return Result_2;
-   end Is_Error;
-
-   function Error_Code (Result : Interfaces.C.size_t) return Codec_Error is
-      Result_2 : constant Codec_Error := Thin.Api.Error_Code (Result);
-   begin
-      Relay.Raise_Saved;
-      return Result_2;
-   end Error_Code;
-
-   function Error_Name (Result : Interfaces.C.size_t) return String is
-      Result_2 : constant Interfaces.C.Strings.chars_ptr :=
-        Thin.Api.Error_Name (Result);
-   begin
-      Relay.Raise_Saved;
-      return Support.Value (Result_2);
-   end Error_Name;
-
-   function Open (Name : String; Capacity : Interfaces.C.double) return Tank_T
-   is
-      Name_Text : String renames Support.Terminated (Name, "Name");
-      C_Out : aliased Tank_T;
-      Status : constant C_Types.Status :=
-        Thin.Api.Open
-          (Support.To_Chars (Support.Start (Name_Text)),
-           Capacity,
-           C_Out'Access);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_open",
-            Support.Word (Status),
-            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
-              then Interfaces.C.Strings.Null_Ptr
-              else Thin.Api.Complaint (C_Out)));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Tank_Owner := Owners.Tank_Owners.Own (C_Out);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return C_Out;
-   end Open;
-
-   function Open (Name : String; Capacity : Interfaces.C.double)
-     return Tank_Owner
-   is
-      Name_Text : String renames Support.Terminated (Name, "Name");
-      C_Out : aliased Tank_T;
-      Status : constant C_Types.Status :=
-        Thin.Api.Open
-          (Support.To_Chars (Support.Start (Name_Text)),
-           Capacity,
-           C_Out'Access);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_open",
-            Support.Word (Status),
-            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
-              then Interfaces.C.Strings.Null_Ptr
-              else Thin.Api.Complaint (C_Out)));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Tank_Owner := Owners.Tank_Owners.Own (C_Out);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Owners.Tank_Owners.Own (C_Out);
-   end Open;
-
-   function Clone (Tank : Tank_T) return Tank_T is
-      Error : aliased Status := 0;
-      Result : Tank_T;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Clone (Tank, Error'Access);
-      if Checks.Fails_Status (Support.Word (Error)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_clone", Support.Word (Error), Thin.Api.Complaint (Tank));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Tank_Owner := Owners.Tank_Owners.Own (Result);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Result;
-   end Clone;
-
-   function Clone (Tank : Tank_T) return Tank_Owner is
-      Error : aliased Status := 0;
-      Result : Tank_T;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Clone (Tank, Error'Access);
-      if Checks.Fails_Status (Support.Word (Error)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_clone", Support.Word (Error), Thin.Api.Complaint (Tank));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Tank_Owner := Owners.Tank_Owners.Own (Result);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Owners.Tank_Owners.Own (Result);
-   end Clone;
-
-   function Salvage (Capacity : Interfaces.C.double) return Tank_T is
-      C_Out : aliased Tank_T;
-      Status : constant C_Types.Status :=
-        Thin.Api.Salvage (Capacity, C_Out'Access);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         declare
-            Discarded : constant Tank_Owner := Owners.Tank_Owners.Own (C_Out);
-         begin
-            Relay.Raise_Saved;
-            Checks.Raise_Status
-              ("tank_salvage",
-               Support.Word (Status),
-               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
-                 then Interfaces.C.Strings.Null_Ptr
-                 else Thin.Api.Complaint (C_Out)));
-         end;
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded_2 : constant Tank_Owner :=
-              Owners.Tank_Owners.Own (C_Out);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return C_Out;
-   end Salvage;
-
-   function Salvage (Capacity : Interfaces.C.double) return Tank_Owner is
-      C_Out : aliased Tank_T;
-      Status : constant C_Types.Status :=
-        Thin.Api.Salvage (Capacity, C_Out'Access);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         declare
-            Discarded : constant Tank_Owner := Owners.Tank_Owners.Own (C_Out);
-         begin
-            Relay.Raise_Saved;
-            Checks.Raise_Status
-              ("tank_salvage",
-               Support.Word (Status),
-               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
-                 then Interfaces.C.Strings.Null_Ptr
-                 else Thin.Api.Complaint (C_Out)));
-         end;
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded_2 : constant Tank_Owner :=
-              Owners.Tank_Owners.Own (C_Out);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Owners.Tank_Owners.Own (C_Out);
-   end Salvage;
-
-   procedure Close (Tank : Tank_T) is
-      Ticket : Lifetimes.Ticket;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Ticket :=
-        Lifetimes.Freeing
-          (Lifetimes.Key'
-             (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)));
-      Status := Thin.Api.Close (Tank);
-      Lifetimes.Freed (Ticket);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_close", Support.Word (Status));
-   end Close;
-
-   function Get_Newest return Tank_T is
-      Newest : aliased Tank_T;
-      Status : constant C_Types.Status := Thin.Api.Get_Newest (Newest'Access);
-   begin
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_get_newest",
-            Support.Word (Status),
-            (if Support.Word_At (Newest'Address, Newest'Size) = 0
-              then Interfaces.C.Strings.Null_Ptr
-              else Thin.Api.Complaint (Newest)));
-      end if;
-      return Newest;
-   end Get_Newest;
-
-   function Gauge_New (Tank : Tank_T; Scale : Interfaces.C.double)
-     return Gauge_Access
-   is
-      Result : Gauge_Access;
-      Errno : Support.Word;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Gauge_New (Tank, Scale);
-      Errno := Support.Errno;
-      if Checks.Fails_Allocation
-        (Support.Word_At (Result'Address, Result'Size))
-      then
-         Relay.Raise_Saved;
-         Checks.Raise_Allocation ("tank_gauge_new", Errno);
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Gauge_Owner :=
-              Owners.Gauge_Owners.Own (Result);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Result;
-   end Gauge_New;
-
-   function Gauge_New (Tank : Tank_T; Scale : Interfaces.C.double)
-     return Gauge_Owner
-   is
-      Result : Gauge_Access;
-      Errno : Support.Word;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Gauge_New (Tank, Scale);
-      Errno := Support.Errno;
-      if Checks.Fails_Allocation
-        (Support.Word_At (Result'Address, Result'Size))
-      then
-         Relay.Raise_Saved;
-         Checks.Raise_Allocation ("tank_gauge_new", Errno);
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Gauge_Owner :=
-              Owners.Gauge_Owners.Own (Result);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Owners.Gauge_Owners.Own
-        (Result,
-         Parent =>
-           Lifetimes.Key'
-             (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)));
-   end Gauge_New;
-
-   function Gauge_Read (Gauge : Gauge_Access) return Interfaces.C.double is
-      Result : Interfaces.C.double;
-   begin
-      Support.Require (Gauge'Address, "Gauge");
-      Result := Thin.Api.Gauge_Read (Gauge);
-      Relay.Raise_Saved;
-      return Result;
-   end Gauge_Read;
-
-   procedure Gauge_Free (Gauge : Gauge_Access) is
-      Ticket : Lifetimes.Ticket;
-   begin
-      Support.Require (Gauge'Address, "Gauge");
-      Ticket :=
-        Lifetimes.Freeing
-          (Lifetimes.Key'
-             (Owners.Gauge_Handles,
-              Support.Word_At (Gauge'Address, Gauge'Size)));
-      Thin.Api.Gauge_Free (Gauge);
-      Lifetimes.Freed (Ticket);
-      Relay.Raise_Saved;
-   end Gauge_Free;
-
-   function Builtin_Gauge (Tank : Tank_T) return Gauge_Access is
-      Result : Gauge_Access;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Builtin_Gauge (Tank);
-      Relay.Raise_Saved;
-      return Result;
-   end Builtin_Gauge;
-
-   procedure Adopt (Tank : Tank_T; Gauge : Gauge_Access) is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Support.Require (Gauge'Address, "Gauge");
-      Status := Thin.Api.Adopt (Tank, Gauge);
-      Lifetimes.Taken
-        (Lifetimes.Key'
-           (Owners.Gauge_Handles, Support.Word_At (Gauge'Address, Gauge'Size)),
-         Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)));
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_adopt", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-   end Adopt;
-
-   function Ticket_Take return C_Types.Ticket is
-      Ticket : aliased C_Types.Ticket := 0;
-      Status : constant C_Types.Status := Thin.Api.Ticket_Take (Ticket'Access);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status ("tank_ticket_take", Support.Word (Status));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Ticket_Owner :=
-              Owners.Ticket_Owners.Own (Ticket);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Ticket;
-   end Ticket_Take;
-
-   function Ticket_Take return Ticket_Owner is
-      Ticket : aliased C_Types.Ticket := 0;
-      Status : constant C_Types.Status := Thin.Api.Ticket_Take (Ticket'Access);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status ("tank_ticket_take", Support.Word (Status));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Ticket_Owner :=
-              Owners.Ticket_Owners.Own (Ticket);
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Owners.Ticket_Owners.Own (Ticket);
-   end Ticket_Take;
-
-   function Ticket_Valid (Ticket : C_Types.Ticket) return Boolean is
-      Result : constant Interfaces.C.C_bool := Thin.Api.Ticket_Valid (Ticket);
-   begin
-      Relay.Raise_Saved;
-      return Boolean (Result);
-   end Ticket_Valid;
-
-   procedure Ticket_Return (Ticket : C_Types.Ticket) is
-      Ticket_2 : Lifetimes.Ticket;
-   begin
-      Ticket_2 :=
-        Lifetimes.Freeing
-          (Lifetimes.Key'
-             (Owners.Ticket_Handles,
-              Support.Word_At (Ticket'Address, Ticket'Size)));
-      Thin.Api.Ticket_Return (Ticket);
-      Lifetimes.Freed (Ticket_2);
-      Relay.Raise_Saved;
-   end Ticket_Return;
-
-   procedure Fill (Tank : Tank_T; Litres : Interfaces.C.double) is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Fill (Tank, Litres, 42);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_fill", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-   end Fill;
-
-   function Level (Tank : Tank_T) return Interfaces.C.double is
-      C_Out : aliased Interfaces.C.double := 0.0;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Level (Tank, C_Out'Access);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_level", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      return C_Out;
-   end Level;
-
-   function C_Range (Tank : Tank_T) return Limits is
-      Least : aliased Interfaces.C.double := 0.0;
-      Greatest : aliased Interfaces.C.double := 0.0;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.C_Range (Tank, Least'Access, Greatest'Access);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_range", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      return (Least => Least, Greatest => Greatest);
-   end C_Range;
-
-   procedure Drain (Tank : Tank_T; Litres : in out Interfaces.C.double) is
-      Litres_Copy : aliased Interfaces.C.double := Litres;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Drain (Tank, Litres_Copy'Access);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_drain", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      Litres := Litres_Copy;
-   end Drain;
-
-   function Is_Empty (Tank : Tank_T) return Boolean is
-      Result : Interfaces.C.int;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Is_Empty (Tank);
-      Relay.Raise_Saved;
-      return Support.Word (Result) /= 0;
-   end Is_Empty;
-
-   procedure Set_Liquid (Tank : Tank_T; Liquid : C_Types.Liquid) is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Set_Liquid (Tank, Liquid);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_set_liquid",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-   end Set_Liquid;
-
-   procedure Set_Valves (Tank : Tank_T; Valves : Valve) is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Set_Valves (Tank, Interfaces.C.unsigned (Valves));
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_set_valves",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-   end Set_Valves;
-
-   function Valves (Tank : Tank_T) return Valve is
-      Result : Interfaces.C.unsigned;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Valves (Tank);
-      Relay.Raise_Saved;
-      return Valve (Result);
-   end Valves;
-
-   function Other_Shape (Shape : C_Types.Shape) return C_Types.Shape is
-      Result : constant Interfaces.C.int :=
-        Thin.Api.Other_Shape (Interfaces.C.int (Shape));
-   begin
-      Relay.Raise_Saved;
-      return C_Types.Shape (Result);
-   end Other_Shape;
-
-   function Next_Serial (Serial : Interfaces.Unsigned_64)
-     return Interfaces.Unsigned_64
-   is
-      Result : constant Interfaces.Unsigned_64 :=
-        Thin.Api.Next_Serial (Serial);
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Next_Serial;
-
-   function Describe (Tank : Tank_T) return C_Types.Info is
-      Info : aliased C_Types.Info;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Support.Clear (Info'Address, Info'Size);
-      Info.Size := 64;
-      Status := Thin.Api.Describe (Tank, Info'Access);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_describe", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      return Info;
-   end Describe;
-
-   procedure Configure
-     (Tank : Tank_T; Info : access constant C_Types.Info := null)
-   is
-      Info_Copy : aliased C_Types.Info;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Support.Clear (Info_Copy'Address, Info_Copy'Size);
-      if Info /= null then
-         Info_Copy := Info.all;
-      end if;
-      Info_Copy.Size := 64;
-      Status :=
-        Thin.Api.Configure
-          (Tank, (if Info /= null then Info_Copy'Access else null));
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_configure",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-   end Configure;
-
-   function Midpoint (A : Point; B : Point) return Point is
-      Result : constant Point := Thin.Api.Midpoint (A, B);
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Midpoint;
-
-   function Conjugate (Phasor : C_Types.Phasor) return C_Types.Phasor is
-      Result : constant C_Types.Phasor := Thin.Api.Conjugate (Phasor);
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Conjugate;
-
-   function Major_Version return Interfaces.C.int is
-      Major : aliased Interfaces.C.int := 0;
-   begin
-      Thin.Api.Major_Version (Major'Access);
-      Relay.Raise_Saved;
-      return Major;
-   end Major_Version;
-
-   function Old_Count return Interfaces.C.int is
-      Result : constant Interfaces.C.int := Thin.Api.Old_Count;
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Old_Count;
-
-   function Capacity (Tank : Tank_T) return Interfaces.C.double is
-      Result : Interfaces.C.double;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Capacity (Tank);
-      Relay.Raise_Saved;
-      return Result;
-   end Capacity;
-
-   procedure Unreleased is
-      Status : constant C_Types.Status := Thin.Api.Unreleased;
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_unreleased", Support.Word (Status));
-   end Unreleased;
-
-   function Name (Tank : Tank_T) return String is
-      Result : Interfaces.C.Strings.chars_ptr;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Name (Tank);
-      Relay.Raise_Saved;
-      return Support.Value (Result);
-   end Name;
-
-   function Greet (Name : String) return String is
-      Name_Text : String
-        renames Support.Terminated (Name, "Name", Nullable => True);
-      Result : constant Interfaces.C.Strings.chars_ptr :=
-        Thin.Api.Greet (Support.To_Chars (Support.Start (Name_Text)));
-   begin
-      if Relay.Is_Saved then
-         if Support.Word_At (Result'Address, Result'Size) /= 0 then
-            Thin.Api.Free_Text (Result);
-         end if;
-         Relay.Raise_Saved;
-      end if;
-      declare
-         Copy : String renames Support.Value (Result);
-      begin
-         if Support.Word_At (Result'Address, Result'Size) /= 0 then
-            Thin.Api.Free_Text (Result);
-         end if;
-         return Copy;
-      end;
-   end Greet;
-
-   procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) is
-   begin
-      Thin.Api.Free_Text (Text);
-      Relay.Raise_Saved;
-   end Free_Text;
-
-   function Liquid_Name (Liquid : C_Types.Liquid) return String is
-      Name : aliased Interfaces.C.Strings.chars_ptr;
-      Status : constant C_Types.Status :=
-        Thin.Api.Liquid_Name (Liquid, Name'Access);
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_liquid_name", Support.Word (Status));
-      return Support.Value (Name);
-   end Liquid_Name;
-
-   function Copy_Name (Tank : Tank_T) return String is
-      Buffer_Buffer : Support.Buffer;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Support.Allocate (Buffer_Buffer, 64, 1);
-      Status := Thin.Api.Copy_Name (Tank, Support.Start (Buffer_Buffer), 64);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_copy_name",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      return Support.Text
-        (Support.Start (Buffer_Buffer),
-         Support.Length_Before_Nul (Support.Start (Buffer_Buffer), 64));
-   end Copy_Name;
-
-   function Format (Tank : Tank_T) return String is
-      Size : Interfaces.C.size_t := 0;
-      Buffer_Buffer : Support.Buffer;
-      Buffer_Room : Support.Word := 0;
-      Result : Interfaces.C.int;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
-      if Support.Word (Result) > 0 then
-         Buffer_Room := Support.Word (Result) + 1;
-         Support.Allocate (Buffer_Buffer, Buffer_Room, 1);
-         Size := Interfaces.C.size_t (Buffer_Room);
-         Result := Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
-      end if;
-      Relay.Raise_Saved;
-      return Support.Text
-        (Support.Start (Buffer_Buffer),
-         Support.Length_Before_Nul
-           (Support.Start (Buffer_Buffer),
-            Support.Filled (Support.Word (Result), Buffer_Room)));
-   end Format;
-
-   function Label_Size (Tank : Tank_T) return Interfaces.C.size_t is
-      Size : aliased Interfaces.C.size_t := 0;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Label_Size (Tank, Size'Access);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_label_size",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      return Size;
-   end Label_Size;
-
-   function Label (Tank : Tank_T) return String is
-      Label_Buffer : Support.Buffer;
-      Label_Room : Support.Word := 0;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Label_Room := Support.Word (Label_Size (Tank)) + 1;
-      Support.Allocate (Label_Buffer, Label_Room, 1);
-      Status := Thin.Api.Label (Tank, Support.Start (Label_Buffer));
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_label", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      return Support.Text
-        (Support.Start (Label_Buffer),
-         Support.Length_Before_Nul (Support.Start (Label_Buffer), Label_Room));
-   end Label;
-
-   function Count_Spaces (Text : String) return Interfaces.C.size_t is
-      Length : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Text'Length);
-      Text_Buffer : Support.Buffer;
-      Result : Interfaces.C.size_t;
-   begin
-      Support.Copy (Text_Buffer, Text'Address, Text'Length, 1);
-      Result := Thin.Api.Count_Spaces (Support.Start (Text_Buffer), Length);
-      Relay.Raise_Saved;
-      return Result;
-   end Count_Spaces;
-
-   function Total_Length (Words : Support.String_Array)
-     return Interfaces.C.size_t
-   is
-      Count : constant Interfaces.C.int := Interfaces.C.int (Words'Length);
-      Words_Buffer : Support.Buffer;
-      Result : Interfaces.C.size_t;
-   begin
-      Support.Pack (Words_Buffer, Words, "Words");
-      Result := Thin.Api.Total_Length (Count, Support.Start (Words_Buffer));
-      Relay.Raise_Saved;
-      return Result;
-   end Total_Length;
-
-   function Count_Words (Words : Support.String_Array) return Interfaces.C.int
-   is
-      Words_Buffer : Support.Buffer;
-      Result : Interfaces.C.int;
-   begin
-      Support.Pack (Words_Buffer, Words, "Words");
-      Result := Thin.Api.Count_Words (Support.Start (Words_Buffer));
-      Relay.Raise_Saved;
-      return Result;
-   end Count_Words;
-
-   function Liquids return Support.String_Array is
-      Result : constant Chars_Ptr_Access := Thin.Api.Liquids;
-   begin
-      Relay.Raise_Saved;
-      return Support.Strings
-        (Support.Address_At (Result'Address),
-         Support.Length_Before_Null (Support.Address_At (Result'Address)));
-   end Liquids;
-
-   function Mangle (Plain : Plain_Name) return Mangled_Name is
-      Plain_Text : String renames Support.Terminated (String (Plain), "Plain");
-      Result : constant Interfaces.C.Strings.chars_ptr :=
-        Thin.Api.Mangle (Support.To_Chars (Support.Start (Plain_Text)));
-   begin
-      Relay.Raise_Saved;
-      return Mangled_Name (Support.Value (Result));
-   end Mangle;
-
-   function Is_Mangled (Mangled : Mangled_Name) return Boolean is
-      Mangled_Text : String
-        renames Support.Terminated (String (Mangled), "Mangled");
-      Result : constant Interfaces.C.C_bool :=
-        Thin.Api.Is_Mangled (Support.To_Chars (Support.Start (Mangled_Text)));
-   begin
-      Relay.Raise_Saved;
-      return Boolean (Result);
-   end Is_Mangled;
-
-   procedure C_Record (Tank : Tank_T; Samples : Float_Array) is
-      Count : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Samples'Length);
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.C_Record (Tank, Samples'Address, Count);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_record", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-   end C_Record;
-
-   function Samples (Tank : Tank_T) return Float_Array is
-      Count : aliased Interfaces.C.size_t := 0;
-      Copy_Buffer : Support.Buffer;
-      Copy_Room : Support.Word := 0;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status :=
-        Thin.Api.Samples (Tank, Support.Start (Copy_Buffer), Count'Access);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_samples", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      if Support.Word (Count) > 0 then
-         Copy_Room := Support.Word (Count);
-         Support.Allocate (Copy_Buffer, Copy_Room * 4, 4);
-         Count := Interfaces.C.size_t (Copy_Room);
-         Status :=
-           Thin.Api.Samples (Tank, Support.Start (Copy_Buffer), Count'Access);
-         if Checks.Fails_Status (Support.Word (Status)) then
-            Relay.Raise_Saved;
-            Checks.Raise_Status
-              ("tank_samples",
-               Support.Word (Status),
-               Thin.Api.Complaint (Tank));
-         end if;
-      end if;
-      Relay.Raise_Saved;
-      declare
-         Items :
-           constant Float_Array
-             (1 .. Natural (Support.Filled (Support.Word (Count), Copy_Room)))
-           with Import, Address => Support.Start (Copy_Buffer);
-      begin
-         return Items;
-      end;
-   end Samples;
-
-   function First_Samples (Tank : Tank_T; Room : Interfaces.C.size_t)
-     return Float_Array
-   is
-      Room_Copy : aliased Interfaces.C.size_t := Room;
-      First_Buffer : Support.Buffer;
-      First_Room : constant Support.Word := Support.Word (Room_Copy);
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Support.Allocate (First_Buffer, First_Room * 4, 4);
-      Status :=
-        Thin.Api.First_Samples
-          (Tank, Support.Start (First_Buffer), Room_Copy'Access);
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_first_samples",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      declare
-         Items :
-           constant Float_Array
-             (1 .. Natural
-                (Support.Filled (Support.Word (Room_Copy), First_Room)))
-           with Import, Address => Support.Start (First_Buffer);
-      begin
-         return Items;
-      end;
-   end First_Samples;
-
-   function Peek (Tank : Tank_T) return Float_Array is
-      Count : aliased Interfaces.C.size_t := 0;
-      Result : Float_Access;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Peek (Tank, Count'Access);
-      Relay.Raise_Saved;
-      declare
-         Items :
-           constant Float_Array
-             (1 .. Natural
-                (Support.Length_At
-                   (Support.Address_At (Result'Address),
-                    Support.Word (Count))))
-           with Import, Address => Support.Address_At (Result'Address);
-      begin
-         return Items;
-      end;
-   end Peek;
-
-   function List return Tank_Array_T is
-      Room : Interfaces.C.unsigned := 0;
-      Total : aliased Interfaces.C.unsigned := 0;
-      Tanks_Buffer : Support.Buffer;
-      Tanks_Room : Support.Word := 0;
-      Status : C_Types.Status;
-   begin
-      Status :=
-        Thin.Api.List (Room, Support.Start (Tanks_Buffer), Total'Access);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status ("tank_list", Support.Word (Status));
-      end if;
-      if Support.Word (Total) > 0 then
-         Tanks_Room := Support.Word (Total);
-         Support.Allocate (Tanks_Buffer, Tanks_Room * 8, 8);
-         Room := Interfaces.C.unsigned (Tanks_Room);
-         Status :=
-           Thin.Api.List (Room, Support.Start (Tanks_Buffer), Total'Access);
-         if Checks.Fails_Status (Support.Word (Status)) then
-            Relay.Raise_Saved;
-            Checks.Raise_Status ("tank_list", Support.Word (Status));
-         end if;
-      end if;
-      Relay.Raise_Saved;
-      declare
-         Items :
-           constant Tank_Array_T
-             (1 .. Natural (Support.Filled (Support.Word (Total), Tanks_Room)))
-           with Import, Address => Support.Start (Tanks_Buffer);
-      begin
-         return Items;
-      end;
-   end List;
-
-   function Total (Tanks : Tank_Array_T) return Interfaces.C.double is
-      Count : constant Interfaces.C.int := Interfaces.C.int (Tanks'Length);
-      Result : constant Interfaces.C.double :=
-        Thin.Api.Total (Tanks'Address, Count);
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Total;
-
-   function Dot (X : Double_Array; Y : Double_Array) return Interfaces.C.double
-   is
-      Count : constant Interfaces.C.int := Interfaces.C.int (X'Length);
-      Result : Interfaces.C.double;
-   begin
-      Support.Require_Length (Y'Length, X'Length, "Y");
-      Result := Thin.Api.Dot (Count, X'Address, 0, Y'Address);
-      Relay.Raise_Saved;
-      return Result;
-   end Dot;
-
-   function Negate (Numbers : Int_Array) return Int_Array is
-      Count : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Numbers'Length);
-      Negated_Buffer : Support.Buffer;
-      Negated_Room : constant Support.Word := Support.Word (Count);
-   begin
-      Support.Allocate (Negated_Buffer, Negated_Room * 4, 4);
-      Thin.Api.Negate (Numbers'Address, Support.Start (Negated_Buffer), Count);
-      Relay.Raise_Saved;
-      declare
-         Items : constant Int_Array (1 .. Natural (Negated_Room))
-           with Import, Address => Support.Start (Negated_Buffer);
-      begin
-         return Items;
-      end;
-   end Negate;
-
-   function Ramp (Count : Interfaces.C.int) return Int_Array is
-      Ramp_Buffer : Support.Buffer;
-      Ramp_Room : constant Support.Word := Support.Word (Count);
-   begin
-      Support.Allocate (Ramp_Buffer, Ramp_Room * 4, 4);
-      Thin.Api.Ramp (Count, Support.Start (Ramp_Buffer));
-      Relay.Raise_Saved;
-      declare
-         Items : constant Int_Array (1 .. Natural (Ramp_Room))
-           with Import, Address => Support.Start (Ramp_Buffer);
-      begin
-         return Items;
-      end;
-   end Ramp;
-
-   procedure Double_All (Values : in out Double_Array) is
-      Count : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Values'Length);
-   begin
-      Thin.Api.Double_All (Values'Address, Count);
-      Relay.Raise_Saved;
-   end Double_All;
-
-   procedure Clear (Cells : in out Int_Array) is
-      Count : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Cells'Length);
-   begin
-      Thin.Api.Clear (Cells'Address, Count);
-      Relay.Raise_Saved;
-   end Clear;
-
-   function Checksum (Words : Unsigned_16_Array) return Interfaces.Unsigned_32
-   is
-      Bytes : constant Interfaces.C.size_t :=
-        Interfaces.C.size_t (Words'Length * 2);
-      Result : constant Interfaces.Unsigned_32 :=
-        Thin.Api.Checksum (Words'Address, Bytes);
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Checksum;
-
-   function Volume (Sides : access constant Interfaces.C.double)
-     return Interfaces.C.double
-   is
-      Result : constant Interfaces.C.double := Thin.Api.Volume (Sides);
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Volume;
-
-   function Volume (Sides : Double_Array) return Interfaces.C.double is
-      function To_Double_Access is
-        new Ada.Unchecked_Conversion (System.Address, Double_Access);
-      Result : Interfaces.C.double;
-   begin
-      Support.Require_Room (Sides'Length, 3, "Sides");
-      Result := Thin.Api.Volume (To_Double_Access (Sides'Address));
-      Relay.Raise_Saved;
-      return Result;
-   end Volume;
-
-   function Corners return Point_Array is
-      Corners_Buffer : Support.Buffer;
-   begin
-      Support.Allocate (Corners_Buffer, 4 * 8, 4);
-      Thin.Api.Corners (Support.Start (Corners_Buffer));
-      Relay.Raise_Saved;
-      declare
-         Items : constant Point_Array (1 .. Natural (4))
-           with Import, Address => Support.Start (Corners_Buffer);
-      begin
-         return Items;
-      end;
-   end Corners;
-
-   function Shout
-     (Sink : Interfaces.C.size_t; Source : Ada.Streams.Stream_Element_Array)
-     return Shout_Result
-   is
-      Sink_Record : aliased C_Types.Sink;
-      Sink_Buffer : Support.Buffer;
-      Source_Record : aliased C_Types.Source;
-      Status : C_Types.Status;
-   begin
-      Support.Clear (Sink_Record'Address, Sink_Record'Size);
-      Support.Allocate (Sink_Buffer, Support.Word (Sink), 1);
-      Sink_Record.Data := Support.Start (Sink_Buffer);
-      Sink_Record.Size := Sink;
-      Support.Clear (Source_Record'Address, Source_Record'Size);
-      Source_Record.Data := Source'Address;
-      Source_Record.Size := Interfaces.C.size_t (Source'Length);
-      Status := Thin.Api.Shout (Sink_Record'Access, Source_Record'Access);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_shout", Support.Word (Status));
-      declare
-         Copy : Ada.Streams.Stream_Element_Array
-           renames Support.Bytes
-             (Support.Start (Sink_Buffer),
-              Support.Filled
-                (Support.Word (Sink_Record.Position), Support.Word (Sink)));
-         Pool : System.Pool_Local.Unbounded_Reclaim_Pool;
-         type Results_Access is access Shout_Result with Storage_Pool => Pool;
-         Results : constant Results_Access :=
-           new Shout_Result'
-             (Sink_Length => Copy'Length,
-              Sink => Copy,
-              Consumed => Source_Record.Position);
-      begin
-         return Results.all;
-      end;
-   end Shout;
-
-   function Device_Alloc (Bytes : Interfaces.C.size_t)
-     return Base.Device_Address
-   is
-      Block : aliased System.Address := System.Null_Address;
-      Status : constant C_Types.Status :=
-        Thin.Api.Device_Alloc (Block'Access, Bytes);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status ("tank_device_alloc", Support.Word (Status));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Block_Owner :=
-              Owners.Block_Owners.Own (Base.Device_Address (Block));
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Base.Device_Address (Block);
-   end Device_Alloc;
-
-   function Device_Alloc (Bytes : Interfaces.C.size_t) return Block_Owner is
-      Block : aliased System.Address := System.Null_Address;
-      Status : constant C_Types.Status :=
-        Thin.Api.Device_Alloc (Block'Access, Bytes);
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status ("tank_device_alloc", Support.Word (Status));
-      end if;
-      if Relay.Is_Saved then
-         declare
-            Discarded : constant Block_Owner :=
-              Owners.Block_Owners.Own (Base.Device_Address (Block));
-         begin
-            Relay.Raise_Saved;
-         end;
-      end if;
-      return Owners.Block_Owners.Own
-        (Base.Device_Address (Block), Size => Support.Word (Bytes));
-   end Device_Alloc;
-
-   procedure Device_Free (Block : Base.Device_Address) is
-      Ticket : Lifetimes.Ticket;
-      Status : C_Types.Status;
-   begin
-      Ticket :=
-        Lifetimes.Freeing
-          (Lifetimes.Key'
-             (Lifetimes.Memory, Support.Word_At (Block'Address, Block'Size)));
-      Status := Thin.Api.Device_Free (System.Address (Block));
-      Lifetimes.Freed (Ticket);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_device_free", Support.Word (Status));
-   end Device_Free;
-
-   procedure Upload
-     (D_To : Base.Device_Address;
-      From : System.Address;
-      Bytes : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-   begin
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_To)),
-         Support.Word (Bytes),
-         "D_To");
-      Lifetimes.Require_Room
-        (Support.To_Word (From), Support.Word (Bytes), "From");
-      Status := Thin.Api.Upload (System.Address (D_To), From, Bytes);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_upload", Support.Word (Status));
-   end Upload;
-
-   procedure Upload
-     (D_To : Base.Device_Address;
-      From : Ada.Streams.Stream_Element_Array;
-      Bytes : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-   begin
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_To)),
-         Support.Word (Bytes),
-         "D_To");
-      Support.Require_Room (From'Length, Support.Word (Bytes), "From");
-      Status := Thin.Api.Upload (System.Address (D_To), From'Address, Bytes);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_upload", Support.Word (Status));
-   end Upload;
-
-   procedure Download
-     (To : System.Address;
-      D_From : Base.Device_Address;
-      Bytes : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-   begin
-      Lifetimes.Require_Room
-        (Support.To_Word (To), Support.Word (Bytes), "To");
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_From)),
-         Support.Word (Bytes),
-         "D_From");
-      Status := Thin.Api.Download (To, System.Address (D_From), Bytes);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_download", Support.Word (Status));
-   end Download;
-
-   procedure Download
-     (To : in out Ada.Streams.Stream_Element_Array;
-      D_From : Base.Device_Address;
-      Bytes : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-   begin
-      Support.Require_Room (To'Length, Support.Word (Bytes), "To");
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_From)),
-         Support.Word (Bytes),
-         "D_From");
-      Status := Thin.Api.Download (To'Address, System.Address (D_From), Bytes);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_download", Support.Word (Status));
-   end Download;
-
-   procedure Scale
-     (Factor : Float;
-      D_Samples : Base.Device_Address;
-      Count : Interfaces.C.size_t)
-   is
-      Factor_Copy : aliased Float := Factor;
-      Status : C_Types.Status;
-   begin
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_Samples)),
-         Support.Word (Count) * 4,
-         "D_Samples");
-      Status :=
-        Thin.Api.Scale
-          (Factor_Copy'Address, System.Address (D_Samples), Count);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_scale", Support.Word (Status));
-   end Scale;
-
-   procedure Scale
-     (Factor : Base.Device_Address;
-      D_Samples : Base.Device_Address;
-      Count : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-   begin
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_Samples)),
-         Support.Word (Count) * 4,
-         "D_Samples");
-      Status :=
-        Thin.Api.Scale
-          (System.Address (Factor), System.Address (D_Samples), Count);
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_scale", Support.Word (Status));
-   end Scale;
-
-   procedure Add_Firsts
-     (Arrays : Device_Address_Array; D_Sum : Base.Device_Address)
-   is
-      Count : constant Interfaces.C.int := Interfaces.C.int (Arrays'Length);
-      Status : constant C_Types.Status :=
-        Thin.Api.Add_Firsts (Arrays'Address, Count, System.Address (D_Sum));
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_add_firsts", Support.Word (Status));
-   end Add_Firsts;
-
-   function Address_Of (D_Block : Base.Device_Address)
-     return Base.Device_Address
-   is
-      Result : constant Address :=
-        Thin.Api.Address_Of (System.Address (D_Block));
-   begin
-      Relay.Raise_Saved;
-      return Base.Device_Address
-        (Support.To_Address (Support.Signed (Result)));
-   end Address_Of;
-
-   function Read_Address (Address : Base.Device_Address) return Float is
-      Result : constant Float :=
-        Thin.Api.Read_Address
-          (C_Types.Address'Mod (Support.To_Word (System.Address (Address))));
-   begin
-      Relay.Raise_Saved;
-      return Result;
-   end Read_Address;
-
-   function Current_Site return C_Types.Site is
-      Site : aliased Interfaces.C.int := 0;
-      Status : constant C_Types.Status := Thin.Api.Current_Site (Site'Access);
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_current_site", Support.Word (Status));
-      return C_Types.Site (Site);
-   end Current_Site;
-
-   procedure Enter_Site (Site : C_Types.Site) is
-      Status : constant C_Types.Status :=
-        Thin.Api.Enter_Site (Interfaces.C.int (Site));
-   begin
-      Relay.Raise_Saved;
-      Checks.Check_Status ("tank_enter_site", Support.Word (Status));
-   end Enter_Site;
-
-   procedure Reset_Site is
-      Current : constant Support.Word := Owners.Site_Contexts.Current.all;
-      Status : constant C_Types.Status := Thin.Api.Reset_Site;
-   begin
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status ("tank_reset_site", Support.Word (Status));
-      end if;
-      Lifetimes.Ended (Owners.Site_Contexts'Access, Current);
-      Relay.Raise_Saved;
-   end Reset_Site;
-
-   procedure Set_Weights
-     (Tank : Tank_T;
-      Weights : access constant Interfaces.C.double;
-      Count : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-      Stale : Lifetimes.Ticket;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Set_Weights (Tank, Weights, Count);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_set_weights",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      Lifetimes.Replace
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_1,
-         Stale);
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_1,
-         Lifetimes.Key'
-           (Lifetimes.Memory,
-            Support.Word_At (Weights'Address, Weights'Size)));
-      Lifetimes.Freed (Stale);
-      Relay.Raise_Saved;
-   end Set_Weights;
-
-   procedure Set_Weights
-     (Tank : Tank_T; Weights : Double_Array; Count : Interfaces.C.size_t)
-   is
-      function To_Double_Access is
-        new Ada.Unchecked_Conversion (System.Address, Double_Access);
-      Weights_Buffer : Support.Buffer;
-      Status : C_Types.Status;
-      Stale : Lifetimes.Ticket;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Support.Require_Room (Weights'Length, Support.Word (Count), "Weights");
-      Support.Copy (Weights_Buffer, Weights'Address, Weights'Length * 8, 8);
-      Status :=
-        Thin.Api.Set_Weights
-          (Tank, To_Double_Access (Support.Start (Weights_Buffer)), Count);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_set_weights",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      Lifetimes.Replace
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_1,
-         Stale);
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_1,
-         Weights_Buffer);
-      Lifetimes.Freed (Stale);
-      Relay.Raise_Saved;
-   end Set_Weights;
-
-   function Weight_Sum (Tank : Tank_T) return Interfaces.C.double is
-      Result : Interfaces.C.double;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Weight_Sum (Tank);
-      Relay.Raise_Saved;
-      return Result;
-   end Weight_Sum;
-
-   procedure Set_Overflow (Tank : Tank_T; Overflow : Tank_T) is
-      Status : C_Types.Status;
-      Stale : Lifetimes.Ticket;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Set_Overflow (Tank, Overflow);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_set_overflow",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      Lifetimes.Replace
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_2,
-         Stale);
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_2,
-         Lifetimes.Key'
-           (Owners.Tank_Handles,
-            Support.Word_At (Overflow'Address, Overflow'Size)));
-      Lifetimes.Freed (Stale);
-      Relay.Raise_Saved;
-   end Set_Overflow;
-
-   function Overflow_Name (Tank : Tank_T) return String is
-      Result : Interfaces.C.Strings.chars_ptr;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Result := Thin.Api.Overflow_Name (Tank);
-      Relay.Raise_Saved;
-      return Support.Value (Result);
-   end Overflow_Name;
-
-   procedure Upload_Later
-     (Tank : Tank_T;
-      D_To : Base.Device_Address;
-      From : System.Address;
-      Bytes : Interfaces.C.size_t)
-   is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_To)),
-         Support.Word (Bytes),
-         "D_To");
-      Lifetimes.Require_Room
-        (Support.To_Word (From), Support.Word (Bytes), "From");
-      Status :=
-        Thin.Api.Upload_Later (Tank, System.Address (D_To), From, Bytes);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_upload_later",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_3,
-         Lifetimes.Key'
-           (Lifetimes.Memory, Support.Word_At (D_To'Address, D_To'Size)));
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_3,
-         Lifetimes.Key'
-           (Lifetimes.Memory, Support.Word_At (From'Address, From'Size)));
-      Relay.Raise_Saved;
-   end Upload_Later;
-
-   procedure Upload_Later
-     (Tank : Tank_T;
-      D_To : Base.Device_Address;
-      From : Ada.Streams.Stream_Element_Array;
-      Bytes : Interfaces.C.size_t)
-   is
-      From_Buffer : Support.Buffer;
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Lifetimes.Require_Room
-        (Support.To_Word (System.Address (D_To)),
-         Support.Word (Bytes),
-         "D_To");
-      Support.Require_Room (From'Length, Support.Word (Bytes), "From");
-      Support.Copy (From_Buffer, From'Address, From'Length, 1);
-      Status :=
-        Thin.Api.Upload_Later
-          (Tank, System.Address (D_To), Support.Start (From_Buffer), Bytes);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_upload_later",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_3,
-         Lifetimes.Key'
-           (Lifetimes.Memory, Support.Word_At (D_To'Address, D_To'Size)));
-      Lifetimes.Keep
-        (Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)),
-         Owners.Kept_3,
-         From_Buffer);
-      Relay.Raise_Saved;
-   end Upload_Later;
-
-   procedure Wait (Tank : Tank_T) is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Status := Thin.Api.Wait (Tank);
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved (Or_Foreign => True);
-         Checks.Raise_Status
-           ("tank_wait", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      Lifetimes.Let_Go
-        (Owners.Kept_3,
-         Lifetimes.Key'
-           (Owners.Tank_Handles, Support.Word_At (Tank'Address, Tank'Size)));
-      Relay.Raise_Saved (Or_Foreign => True);
-   end Wait;
+     (Element => Thin.Api.Misuses_Pointer);
 
    function Each_Visit_Entry
-     (User : System.Address;
-      Name : Interfaces.C.Strings.chars_ptr;
-      Levels : Double_Access;
-      Count : Interfaces.C.int)
-     return Interfaces.C.int
+     (User : System.Address; Name : Interfaces.C.Strings.chars_ptr;
+      Levels : Double_Access; Count : Interfaces.C.int) return Interfaces.C.int
      with Convention => C;
 
    function Each_Visit_Entry
-     (User : System.Address;
-      Name : Interfaces.C.Strings.chars_ptr;
-      Levels : Double_Access;
-      Count : Interfaces.C.int)
-     return Interfaces.C.int
+     (User : System.Address; Name : Interfaces.C.Strings.chars_ptr;
+      Levels : Double_Access; Count : Interfaces.C.int) return Interfaces.C.int
    is
       function To_Each_Visit_Callback is
         new Ada.Unchecked_Conversion (System.Address, Each_Visit_Callback);
+      Target : constant System.Address := User;
    begin
+      if Relay.Has_Failed (Target) then
+         return Interfaces.C.int (-1);
+      end if;
       declare
+         Length : constant Support.Word :=
+           (if Support.Is_Null (Support.Address_At (Levels'Address)) then 0
+              else Support.Or_Zero (Support.Word (Count)));
          Items :
            constant Double_Array
-             (1 .. Natural
-                (Support.Length_At
-                   (Support.Address_At (Levels'Address),
-                    Support.Word (Count))))
-           with Import, Address => Support.Address_At (Levels'Address);
+             (Support.First (Length) .. Support.Last (Length))
+           with Import,
+             Address => Support.Not_Null (Support.Address_At (Levels'Address));
       begin
-         return To_Each_Visit_Callback (User).all
+         return To_Each_Visit_Callback (Target).all
            (Support.Value (Name), Items);
       end;
    exception
       when Error : others =>
-         Relay.Save (Error);
+         Relay.Save (Error, Target);
          return Interfaces.C.int (-1);
    end Each_Visit_Entry;
-
-   function Each
-     (Visit : not null access function (Name : String; Levels : Double_Array)
-       return Interfaces.C.int)
-     return Interfaces.C.int
-   is
-      Result : Interfaces.C.int;
-   begin
-      Relay.Expect;
-      Result :=
-        Thin.Api.Each
-          (Each_Visit_Entry'Access, Support.Address_At (Visit'Address));
-      Relay.Raise_Saved;
-      return Result;
-   end Each;
 
    function Generic_Each return Interfaces.C.int is
       function Call_Visit (Name : String; Levels : Double_Array)
@@ -1729,30 +103,13 @@ package body Tank.Api is
       function To_Listen_Listener_Callback is
         new Ada.Unchecked_Conversion
           (System.Address, Listen_Listener_Callback);
+      Target : constant System.Address := User;
    begin
-      To_Listen_Listener_Callback (User).all (Tank, Level);
+      To_Listen_Listener_Callback (Target).all (Tank, Level);
    exception
       when Error : others =>
-         Relay.Save (Error);
+         Relay.Save (Error, Target);
    end Listen_Listener_Entry;
-
-   procedure Listen (Tank : Tank_T; Listener : Listen_Listener_Callback) is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Relay.Expect;
-      Status :=
-        Thin.Api.Listen
-          (Tank,
-           (if Listener = null then null else Listen_Listener_Entry'Access),
-           Support.Address_At (Listener'Address));
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Relay.Raise_Saved;
-         Checks.Raise_Status
-           ("tank_listen", Support.Word (Status), Thin.Api.Complaint (Tank));
-      end if;
-      Relay.Raise_Saved;
-   end Listen;
 
    package body Generic_Listen is
       procedure Call_Listener (Tank : Tank_T; Level : Interfaces.C.double);
@@ -1773,32 +130,13 @@ package body Tank.Api is
    procedure When_Done_Done_Entry (User : System.Address) is
       function To_When_Done_Done_Callback is
         new Ada.Unchecked_Conversion (System.Address, When_Done_Done_Callback);
+      Target : constant System.Address := User;
    begin
-      To_When_Done_Done_Callback (User).all;
+      To_When_Done_Done_Callback (Target).all;
    exception
       when Error : others =>
-         Relay.Save (Error);
+         Relay.Save (Error, Target);
    end When_Done_Done_Entry;
-
-   procedure When_Done (Tank : Tank_T; Done : not null When_Done_Done_Callback)
-   is
-      Status : C_Types.Status;
-   begin
-      Support.Require (Tank'Address, "Tank");
-      Relay.Expect;
-      Status :=
-        Thin.Api.When_Done
-          (Tank,
-           When_Done_Done_Entry'Access,
-           Support.Address_At (Done'Address));
-      Relay.Raise_Saved;
-      if Checks.Fails_Status (Support.Word (Status)) then
-         Checks.Raise_Status
-           ("tank_when_done",
-            Support.Word (Status),
-            Thin.Api.Complaint (Tank));
-      end if;
-   end When_Done;
 
    package body Generic_When_Done is
       procedure Call_Done;
@@ -1817,8 +155,7 @@ package body Tank.Api is
    Apply_C_Function_Current : Support.Word := 0 with Thread_Local_Storage;
 
    function Apply_C_Function_Entry (Arg1 : Interfaces.C.double)
-     return Interfaces.C.double
-     with Convention => C;
+     return Interfaces.C.double with Convention => C;
 
    function Apply_C_Function_Entry (Arg1 : Interfaces.C.double)
      return Interfaces.C.double
@@ -1826,32 +163,18 @@ package body Tank.Api is
       function To_Apply_C_Function_Callback is
         new Ada.Unchecked_Conversion
           (System.Address, Apply_C_Function_Callback);
+      Target : constant System.Address :=
+        Support.To_Address (Apply_C_Function_Current);
    begin
-      return To_Apply_C_Function_Callback
-        (Support.To_Address (Apply_C_Function_Current)).all (Arg1);
+      if Relay.Has_Failed (Target) then
+         return 0.0;
+      end if;
+      return To_Apply_C_Function_Callback (Target).all (Arg1);
    exception
       when Error : others =>
-         Relay.Save (Error);
+         Relay.Save (Error, Target);
          return 0.0;
    end Apply_C_Function_Entry;
-
-   function Apply
-     (C_Function : not null access function (Arg1 : Interfaces.C.double)
-       return Interfaces.C.double;
-      X : Interfaces.C.double)
-     return Interfaces.C.double
-   is
-      C_Function_Before : constant Support.Word := Apply_C_Function_Current;
-      Result : Interfaces.C.double;
-   begin
-      Relay.Expect;
-      Apply_C_Function_Current :=
-        Support.Word_At (C_Function'Address, C_Function'Size);
-      Result := Thin.Api.Apply (Apply_C_Function_Entry'Access, X);
-      Apply_C_Function_Current := C_Function_Before;
-      Relay.Raise_Saved;
-      return Result;
-   end Apply;
 
    function Generic_Apply (X : Interfaces.C.double) return Interfaces.C.double
    is
@@ -1869,34 +192,24 @@ package body Tank.Api is
    end Generic_Apply;
 
    function On_Thread_Work_Entry (User : System.Address)
-     return Interfaces.C.int
-     with Convention => C;
+     return Interfaces.C.int with Convention => C;
 
    function On_Thread_Work_Entry (User : System.Address)
      return Interfaces.C.int
    is
       function To_On_Thread_Work_Callback is
         new Ada.Unchecked_Conversion (System.Address, On_Thread_Work_Callback);
+      Target : constant System.Address := User;
    begin
-      return To_On_Thread_Work_Callback (User).all;
+      if Relay.Has_Failed (Target, From => Relay.Any_Thread) then
+         return Interfaces.C.int (-1);
+      end if;
+      return To_On_Thread_Work_Callback (Target).all;
    exception
       when Error : others =>
-         Relay.Save (Error);
+         Relay.Save (Error, Target);
          return Interfaces.C.int (-1);
    end On_Thread_Work_Entry;
-
-   function On_Thread (Work : not null access function return Interfaces.C.int)
-     return Interfaces.C.int
-   is
-      Result : Interfaces.C.int;
-   begin
-      Relay.Expect;
-      Result :=
-        Thin.Api.On_Thread
-          (On_Thread_Work_Entry'Access, Support.Address_At (Work'Address));
-      Relay.Raise_Saved (Or_Foreign => True);
-      return Result;
-   end On_Thread;
 
    function Generic_On_Thread return Interfaces.C.int is
       function Call_Work return Interfaces.C.int;
@@ -1909,12 +222,1470 @@ package body Tank.Api is
       return Api.On_Thread (Call_Work'Unrestricted_Access);
    end Generic_On_Thread;
 
+   function Strerror (Status : C_Types.Status) return String is
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Result := Thin.Api.Strerror (Status);
+      Relay.Raise_Saved;
+      return Support.Value (Result);
+   end Strerror;
+
+   procedure Fail (Code : Interfaces.C.int) is
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Fail (Code);
+      Checks.Check_Status ("tank_fail", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Fail;
+
+   function Last_Error return Status is
+      Result : Status;
+   begin
+      Result := Thin.Api.Last_Error;
+      Relay.Raise_Saved;
+      return Result;
+   end Last_Error;
+
+   function Complaint (Tank : Tank_T) return String is
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Complaint (Tank);
+      Relay.Raise_Saved;
+      return Support.Value (Result);
+   end Complaint;
+
+   function Poll (Tank : Tank_T) return Status is
+      Result : Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Poll (Tank);
+      if Checks.Fails_Status (Support.Word (Result))
+        and then Support.Word (Result) /= 4
+      then
+         Checks.Raise_Status
+           ("tank_poll", Support.Word (Result), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return Result;
+   end Poll;
+
+   function Step (Code : Interfaces.C.int) return Interfaces.C.int is
+      Result : Interfaces.C.int;
+   begin
+      Result := Thin.Api.Step (Code);
+      Checks.Check_Step ("tank_step", Support.Word (Result));
+      Relay.Raise_Saved;
+      return Result;
+   end Step;
+
+   function Step_Text (Code : Interfaces.C.int) return String is
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Result := Thin.Api.Step_Text (Code);
+      Relay.Raise_Saved;
+      return Support.Value (Result);
+   end Step_Text;
+
+   function Halve (Number : Interfaces.C.int) return Interfaces.C.int is
+      Result : Interfaces.C.int;
+      Errno : Support.Word;
+   begin
+      Support.Set_Errno (0);
+      Result := Thin.Api.Halve (Number);
+      Errno := Support.Errno;
+      Checks.Check_Arithmetic ("tank_halve", Support.Word (Result), Errno);
+      Relay.Raise_Saved;
+      return Result;
+   end Halve;
+
+   function Encode
+     (Capacity : Interfaces.C.size_t; Plain : Ada.Streams.Stream_Element_Array)
+     return Ada.Streams.Stream_Element_Array
+   is
+      Packed_Buffer : Support.Buffer;
+      Size : Interfaces.C.size_t;
+      Result : Interfaces.C.size_t;
+   begin
+      Size := Interfaces.C.size_t (Plain'Length);
+      Support.Allocate (Packed_Buffer, Support.Word (Capacity), 1, 1);
+      Result :=
+        Thin.Api.Encode
+          (Support.Start (Packed_Buffer), Capacity, Plain'Address, Size);
+      Checks.Check_Codec
+        ("tank_encode", Support.Signed (Interfaces.Unsigned_64 (Result)));
+      Relay.Raise_Saved;
+      return Support.Bytes
+        (Support.Start (Packed_Buffer),
+         Support.Filled
+           (Support.Word (Result), Support.Length (Packed_Buffer)));
+   end Encode;
+
+   function Is_Error (Result : Interfaces.C.size_t)
+     return Interfaces.C.unsigned
+   is
+      Result_2 : Interfaces.C.unsigned;
+   begin
+      Result_2 := Thin.Api.Is_Error (Result);
+      Relay.Raise_Saved;
+      return Result_2;
+   end Is_Error;
+
+   function Error_Code (Result : Interfaces.C.size_t) return Codec_Error is
+      Result_2 : Codec_Error;
+   begin
+      Result_2 := Thin.Api.Error_Code (Result);
+      Relay.Raise_Saved;
+      return Result_2;
+   end Error_Code;
+
+   function Error_Name (Result : Interfaces.C.size_t) return String is
+      Result_2 : Interfaces.C.Strings.chars_ptr;
+   begin
+      Result_2 := Thin.Api.Error_Name (Result);
+      Relay.Raise_Saved;
+      return Support.Value (Result_2);
+   end Error_Name;
+
+   function Open (Name : String; Capacity : Interfaces.C.double) return Tank_T
+   is
+      Name_Text : String renames Support.Terminated (Name, "Name");
+      C_Out : aliased Tank_T;
+      Status : C_Types.Status;
+   begin
+      Support.Require (not Support.Is_Null (Name), "Name");
+      Status :=
+        Thin.Api.Open
+          (Support.To_Chars (Support.Start (Name_Text)), Capacity,
+           C_Out'Access);
+      if Checks.Fails_Status (Support.Word (Status))
+        and then Support.Word (Status) = 2 and then not Relay.Is_Saved
+      then
+         C_Out := null;
+         Status :=
+           Thin.Api.Open
+             (Support.To_Chars (Support.Start (Name_Text)), Capacity,
+              C_Out'Access);
+      end if;
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_open", Support.Word (Status),
+            (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
+               then Interfaces.C.Strings.Null_Ptr
+               else Thin.Api.Complaint (C_Out)));
+      end if;
+      if Relay.Is_Saved then
+         Owners.Tank_Owners.Discard (C_Out'Address);
+         Relay.Raise_Saved;
+      end if;
+      return C_Out;
+   end Open;
+
+   function Open (Name : String; Capacity : Interfaces.C.double)
+     return Tank_Owner is
+     (Owners.Tank_Owners.Own (Tank_T'(Open (Name, Capacity))));
+
+   function Clone (Tank : Tank_T) return Tank_T is
+      Error : aliased Status := 0;
+      Result : Tank_T;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Clone (Tank, Error'Access);
+      if Checks.Fails_Status (Support.Word (Error))
+        and then Support.Word (Error) = 2 and then not Relay.Is_Saved
+      then
+         Error := 0;
+         Result := Thin.Api.Clone (Tank, Error'Access);
+      end if;
+      if Checks.Fails_Status (Support.Word (Error)) then
+         Checks.Raise_Status
+           ("tank_clone", Support.Word (Error), Thin.Api.Complaint (Tank));
+      end if;
+      if Relay.Is_Saved then
+         Owners.Tank_Owners.Discard (Result'Address);
+         Relay.Raise_Saved;
+      end if;
+      return Result;
+   end Clone;
+
+   function Clone (Tank : Tank_T) return Tank_Owner is
+     (Owners.Tank_Owners.Own (Tank_T'(Clone (Tank))));
+
+   function Salvage (Capacity : Interfaces.C.double) return Tank_T is
+      C_Out : aliased Tank_T;
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Salvage (Capacity, C_Out'Access);
+      if Checks.Fails_Status (Support.Word (Status))
+        and then Support.Word (Status) = 2 and then not Relay.Is_Saved
+      then
+         Owners.Tank_Owners.Discard (C_Out'Address);
+         C_Out := null;
+         Status := Thin.Api.Salvage (Capacity, C_Out'Access);
+      end if;
+      if Checks.Fails_Status (Support.Word (Status)) then
+         begin
+            Checks.Raise_Status
+              ("tank_salvage", Support.Word (Status),
+               (if Support.Word_At (C_Out'Address, C_Out'Size) = 0
+                  then Interfaces.C.Strings.Null_Ptr
+                  else Thin.Api.Complaint (C_Out)));
+         exception
+            when others =>
+               Owners.Tank_Owners.Discard (C_Out'Address);
+               raise;
+         end;
+      end if;
+      if Relay.Is_Saved then
+         Owners.Tank_Owners.Discard (C_Out'Address);
+         Relay.Raise_Saved;
+      end if;
+      return C_Out;
+   end Salvage;
+
+   function Salvage (Capacity : Interfaces.C.double) return Tank_Owner is
+     (Owners.Tank_Owners.Own (Tank_T'(Salvage (Capacity))));
+
+   procedure Close (Tank : Tank_T) is
+      Status : C_Types.Status;
+      Freeing : Lifetimes.Claims;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Lifetimes.Claim
+        (Freeing,
+         Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
+      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Enter_Context (Freeing);
+      Status := Thin.Api.Close (Tank);
+      Lifetimes.Leave_Context (Freeing);
+      Lifetimes.Freed (Freeing);
+      Checks.Check_Status ("tank_close", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Close;
+
+   function Get_Newest return Tank_T is
+      Newest : aliased Tank_T;
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Get_Newest (Newest'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_get_newest", Support.Word (Status),
+            (if Support.Word_At (Newest'Address, Newest'Size) = 0
+               then Interfaces.C.Strings.Null_Ptr
+               else Thin.Api.Complaint (Newest)));
+      end if;
+      Relay.Raise_Saved;
+      return Newest;
+   end Get_Newest;
+
+   function Gauge_New (Tank : Tank_T; Scale : Interfaces.C.double)
+     return Gauge_Access
+   is
+      Result : Gauge_Access;
+      Errno : Support.Word;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Support.Set_Errno (0);
+      Result := Thin.Api.Gauge_New (Tank, Scale);
+      Errno := Support.Errno;
+      Checks.Check_Allocation
+        ("tank_gauge_new", Support.Word_At (Result'Address, Result'Size),
+         Errno);
+      if Relay.Is_Saved then
+         Owners.Gauge_Owners.Discard (Result'Address);
+         Relay.Raise_Saved;
+      end if;
+      return Result;
+   end Gauge_New;
+
+   function Gauge_New (Tank : Tank_T; Scale : Interfaces.C.double)
+     return Gauge_Owner is
+     (Owners.Gauge_Owners.Own
+        (Gauge_Access'(Gauge_New (Tank, Scale)),
+         Parent =>
+           Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size)));
+
+   function Gauge_Read (Gauge : Gauge_Access) return Interfaces.C.double is
+      Result : Interfaces.C.double;
+   begin
+      Support.Require (Gauge'Address, "Gauge");
+      Result := Thin.Api.Gauge_Read (Gauge);
+      Relay.Raise_Saved;
+      return Result;
+   end Gauge_Read;
+
+   procedure Gauge_Free (Gauge : Gauge_Access) is
+      Freeing : Lifetimes.Claims;
+   begin
+      Support.Require (Gauge'Address, "Gauge");
+      Lifetimes.Claim
+        (Freeing,
+         Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
+      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Enter_Context (Freeing);
+      Thin.Api.Gauge_Free (Gauge);
+      Lifetimes.Leave_Context (Freeing);
+      Lifetimes.Freed (Freeing);
+      Relay.Raise_Saved;
+   end Gauge_Free;
+
+   function Builtin_Gauge (Tank : Tank_T) return Gauge_Access is
+      Result : Gauge_Access;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Builtin_Gauge (Tank);
+      Relay.Raise_Saved;
+      return Result;
+   end Builtin_Gauge;
+
+   procedure Adopt (Tank : Tank_T; Gauge : Gauge_Access) is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Support.Require (Gauge'Address, "Gauge");
+      Status := Thin.Api.Adopt (Tank, Gauge);
+      Lifetimes.Taken
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size),
+         Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_adopt", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end Adopt;
+
+   function Ticket_Take return C_Types.Ticket is
+      Ticket : aliased C_Types.Ticket := 0;
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Ticket_Take (Ticket'Access);
+      if Checks.Fails_Status (Support.Word (Status))
+        and then Support.Word (Status) = 2 and then not Relay.Is_Saved
+      then
+         Ticket := 0;
+         Status := Thin.Api.Ticket_Take (Ticket'Access);
+      end if;
+      Checks.Check_Status ("tank_ticket_take", Support.Word (Status));
+      if Relay.Is_Saved then
+         Owners.Ticket_Owners.Discard (Ticket'Address);
+         Relay.Raise_Saved;
+      end if;
+      return Ticket;
+   end Ticket_Take;
+
+   function Ticket_Take return Ticket_Owner is
+     (Owners.Ticket_Owners.Own (C_Types.Ticket'(Ticket_Take)));
+
+   function Ticket_Valid (Ticket : C_Types.Ticket) return Boolean is
+      Result : Interfaces.C.C_bool;
+   begin
+      Result := Thin.Api.Ticket_Valid (Ticket);
+      Relay.Raise_Saved;
+      return Boolean (Result);
+   end Ticket_Valid;
+
+   procedure Ticket_Return (Ticket : C_Types.Ticket) is
+      Freeing : Lifetimes.Claims;
+   begin
+      Lifetimes.Claim
+        (Freeing,
+         Lifetimes.Key_Of
+           (Owners.Ticket_Handles, Ticket'Address, Ticket'Size));
+      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Enter_Context (Freeing);
+      Thin.Api.Ticket_Return (Ticket);
+      Lifetimes.Leave_Context (Freeing);
+      Lifetimes.Freed (Freeing);
+      Relay.Raise_Saved;
+   end Ticket_Return;
+
+   procedure Fill (Tank : Tank_T; Litres : Interfaces.C.double) is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Fill (Tank, Litres, 42);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_fill", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end Fill;
+
+   function Level (Tank : Tank_T) return Interfaces.C.double is
+      C_Out : aliased Interfaces.C.double := 0.0;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Level (Tank, C_Out'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_level", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return C_Out;
+   end Level;
+
+   function C_Range (Tank : Tank_T) return Limits is
+      Least : aliased Interfaces.C.double := 0.0;
+      Greatest : aliased Interfaces.C.double := 0.0;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.C_Range (Tank, Least'Access, Greatest'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_range", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return (Least => Least, Greatest => Greatest);
+   end C_Range;
+
+   procedure Drain (Tank : Tank_T; Litres : in out Interfaces.C.double) is
+      Litres_Copy : aliased Interfaces.C.double := Litres;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Drain (Tank, Litres_Copy'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_drain", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      Litres := Litres_Copy;
+   end Drain;
+
+   function Is_Empty (Tank : Tank_T) return Boolean is
+      Result : Interfaces.C.int;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Is_Empty (Tank);
+      Relay.Raise_Saved;
+      return Support.Word (Result) /= 0;
+   end Is_Empty;
+
+   procedure Set_Liquid (Tank : Tank_T; Liquid : C_Types.Liquid) is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Set_Liquid (Tank, Liquid);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_set_liquid", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end Set_Liquid;
+
+   procedure Set_Valves (Tank : Tank_T; Valves : Valve) is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Set_Valves (Tank, Interfaces.C.unsigned (Valves));
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_set_valves", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end Set_Valves;
+
+   function Valves (Tank : Tank_T) return Valve is
+      Result : Interfaces.C.unsigned;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Valves (Tank);
+      Relay.Raise_Saved;
+      return Valve (Result);
+   end Valves;
+
+   function Other_Shape (Shape : C_Types.Shape) return C_Types.Shape is
+      Result : Interfaces.C.int;
+   begin
+      Result := Thin.Api.Other_Shape (Interfaces.C.int (Shape));
+      Relay.Raise_Saved;
+      return C_Types.Shape (Result);
+   end Other_Shape;
+
+   function Next_Serial (Serial : Interfaces.Unsigned_64)
+     return Interfaces.Unsigned_64
+   is
+      Result : Interfaces.Unsigned_64;
+   begin
+      Result := Thin.Api.Next_Serial (Serial);
+      Relay.Raise_Saved;
+      return Result;
+   end Next_Serial;
+
+   function Describe (Tank : Tank_T) return C_Types.Info is
+      Info : aliased C_Types.Info;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Support.Clear (Info'Address, Info'Size);
+      Info.Size := 64;
+      Status := Thin.Api.Describe (Tank, Info'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_describe", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return Info;
+   end Describe;
+
+   procedure Configure
+     (Tank : Tank_T; Info : access constant C_Types.Info := null)
+   is
+      Info_Copy : aliased C_Types.Info;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      if not (Info = null) then
+         Info_Copy := Info.all;
+      end if;
+      Info_Copy.Size := 64;
+      Status :=
+        Thin.Api.Configure
+          (Tank, (if Info = null then null else Info_Copy'Access));
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_configure", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end Configure;
+
+   function Midpoint (A : Point; B : Point) return Point is
+      Result : Point;
+   begin
+      Result := Thin.Api.Midpoint (A, B);
+      Relay.Raise_Saved;
+      return Result;
+   end Midpoint;
+
+   function Conjugate (Phasor : C_Types.Phasor) return C_Types.Phasor is
+      Result : C_Types.Phasor;
+   begin
+      Result := Thin.Api.Conjugate (Phasor);
+      Relay.Raise_Saved;
+      return Result;
+   end Conjugate;
+
+   function Major_Version return Interfaces.C.int is
+      Major : aliased Interfaces.C.int := 0;
+   begin
+      Thin.Api.Major_Version (Major'Access);
+      Relay.Raise_Saved;
+      return Major;
+   end Major_Version;
+
+   function Old_Count return Interfaces.C.int is
+      Result : Interfaces.C.int;
+   begin
+      Result := Thin.Api.Old_Count;
+      Relay.Raise_Saved;
+      return Result;
+   end Old_Count;
+
+   function Capacity (Tank : Tank_T) return Interfaces.C.double is
+      Result : Interfaces.C.double;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Capacity (Tank);
+      Relay.Raise_Saved;
+      return Result;
+   end Capacity;
+
+   procedure Unreleased is
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Unreleased;
+      Checks.Check_Status ("tank_unreleased", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Unreleased;
+
+   function Name (Tank : Tank_T) return String is
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Name (Tank);
+      Relay.Raise_Saved;
+      return Support.Value (Result);
+   end Name;
+
+   function Greet (Name : String) return String is
+      Name_Text : String renames Support.Terminated (Name, "Name");
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Result := Thin.Api.Greet (Support.To_Chars (Support.Start (Name_Text)));
+      declare
+         Copy : String renames Support.Value (Result);
+      begin
+         Checks.Free_With_Free_Text (Result'Address);
+         Relay.Raise_Saved;
+         return Copy;
+      end;
+   end Greet;
+
+   procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) is
+   begin
+      Thin.Api.Free_Text (Text);
+      Relay.Raise_Saved;
+   end Free_Text;
+
+   function Liquid_Name (Liquid : C_Types.Liquid) return String is
+      Name : aliased Interfaces.C.Strings.chars_ptr;
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Liquid_Name (Liquid, Name'Access);
+      Checks.Check_Status ("tank_liquid_name", Support.Word (Status));
+      Relay.Raise_Saved;
+      return Support.Value (Name);
+   end Liquid_Name;
+
+   function Copy_Name (Tank : Tank_T) return String is
+      Buffer_Buffer : Support.Buffer;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Support.Allocate (Buffer_Buffer, 64, 1, 1);
+      Status := Thin.Api.Copy_Name (Tank, Support.Start (Buffer_Buffer), 64);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_copy_name", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return Support.Text
+        (Support.Start (Buffer_Buffer),
+         Support.Length_Before_Nul
+           (Support.Start (Buffer_Buffer), Support.Length (Buffer_Buffer)));
+   end Copy_Name;
+
+   function Format (Tank : Tank_T) return String is
+      Buffer_Buffer : Support.Buffer;
+      Size : Interfaces.C.size_t;
+      Result : Interfaces.C.int;
+      Buffer_Room : Support.Word;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Size := 0;
+      Result := Thin.Api.Format (Tank, System.Null_Address, Size);
+      Buffer_Room := Support.Size (Support.Word (Result)) + 1;
+      Support.Allocate (Buffer_Buffer, Buffer_Room, 1, 1);
+      if Support.Word (Result) > 0 then
+         Size := Interfaces.C.size_t (Buffer_Room);
+         Result := Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
+      end if;
+      Relay.Raise_Saved;
+      return Support.Text
+        (Support.Start (Buffer_Buffer),
+         Support.Length_Before_Nul
+           (Support.Start (Buffer_Buffer),
+            Support.Filled
+              (Support.Or_Zero (Support.Word (Result)),
+               Support.Length (Buffer_Buffer))));
+   end Format;
+
+   function Label_Size (Tank : Tank_T) return Interfaces.C.size_t is
+      Size : aliased Interfaces.C.size_t := 0;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Label_Size (Tank, Size'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_label_size", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return Size;
+   end Label_Size;
+
+   function Label (Tank : Tank_T) return String is
+      Label_Buffer : Support.Buffer;
+      Status : C_Types.Status;
+      Label_Room : Support.Word;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Label_Room := Support.Size (Support.Word (Label_Size (Tank))) + 1;
+      Support.Allocate (Label_Buffer, Label_Room, 1, 1);
+      Status := Thin.Api.Label (Tank, Support.Start (Label_Buffer));
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_label", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      return Support.Text
+        (Support.Start (Label_Buffer),
+         Support.Length_Before_Nul
+           (Support.Start (Label_Buffer), Support.Length (Label_Buffer)));
+   end Label;
+
+   function Count_Spaces (Text : String) return Interfaces.C.size_t is
+      Text_Buffer : Support.Buffer;
+      Length : Interfaces.C.size_t;
+      Result : Interfaces.C.size_t;
+   begin
+      Support.Copy (Text_Buffer, Text'Address, Text'Length, 1, 1);
+      Length := Interfaces.C.size_t (Text'Length);
+      Result := Thin.Api.Count_Spaces (Support.Start (Text_Buffer), Length);
+      Relay.Raise_Saved;
+      return Result;
+   end Count_Spaces;
+
+   function Total_Length (Words : Support.String_Array)
+     return Interfaces.C.size_t
+   is
+      Count : Interfaces.C.int;
+      Words_Buffer : Support.Buffer;
+      Result : Interfaces.C.size_t;
+   begin
+      Support.Pack (Words_Buffer, Words, "Words");
+      Count := Interfaces.C.int (Words'Length);
+      Result := Thin.Api.Total_Length (Count, Support.Start (Words_Buffer));
+      Relay.Raise_Saved;
+      return Result;
+   end Total_Length;
+
+   function Count_Words (Words : Support.String_Array) return Interfaces.C.int
+   is
+      Words_Buffer : Support.Buffer;
+      Result : Interfaces.C.int;
+   begin
+      Support.Pack (Words_Buffer, Words, "Words");
+      Result := Thin.Api.Count_Words (Support.Start (Words_Buffer));
+      Relay.Raise_Saved;
+      return Result;
+   end Count_Words;
+
+   function Liquids return Support.String_Array is
+      Result : Chars_Ptr_Access;
+   begin
+      Result := Thin.Api.Liquids;
+      Relay.Raise_Saved;
+      declare
+         Length : constant Support.Word :=
+           (if Support.Is_Null (Support.Address_At (Result'Address)) then 0
+              else Support.Length_Before_Null
+                (Support.Address_At (Result'Address)));
+      begin
+         return Support.Strings (Support.Address_At (Result'Address), Length);
+      end;
+   end Liquids;
+
+   function Mangle (Plain : Plain_Name) return Mangled_Name is
+      Plain_Text : String renames Support.Terminated (String (Plain), "Plain");
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Support.Require (not Support.Is_Null (String (Plain)), "Plain");
+      Result :=
+        Thin.Api.Mangle (Support.To_Chars (Support.Start (Plain_Text)));
+      Relay.Raise_Saved;
+      return Mangled_Name (Support.Value (Result));
+   end Mangle;
+
+   function Is_Mangled (Mangled : Mangled_Name) return Boolean is
+      Mangled_Text : String
+        renames Support.Terminated (String (Mangled), "Mangled");
+      Result : Interfaces.C.C_bool;
+   begin
+      Support.Require (not Support.Is_Null (String (Mangled)), "Mangled");
+      Result :=
+        Thin.Api.Is_Mangled (Support.To_Chars (Support.Start (Mangled_Text)));
+      Relay.Raise_Saved;
+      return Boolean (Result);
+   end Is_Mangled;
+
+   procedure C_Record (Tank : Tank_T; Samples : Float_Array) is
+      Count : Interfaces.C.size_t;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Count := Interfaces.C.size_t (Samples'Length);
+      Status := Thin.Api.C_Record (Tank, Samples'Address, Count);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_record", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end C_Record;
+
+   function Samples (Tank : Tank_T) return Float_Array is
+      Copy_Buffer : Support.Buffer;
+      Count : aliased Interfaces.C.size_t := 0;
+      Status : C_Types.Status;
+      Copy_Room : Support.Word;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Count := 0;
+      Status := Thin.Api.Samples (Tank, System.Null_Address, Count'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_samples", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Copy_Room := Support.Word (Count);
+      Support.Allocate (Copy_Buffer, Copy_Room, 4, 4);
+      if Support.Word (Count) > 0 then
+         Count := Interfaces.C.size_t (Copy_Room);
+         Status :=
+           Thin.Api.Samples (Tank, Support.Start (Copy_Buffer), Count'Access);
+         if Checks.Fails_Status (Support.Word (Status)) then
+            Checks.Raise_Status
+              ("tank_samples", Support.Word (Status),
+               Thin.Api.Complaint (Tank));
+         end if;
+      end if;
+      Relay.Raise_Saved;
+      declare
+         Items :
+           constant Float_Array
+             (1 .. Natural
+                (Support.Filled
+                   (Support.Word (Count), Support.Length (Copy_Buffer))))
+           with Import, Address => Support.Start (Copy_Buffer);
+      begin
+         return Items;
+      end;
+   end Samples;
+
+   function First_Samples (Tank : Tank_T; Room : Interfaces.C.size_t)
+     return Float_Array
+   is
+      First_Buffer : Support.Buffer;
+      Room_Copy : aliased Interfaces.C.size_t := Room;
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Support.Allocate (First_Buffer, Support.Word (Room_Copy), 4, 4);
+      Status :=
+        Thin.Api.First_Samples
+          (Tank, Support.Start (First_Buffer), Room_Copy'Access);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_first_samples", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+      declare
+         Items :
+           constant Float_Array
+             (1 .. Natural
+                (Support.Filled
+                   (Support.Word (Room_Copy), Support.Length (First_Buffer))))
+           with Import, Address => Support.Start (First_Buffer);
+      begin
+         return Items;
+      end;
+   end First_Samples;
+
+   function Peek (Tank : Tank_T) return Float_Array is
+      Count : aliased Interfaces.C.size_t := 0;
+      Result : Float_Access;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Count := 0;
+      Result := Thin.Api.Peek (Tank, Count'Access);
+      Relay.Raise_Saved;
+      declare
+         Length : constant Support.Word :=
+           (if Support.Is_Null (Support.Address_At (Result'Address)) then 0
+              else Support.Word (Count));
+         Items :
+           constant Float_Array
+             (Support.First (Length) .. Support.Last (Length))
+           with Import,
+             Address => Support.Not_Null (Support.Address_At (Result'Address));
+      begin
+         return Items;
+      end;
+   end Peek;
+
+   function List return Tank_Array_T is
+      Room : Interfaces.C.unsigned;
+      Tanks_Buffer : Support.Buffer;
+      Total : aliased Interfaces.C.unsigned := 0;
+      Status : C_Types.Status;
+      Tanks_Room : Support.Word;
+   begin
+      Total := 0;
+      Room := 0;
+      Status := Thin.Api.List (Room, System.Null_Address, Total'Access);
+      Checks.Check_Status ("tank_list", Support.Word (Status));
+      Tanks_Room := Support.Word (Total);
+      Support.Allocate (Tanks_Buffer, Tanks_Room, 8, 8);
+      if Support.Word (Total) > 0 then
+         Room := Interfaces.C.unsigned (Tanks_Room);
+         Status :=
+           Thin.Api.List (Room, Support.Start (Tanks_Buffer), Total'Access);
+         Checks.Check_Status ("tank_list", Support.Word (Status));
+      end if;
+      Relay.Raise_Saved;
+      declare
+         Items :
+           constant Tank_Array_T
+             (1 .. Natural
+                (Support.Filled
+                   (Support.Word (Total), Support.Length (Tanks_Buffer))))
+           with Import, Address => Support.Start (Tanks_Buffer);
+      begin
+         return Items;
+      end;
+   end List;
+
+   function Total (Tanks : Tank_Array_T) return Interfaces.C.double is
+      Count : Interfaces.C.int;
+      Result : Interfaces.C.double;
+   begin
+      for Element of Tanks loop
+         Support.Require (Element'Address, "an element of " & "Tanks");
+      end loop;
+      Count := Interfaces.C.int (Tanks'Length);
+      Result := Thin.Api.Total (Tanks'Address, Count);
+      Relay.Raise_Saved;
+      return Result;
+   end Total;
+
+   function Dot (X : Double_Array; Y : Double_Array) return Interfaces.C.double
+   is
+      Count : Interfaces.C.int;
+      Result : Interfaces.C.double;
+   begin
+      Count := Interfaces.C.int (Support.Agreed (X'Length, Y'Length, "Y"));
+      Result := Thin.Api.Dot (Count, X'Address, 0, Y'Address);
+      Relay.Raise_Saved;
+      return Result;
+   end Dot;
+
+   function Negate (Numbers : Int_Array) return Int_Array is
+      Negated_Buffer : Support.Buffer;
+      Count : Interfaces.C.size_t;
+   begin
+      Count := Interfaces.C.size_t (Numbers'Length);
+      Support.Allocate (Negated_Buffer, Support.Word (Count), 4, 4);
+      Thin.Api.Negate (Numbers'Address, Support.Start (Negated_Buffer), Count);
+      Relay.Raise_Saved;
+      declare
+         Items :
+           constant Int_Array (1 .. Natural (Support.Length (Negated_Buffer)))
+           with Import, Address => Support.Start (Negated_Buffer);
+      begin
+         return Items;
+      end;
+   end Negate;
+
+   function Ramp (Count : Interfaces.C.int) return Int_Array is
+      Ramp_Buffer : Support.Buffer;
+   begin
+      Support.Allocate
+        (Ramp_Buffer, Support.Size (Support.Word (Count)), 4, 4);
+      Thin.Api.Ramp (Count, Support.Start (Ramp_Buffer));
+      Relay.Raise_Saved;
+      declare
+         Items :
+           constant Int_Array (1 .. Natural (Support.Length (Ramp_Buffer)))
+           with Import, Address => Support.Start (Ramp_Buffer);
+      begin
+         return Items;
+      end;
+   end Ramp;
+
+   procedure Double_All (Values : in out Double_Array) is
+      Count : Interfaces.C.size_t;
+   begin
+      Count := Interfaces.C.size_t (Values'Length);
+      Thin.Api.Double_All (Values'Address, Count);
+      Relay.Raise_Saved;
+   end Double_All;
+
+   procedure Clear (Cells : in out Int_Array) is
+      Count : Interfaces.C.size_t;
+   begin
+      Count := Interfaces.C.size_t (Cells'Length);
+      Thin.Api.Clear (Cells'Address, Count);
+      Relay.Raise_Saved;
+   end Clear;
+
+   function Checksum (Words : Unsigned_16_Array) return Interfaces.Unsigned_32
+   is
+      Bytes : Interfaces.C.size_t;
+      Result : Interfaces.Unsigned_32;
+   begin
+      Bytes := Interfaces.C.size_t (Words'Length * 2);
+      Result := Thin.Api.Checksum (Words'Address, Bytes);
+      Relay.Raise_Saved;
+      return Result;
+   end Checksum;
+
+   function Volume (Sides : access constant Interfaces.C.double)
+     return Interfaces.C.double
+   is
+      Result : Interfaces.C.double;
+   begin
+      Result := Thin.Api.Volume (Sides);
+      Relay.Raise_Saved;
+      return Result;
+   end Volume;
+
+   function Volume (Sides : Double_Array) return Interfaces.C.double is
+      function To_Double_Access is
+        new Ada.Unchecked_Conversion (System.Address, Double_Access);
+   begin
+      Support.Require_Room (Sides'Length, 3, "Sides");
+      return Volume (To_Double_Access (Sides'Address));
+   end Volume;
+
+   function Corners return Point_Array is
+      Corners_Buffer : Support.Buffer;
+   begin
+      Support.Allocate (Corners_Buffer, 4, 8, 4);
+      Thin.Api.Corners (Support.Start (Corners_Buffer));
+      Relay.Raise_Saved;
+      declare
+         Items :
+           constant Point_Array
+             (1 .. Natural (Support.Length (Corners_Buffer)))
+           with Import, Address => Support.Start (Corners_Buffer);
+      begin
+         return Items;
+      end;
+   end Corners;
+
+   function Shout
+     (Sink : Interfaces.C.size_t; Source : Ada.Streams.Stream_Element_Array)
+     return Shout_Result
+   is
+      Sink_Buffer : Support.Buffer;
+      Sink_Record : aliased C_Types.Sink;
+      Source_Record : aliased C_Types.Source;
+      Status : C_Types.Status;
+   begin
+      Support.Allocate (Sink_Buffer, Support.Word (Sink), 1, 1);
+      Support.Clear (Sink_Record'Address, Sink_Record'Size);
+      Sink_Record.Data := Support.Start (Sink_Buffer);
+      Sink_Record.Size := Sink;
+      Support.Clear (Source_Record'Address, Source_Record'Size);
+      Source_Record.Data := Source'Address;
+      Source_Record.Size := Interfaces.C.size_t (Source'Length);
+      Status := Thin.Api.Shout (Sink_Record'Access, Source_Record'Access);
+      Checks.Check_Status ("tank_shout", Support.Word (Status));
+      Relay.Raise_Saved;
+      declare
+         Copy : Ada.Streams.Stream_Element_Array
+           renames Support.Bytes
+             (Support.Start (Sink_Buffer),
+              Support.Filled
+                (Support.Word (Sink_Record.Position),
+                 Support.Length (Sink_Buffer)));
+         Pool : System.Pool_Local.Unbounded_Reclaim_Pool;
+         type Results_Access is access Shout_Result with Storage_Pool => Pool;
+         Results : constant Results_Access :=
+           new Shout_Result'
+             (Sink_Length => Copy'Length, Sink => Copy,
+              Consumed => Source_Record.Position);
+      begin
+         return Results.all;
+      end;
+   end Shout;
+
+   function Device_Alloc (Bytes : Interfaces.C.size_t)
+     return Base.Device_Address
+   is
+      Block : aliased System.Address := System.Null_Address;
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Device_Alloc (Block'Access, Bytes);
+      if Checks.Fails_Status (Support.Word (Status))
+        and then Support.Word (Status) = 2 and then not Relay.Is_Saved
+      then
+         Block := System.Null_Address;
+         Status := Thin.Api.Device_Alloc (Block'Access, Bytes);
+      end if;
+      Checks.Check_Status ("tank_device_alloc", Support.Word (Status));
+      if Relay.Is_Saved then
+         Owners.Block_Owners.Discard (Block'Address);
+         Relay.Raise_Saved;
+      end if;
+      return Base.Device_Address (Block);
+   end Device_Alloc;
+
+   function Device_Alloc (Bytes : Interfaces.C.size_t) return Block_Owner is
+     (Owners.Block_Owners.Own
+        (Base.Device_Address'(Device_Alloc (Bytes)),
+         Size => Support.Word (Bytes)));
+
+   procedure Device_Free (Block : Base.Device_Address) is
+      Status : C_Types.Status;
+      Freeing : Lifetimes.Claims;
+   begin
+      Lifetimes.Claim (Freeing, Lifetimes.Block (Block'Address));
+      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Enter_Context (Freeing);
+      Status := Thin.Api.Device_Free (System.Address (Block));
+      Lifetimes.Leave_Context (Freeing);
+      Lifetimes.Freed (Freeing);
+      Checks.Check_Status ("tank_device_free", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Device_Free;
+
+   procedure Upload
+     (D_To : Base.Device_Address; From : System.Address;
+      Bytes : Interfaces.C.size_t)
+   is
+      Status : C_Types.Status;
+   begin
+      Lifetimes.Require_Room
+        (System.Address (D_To), Support.Word (Bytes), "D_To");
+      Lifetimes.Require_Room (From, Support.Word (Bytes), "From");
+      Status := Thin.Api.Upload (System.Address (D_To), From, Bytes);
+      Checks.Check_Status ("tank_upload", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Upload;
+
+   procedure Upload
+     (D_To : Base.Device_Address; From : Ada.Streams.Stream_Element_Array;
+      Bytes : Interfaces.C.size_t)
+   is
+   begin
+      Support.Require_Room (From'Length, Support.Word (Bytes), "From");
+      Upload (D_To, From'Address, Bytes);
+   end Upload;
+
+   procedure Download
+     (To : System.Address; D_From : Base.Device_Address;
+      Bytes : Interfaces.C.size_t)
+   is
+      Status : C_Types.Status;
+   begin
+      Lifetimes.Require_Room (To, Support.Word (Bytes), "To");
+      Lifetimes.Require_Room
+        (System.Address (D_From), Support.Word (Bytes), "D_From");
+      Status := Thin.Api.Download (To, System.Address (D_From), Bytes);
+      Checks.Check_Status ("tank_download", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Download;
+
+   procedure Download
+     (To : in out Ada.Streams.Stream_Element_Array;
+      D_From : Base.Device_Address; Bytes : Interfaces.C.size_t)
+   is
+   begin
+      Support.Require_Room (To'Length, Support.Word (Bytes), "To");
+      Download (To'Address, D_From, Bytes);
+   end Download;
+
+   procedure Scale
+     (Factor : Base.Device_Address; D_Samples : Base.Device_Address;
+      Count : Interfaces.C.size_t)
+   is
+      Status : C_Types.Status;
+   begin
+      Lifetimes.Require_Room
+        (System.Address (D_Samples), Support.Word (Count) * 4, "D_Samples");
+      Status :=
+        Thin.Api.Scale
+          (System.Address (Factor), System.Address (D_Samples), Count);
+      Checks.Check_Status ("tank_scale", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Scale;
+
+   procedure Scale
+     (Factor : Float; D_Samples : Base.Device_Address;
+      Count : Interfaces.C.size_t)
+   is
+      Factor_Copy : aliased Float := Factor;
+   begin
+      Scale (Base.Device_Address (Factor_Copy'Address), D_Samples, Count);
+   end Scale;
+
+   procedure Add_Firsts
+     (Arrays : Device_Address_Array; D_Sum : Base.Device_Address)
+   is
+      Count : Interfaces.C.int;
+      Status : C_Types.Status;
+   begin
+      Count := Interfaces.C.int (Arrays'Length);
+      Status :=
+        Thin.Api.Add_Firsts (Arrays'Address, Count, System.Address (D_Sum));
+      Checks.Check_Status ("tank_add_firsts", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Add_Firsts;
+
+   function Address_Of (D_Block : Base.Device_Address)
+     return Base.Device_Address
+   is
+      Result : Address;
+   begin
+      Result := Thin.Api.Address_Of (System.Address (D_Block));
+      Relay.Raise_Saved;
+      return Base.Device_Address
+        (Support.To_Address (Support.Signed (Result)));
+   end Address_Of;
+
+   function Read_Address (Address : Base.Device_Address) return Float is
+      Result : Float;
+   begin
+      Result :=
+        Thin.Api.Read_Address
+          (C_Types.Address'Mod (Support.To_Word (System.Address (Address))));
+      Relay.Raise_Saved;
+      return Result;
+   end Read_Address;
+
+   function Current_Site return C_Types.Site is
+      Site : aliased Interfaces.C.int := 0;
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Current_Site (Site'Access);
+      Checks.Check_Status ("tank_current_site", Support.Word (Status));
+      Relay.Raise_Saved;
+      return C_Types.Site (Site);
+   end Current_Site;
+
+   procedure Enter_Site (Site : C_Types.Site) is
+      Status : C_Types.Status;
+   begin
+      Status := Thin.Api.Enter_Site (Interfaces.C.int (Site));
+      Checks.Check_Status ("tank_enter_site", Support.Word (Status));
+      Relay.Raise_Saved;
+   end Enter_Site;
+
+   procedure Reset_Site is
+      Status : C_Types.Status;
+      Site : Support.Word;
+   begin
+      Site := Owners.Site_Contexts.Current.all;
+      Status := Thin.Api.Reset_Site;
+      Checks.Check_Status ("tank_reset_site", Support.Word (Status));
+      Lifetimes.Ended (Owners.Site_Contexts'Access, Site);
+      Relay.Raise_Saved;
+   end Reset_Site;
+
+   procedure Set_Weights
+     (Tank : Tank_T; Weights : access constant Interfaces.C.double;
+      Count : Interfaces.C.size_t)
+   is
+      Status : C_Types.Status;
+      Stale : Lifetimes.Ticket;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Set_Weights (Tank, Weights, Count);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_set_weights", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Lifetimes.Replace
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_1, Stale);
+      Lifetimes.Keep
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_1, Lifetimes.Block (Weights'Address));
+      Lifetimes.Let_Go (Stale);
+      Relay.Raise_Saved;
+   end Set_Weights;
+
+   procedure Set_Weights
+     (Tank : Tank_T; Weights : Double_Array; Count : Interfaces.C.size_t)
+   is
+      function To_Double_Access is
+        new Ada.Unchecked_Conversion (System.Address, Double_Access);
+      Weights_Copy : constant Lifetimes.Copy :=
+        Lifetimes.Copied (Weights'Address, Weights'Length, 8, 8);
+   begin
+      Support.Require_Room (Weights'Length, Support.Word (Count), "Weights");
+      Set_Weights
+        (Tank, To_Double_Access (Lifetimes.Start (Weights_Copy)), Count);
+   end Set_Weights;
+
+   function Weight_Sum (Tank : Tank_T) return Interfaces.C.double is
+      Result : Interfaces.C.double;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Weight_Sum (Tank);
+      Relay.Raise_Saved;
+      return Result;
+   end Weight_Sum;
+
+   procedure Set_Overflow (Tank : Tank_T; Overflow : Tank_T) is
+      Status : C_Types.Status;
+      Stale : Lifetimes.Ticket;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Set_Overflow (Tank, Overflow);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_set_overflow", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Lifetimes.Replace
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_2, Stale);
+      Lifetimes.Keep
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_2,
+         Lifetimes.Key_Of
+           (Owners.Tank_Handles, Overflow'Address, Overflow'Size));
+      Lifetimes.Let_Go (Stale);
+      Relay.Raise_Saved;
+   end Set_Overflow;
+
+   function Overflow_Name (Tank : Tank_T) return String is
+      Result : Interfaces.C.Strings.chars_ptr;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Result := Thin.Api.Overflow_Name (Tank);
+      Relay.Raise_Saved;
+      return Support.Value (Result);
+   end Overflow_Name;
+
+   procedure Upload_Later
+     (Tank : Tank_T; D_To : Base.Device_Address; From : System.Address;
+      Bytes : Interfaces.C.size_t)
+   is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Lifetimes.Require_Room
+        (System.Address (D_To), Support.Word (Bytes), "D_To");
+      Lifetimes.Require_Room (From, Support.Word (Bytes), "From");
+      Status :=
+        Thin.Api.Upload_Later (Tank, System.Address (D_To), From, Bytes);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_upload_later", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Lifetimes.Keep
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_3, Lifetimes.Block (D_To'Address));
+      Lifetimes.Keep
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_3, Lifetimes.Block (From'Address));
+      Relay.Raise_Saved;
+   end Upload_Later;
+
+   procedure Upload_Later
+     (Tank : Tank_T; D_To : Base.Device_Address;
+      From : Ada.Streams.Stream_Element_Array; Bytes : Interfaces.C.size_t)
+   is
+      From_Copy : constant Lifetimes.Copy :=
+        Lifetimes.Copied (From'Address, From'Length, 1, 1);
+   begin
+      Support.Require_Room (From'Length, Support.Word (Bytes), "From");
+      Upload_Later (Tank, D_To, Lifetimes.Start (From_Copy), Bytes);
+   end Upload_Later;
+
+   procedure Wait (Tank : Tank_T) is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Status := Thin.Api.Wait (Tank);
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_wait", Support.Word (Status), Thin.Api.Complaint (Tank),
+            From => Relay.Any_Thread);
+      end if;
+      Lifetimes.Let_Go
+        (Owners.Kept_3,
+         Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
+      Relay.Raise_Saved (From => Relay.Any_Thread);
+   end Wait;
+
+   function Each
+     (Visit : not null access function (Name : String; Levels : Double_Array)
+        return Interfaces.C.int) return Interfaces.C.int
+   is
+      Result : Interfaces.C.int;
+   begin
+      Relay.Expect;
+      Result :=
+        Thin.Api.Each
+          (Each_Visit_Entry'Access, Support.Address_At (Visit'Address));
+      Relay.Raise_Saved;
+      return Result;
+   end Each;
+
+   procedure Listen (Tank : Tank_T; Listener : Listen_Listener_Callback) is
+      Status : C_Types.Status;
+      Stale : Lifetimes.Ticket;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Relay.Expect;
+      Status :=
+        Thin.Api.Listen
+          (Tank,
+           (if Listener = null then null else Listen_Listener_Entry'Access),
+           Support.Address_At (Listener'Address));
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_listen", Support.Word (Status), Thin.Api.Complaint (Tank));
+      end if;
+      Lifetimes.Replace
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+         Owners.Kept_4, Stale);
+      Lifetimes.Let_Go (Stale);
+      Relay.Raise_Saved;
+   end Listen;
+
+   procedure When_Done (Tank : Tank_T; Done : not null When_Done_Done_Callback)
+   is
+      Status : C_Types.Status;
+   begin
+      Support.Require (Tank'Address, "Tank");
+      Relay.Expect;
+      Status :=
+        Thin.Api.When_Done
+          (Tank, When_Done_Done_Entry'Access,
+           Support.Address_At (Done'Address));
+      if Checks.Fails_Status (Support.Word (Status)) then
+         Checks.Raise_Status
+           ("tank_when_done", Support.Word (Status),
+            Thin.Api.Complaint (Tank));
+      end if;
+      Relay.Raise_Saved;
+   end When_Done;
+
+   function Apply
+     (C_Function : not null access function (Arg1 : Interfaces.C.double)
+        return Interfaces.C.double; X : Interfaces.C.double)
+     return Interfaces.C.double
+   is
+      C_Function_Before : constant Support.Word := Apply_C_Function_Current;
+      Result : Interfaces.C.double;
+   begin
+      Relay.Expect;
+      Apply_C_Function_Current :=
+        Support.Word_At (C_Function'Address, C_Function'Size);
+      Result := Thin.Api.Apply (Apply_C_Function_Entry'Access, X);
+      Apply_C_Function_Current := C_Function_Before;
+      Relay.Raise_Saved;
+      return Result;
+   exception
+      when others =>
+         Apply_C_Function_Current := C_Function_Before;
+         raise;
+   end Apply;
+
+   function On_Thread (Work : not null access function return Interfaces.C.int)
+     return Interfaces.C.int
+   is
+      Result : Interfaces.C.int;
+   begin
+      Relay.Expect;
+      Result :=
+        Thin.Api.On_Thread
+          (On_Thread_Work_Entry'Access, Support.Address_At (Work'Address));
+      Relay.Raise_Saved (From => Relay.Any_Thread);
+      return Result;
+   end On_Thread;
+
    function Sum_Two (Arg2 : Interfaces.C.double; Arg3 : Interfaces.C.double)
      return Interfaces.C.double
    is
-      Result : constant Interfaces.C.double :=
-        Thin.Api.Sum_Two (2, Arg2, Arg3);
+      Result : Interfaces.C.double;
    begin
+      Result := Thin.Api.Sum_Two (2, Arg2, Arg3);
       Relay.Raise_Saved;
       return Result;
    end Sum_Two;

@@ -190,7 +190,8 @@ package Tank.Api is
    --  @return The new tank.
 
    function Open (Name : String; Capacity : Interfaces.C.double)
-     return Tank_Owner;
+     return Tank_Owner
+     with Inline;
    --  The same, with an owner that frees the result
 
    function Clone (Tank : Tank_T) return Tank_T with Inline;
@@ -206,7 +207,7 @@ package Tank.Api is
      with Inline;
    --  The same, with an owner that frees the result
 
-   procedure Close (Tank : Tank_T) with Inline;
+   procedure Close (Tank : Tank_T);
 
    function Get_Newest return Tank_T with Inline;
    --  The tank that was opened last. It stays its opener's.
@@ -227,7 +228,7 @@ package Tank.Api is
    function Gauge_Read (Gauge : Gauge_Access) return Interfaces.C.double
      with Inline;
 
-   procedure Gauge_Free (Gauge : Gauge_Access) with Inline;
+   procedure Gauge_Free (Gauge : Gauge_Access);
 
    function Builtin_Gauge (Tank : Tank_T) return Gauge_Access with Inline;
    --  The gauge that is part of the tank.
@@ -244,7 +245,7 @@ package Tank.Api is
 
    function Ticket_Valid (Ticket : C_Types.Ticket) return Boolean with Inline;
 
-   procedure Ticket_Return (Ticket : C_Types.Ticket) with Inline;
+   procedure Ticket_Return (Ticket : C_Types.Ticket);
 
    procedure Fill (Tank : Tank_T; Litres : Interfaces.C.double) with Inline;
 
@@ -412,7 +413,7 @@ package Tank.Api is
      with Inline;
    --  The same, with an owner that frees the result
 
-   procedure Device_Free (Block : Base.Device_Address) with Inline;
+   procedure Device_Free (Block : Base.Device_Address);
 
    procedure Upload
      (D_To : Base.Device_Address;
@@ -520,7 +521,7 @@ package Tank.Api is
 
    function Each
      (Visit : not null access function (Name : String; Levels : Double_Array)
-       return Interfaces.C.int)
+        return Interfaces.C.int)
      return Interfaces.C.int
      with Inline;
    --  Calls visit with each open tank's name, level and capacity, until it
@@ -567,7 +568,7 @@ package Tank.Api is
 
    function Apply
      (C_Function : not null access function (Arg1 : Interfaces.C.double)
-       return Interfaces.C.double;
+        return Interfaces.C.double;
       X : Interfaces.C.double)
      return Interfaces.C.double
      with Inline;

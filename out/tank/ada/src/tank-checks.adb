@@ -8,9 +8,7 @@ with Tank.Thin.Api;
 package body Tank.Checks is
 
    function Fails_Status (Status : Support.Word) return Boolean is
-   begin
-      return Status /= 0;
-   end Fails_Status;
+     (Status /= 0);
 
    function Text_Status (Item : Support.Word) return String is
    begin
@@ -21,37 +19,35 @@ package body Tank.Checks is
    end Text_Status;
 
    procedure Raise_Status
-     (Call : String;
-      Status : Support.Word;
-      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
+     (Call : String; Status : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr;
+      From : Relay.Threads := Relay.This_Thread)
    is
+      Code : constant Support.Word := Status;
    begin
+      Relay.Raise_Saved (From);
       Support.Raise_Failure
-        (Exceptions.Status_Exception (Status),
-         Call,
-         Status,
+        (Exceptions.Status_Exception (Code), Call, Code,
          Support.Name_Of
-           (Status,
-            "0=TANK_OK,"
-              & "1=TANK_ERROR_ARGUMENT,"
-              & "2=TANK_ERROR_MEMORY,"
-              & "3=TANK_ERROR_FULL,"
-              & "4=TANK_NOT_READY,"),
-         (if Support.Value (Detail) = "" then Text_Status (Status)
-           else Support.Value (Detail)));
+           (Code,
+            "0=TANK_OK," & "1=TANK_ERROR_ARGUMENT," & "2=TANK_ERROR_MEMORY,"
+              & "3=TANK_ERROR_FULL," & "4=TANK_NOT_READY,"),
+         (if Support.Value (Detail) /= "" then Support.Value (Detail)
+            else Text_Status (Code)));
    end Raise_Status;
 
-   procedure Check_Status (Call : String; Status : Support.Word) is
+   procedure Check_Status
+     (Call : String; Status : Support.Word;
+      From : Relay.Threads := Relay.This_Thread)
+   is
    begin
       if Fails_Status (Status) then
-         Raise_Status (Call, Status);
+         Raise_Status (Call, Status, From => From);
       end if;
    end Check_Status;
 
    function Fails_Step (Status : Support.Word) return Boolean is
-   begin
-      return Status not in 0 | 100;
-   end Fails_Step;
+     (Status not in 0 | 100);
 
    function Text_Step (Item : Support.Word) return String is
    begin
@@ -62,26 +58,28 @@ package body Tank.Checks is
    end Text_Step;
 
    procedure Raise_Step
-     (Call : String;
-      Status : Support.Word;
-      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
+     (Call : String; Status : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr;
+      From : Relay.Threads := Relay.This_Thread)
    is
+      Code : constant Support.Word := Status;
    begin
+      Relay.Raise_Saved (From);
       Support.Raise_Failure
-        (Exceptions.Step_Exception (Status),
-         Call,
-         Status,
+        (Exceptions.Step_Exception (Code), Call, Code,
          Support.Name_Of
-           (Status,
-            "0=TANK_RC_OK," & "5=TANK_RC_LOCKED," & "100=TANK_RC_ROW,"),
-         (if Support.Value (Detail) = "" then Text_Step (Status)
-           else Support.Value (Detail)));
+           (Code, "0=TANK_RC_OK," & "5=TANK_RC_LOCKED," & "100=TANK_RC_ROW,"),
+         (if Support.Value (Detail) /= "" then Support.Value (Detail)
+            else Text_Step (Code)));
    end Raise_Step;
 
-   procedure Check_Step (Call : String; Status : Support.Word) is
+   procedure Check_Step
+     (Call : String; Status : Support.Word;
+      From : Relay.Threads := Relay.This_Thread)
+   is
    begin
       if Fails_Step (Status) then
-         Raise_Step (Call, Status);
+         Raise_Step (Call, Status, From => From);
       end if;
    end Check_Step;
 
@@ -90,6 +88,12 @@ package body Tank.Checks is
       return Support.Word
         (Thin.Api.Is_Error (Interfaces.C.size_t'Mod (Status))) /= 0;
    end Fails_Codec;
+
+   function Code_Codec (Status : Support.Word) return Support.Word is
+   begin
+      return Support.Word
+        (Thin.Api.Error_Code (Interfaces.C.size_t'Mod (Status)));
+   end Code_Codec;
 
    function Text_Codec (Item : Support.Word) return String is
    begin
@@ -101,332 +105,171 @@ package body Tank.Checks is
    end Text_Codec;
 
    procedure Raise_Codec
-     (Call : String;
-      Status : Support.Word;
-      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
+     (Call : String; Status : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr;
+      From : Relay.Threads := Relay.This_Thread)
    is
-      Code : constant Support.Word :=
-        Support.Word (Thin.Api.Error_Code (Interfaces.C.size_t'Mod (Status)));
+      Code : constant Support.Word := Code_Codec (Status);
    begin
+      Relay.Raise_Saved (From);
       Support.Raise_Failure
-        (Exceptions.Codec_Exception (Code),
-         Call,
-         Code,
+        (Exceptions.Codec_Exception (Code), Call, Code,
          Support.Name_Of
            (Code, "0=TANK_CODEC_FINE," & "70=TANK_CODEC_TOO_SMALL,"),
-         (if Support.Value (Detail) = "" then Text_Codec (Status)
-           else Support.Value (Detail)));
+         (if Support.Value (Detail) /= "" then Support.Value (Detail)
+            else Text_Codec (Status)));
    end Raise_Codec;
 
-   procedure Check_Codec (Call : String; Status : Support.Word) is
+   procedure Check_Codec
+     (Call : String; Status : Support.Word;
+      From : Relay.Threads := Relay.This_Thread)
+   is
    begin
       if Fails_Codec (Status) then
-         Raise_Codec (Call, Status);
+         Raise_Codec (Call, Status, From => From);
       end if;
    end Check_Codec;
 
    function Fails_Arithmetic (Status : Support.Word) return Boolean is
-   begin
-      return Status < 0;
-   end Fails_Arithmetic;
+     (Status < 0);
 
    procedure Raise_Arithmetic
-     (Call : String;
-      Errno : Support.Word;
-      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
+     (Call : String; Status : Support.Word; Errno : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr;
+      From : Relay.Threads := Relay.This_Thread)
    is
+      pragma Unreferenced (Status);
+      Code : constant Support.Word := Errno;
    begin
+      Relay.Raise_Saved (From);
       Support.Raise_Failure
-        (Exceptions.Arithmetic_Exception (Errno),
-         Call,
-         Errno,
+        (Exceptions.Arithmetic_Exception (Code), Call, Code,
          Support.Name_Of
-           (Errno,
-            "1=EPERM,"
-              & "2=ENOENT,"
-              & "3=ESRCH,"
-              & "4=EINTR,"
-              & "5=EIO,"
-              & "6=ENXIO,"
-              & "7=E2BIG,"
-              & "8=ENOEXEC,"
-              & "9=EBADF,"
-              & "10=ECHILD,"
-              & "11=EAGAIN,"
-              & "12=ENOMEM,"
-              & "13=EACCES,"
-              & "14=EFAULT,"
-              & "15=ENOTBLK,"
-              & "16=EBUSY,"
-              & "17=EEXIST,"
-              & "18=EXDEV,"
-              & "19=ENODEV,"
-              & "20=ENOTDIR,"
-              & "21=EISDIR,"
-              & "22=EINVAL,"
-              & "23=ENFILE,"
-              & "24=EMFILE,"
-              & "25=ENOTTY,"
-              & "26=ETXTBSY,"
-              & "27=EFBIG,"
-              & "28=ENOSPC,"
-              & "29=ESPIPE,"
-              & "30=EROFS,"
-              & "31=EMLINK,"
-              & "32=EPIPE,"
-              & "33=EDOM,"
-              & "34=ERANGE,"
-              & "35=EDEADLK,"
-              & "36=ENAMETOOLONG,"
-              & "37=ENOLCK,"
-              & "38=ENOSYS,"
-              & "39=ENOTEMPTY,"
-              & "40=ELOOP,"
-              & "42=ENOMSG,"
-              & "43=EIDRM,"
-              & "44=ECHRNG,"
-              & "45=EL2NSYNC,"
-              & "46=EL3HLT,"
-              & "47=EL3RST,"
-              & "48=ELNRNG,"
-              & "49=EUNATCH,"
-              & "50=ENOCSI,"
-              & "51=EL2HLT,"
-              & "52=EBADE,"
-              & "53=EBADR,"
-              & "54=EXFULL,"
-              & "55=ENOANO,"
-              & "56=EBADRQC,"
-              & "57=EBADSLT,"
-              & "59=EBFONT,"
-              & "60=ENOSTR,"
-              & "61=ENODATA,"
-              & "62=ETIME,"
-              & "63=ENOSR,"
-              & "64=ENONET,"
-              & "65=ENOPKG,"
-              & "66=EREMOTE,"
-              & "67=ENOLINK,"
-              & "68=EADV,"
-              & "69=ESRMNT,"
-              & "70=ECOMM,"
-              & "71=EPROTO,"
-              & "72=EMULTIHOP,"
-              & "73=EDOTDOT,"
-              & "74=EBADMSG,"
-              & "75=EOVERFLOW,"
-              & "76=ENOTUNIQ,"
-              & "77=EBADFD,"
-              & "78=EREMCHG,"
-              & "79=ELIBACC,"
-              & "80=ELIBBAD,"
-              & "81=ELIBSCN,"
-              & "82=ELIBMAX,"
-              & "83=ELIBEXEC,"
-              & "84=EILSEQ,"
-              & "85=ERESTART,"
-              & "86=ESTRPIPE,"
-              & "87=EUSERS,"
-              & "88=ENOTSOCK,"
-              & "89=EDESTADDRREQ,"
-              & "90=EMSGSIZE,"
-              & "91=EPROTOTYPE,"
-              & "92=ENOPROTOOPT,"
-              & "93=EPROTONOSUPPORT,"
-              & "94=ESOCKTNOSUPPORT,"
-              & "95=EOPNOTSUPP,"
-              & "96=EPFNOSUPPORT,"
-              & "97=EAFNOSUPPORT,"
-              & "98=EADDRINUSE,"
-              & "99=EADDRNOTAVAIL,"
-              & "100=ENETDOWN,"
-              & "101=ENETUNREACH,"
-              & "102=ENETRESET,"
-              & "103=ECONNABORTED,"
-              & "104=ECONNRESET,"
-              & "105=ENOBUFS,"
-              & "106=EISCONN,"
-              & "107=ENOTCONN,"
-              & "108=ESHUTDOWN,"
-              & "109=ETOOMANYREFS,"
-              & "110=ETIMEDOUT,"
-              & "111=ECONNREFUSED,"
-              & "112=EHOSTDOWN,"
-              & "113=EHOSTUNREACH,"
-              & "114=EALREADY,"
-              & "115=EINPROGRESS,"
-              & "116=ESTALE,"
-              & "117=EUCLEAN,"
-              & "118=ENOTNAM,"
-              & "119=ENAVAIL,"
-              & "120=EISNAM,"
-              & "121=EREMOTEIO,"
-              & "122=EDQUOT,"
-              & "123=ENOMEDIUM,"
-              & "124=EMEDIUMTYPE,"
-              & "125=ECANCELED,"
-              & "126=ENOKEY,"
-              & "127=EKEYEXPIRED,"
-              & "128=EKEYREVOKED,"
-              & "129=EKEYREJECTED,"
-              & "130=EOWNERDEAD,"
-              & "131=ENOTRECOVERABLE,"
-              & "132=ERFKILL,"
-              & "133=EHWPOISON,"),
-         (if Support.Value (Detail) = "" then Support.Errno_Text (Errno)
-           else Support.Value (Detail)));
+           (Code,
+            "1=EPERM," & "2=ENOENT," & "3=ESRCH," & "4=EINTR," & "5=EIO,"
+              & "6=ENXIO," & "7=E2BIG," & "8=ENOEXEC," & "9=EBADF,"
+              & "10=ECHILD," & "11=EAGAIN," & "12=ENOMEM," & "13=EACCES,"
+              & "14=EFAULT," & "15=ENOTBLK," & "16=EBUSY," & "17=EEXIST,"
+              & "18=EXDEV," & "19=ENODEV," & "20=ENOTDIR," & "21=EISDIR,"
+              & "22=EINVAL," & "23=ENFILE," & "24=EMFILE," & "25=ENOTTY,"
+              & "26=ETXTBSY," & "27=EFBIG," & "28=ENOSPC," & "29=ESPIPE,"
+              & "30=EROFS," & "31=EMLINK," & "32=EPIPE," & "33=EDOM,"
+              & "34=ERANGE," & "35=EDEADLK," & "36=ENAMETOOLONG,"
+              & "37=ENOLCK," & "38=ENOSYS," & "39=ENOTEMPTY," & "40=ELOOP,"
+              & "42=ENOMSG," & "43=EIDRM," & "44=ECHRNG," & "45=EL2NSYNC,"
+              & "46=EL3HLT," & "47=EL3RST," & "48=ELNRNG," & "49=EUNATCH,"
+              & "50=ENOCSI," & "51=EL2HLT," & "52=EBADE," & "53=EBADR,"
+              & "54=EXFULL," & "55=ENOANO," & "56=EBADRQC," & "57=EBADSLT,"
+              & "59=EBFONT," & "60=ENOSTR," & "61=ENODATA," & "62=ETIME,"
+              & "63=ENOSR," & "64=ENONET," & "65=ENOPKG," & "66=EREMOTE,"
+              & "67=ENOLINK," & "68=EADV," & "69=ESRMNT," & "70=ECOMM,"
+              & "71=EPROTO," & "72=EMULTIHOP," & "73=EDOTDOT," & "74=EBADMSG,"
+              & "75=EOVERFLOW," & "76=ENOTUNIQ," & "77=EBADFD," & "78=EREMCHG,"
+              & "79=ELIBACC," & "80=ELIBBAD," & "81=ELIBSCN," & "82=ELIBMAX,"
+              & "83=ELIBEXEC," & "84=EILSEQ," & "85=ERESTART," & "86=ESTRPIPE,"
+              & "87=EUSERS," & "88=ENOTSOCK," & "89=EDESTADDRREQ,"
+              & "90=EMSGSIZE," & "91=EPROTOTYPE," & "92=ENOPROTOOPT,"
+              & "93=EPROTONOSUPPORT," & "94=ESOCKTNOSUPPORT,"
+              & "95=EOPNOTSUPP," & "96=EPFNOSUPPORT," & "97=EAFNOSUPPORT,"
+              & "98=EADDRINUSE," & "99=EADDRNOTAVAIL," & "100=ENETDOWN,"
+              & "101=ENETUNREACH," & "102=ENETRESET," & "103=ECONNABORTED,"
+              & "104=ECONNRESET," & "105=ENOBUFS," & "106=EISCONN,"
+              & "107=ENOTCONN," & "108=ESHUTDOWN," & "109=ETOOMANYREFS,"
+              & "110=ETIMEDOUT," & "111=ECONNREFUSED," & "112=EHOSTDOWN,"
+              & "113=EHOSTUNREACH," & "114=EALREADY," & "115=EINPROGRESS,"
+              & "116=ESTALE," & "117=EUCLEAN," & "118=ENOTNAM,"
+              & "119=ENAVAIL," & "120=EISNAM," & "121=EREMOTEIO,"
+              & "122=EDQUOT," & "123=ENOMEDIUM," & "124=EMEDIUMTYPE,"
+              & "125=ECANCELED," & "126=ENOKEY," & "127=EKEYEXPIRED,"
+              & "128=EKEYREVOKED," & "129=EKEYREJECTED," & "130=EOWNERDEAD,"
+              & "131=ENOTRECOVERABLE," & "132=ERFKILL," & "133=EHWPOISON,"),
+         (if Support.Value (Detail) /= "" then Support.Value (Detail)
+            else Support.Errno_Text (Code)));
    end Raise_Arithmetic;
 
-   function Fails_Allocation (Status : Support.Word) return Boolean is
-   begin
-      return Status = 0;
-   end Fails_Allocation;
-
-   procedure Raise_Allocation
-     (Call : String;
-      Errno : Support.Word;
-      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr)
+   procedure Check_Arithmetic
+     (Call : String; Status : Support.Word; Errno : Support.Word;
+      From : Relay.Threads := Relay.This_Thread)
    is
    begin
+      if Fails_Arithmetic (Status) then
+         Raise_Arithmetic (Call, Status, Errno, From => From);
+      end if;
+   end Check_Arithmetic;
+
+   function Fails_Allocation (Status : Support.Word) return Boolean is
+     (Status = 0);
+
+   procedure Raise_Allocation
+     (Call : String; Status : Support.Word; Errno : Support.Word;
+      Detail : Interfaces.C.Strings.chars_ptr := Interfaces.C.Strings.Null_Ptr;
+      From : Relay.Threads := Relay.This_Thread)
+   is
+      pragma Unreferenced (Status);
+      Code : constant Support.Word := Errno;
+   begin
+      Relay.Raise_Saved (From);
       Support.Raise_Failure
-        (Exceptions.Allocation_Exception (Errno),
-         Call,
-         Errno,
+        (Exceptions.Allocation_Exception (Code), Call, Code,
          Support.Name_Of
-           (Errno,
-            "1=EPERM,"
-              & "2=ENOENT,"
-              & "3=ESRCH,"
-              & "4=EINTR,"
-              & "5=EIO,"
-              & "6=ENXIO,"
-              & "7=E2BIG,"
-              & "8=ENOEXEC,"
-              & "9=EBADF,"
-              & "10=ECHILD,"
-              & "11=EAGAIN,"
-              & "12=ENOMEM,"
-              & "13=EACCES,"
-              & "14=EFAULT,"
-              & "15=ENOTBLK,"
-              & "16=EBUSY,"
-              & "17=EEXIST,"
-              & "18=EXDEV,"
-              & "19=ENODEV,"
-              & "20=ENOTDIR,"
-              & "21=EISDIR,"
-              & "22=EINVAL,"
-              & "23=ENFILE,"
-              & "24=EMFILE,"
-              & "25=ENOTTY,"
-              & "26=ETXTBSY,"
-              & "27=EFBIG,"
-              & "28=ENOSPC,"
-              & "29=ESPIPE,"
-              & "30=EROFS,"
-              & "31=EMLINK,"
-              & "32=EPIPE,"
-              & "33=EDOM,"
-              & "34=ERANGE,"
-              & "35=EDEADLK,"
-              & "36=ENAMETOOLONG,"
-              & "37=ENOLCK,"
-              & "38=ENOSYS,"
-              & "39=ENOTEMPTY,"
-              & "40=ELOOP,"
-              & "42=ENOMSG,"
-              & "43=EIDRM,"
-              & "44=ECHRNG,"
-              & "45=EL2NSYNC,"
-              & "46=EL3HLT,"
-              & "47=EL3RST,"
-              & "48=ELNRNG,"
-              & "49=EUNATCH,"
-              & "50=ENOCSI,"
-              & "51=EL2HLT,"
-              & "52=EBADE,"
-              & "53=EBADR,"
-              & "54=EXFULL,"
-              & "55=ENOANO,"
-              & "56=EBADRQC,"
-              & "57=EBADSLT,"
-              & "59=EBFONT,"
-              & "60=ENOSTR,"
-              & "61=ENODATA,"
-              & "62=ETIME,"
-              & "63=ENOSR,"
-              & "64=ENONET,"
-              & "65=ENOPKG,"
-              & "66=EREMOTE,"
-              & "67=ENOLINK,"
-              & "68=EADV,"
-              & "69=ESRMNT,"
-              & "70=ECOMM,"
-              & "71=EPROTO,"
-              & "72=EMULTIHOP,"
-              & "73=EDOTDOT,"
-              & "74=EBADMSG,"
-              & "75=EOVERFLOW,"
-              & "76=ENOTUNIQ,"
-              & "77=EBADFD,"
-              & "78=EREMCHG,"
-              & "79=ELIBACC,"
-              & "80=ELIBBAD,"
-              & "81=ELIBSCN,"
-              & "82=ELIBMAX,"
-              & "83=ELIBEXEC,"
-              & "84=EILSEQ,"
-              & "85=ERESTART,"
-              & "86=ESTRPIPE,"
-              & "87=EUSERS,"
-              & "88=ENOTSOCK,"
-              & "89=EDESTADDRREQ,"
-              & "90=EMSGSIZE,"
-              & "91=EPROTOTYPE,"
-              & "92=ENOPROTOOPT,"
-              & "93=EPROTONOSUPPORT,"
-              & "94=ESOCKTNOSUPPORT,"
-              & "95=EOPNOTSUPP,"
-              & "96=EPFNOSUPPORT,"
-              & "97=EAFNOSUPPORT,"
-              & "98=EADDRINUSE,"
-              & "99=EADDRNOTAVAIL,"
-              & "100=ENETDOWN,"
-              & "101=ENETUNREACH,"
-              & "102=ENETRESET,"
-              & "103=ECONNABORTED,"
-              & "104=ECONNRESET,"
-              & "105=ENOBUFS,"
-              & "106=EISCONN,"
-              & "107=ENOTCONN,"
-              & "108=ESHUTDOWN,"
-              & "109=ETOOMANYREFS,"
-              & "110=ETIMEDOUT,"
-              & "111=ECONNREFUSED,"
-              & "112=EHOSTDOWN,"
-              & "113=EHOSTUNREACH,"
-              & "114=EALREADY,"
-              & "115=EINPROGRESS,"
-              & "116=ESTALE,"
-              & "117=EUCLEAN,"
-              & "118=ENOTNAM,"
-              & "119=ENAVAIL,"
-              & "120=EISNAM,"
-              & "121=EREMOTEIO,"
-              & "122=EDQUOT,"
-              & "123=ENOMEDIUM,"
-              & "124=EMEDIUMTYPE,"
-              & "125=ECANCELED,"
-              & "126=ENOKEY,"
-              & "127=EKEYEXPIRED,"
-              & "128=EKEYREVOKED,"
-              & "129=EKEYREJECTED,"
-              & "130=EOWNERDEAD,"
-              & "131=ENOTRECOVERABLE,"
-              & "132=ERFKILL,"
-              & "133=EHWPOISON,"),
-         (if Support.Value (Detail) = "" then Support.Errno_Text (Errno)
-           else Support.Value (Detail)));
+           (Code,
+            "1=EPERM," & "2=ENOENT," & "3=ESRCH," & "4=EINTR," & "5=EIO,"
+              & "6=ENXIO," & "7=E2BIG," & "8=ENOEXEC," & "9=EBADF,"
+              & "10=ECHILD," & "11=EAGAIN," & "12=ENOMEM," & "13=EACCES,"
+              & "14=EFAULT," & "15=ENOTBLK," & "16=EBUSY," & "17=EEXIST,"
+              & "18=EXDEV," & "19=ENODEV," & "20=ENOTDIR," & "21=EISDIR,"
+              & "22=EINVAL," & "23=ENFILE," & "24=EMFILE," & "25=ENOTTY,"
+              & "26=ETXTBSY," & "27=EFBIG," & "28=ENOSPC," & "29=ESPIPE,"
+              & "30=EROFS," & "31=EMLINK," & "32=EPIPE," & "33=EDOM,"
+              & "34=ERANGE," & "35=EDEADLK," & "36=ENAMETOOLONG,"
+              & "37=ENOLCK," & "38=ENOSYS," & "39=ENOTEMPTY," & "40=ELOOP,"
+              & "42=ENOMSG," & "43=EIDRM," & "44=ECHRNG," & "45=EL2NSYNC,"
+              & "46=EL3HLT," & "47=EL3RST," & "48=ELNRNG," & "49=EUNATCH,"
+              & "50=ENOCSI," & "51=EL2HLT," & "52=EBADE," & "53=EBADR,"
+              & "54=EXFULL," & "55=ENOANO," & "56=EBADRQC," & "57=EBADSLT,"
+              & "59=EBFONT," & "60=ENOSTR," & "61=ENODATA," & "62=ETIME,"
+              & "63=ENOSR," & "64=ENONET," & "65=ENOPKG," & "66=EREMOTE,"
+              & "67=ENOLINK," & "68=EADV," & "69=ESRMNT," & "70=ECOMM,"
+              & "71=EPROTO," & "72=EMULTIHOP," & "73=EDOTDOT," & "74=EBADMSG,"
+              & "75=EOVERFLOW," & "76=ENOTUNIQ," & "77=EBADFD," & "78=EREMCHG,"
+              & "79=ELIBACC," & "80=ELIBBAD," & "81=ELIBSCN," & "82=ELIBMAX,"
+              & "83=ELIBEXEC," & "84=EILSEQ," & "85=ERESTART," & "86=ESTRPIPE,"
+              & "87=EUSERS," & "88=ENOTSOCK," & "89=EDESTADDRREQ,"
+              & "90=EMSGSIZE," & "91=EPROTOTYPE," & "92=ENOPROTOOPT,"
+              & "93=EPROTONOSUPPORT," & "94=ESOCKTNOSUPPORT,"
+              & "95=EOPNOTSUPP," & "96=EPFNOSUPPORT," & "97=EAFNOSUPPORT,"
+              & "98=EADDRINUSE," & "99=EADDRNOTAVAIL," & "100=ENETDOWN,"
+              & "101=ENETUNREACH," & "102=ENETRESET," & "103=ECONNABORTED,"
+              & "104=ECONNRESET," & "105=ENOBUFS," & "106=EISCONN,"
+              & "107=ENOTCONN," & "108=ESHUTDOWN," & "109=ETOOMANYREFS,"
+              & "110=ETIMEDOUT," & "111=ECONNREFUSED," & "112=EHOSTDOWN,"
+              & "113=EHOSTUNREACH," & "114=EALREADY," & "115=EINPROGRESS,"
+              & "116=ESTALE," & "117=EUCLEAN," & "118=ENOTNAM,"
+              & "119=ENAVAIL," & "120=EISNAM," & "121=EREMOTEIO,"
+              & "122=EDQUOT," & "123=ENOMEDIUM," & "124=EMEDIUMTYPE,"
+              & "125=ECANCELED," & "126=ENOKEY," & "127=EKEYEXPIRED,"
+              & "128=EKEYREVOKED," & "129=EKEYREJECTED," & "130=EOWNERDEAD,"
+              & "131=ENOTRECOVERABLE," & "132=ERFKILL," & "133=EHWPOISON,"),
+         (if Support.Value (Detail) /= "" then Support.Value (Detail)
+            else Support.Errno_Text (Code)));
    end Raise_Allocation;
+
+   procedure Check_Allocation
+     (Call : String; Status : Support.Word; Errno : Support.Word;
+      From : Relay.Threads := Relay.This_Thread)
+   is
+   begin
+      if Fails_Allocation (Status) then
+         Raise_Allocation (Call, Status, Errno, From => From);
+      end if;
+   end Check_Allocation;
+
+   procedure Free_With_Free_Text (Item : System.Address) is
+      Pointer : constant System.Address := Support.Address_At (Item);
+   begin
+      if not Support.Is_Null (Pointer) then
+         Thin.Api.Free_Text (Support.To_Chars (Pointer));
+      end if;
+   end Free_With_Free_Text;
 
 end Tank.Checks;

@@ -6,613 +6,315 @@ with Tank.Support;
 package body Tank.Exceptions is
 
    function Code_Of (Error : Ada.Exceptions.Exception_Occurrence)
-     return Error_Code
-     renames Support.Code_Of;
+     return Error_Code renames Support.Code_Of;
 
    function Status_Exception (Code : Error_Code)
      return Ada.Exceptions.Exception_Id
    is
-   begin
-      case Code is
-         when 0 =>
-            return Ada.Exceptions.Null_Id;
-         when 1 =>
-            return Error_Argument'Identity;
-         when 2 =>
-            return Error_Memory'Identity;
-         when 3 =>
-            return Error_Full'Identity;
-         when 4 =>
-            return Not_Ready'Identity;
-         when others =>
-            return Other_Status_Error'Identity;
-      end case;
-   end Status_Exception;
+     (case Code is
+         when 0 => Ada.Exceptions.Null_Id,
+         when 1 => Error_Argument'Identity,
+         when 2 => Error_Memory'Identity,
+         when 3 => Error_Full'Identity,
+         when 4 => Not_Ready'Identity,
+         when others => Other_Status_Error'Identity);
 
    function Exception_For (Code : C_Types.Status)
-     return Ada.Exceptions.Exception_Id
-   is
-   begin
-      return Status_Exception (Support.Word (Code));
-   end Exception_For;
+     return Ada.Exceptions.Exception_Id is
+     (Status_Exception (Support.Word (Code)));
 
    function Step_Exception (Code : Error_Code)
      return Ada.Exceptions.Exception_Id
    is
-   begin
-      case Code is
-         when 0 | 100 =>
-            return Ada.Exceptions.Null_Id;
-         when 5 =>
-            return Rc_Locked'Identity;
-         when others =>
-            return Other_Step_Error'Identity;
-      end case;
-   end Step_Exception;
+     (case Code is
+         when 0 | 100 => Ada.Exceptions.Null_Id,
+         when 5 => Rc_Locked'Identity,
+         when others => Other_Step_Error'Identity);
 
    function Codec_Exception (Code : Error_Code)
      return Ada.Exceptions.Exception_Id
    is
-   begin
-      case Code is
-         when 0 =>
-            return Ada.Exceptions.Null_Id;
-         when 70 =>
-            return Codec_Too_Small'Identity;
-         when others =>
-            return Other_Codec_Error'Identity;
-      end case;
-   end Codec_Exception;
+     (case Code is
+         when 0 => Ada.Exceptions.Null_Id,
+         when 70 => Codec_Too_Small'Identity,
+         when others => Other_Codec_Error'Identity);
 
    function Exception_For (Code : C_Types.Codec_Error)
-     return Ada.Exceptions.Exception_Id
-   is
-   begin
-      return Codec_Exception (Support.Word (Code));
-   end Exception_For;
+     return Ada.Exceptions.Exception_Id is
+     (Codec_Exception (Support.Word (Code)));
 
    function Arithmetic_Exception (Code : Error_Code)
      return Ada.Exceptions.Exception_Id
    is
-   begin
-      case Code is
-         when 1 =>
-            return Eperm'Identity;
-         when 2 =>
-            return Enoent'Identity;
-         when 3 =>
-            return Esrch'Identity;
-         when 4 =>
-            return Eintr'Identity;
-         when 5 =>
-            return Eio'Identity;
-         when 6 =>
-            return Enxio'Identity;
-         when 7 =>
-            return E2big'Identity;
-         when 8 =>
-            return Enoexec'Identity;
-         when 9 =>
-            return Ebadf'Identity;
-         when 10 =>
-            return Echild'Identity;
-         when 11 =>
-            return Eagain'Identity;
-         when 12 =>
-            return Enomem'Identity;
-         when 13 =>
-            return Eacces'Identity;
-         when 14 =>
-            return Efault'Identity;
-         when 15 =>
-            return Enotblk'Identity;
-         when 16 =>
-            return Ebusy'Identity;
-         when 17 =>
-            return Eexist'Identity;
-         when 18 =>
-            return Exdev'Identity;
-         when 19 =>
-            return Enodev'Identity;
-         when 20 =>
-            return Enotdir'Identity;
-         when 21 =>
-            return Eisdir'Identity;
-         when 22 =>
-            return Einval'Identity;
-         when 23 =>
-            return Enfile'Identity;
-         when 24 =>
-            return Emfile'Identity;
-         when 25 =>
-            return Enotty'Identity;
-         when 26 =>
-            return Etxtbsy'Identity;
-         when 27 =>
-            return Efbig'Identity;
-         when 28 =>
-            return Enospc'Identity;
-         when 29 =>
-            return Espipe'Identity;
-         when 30 =>
-            return Erofs'Identity;
-         when 31 =>
-            return Emlink'Identity;
-         when 32 =>
-            return Epipe'Identity;
-         when 33 =>
-            return Edom'Identity;
-         when 34 =>
-            return Erange'Identity;
-         when 35 =>
-            return Edeadlk'Identity;
-         when 36 =>
-            return Enametoolong'Identity;
-         when 37 =>
-            return Enolck'Identity;
-         when 38 =>
-            return Enosys'Identity;
-         when 39 =>
-            return Enotempty'Identity;
-         when 40 =>
-            return Eloop'Identity;
-         when 42 =>
-            return Enomsg'Identity;
-         when 43 =>
-            return Eidrm'Identity;
-         when 44 =>
-            return Echrng'Identity;
-         when 45 =>
-            return El2nsync'Identity;
-         when 46 =>
-            return El3hlt'Identity;
-         when 47 =>
-            return El3rst'Identity;
-         when 48 =>
-            return Elnrng'Identity;
-         when 49 =>
-            return Eunatch'Identity;
-         when 50 =>
-            return Enocsi'Identity;
-         when 51 =>
-            return El2hlt'Identity;
-         when 52 =>
-            return Ebade'Identity;
-         when 53 =>
-            return Ebadr'Identity;
-         when 54 =>
-            return Exfull'Identity;
-         when 55 =>
-            return Enoano'Identity;
-         when 56 =>
-            return Ebadrqc'Identity;
-         when 57 =>
-            return Ebadslt'Identity;
-         when 59 =>
-            return Ebfont'Identity;
-         when 60 =>
-            return Enostr'Identity;
-         when 61 =>
-            return Enodata'Identity;
-         when 62 =>
-            return Etime'Identity;
-         when 63 =>
-            return Enosr'Identity;
-         when 64 =>
-            return Enonet'Identity;
-         when 65 =>
-            return Enopkg'Identity;
-         when 66 =>
-            return Eremote'Identity;
-         when 67 =>
-            return Enolink'Identity;
-         when 68 =>
-            return Eadv'Identity;
-         when 69 =>
-            return Esrmnt'Identity;
-         when 70 =>
-            return Ecomm'Identity;
-         when 71 =>
-            return Eproto'Identity;
-         when 72 =>
-            return Emultihop'Identity;
-         when 73 =>
-            return Edotdot'Identity;
-         when 74 =>
-            return Ebadmsg'Identity;
-         when 75 =>
-            return Eoverflow'Identity;
-         when 76 =>
-            return Enotuniq'Identity;
-         when 77 =>
-            return Ebadfd'Identity;
-         when 78 =>
-            return Eremchg'Identity;
-         when 79 =>
-            return Elibacc'Identity;
-         when 80 =>
-            return Elibbad'Identity;
-         when 81 =>
-            return Elibscn'Identity;
-         when 82 =>
-            return Elibmax'Identity;
-         when 83 =>
-            return Elibexec'Identity;
-         when 84 =>
-            return Eilseq'Identity;
-         when 85 =>
-            return Erestart'Identity;
-         when 86 =>
-            return Estrpipe'Identity;
-         when 87 =>
-            return Eusers'Identity;
-         when 88 =>
-            return Enotsock'Identity;
-         when 89 =>
-            return Edestaddrreq'Identity;
-         when 90 =>
-            return Emsgsize'Identity;
-         when 91 =>
-            return Eprototype'Identity;
-         when 92 =>
-            return Enoprotoopt'Identity;
-         when 93 =>
-            return Eprotonosupport'Identity;
-         when 94 =>
-            return Esocktnosupport'Identity;
-         when 95 =>
-            return Eopnotsupp'Identity;
-         when 96 =>
-            return Epfnosupport'Identity;
-         when 97 =>
-            return Eafnosupport'Identity;
-         when 98 =>
-            return Eaddrinuse'Identity;
-         when 99 =>
-            return Eaddrnotavail'Identity;
-         when 100 =>
-            return Enetdown'Identity;
-         when 101 =>
-            return Enetunreach'Identity;
-         when 102 =>
-            return Enetreset'Identity;
-         when 103 =>
-            return Econnaborted'Identity;
-         when 104 =>
-            return Econnreset'Identity;
-         when 105 =>
-            return Enobufs'Identity;
-         when 106 =>
-            return Eisconn'Identity;
-         when 107 =>
-            return Enotconn'Identity;
-         when 108 =>
-            return Eshutdown'Identity;
-         when 109 =>
-            return Etoomanyrefs'Identity;
-         when 110 =>
-            return Etimedout'Identity;
-         when 111 =>
-            return Econnrefused'Identity;
-         when 112 =>
-            return Ehostdown'Identity;
-         when 113 =>
-            return Ehostunreach'Identity;
-         when 114 =>
-            return Ealready'Identity;
-         when 115 =>
-            return Einprogress'Identity;
-         when 116 =>
-            return Estale'Identity;
-         when 117 =>
-            return Euclean'Identity;
-         when 118 =>
-            return Enotnam'Identity;
-         when 119 =>
-            return Enavail'Identity;
-         when 120 =>
-            return Eisnam'Identity;
-         when 121 =>
-            return Eremoteio'Identity;
-         when 122 =>
-            return Edquot'Identity;
-         when 123 =>
-            return Enomedium'Identity;
-         when 124 =>
-            return Emediumtype'Identity;
-         when 125 =>
-            return Ecanceled'Identity;
-         when 126 =>
-            return Enokey'Identity;
-         when 127 =>
-            return Ekeyexpired'Identity;
-         when 128 =>
-            return Ekeyrevoked'Identity;
-         when 129 =>
-            return Ekeyrejected'Identity;
-         when 130 =>
-            return Eownerdead'Identity;
-         when 131 =>
-            return Enotrecoverable'Identity;
-         when 132 =>
-            return Erfkill'Identity;
-         when 133 =>
-            return Ehwpoison'Identity;
-         when others =>
-            return Other_Arithmetic_Error'Identity;
-      end case;
-   end Arithmetic_Exception;
+     (case Code is
+         when 1 => Eperm'Identity,
+         when 2 => Enoent'Identity,
+         when 3 => Esrch'Identity,
+         when 4 => Eintr'Identity,
+         when 5 => Eio'Identity,
+         when 6 => Enxio'Identity,
+         when 7 => E2big'Identity,
+         when 8 => Enoexec'Identity,
+         when 9 => Ebadf'Identity,
+         when 10 => Echild'Identity,
+         when 11 => Eagain'Identity,
+         when 12 => Enomem'Identity,
+         when 13 => Eacces'Identity,
+         when 14 => Efault'Identity,
+         when 15 => Enotblk'Identity,
+         when 16 => Ebusy'Identity,
+         when 17 => Eexist'Identity,
+         when 18 => Exdev'Identity,
+         when 19 => Enodev'Identity,
+         when 20 => Enotdir'Identity,
+         when 21 => Eisdir'Identity,
+         when 22 => Einval'Identity,
+         when 23 => Enfile'Identity,
+         when 24 => Emfile'Identity,
+         when 25 => Enotty'Identity,
+         when 26 => Etxtbsy'Identity,
+         when 27 => Efbig'Identity,
+         when 28 => Enospc'Identity,
+         when 29 => Espipe'Identity,
+         when 30 => Erofs'Identity,
+         when 31 => Emlink'Identity,
+         when 32 => Epipe'Identity,
+         when 33 => Edom'Identity,
+         when 34 => Erange'Identity,
+         when 35 => Edeadlk'Identity,
+         when 36 => Enametoolong'Identity,
+         when 37 => Enolck'Identity,
+         when 38 => Enosys'Identity,
+         when 39 => Enotempty'Identity,
+         when 40 => Eloop'Identity,
+         when 42 => Enomsg'Identity,
+         when 43 => Eidrm'Identity,
+         when 44 => Echrng'Identity,
+         when 45 => El2nsync'Identity,
+         when 46 => El3hlt'Identity,
+         when 47 => El3rst'Identity,
+         when 48 => Elnrng'Identity,
+         when 49 => Eunatch'Identity,
+         when 50 => Enocsi'Identity,
+         when 51 => El2hlt'Identity,
+         when 52 => Ebade'Identity,
+         when 53 => Ebadr'Identity,
+         when 54 => Exfull'Identity,
+         when 55 => Enoano'Identity,
+         when 56 => Ebadrqc'Identity,
+         when 57 => Ebadslt'Identity,
+         when 59 => Ebfont'Identity,
+         when 60 => Enostr'Identity,
+         when 61 => Enodata'Identity,
+         when 62 => Etime'Identity,
+         when 63 => Enosr'Identity,
+         when 64 => Enonet'Identity,
+         when 65 => Enopkg'Identity,
+         when 66 => Eremote'Identity,
+         when 67 => Enolink'Identity,
+         when 68 => Eadv'Identity,
+         when 69 => Esrmnt'Identity,
+         when 70 => Ecomm'Identity,
+         when 71 => Eproto'Identity,
+         when 72 => Emultihop'Identity,
+         when 73 => Edotdot'Identity,
+         when 74 => Ebadmsg'Identity,
+         when 75 => Eoverflow'Identity,
+         when 76 => Enotuniq'Identity,
+         when 77 => Ebadfd'Identity,
+         when 78 => Eremchg'Identity,
+         when 79 => Elibacc'Identity,
+         when 80 => Elibbad'Identity,
+         when 81 => Elibscn'Identity,
+         when 82 => Elibmax'Identity,
+         when 83 => Elibexec'Identity,
+         when 84 => Eilseq'Identity,
+         when 85 => Erestart'Identity,
+         when 86 => Estrpipe'Identity,
+         when 87 => Eusers'Identity,
+         when 88 => Enotsock'Identity,
+         when 89 => Edestaddrreq'Identity,
+         when 90 => Emsgsize'Identity,
+         when 91 => Eprototype'Identity,
+         when 92 => Enoprotoopt'Identity,
+         when 93 => Eprotonosupport'Identity,
+         when 94 => Esocktnosupport'Identity,
+         when 95 => Eopnotsupp'Identity,
+         when 96 => Epfnosupport'Identity,
+         when 97 => Eafnosupport'Identity,
+         when 98 => Eaddrinuse'Identity,
+         when 99 => Eaddrnotavail'Identity,
+         when 100 => Enetdown'Identity,
+         when 101 => Enetunreach'Identity,
+         when 102 => Enetreset'Identity,
+         when 103 => Econnaborted'Identity,
+         when 104 => Econnreset'Identity,
+         when 105 => Enobufs'Identity,
+         when 106 => Eisconn'Identity,
+         when 107 => Enotconn'Identity,
+         when 108 => Eshutdown'Identity,
+         when 109 => Etoomanyrefs'Identity,
+         when 110 => Etimedout'Identity,
+         when 111 => Econnrefused'Identity,
+         when 112 => Ehostdown'Identity,
+         when 113 => Ehostunreach'Identity,
+         when 114 => Ealready'Identity,
+         when 115 => Einprogress'Identity,
+         when 116 => Estale'Identity,
+         when 117 => Euclean'Identity,
+         when 118 => Enotnam'Identity,
+         when 119 => Enavail'Identity,
+         when 120 => Eisnam'Identity,
+         when 121 => Eremoteio'Identity,
+         when 122 => Edquot'Identity,
+         when 123 => Enomedium'Identity,
+         when 124 => Emediumtype'Identity,
+         when 125 => Ecanceled'Identity,
+         when 126 => Enokey'Identity,
+         when 127 => Ekeyexpired'Identity,
+         when 128 => Ekeyrevoked'Identity,
+         when 129 => Ekeyrejected'Identity,
+         when 130 => Eownerdead'Identity,
+         when 131 => Enotrecoverable'Identity,
+         when 132 => Erfkill'Identity,
+         when 133 => Ehwpoison'Identity,
+         when others => Other_Arithmetic_Error'Identity);
 
    function Allocation_Exception (Code : Error_Code)
      return Ada.Exceptions.Exception_Id
    is
-   begin
-      case Code is
-         when 1 =>
-            return Eperm'Identity;
-         when 2 =>
-            return Enoent'Identity;
-         when 3 =>
-            return Esrch'Identity;
-         when 4 =>
-            return Eintr'Identity;
-         when 5 =>
-            return Eio'Identity;
-         when 6 =>
-            return Enxio'Identity;
-         when 7 =>
-            return E2big'Identity;
-         when 8 =>
-            return Enoexec'Identity;
-         when 9 =>
-            return Ebadf'Identity;
-         when 10 =>
-            return Echild'Identity;
-         when 11 =>
-            return Eagain'Identity;
-         when 12 =>
-            return Enomem'Identity;
-         when 13 =>
-            return Eacces'Identity;
-         when 14 =>
-            return Efault'Identity;
-         when 15 =>
-            return Enotblk'Identity;
-         when 16 =>
-            return Ebusy'Identity;
-         when 17 =>
-            return Eexist'Identity;
-         when 18 =>
-            return Exdev'Identity;
-         when 19 =>
-            return Enodev'Identity;
-         when 20 =>
-            return Enotdir'Identity;
-         when 21 =>
-            return Eisdir'Identity;
-         when 22 =>
-            return Einval'Identity;
-         when 23 =>
-            return Enfile'Identity;
-         when 24 =>
-            return Emfile'Identity;
-         when 25 =>
-            return Enotty'Identity;
-         when 26 =>
-            return Etxtbsy'Identity;
-         when 27 =>
-            return Efbig'Identity;
-         when 28 =>
-            return Enospc'Identity;
-         when 29 =>
-            return Espipe'Identity;
-         when 30 =>
-            return Erofs'Identity;
-         when 31 =>
-            return Emlink'Identity;
-         when 32 =>
-            return Epipe'Identity;
-         when 33 =>
-            return Edom'Identity;
-         when 34 =>
-            return Erange'Identity;
-         when 35 =>
-            return Edeadlk'Identity;
-         when 36 =>
-            return Enametoolong'Identity;
-         when 37 =>
-            return Enolck'Identity;
-         when 38 =>
-            return Enosys'Identity;
-         when 39 =>
-            return Enotempty'Identity;
-         when 40 =>
-            return Eloop'Identity;
-         when 42 =>
-            return Enomsg'Identity;
-         when 43 =>
-            return Eidrm'Identity;
-         when 44 =>
-            return Echrng'Identity;
-         when 45 =>
-            return El2nsync'Identity;
-         when 46 =>
-            return El3hlt'Identity;
-         when 47 =>
-            return El3rst'Identity;
-         when 48 =>
-            return Elnrng'Identity;
-         when 49 =>
-            return Eunatch'Identity;
-         when 50 =>
-            return Enocsi'Identity;
-         when 51 =>
-            return El2hlt'Identity;
-         when 52 =>
-            return Ebade'Identity;
-         when 53 =>
-            return Ebadr'Identity;
-         when 54 =>
-            return Exfull'Identity;
-         when 55 =>
-            return Enoano'Identity;
-         when 56 =>
-            return Ebadrqc'Identity;
-         when 57 =>
-            return Ebadslt'Identity;
-         when 59 =>
-            return Ebfont'Identity;
-         when 60 =>
-            return Enostr'Identity;
-         when 61 =>
-            return Enodata'Identity;
-         when 62 =>
-            return Etime'Identity;
-         when 63 =>
-            return Enosr'Identity;
-         when 64 =>
-            return Enonet'Identity;
-         when 65 =>
-            return Enopkg'Identity;
-         when 66 =>
-            return Eremote'Identity;
-         when 67 =>
-            return Enolink'Identity;
-         when 68 =>
-            return Eadv'Identity;
-         when 69 =>
-            return Esrmnt'Identity;
-         when 70 =>
-            return Ecomm'Identity;
-         when 71 =>
-            return Eproto'Identity;
-         when 72 =>
-            return Emultihop'Identity;
-         when 73 =>
-            return Edotdot'Identity;
-         when 74 =>
-            return Ebadmsg'Identity;
-         when 75 =>
-            return Eoverflow'Identity;
-         when 76 =>
-            return Enotuniq'Identity;
-         when 77 =>
-            return Ebadfd'Identity;
-         when 78 =>
-            return Eremchg'Identity;
-         when 79 =>
-            return Elibacc'Identity;
-         when 80 =>
-            return Elibbad'Identity;
-         when 81 =>
-            return Elibscn'Identity;
-         when 82 =>
-            return Elibmax'Identity;
-         when 83 =>
-            return Elibexec'Identity;
-         when 84 =>
-            return Eilseq'Identity;
-         when 85 =>
-            return Erestart'Identity;
-         when 86 =>
-            return Estrpipe'Identity;
-         when 87 =>
-            return Eusers'Identity;
-         when 88 =>
-            return Enotsock'Identity;
-         when 89 =>
-            return Edestaddrreq'Identity;
-         when 90 =>
-            return Emsgsize'Identity;
-         when 91 =>
-            return Eprototype'Identity;
-         when 92 =>
-            return Enoprotoopt'Identity;
-         when 93 =>
-            return Eprotonosupport'Identity;
-         when 94 =>
-            return Esocktnosupport'Identity;
-         when 95 =>
-            return Eopnotsupp'Identity;
-         when 96 =>
-            return Epfnosupport'Identity;
-         when 97 =>
-            return Eafnosupport'Identity;
-         when 98 =>
-            return Eaddrinuse'Identity;
-         when 99 =>
-            return Eaddrnotavail'Identity;
-         when 100 =>
-            return Enetdown'Identity;
-         when 101 =>
-            return Enetunreach'Identity;
-         when 102 =>
-            return Enetreset'Identity;
-         when 103 =>
-            return Econnaborted'Identity;
-         when 104 =>
-            return Econnreset'Identity;
-         when 105 =>
-            return Enobufs'Identity;
-         when 106 =>
-            return Eisconn'Identity;
-         when 107 =>
-            return Enotconn'Identity;
-         when 108 =>
-            return Eshutdown'Identity;
-         when 109 =>
-            return Etoomanyrefs'Identity;
-         when 110 =>
-            return Etimedout'Identity;
-         when 111 =>
-            return Econnrefused'Identity;
-         when 112 =>
-            return Ehostdown'Identity;
-         when 113 =>
-            return Ehostunreach'Identity;
-         when 114 =>
-            return Ealready'Identity;
-         when 115 =>
-            return Einprogress'Identity;
-         when 116 =>
-            return Estale'Identity;
-         when 117 =>
-            return Euclean'Identity;
-         when 118 =>
-            return Enotnam'Identity;
-         when 119 =>
-            return Enavail'Identity;
-         when 120 =>
-            return Eisnam'Identity;
-         when 121 =>
-            return Eremoteio'Identity;
-         when 122 =>
-            return Edquot'Identity;
-         when 123 =>
-            return Enomedium'Identity;
-         when 124 =>
-            return Emediumtype'Identity;
-         when 125 =>
-            return Ecanceled'Identity;
-         when 126 =>
-            return Enokey'Identity;
-         when 127 =>
-            return Ekeyexpired'Identity;
-         when 128 =>
-            return Ekeyrevoked'Identity;
-         when 129 =>
-            return Ekeyrejected'Identity;
-         when 130 =>
-            return Eownerdead'Identity;
-         when 131 =>
-            return Enotrecoverable'Identity;
-         when 132 =>
-            return Erfkill'Identity;
-         when 133 =>
-            return Ehwpoison'Identity;
-         when others =>
-            return Other_Allocation_Error'Identity;
-      end case;
-   end Allocation_Exception;
+     (case Code is
+         when 1 => Eperm'Identity,
+         when 2 => Enoent'Identity,
+         when 3 => Esrch'Identity,
+         when 4 => Eintr'Identity,
+         when 5 => Eio'Identity,
+         when 6 => Enxio'Identity,
+         when 7 => E2big'Identity,
+         when 8 => Enoexec'Identity,
+         when 9 => Ebadf'Identity,
+         when 10 => Echild'Identity,
+         when 11 => Eagain'Identity,
+         when 12 => Enomem'Identity,
+         when 13 => Eacces'Identity,
+         when 14 => Efault'Identity,
+         when 15 => Enotblk'Identity,
+         when 16 => Ebusy'Identity,
+         when 17 => Eexist'Identity,
+         when 18 => Exdev'Identity,
+         when 19 => Enodev'Identity,
+         when 20 => Enotdir'Identity,
+         when 21 => Eisdir'Identity,
+         when 22 => Einval'Identity,
+         when 23 => Enfile'Identity,
+         when 24 => Emfile'Identity,
+         when 25 => Enotty'Identity,
+         when 26 => Etxtbsy'Identity,
+         when 27 => Efbig'Identity,
+         when 28 => Enospc'Identity,
+         when 29 => Espipe'Identity,
+         when 30 => Erofs'Identity,
+         when 31 => Emlink'Identity,
+         when 32 => Epipe'Identity,
+         when 33 => Edom'Identity,
+         when 34 => Erange'Identity,
+         when 35 => Edeadlk'Identity,
+         when 36 => Enametoolong'Identity,
+         when 37 => Enolck'Identity,
+         when 38 => Enosys'Identity,
+         when 39 => Enotempty'Identity,
+         when 40 => Eloop'Identity,
+         when 42 => Enomsg'Identity,
+         when 43 => Eidrm'Identity,
+         when 44 => Echrng'Identity,
+         when 45 => El2nsync'Identity,
+         when 46 => El3hlt'Identity,
+         when 47 => El3rst'Identity,
+         when 48 => Elnrng'Identity,
+         when 49 => Eunatch'Identity,
+         when 50 => Enocsi'Identity,
+         when 51 => El2hlt'Identity,
+         when 52 => Ebade'Identity,
+         when 53 => Ebadr'Identity,
+         when 54 => Exfull'Identity,
+         when 55 => Enoano'Identity,
+         when 56 => Ebadrqc'Identity,
+         when 57 => Ebadslt'Identity,
+         when 59 => Ebfont'Identity,
+         when 60 => Enostr'Identity,
+         when 61 => Enodata'Identity,
+         when 62 => Etime'Identity,
+         when 63 => Enosr'Identity,
+         when 64 => Enonet'Identity,
+         when 65 => Enopkg'Identity,
+         when 66 => Eremote'Identity,
+         when 67 => Enolink'Identity,
+         when 68 => Eadv'Identity,
+         when 69 => Esrmnt'Identity,
+         when 70 => Ecomm'Identity,
+         when 71 => Eproto'Identity,
+         when 72 => Emultihop'Identity,
+         when 73 => Edotdot'Identity,
+         when 74 => Ebadmsg'Identity,
+         when 75 => Eoverflow'Identity,
+         when 76 => Enotuniq'Identity,
+         when 77 => Ebadfd'Identity,
+         when 78 => Eremchg'Identity,
+         when 79 => Elibacc'Identity,
+         when 80 => Elibbad'Identity,
+         when 81 => Elibscn'Identity,
+         when 82 => Elibmax'Identity,
+         when 83 => Elibexec'Identity,
+         when 84 => Eilseq'Identity,
+         when 85 => Erestart'Identity,
+         when 86 => Estrpipe'Identity,
+         when 87 => Eusers'Identity,
+         when 88 => Enotsock'Identity,
+         when 89 => Edestaddrreq'Identity,
+         when 90 => Emsgsize'Identity,
+         when 91 => Eprototype'Identity,
+         when 92 => Enoprotoopt'Identity,
+         when 93 => Eprotonosupport'Identity,
+         when 94 => Esocktnosupport'Identity,
+         when 95 => Eopnotsupp'Identity,
+         when 96 => Epfnosupport'Identity,
+         when 97 => Eafnosupport'Identity,
+         when 98 => Eaddrinuse'Identity,
+         when 99 => Eaddrnotavail'Identity,
+         when 100 => Enetdown'Identity,
+         when 101 => Enetunreach'Identity,
+         when 102 => Enetreset'Identity,
+         when 103 => Econnaborted'Identity,
+         when 104 => Econnreset'Identity,
+         when 105 => Enobufs'Identity,
+         when 106 => Eisconn'Identity,
+         when 107 => Enotconn'Identity,
+         when 108 => Eshutdown'Identity,
+         when 109 => Etoomanyrefs'Identity,
+         when 110 => Etimedout'Identity,
+         when 111 => Econnrefused'Identity,
+         when 112 => Ehostdown'Identity,
+         when 113 => Ehostunreach'Identity,
+         when 114 => Ealready'Identity,
+         when 115 => Einprogress'Identity,
+         when 116 => Estale'Identity,
+         when 117 => Euclean'Identity,
+         when 118 => Enotnam'Identity,
+         when 119 => Enavail'Identity,
+         when 120 => Eisnam'Identity,
+         when 121 => Eremoteio'Identity,
+         when 122 => Edquot'Identity,
+         when 123 => Enomedium'Identity,
+         when 124 => Emediumtype'Identity,
+         when 125 => Ecanceled'Identity,
+         when 126 => Enokey'Identity,
+         when 127 => Ekeyexpired'Identity,
+         when 128 => Ekeyrevoked'Identity,
+         when 129 => Ekeyrejected'Identity,
+         when 130 => Eownerdead'Identity,
+         when 131 => Enotrecoverable'Identity,
+         when 132 => Erfkill'Identity,
+         when 133 => Ehwpoison'Identity,
+         when others => Other_Allocation_Error'Identity);
 
 end Tank.Exceptions;

@@ -21,13 +21,18 @@ package body Tank.Libraries is
          case Which is
             when Tank_Library =>
                Loader.Open
-                 (States (Which),
-                  Variable => "TANK_LIBRARY",
-                  Paths => "",
-                  Folders => "",
-                  Pkg_Config => "",
-                  Files => "libtank.so" & ASCII.LF & "libtank.so.*" & ASCII.LF,
-                  Project => ".");
+                 (States (Which), Variable => "TANK_LIBRARY", Paths => "",
+                  Folders => "", Pkg_Config => "",
+                  Files =>
+                    Loader.For_This_System
+                      (Linux =>
+                         "libtank.so" & ASCII.LF & "libtank.so.*" & ASCII.LF,
+                       Mac_OS =>
+                         "libtank.dylib" & ASCII.LF & "libtank.*.dylib"
+                           & ASCII.LF,
+                       Windows =>
+                         "tank.dll" & ASCII.LF & "libtank.dll" & ASCII.LF
+                           & "libtank-*.dll" & ASCII.LF), Project => ".");
          end case;
       end if;
       return Loader.Is_Open (States (Which));
@@ -52,15 +57,14 @@ package body Tank.Libraries is
      (Look_Up (Symbol, Library'First, Library'Last) /= 0);
 
    function Resolve
-     (Slot : not null access Loader.Slot;
-      Symbol : String;
-      First, Last : Library;
-      Since : String)
-     return Loader.Slot
+     (Slot : not null access Loader.Slot; Symbol : String;
+      First, Last : Library; Since : String) return Loader.Slot
    is
+      Errno : constant Support.Word := Support.Errno;
       Found : constant Loader.Slot := Look_Up (Symbol, First, Last);
    begin
       if Found /= 0 then
+         Support.Set_Errno (Errno);
          Slot.all := Found;
          return Found;
       end if;
@@ -74,11 +78,10 @@ package body Tank.Libraries is
          end if;
       end loop;
       raise Support.Library_Error
-        with Symbol
-          & ": the installed library does not have it"
+        with Symbol & ": the installed library does not have it"
           &
             (if Since = "" then ""
-              else "; it needs version " & Since & " or later");
+               else "; it needs version " & Since & " or later");
    end Resolve;
 
 end Tank.Libraries;

@@ -33,7 +33,8 @@ package Tank.Libraries with Preelaborate is
      return Loader.Slot
      with No_Inline;
    pragma Machine_Attribute (Resolve, "cold");
-   --  The first call of Find for a symbol
+   --  The first call of Find for a symbol. Like the others, it leaves errno as
+   --  it was.
 
    function Find
      (Slot : not null access Loader.Slot;
@@ -44,7 +45,7 @@ package Tank.Libraries with Preelaborate is
      return System.Address is
      (System'To_Address
         ((if Slot.all /= 0 then Slot.all
-           else Resolve (Slot, Symbol, First, Last, Since))))
+            else Resolve (Slot, Symbol, First, Last, Since))))
      with Inline_Always;
    --  Raises Support.Library_Error, naming Symbol, if it is not to be had
 

@@ -234,6 +234,9 @@ package body Tank.Lifetimes.Ledger is
          Keeps := First.Next;
          Drop (First.Object);
          Support.Release (First.Copy);
+         if First.Tell /= null then
+            First.Tell (First.Data);
+         end if;
          Delete (First);
       end loop;
       Drop (Parent);

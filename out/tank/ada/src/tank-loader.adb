@@ -245,6 +245,11 @@ package body Tank.Loader is
       Self.Path := new String'(Path);
    end Set_Path;
 
+   function For_This_System (Linux, Mac_OS, Windows : String) return String is
+     (if Index (Standard'Target_Name, "darwin") > 0 then Mac_OS
+      elsif Index (Standard'Target_Name, "mingw") > 0 then Windows
+      else Linux);
+
    procedure Open
      (Self       : in out Library;
       Variable   : String;

@@ -17,6 +17,9 @@ package Tank.Loader with Preelaborate is
    procedure Set_Path (Self : in out Library; Path : String);
    --  Raises Library_Error if the library is already open
 
+   function For_This_System (Linux, Mac_OS, Windows : String) return String;
+   --  The one for the system that the program was compiled for
+
    procedure Open
      (Self       : in out Library;
       Variable   : String;

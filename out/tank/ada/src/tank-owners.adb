@@ -4,30 +4,44 @@
 with Interfaces.C;
 with System;
 with Tank.Checks;
+with Tank.Relay;
 with Tank.Thin.Api;
 
 package body Tank.Owners is
 
    function Current_Site_2 return Support.Word is
       Which : aliased Interfaces.C.int := 0;
-      Status : constant C_Types.Status :=
-        Thin.Api.Current_Site (Which'Unchecked_Access);
    begin
-      Checks.Check_Status ("tank_current_site", Support.Word (Status));
+      declare
+         Status : constant C_Types.Status :=
+           Thin.Api.Current_Site (Which'Unchecked_Access);
+      begin
+         Checks.Check_Status
+           ("tank_current_site", Support.Word (Status),
+            From => Relay.No_Thread);
+      end;
       return Support.Word (Which);
    end Current_Site_2;
 
    procedure Enter_Site_2 (Which : Support.Word) is
-      Status : constant C_Types.Status :=
-        Thin.Api.Enter_Site (Interfaces.C.int (Which));
    begin
-      Checks.Check_Status ("tank_enter_site", Support.Word (Status));
+      declare
+         Status : constant C_Types.Status :=
+           Thin.Api.Enter_Site (Interfaces.C.int (Which));
+      begin
+         Checks.Check_Status
+           ("tank_enter_site", Support.Word (Status), From => Relay.No_Thread);
+      end;
    end Enter_Site_2;
 
    procedure Free_Tank_Handle (Handle : C_Types.Tank_T) is
-      Status : constant C_Types.Status := Thin.Api.Close (Handle);
    begin
-      Checks.Check_Status ("tank_close", Support.Word (Status));
+      declare
+         Status : constant C_Types.Status := Thin.Api.Close (Handle);
+      begin
+         Checks.Check_Status
+           ("tank_close", Support.Word (Status), From => Relay.No_Thread);
+      end;
    end Free_Tank_Handle;
 
    procedure Free_Gauge_Handle (Handle : C_Types.Gauge_Access) is
@@ -41,10 +55,15 @@ package body Tank.Owners is
    end Free_Ticket_Handle;
 
    procedure Free_Block_Handle (Handle : Base.Device_Address) is
-      Status : constant C_Types.Status :=
-        Thin.Api.Device_Free (System.Address (Handle));
    begin
-      Checks.Check_Status ("tank_device_free", Support.Word (Status));
+      declare
+         Status : constant C_Types.Status :=
+           Thin.Api.Device_Free (System.Address (Handle));
+      begin
+         Checks.Check_Status
+           ("tank_device_free", Support.Word (Status),
+            From => Relay.No_Thread);
+      end;
    end Free_Block_Handle;
 
 end Tank.Owners;

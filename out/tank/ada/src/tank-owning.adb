@@ -12,19 +12,27 @@ package body Tank.Owning is
    subtype Bytes is
      Storage_Array (1 .. Plain'Object_Size / System.Storage_Unit);
 
-   procedure Free_At (Handle : System.Address) is
-      Source : constant Bytes with Import, Address => Handle;
+   function Plain_At (Item : System.Address) return Plain;
+
+   function Plain_At (Item : System.Address) return Plain is
+      Source : constant Bytes with Import, Address => Item;
       Value  : aliased Plain;
       Target : Bytes with Import, Address => Value'Address;
    begin
       Target := Source;
-      Free (Value);
+      return Value;
+   end Plain_At;
+
+   procedure Free_At (Handle : System.Address) is
+   begin
+      Free (Plain_At (Handle));
    end Free_At;
 
    function Own
-     (Handle : Plain;
-      Parent : Lifetimes.Key := Lifetimes.No_Key;
-      Size   : Lifetimes.Word := Lifetimes.Unknown) return Owner
+     (Handle       : Plain;
+      Parent       : Lifetimes.Key := Lifetimes.No_Key;
+      Size         : Lifetimes.Word := Lifetimes.Unknown;
+      Zero_Is_Null : Boolean := False) return Owner
    is
       Value : aliased constant Plain := Handle;
       Data  : constant Bytes with Import, Address => Value'Address;
@@ -35,7 +43,7 @@ package body Tank.Owning is
            (Self, Rules,
             (if Picture = "" then Data
              else Support.Without_Padding (Data'Address, Picture)),
-            Parent, Size);
+            Parent, Size, Zero_Is_Null);
       end return;
    end Own;
 
@@ -44,5 +52,14 @@ package body Tank.Owning is
       Lifetimes.Require_Open (Self, Name);
       return Self.Value;
    end Handle;
+
+   procedure Discard (Item : System.Address; Zero_Is_Null : Boolean := False)
+   is
+   begin
+      Lifetimes.Close (Own (Plain_At (Item), Zero_Is_Null => Zero_Is_Null));
+   exception
+      when others =>
+         null;  --  The caller has a failure of its own to report
+   end Discard;
 
 end Tank.Owning;

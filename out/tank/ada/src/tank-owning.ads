@@ -23,13 +23,19 @@ package Tank.Owning is
    type Owner is new Lifetimes.Owner with private;
 
    function Own
-     (Handle : Plain;
-      Parent : Lifetimes.Key := Lifetimes.No_Key;
-      Size   : Lifetimes.Word := Lifetimes.Unknown) return Owner;
-   --  Takes over a handle that the caller would otherwise have to free
+     (Handle       : Plain;
+      Parent       : Lifetimes.Key := Lifetimes.No_Key;
+      Size         : Lifetimes.Word := Lifetimes.Unknown;
+      Zero_Is_Null : Boolean := False) return Owner;
+   --  Takes over a handle that the caller would otherwise have to free. A null
+   --  one is not owned; Zero_Is_Null says that of an integer too.
 
    function Handle (Self : Owner) return Plain with Inline;
    --  Valid while Self is. Raises Ownership_Error once it has been freed.
+
+   procedure Discard (Item : System.Address; Zero_Is_Null : Boolean := False);
+   --  For the generated bodies: frees the handle that lies at Item, and never
+   --  raises
 
 private
 

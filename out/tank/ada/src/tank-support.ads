@@ -23,7 +23,14 @@ package Tank.Support with Preelaborate is
    --  C's NULL, as an argument or a result. It equals "", and Is_Null tells
    --  the two apart.
 
-   function Is_Null (Text : String) return Boolean is (Text'Last = -1);
+   function Is_Null (Text : String) return Boolean is
+     (Text'First = 0 and then Text'Last = -1);
+
+   pragma Warnings (Off, "null range");
+   subtype No_Index is Natural range Natural'Last .. 0;
+   pragma Warnings (On, "null range");
+   --  The bounds of an array that stands for NULL. With any others an empty
+   --  array has an address, as in C.
 
    type String_Array is
      array (Natural range <>) of Ada.Strings.Unbounded.Unbounded_String;
@@ -34,7 +41,20 @@ package Tank.Support with Preelaborate is
    function "+" (Text : Ada.Strings.Unbounded.Unbounded_String) return String
      renames Ada.Strings.Unbounded.To_String;
 
+   function No_Strings return String_Array;
+
+   function Is_Null (Items : String_Array) return Boolean is
+     (Items'First = No_Index'First and then Items'Last = No_Index'Last);
+
    subtype Byte_Array is Ada.Streams.Stream_Element_Array;
+
+   No_Bytes : Byte_Array
+     (Ada.Streams.Stream_Element_Offset (No_Index'First) ..
+      Ada.Streams.Stream_Element_Offset (No_Index'Last))
+     with Alignment => Standard'Maximum_Alignment;
+   --  A variable, so that it can be passed for an in out parameter
+
+   function Is_Null (Items : Byte_Array) return Boolean with Inline;
 
    generic
       type Data (<>) is limited private;
@@ -69,10 +89,6 @@ package Tank.Support with Preelaborate is
       return System.Storage_Elements.Storage_Array;
    --  The bytes of an object, with a zero for each '.' in Picture
 
-   function Word_Of_Fields
-     (Object : System.Address; Picture : String) return Word;
-   --  Word_At of those bytes
-
    function Address_At (Pointer : System.Address) return System.Address
      with Inline;
    --  The value of a pointer of any type
@@ -87,12 +103,35 @@ package Tank.Support with Preelaborate is
      with Inline_Always;
    --  Refuses a pointer of any type that is null
 
-   procedure Require_Length (Actual, Expected : Word; Parameter : String);
+   procedure Require (Is_Given : Boolean; Parameter : String)
+     with Inline_Always;
 
-   procedure Require_Room (Actual, Needed : Word; Parameter : String);
+   -----------
+   -- Sizes --
+   -----------
+
+   Absent : constant Word := -1;
+   --  The length of an array that stands for NULL
+
+   function Size (Item : Word) return Word with Inline_Always;
+   --  Refuses one below zero
+
+   function Or_Zero (Item : Word) return Word is (Word'Max (0, Item));
 
    function Filled (Used, Capacity : Word) return Word is
-     (Word'Max (0, Word'Min (Used, Capacity)));
+     (Word'Min (Used, Capacity));
+
+   function Whole (Bytes, Each : Word) return Word is
+     ((Bytes + (Each - 1)) / Each);
+   --  How many elements it takes to hold Bytes
+
+   function Agreed (Known, Length : Word; Parameter : String) return Word;
+   --  The one length of two arrays, of which either may be Absent
+
+   procedure Require_Length (Actual, Expected : Word; Parameter : String);
+   --  Unless Actual is Absent
+
+   procedure Require_Room (Actual, Needed : Word; Parameter : String);
 
    -------------
    -- Strings --
@@ -104,30 +143,52 @@ package Tank.Support with Preelaborate is
 
    function To_Address is new Ada.Unchecked_Conversion (Chars, System.Address);
 
-   function Terminated
-     (Text : String; Parameter : String; Nullable : Boolean := False)
-      return String;
-   --  Text and a NUL. Raises Constraint_Error if C would stop reading early.
+   function Terminated (Text : String; Parameter : String) return String;
+   --  Text and a NUL, unless it is No_String. Raises Constraint_Error if C
+   --  would stop reading early.
 
    function Start (Text : String) return System.Address is
      (if Is_Null (Text) then System.Null_Address else Text'Address);
 
    function Value (Item : Chars) return String;
 
-   function Text (Source : System.Address; Length : Word) return String;
-
    function Length_Before_Nul
      (Source : System.Address; Most : Word) return Word;
+
+   ------------
+   -- Arrays --
+   ------------
+
+   function Is_Null (First, Last : Integer) return Boolean is
+     (First = No_Index'First and then Last = No_Index'Last);
+
+   function Is_Null (Start : System.Address) return Boolean is
+     (System."=" (Start, System.Null_Address));
+
+   function First (Length : Word) return Natural is
+     (if Length = Absent then No_Index'First else 1);
+
+   function Last (Length : Word) return Natural is
+     (if Length = Absent then No_Index'Last else Natural (Length));
+
+   function Not_Null (Start : System.Address) return System.Address is
+     (if Is_Null (Start) then No_Bytes'Address else Start);
+   --  Where to put an array that is empty if Start is null
+
+   --  These three copy an array of C's, whose length may be Absent
+
+   function Text (Source : System.Address; Length : Word) return String;
 
    function Bytes (Source : System.Address; Length : Word) return Byte_Array;
 
    function Strings
      (Source : System.Address; Length : Word) return String_Array;
 
-   function Length_At (Source : System.Address; Length : Word) return Word;
-   --  Length, or zero if it is negative or Source is null
-
    function Length_Before_Null (Source : System.Address) return Word;
+
+   function Element
+     (Start : System.Address; Index, Each : Word) return System.Address;
+   --  The first has the index 1
 
    -------------
    -- Buffers --
@@ -137,17 +198,25 @@ package Tank.Support with Preelaborate is
    --  Zeroed memory on the heap, since a stack may be too small. Zeros follow
    --  its end too, so that a copy of a text or of pointers is terminated.
 
-   procedure Allocate
-     (Self : in out Buffer; Size : Word; Alignment : Word := 1);
+   procedure Allocate (Self : in out Buffer; Length, Each, Alignment : Word);
+
+   function Allocated
+     (Self : in out Buffer; Each, Alignment : Word) return System.Address;
+   --  Of one object
 
    procedure Copy
-     (Self      : in out Buffer;
-      Source    : System.Address;
-      Size      : Word;
-      Alignment : Word := 1);
-   --  Does nothing if Source is null
+     (Self                    : in out Buffer;
+      Source                  : System.Address;
+      Length, Each, Alignment : Word);
 
-   procedure Copy_Back (Self : Buffer; Target : System.Address; Size : Word);
+   function Copied
+     (Self                    : in out Buffer;
+      Source                  : System.Address;
+      Length, Each, Alignment : Word) return System.Address;
+   --  Likewise, but Length may be Absent
+
+   procedure Copy (Self : in out Buffer; Text : String; Parameter : String);
+   --  As Terminated does. It leaves Self null for No_String.
 
    procedure Pack
      (Self : in out Buffer; Items : String_Array; Parameter : String);
@@ -155,6 +224,8 @@ package Tank.Support with Preelaborate is
 
    function Start (Self : Buffer) return System.Address with Inline;
    --  Null until it is allocated
+
+   function Length (Self : Buffer) return Word with Inline;
 
    procedure Move (Target, Source : in out Buffer);
 
@@ -176,6 +247,8 @@ package Tank.Support with Preelaborate is
 
    function Errno return Word;
 
+   procedure Set_Errno (Code : Word);
+
    function Errno_Text (Code : Word) return String;
 
    procedure Raise_Failure
@@ -193,6 +266,7 @@ private
 
    type Buffer is new Ada.Finalization.Limited_Controlled with record
       Block, First : System.Address := System.Null_Address;
+      Elements     : Word := 0;
    end record;
 
    overriding procedure Finalize (Self : in out Buffer) renames Release;

@@ -8,103 +8,22 @@ with Tank.Loader;
 package body Tank.Thin.Api is
 
    package Symbol_Slots is
-      Live_Pointer : aliased Loader.Slot;
-      Misuses_Pointer : aliased Loader.Slot;
-      Strerror : aliased Loader.Slot;
-      Fail : aliased Loader.Slot;
-      Last_Error : aliased Loader.Slot;
-      Complaint : aliased Loader.Slot;
-      Poll : aliased Loader.Slot;
-      Step : aliased Loader.Slot;
-      Step_Text : aliased Loader.Slot;
-      Halve : aliased Loader.Slot;
-      Encode : aliased Loader.Slot;
-      Is_Error : aliased Loader.Slot;
-      Error_Code : aliased Loader.Slot;
-      Error_Name : aliased Loader.Slot;
-      Open : aliased Loader.Slot;
-      Clone : aliased Loader.Slot;
-      Salvage : aliased Loader.Slot;
-      Close : aliased Loader.Slot;
-      Get_Newest : aliased Loader.Slot;
-      Gauge_New : aliased Loader.Slot;
-      Gauge_Read : aliased Loader.Slot;
-      Gauge_Free : aliased Loader.Slot;
-      Builtin_Gauge : aliased Loader.Slot;
-      Adopt : aliased Loader.Slot;
-      Ticket_Take : aliased Loader.Slot;
-      Ticket_Valid : aliased Loader.Slot;
-      Ticket_Return : aliased Loader.Slot;
-      Fill : aliased Loader.Slot;
-      Level : aliased Loader.Slot;
-      C_Range : aliased Loader.Slot;
-      Drain : aliased Loader.Slot;
-      Is_Empty : aliased Loader.Slot;
-      Set_Liquid : aliased Loader.Slot;
-      Set_Valves : aliased Loader.Slot;
-      Valves : aliased Loader.Slot;
-      Other_Shape : aliased Loader.Slot;
-      Next_Serial : aliased Loader.Slot;
-      Describe : aliased Loader.Slot;
-      Configure : aliased Loader.Slot;
-      Midpoint : aliased Loader.Slot;
-      Conjugate : aliased Loader.Slot;
-      Major_Version : aliased Loader.Slot;
-      Old_Count : aliased Loader.Slot;
-      Capacity : aliased Loader.Slot;
-      Unreleased : aliased Loader.Slot;
-      Name : aliased Loader.Slot;
-      Greet : aliased Loader.Slot;
-      Free_Text : aliased Loader.Slot;
-      Liquid_Name : aliased Loader.Slot;
-      Copy_Name : aliased Loader.Slot;
-      Format : aliased Loader.Slot;
-      Label_Size : aliased Loader.Slot;
-      Label : aliased Loader.Slot;
-      Count_Spaces : aliased Loader.Slot;
-      Total_Length : aliased Loader.Slot;
-      Count_Words : aliased Loader.Slot;
-      Liquids : aliased Loader.Slot;
-      Mangle : aliased Loader.Slot;
-      Is_Mangled : aliased Loader.Slot;
-      C_Record : aliased Loader.Slot;
-      Samples : aliased Loader.Slot;
-      First_Samples : aliased Loader.Slot;
-      Peek : aliased Loader.Slot;
-      List : aliased Loader.Slot;
-      Total : aliased Loader.Slot;
-      Dot : aliased Loader.Slot;
-      Negate : aliased Loader.Slot;
-      Ramp : aliased Loader.Slot;
-      Double_All : aliased Loader.Slot;
-      Clear : aliased Loader.Slot;
-      Checksum : aliased Loader.Slot;
-      Volume : aliased Loader.Slot;
-      Corners : aliased Loader.Slot;
-      Shout : aliased Loader.Slot;
-      Device_Alloc : aliased Loader.Slot;
-      Device_Free : aliased Loader.Slot;
-      Upload : aliased Loader.Slot;
-      Download : aliased Loader.Slot;
-      Scale : aliased Loader.Slot;
-      Add_Firsts : aliased Loader.Slot;
-      Address_Of : aliased Loader.Slot;
-      Read_Address : aliased Loader.Slot;
-      Current_Site : aliased Loader.Slot;
-      Enter_Site : aliased Loader.Slot;
-      Reset_Site : aliased Loader.Slot;
-      Set_Weights : aliased Loader.Slot;
-      Weight_Sum : aliased Loader.Slot;
-      Set_Overflow : aliased Loader.Slot;
-      Overflow_Name : aliased Loader.Slot;
-      Upload_Later : aliased Loader.Slot;
-      Wait : aliased Loader.Slot;
-      Each : aliased Loader.Slot;
-      Listen : aliased Loader.Slot;
-      When_Done : aliased Loader.Slot;
-      Apply : aliased Loader.Slot;
-      On_Thread : aliased Loader.Slot;
-      Sum_Two : aliased Loader.Slot;
+      Live_Pointer, Misuses_Pointer, Strerror, Fail, Last_Error, Complaint,
+        Poll, Step, Step_Text, Halve, Encode, Is_Error, Error_Code, Error_Name,
+        Open, Clone, Salvage, Close, Get_Newest, Gauge_New, Gauge_Read,
+        Gauge_Free, Builtin_Gauge, Adopt, Ticket_Take, Ticket_Valid,
+        Ticket_Return, Fill, Level, C_Range, Drain, Is_Empty, Set_Liquid,
+        Set_Valves, Valves, Other_Shape, Next_Serial, Describe, Configure,
+        Midpoint, Conjugate, Major_Version, Old_Count, Capacity, Unreleased,
+        Name, Greet, Free_Text, Liquid_Name, Copy_Name, Format, Label_Size,
+        Label, Count_Spaces, Total_Length, Count_Words, Liquids, Mangle,
+        Is_Mangled, C_Record, Samples, First_Samples, Peek, List, Total, Dot,
+        Negate, Ramp, Double_All, Clear, Checksum, Volume, Corners, Shout,
+        Device_Alloc, Device_Free, Upload, Download, Scale, Add_Firsts,
+        Address_Of, Read_Address, Current_Site, Enter_Site, Reset_Site,
+        Set_Weights, Weight_Sum, Set_Overflow, Overflow_Name, Upload_Later,
+        Wait, Each, Listen, When_Done, Apply, On_Thread,
+        Sum_Two : aliased Loader.Slot;
    end Symbol_Slots;
 
    function Live_Pointer return C_Types.Int_Access is
@@ -128,30 +47,24 @@ package body Tank.Thin.Api is
    is
       function Call (Status : C_Types.Status)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Strerror'Access, "tank_strerror");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Strerror'Access, "tank_strerror");
    begin
       return Call (Status);
    end Strerror;
 
    function Fail (Code : Interfaces.C.int) return C_Types.Status is
       function Call (Code : Interfaces.C.int) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Fail'Access, "tank_fail");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Fail'Access, "tank_fail");
    begin
       return Call (Code);
    end Fail;
 
    function Last_Error return C_Types.Status is
       function Call return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Last_Error'Access, "tank_last_error");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Last_Error'Access, "tank_last_error");
    begin
       return Call;
    end Last_Error;
@@ -161,29 +74,24 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Complaint'Access, "tank_complaint");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Complaint'Access, "tank_complaint");
    begin
       return Call (Tank);
    end Complaint;
 
    function Poll (Tank : C_Types.Tank_T) return C_Types.Status is
       function Call (Tank : C_Types.Tank_T) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Poll'Access, "tank_poll");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Poll'Access, "tank_poll");
    begin
       return Call (Tank);
    end Poll;
 
    function Step (Code : Interfaces.C.int) return Interfaces.C.int is
       function Call (Code : Interfaces.C.int) return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Step'Access, "tank_step");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Step'Access, "tank_step");
    begin
       return Call (Code);
    end Step;
@@ -193,42 +101,31 @@ package body Tank.Thin.Api is
    is
       function Call (Code : Interfaces.C.int)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Step_Text'Access, "tank_step_text");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Step_Text'Access, "tank_step_text");
    begin
       return Call (Code);
    end Step_Text;
 
    function Halve (Number : Interfaces.C.int) return Interfaces.C.int is
       function Call (Number : Interfaces.C.int) return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Halve'Access, "tank_halve");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Halve'Access, "tank_halve");
    begin
       return Call (Number);
    end Halve;
 
    function Encode
-     (Packed : System.Address;
-      Capacity : Interfaces.C.size_t;
-      Plain : System.Address;
-      Size : Interfaces.C.size_t)
+     (Packed : System.Address; Capacity : Interfaces.C.size_t;
+      Plain : System.Address; Size : Interfaces.C.size_t)
      return Interfaces.C.size_t
    is
       function Call
-        (Packed : System.Address;
-         Capacity : Interfaces.C.size_t;
-         Plain : System.Address;
-         Size : Interfaces.C.size_t)
+        (Packed : System.Address; Capacity : Interfaces.C.size_t;
+         Plain : System.Address; Size : Interfaces.C.size_t)
         return Interfaces.C.size_t
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Encode'Access, "tank_encode");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Encode'Access, "tank_encode");
    begin
       return Call (Packed, Capacity, Plain, Size);
    end Encode;
@@ -237,10 +134,8 @@ package body Tank.Thin.Api is
      return Interfaces.C.unsigned
    is
       function Call (Result : Interfaces.C.size_t) return Interfaces.C.unsigned
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Is_Error'Access, "tank_is_error");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Is_Error'Access, "tank_is_error");
    begin
       return Call (Result);
    end Is_Error;
@@ -249,11 +144,8 @@ package body Tank.Thin.Api is
      return C_Types.Codec_Error
    is
       function Call (Result : Interfaces.C.size_t) return C_Types.Codec_Error
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Error_Code'Access, "tank_error_code");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Error_Code'Access, "tank_error_code");
    begin
       return Call (Result);
    end Error_Code;
@@ -263,29 +155,21 @@ package body Tank.Thin.Api is
    is
       function Call (Result : Interfaces.C.size_t)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Error_Name'Access, "tank_error_name");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Error_Name'Access, "tank_error_name");
    begin
       return Call (Result);
    end Error_Name;
 
    function Open
-     (Name : Interfaces.C.Strings.chars_ptr;
-      Capacity : Interfaces.C.double;
-      C_Out : access C_Types.Tank_T)
-     return C_Types.Status
+     (Name : Interfaces.C.Strings.chars_ptr; Capacity : Interfaces.C.double;
+      C_Out : access C_Types.Tank_T) return C_Types.Status
    is
       function Call
-        (Name : Interfaces.C.Strings.chars_ptr;
-         Capacity : Interfaces.C.double;
-         C_Out : access C_Types.Tank_T)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Open'Access, "tank_open");
+        (Name : Interfaces.C.Strings.chars_ptr; Capacity : Interfaces.C.double;
+         C_Out : access C_Types.Tank_T) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Open'Access, "tank_open");
    begin
       return Call (Name, Capacity, C_Out);
    end Open;
@@ -295,10 +179,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Error : access C_Types.Status)
         return C_Types.Tank_T
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Clone'Access, "tank_clone");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Clone'Access, "tank_clone");
    begin
       return Call (Tank, Error);
    end Clone;
@@ -310,20 +192,16 @@ package body Tank.Thin.Api is
       function Call
         (Capacity : Interfaces.C.double; C_Out : access C_Types.Tank_T)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Salvage'Access, "tank_salvage");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Salvage'Access, "tank_salvage");
    begin
       return Call (Capacity, C_Out);
    end Salvage;
 
    function Close (Tank : C_Types.Tank_T) return C_Types.Status is
       function Call (Tank : C_Types.Tank_T) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Close'Access, "tank_close");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Close'Access, "tank_close");
    begin
       return Call (Tank);
    end Close;
@@ -331,11 +209,8 @@ package body Tank.Thin.Api is
    function Get_Newest (Newest : access C_Types.Tank_T) return C_Types.Status
    is
       function Call (Newest : access C_Types.Tank_T) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Get_Newest'Access, "tank_get_newest");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Get_Newest'Access, "tank_get_newest");
    begin
       return Call (Newest);
    end Get_Newest;
@@ -345,11 +220,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Scale : Interfaces.C.double)
         return C_Types.Gauge_Access
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Gauge_New'Access, "tank_gauge_new");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Gauge_New'Access, "tank_gauge_new");
    begin
       return Call (Tank, Scale);
    end Gauge_New;
@@ -358,22 +230,16 @@ package body Tank.Thin.Api is
      return Interfaces.C.double
    is
       function Call (Gauge : C_Types.Gauge_Access) return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Gauge_Read'Access, "tank_gauge_read");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Gauge_Read'Access, "tank_gauge_read");
    begin
       return Call (Gauge);
    end Gauge_Read;
 
    procedure Gauge_Free (Gauge : C_Types.Gauge_Access) is
       procedure Call (Gauge : C_Types.Gauge_Access)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Gauge_Free'Access, "tank_gauge_free");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Gauge_Free'Access, "tank_gauge_free");
    begin
       Call (Gauge);
    end Gauge_Free;
@@ -381,11 +247,8 @@ package body Tank.Thin.Api is
    function Builtin_Gauge (Tank : C_Types.Tank_T) return C_Types.Gauge_Access
    is
       function Call (Tank : C_Types.Tank_T) return C_Types.Gauge_Access
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Builtin_Gauge'Access, "tank_builtin_gauge");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Builtin_Gauge'Access, "tank_builtin_gauge");
    begin
       return Call (Tank);
    end Builtin_Gauge;
@@ -395,10 +258,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Gauge : C_Types.Gauge_Access)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Adopt'Access, "tank_adopt");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Adopt'Access, "tank_adopt");
    begin
       return Call (Tank, Gauge);
    end Adopt;
@@ -406,11 +267,8 @@ package body Tank.Thin.Api is
    function Ticket_Take (Ticket : access C_Types.Ticket) return C_Types.Status
    is
       function Call (Ticket : access C_Types.Ticket) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Ticket_Take'Access, "tank_ticket_take");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Ticket_Take'Access, "tank_ticket_take");
    begin
       return Call (Ticket);
    end Ticket_Take;
@@ -418,40 +276,29 @@ package body Tank.Thin.Api is
    function Ticket_Valid (Ticket : C_Types.Ticket) return Interfaces.C.C_bool
    is
       function Call (Ticket : C_Types.Ticket) return Interfaces.C.C_bool
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Ticket_Valid'Access, "tank_ticket_valid");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Ticket_Valid'Access, "tank_ticket_valid");
    begin
       return Call (Ticket);
    end Ticket_Valid;
 
    procedure Ticket_Return (Ticket : C_Types.Ticket) is
       procedure Call (Ticket : C_Types.Ticket)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Ticket_Return'Access, "tank_ticket_return");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Ticket_Return'Access, "tank_ticket_return");
    begin
       Call (Ticket);
    end Ticket_Return;
 
    function Fill
-     (Tank : C_Types.Tank_T;
-      Litres : Interfaces.C.double;
-      Reserved : Interfaces.C.int)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Litres : Interfaces.C.double;
+      Reserved : Interfaces.C.int) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Litres : Interfaces.C.double;
-         Reserved : Interfaces.C.int)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Fill'Access, "tank_fill");
+        (Tank : C_Types.Tank_T; Litres : Interfaces.C.double;
+         Reserved : Interfaces.C.int) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Fill'Access, "tank_fill");
    begin
       return Call (Tank, Litres, Reserved);
    end Fill;
@@ -461,29 +308,21 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; C_Out : access Interfaces.C.double)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Level'Access, "tank_level");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Level'Access, "tank_level");
    begin
       return Call (Tank, C_Out);
    end Level;
 
    function C_Range
-     (Tank : C_Types.Tank_T;
-      Least : access Interfaces.C.double;
-      Greatest : access Interfaces.C.double)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Least : access Interfaces.C.double;
+      Greatest : access Interfaces.C.double) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Least : access Interfaces.C.double;
-         Greatest : access Interfaces.C.double)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.C_Range'Access, "tank_range");
+        (Tank : C_Types.Tank_T; Least : access Interfaces.C.double;
+         Greatest : access Interfaces.C.double) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.C_Range'Access, "tank_range");
    begin
       return Call (Tank, Least, Greatest);
    end C_Range;
@@ -494,20 +333,16 @@ package body Tank.Thin.Api is
       function Call
         (Tank : C_Types.Tank_T; Litres : access Interfaces.C.double)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Drain'Access, "tank_drain");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Drain'Access, "tank_drain");
    begin
       return Call (Tank, Litres);
    end Drain;
 
    function Is_Empty (Tank : C_Types.Tank_T) return Interfaces.C.int is
       function Call (Tank : C_Types.Tank_T) return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Is_Empty'Access, "tank_is_empty");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Is_Empty'Access, "tank_is_empty");
    begin
       return Call (Tank);
    end Is_Empty;
@@ -517,11 +352,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Liquid : C_Types.Liquid)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Set_Liquid'Access, "tank_set_liquid");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Set_Liquid'Access, "tank_set_liquid");
    begin
       return Call (Tank, Liquid);
    end Set_Liquid;
@@ -531,32 +363,24 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Valves : Interfaces.C.unsigned)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Set_Valves'Access, "tank_set_valves");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Set_Valves'Access, "tank_set_valves");
    begin
       return Call (Tank, Valves);
    end Set_Valves;
 
    function Valves (Tank : C_Types.Tank_T) return Interfaces.C.unsigned is
       function Call (Tank : C_Types.Tank_T) return Interfaces.C.unsigned
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Valves'Access, "tank_valves");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Valves'Access, "tank_valves");
    begin
       return Call (Tank);
    end Valves;
 
    function Other_Shape (Shape : Interfaces.C.int) return Interfaces.C.int is
       function Call (Shape : Interfaces.C.int) return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Other_Shape'Access, "tank_other_shape");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Other_Shape'Access, "tank_other_shape");
    begin
       return Call (Shape);
    end Other_Shape;
@@ -566,11 +390,8 @@ package body Tank.Thin.Api is
    is
       function Call (Serial : Interfaces.Unsigned_64)
         return Interfaces.Unsigned_64
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Next_Serial'Access, "tank_next_serial");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Next_Serial'Access, "tank_next_serial");
    begin
       return Call (Serial);
    end Next_Serial;
@@ -580,10 +401,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Info : access C_Types.Info)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Describe'Access, "tank_describe");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Describe'Access, "tank_describe");
    begin
       return Call (Tank, Info);
    end Describe;
@@ -595,11 +414,8 @@ package body Tank.Thin.Api is
       function Call
         (Tank : C_Types.Tank_T; Info : access constant C_Types.Info)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Configure'Access, "tank_configure");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Configure'Access, "tank_configure");
    begin
       return Call (Tank, Info);
    end Configure;
@@ -608,65 +424,48 @@ package body Tank.Thin.Api is
      return C_Types.Point
    is
       function Call (A : C_Types.Point; B : C_Types.Point) return C_Types.Point
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Midpoint'Access, "tank_midpoint");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Midpoint'Access, "tank_midpoint");
    begin
       return Call (A, B);
    end Midpoint;
 
    function Conjugate (Phasor : C_Types.Phasor) return C_Types.Phasor is
       function Call (Phasor : C_Types.Phasor) return C_Types.Phasor
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Conjugate'Access, "tank_conjugate");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Conjugate'Access, "tank_conjugate");
    begin
       return Call (Phasor);
    end Conjugate;
 
    procedure Major_Version (Major : access Interfaces.C.int) is
       procedure Call (Major : access Interfaces.C.int)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Major_Version'Access, "tank_major_version");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Major_Version'Access, "tank_major_version");
    begin
       Call (Major);
    end Major_Version;
 
    function Old_Count return Interfaces.C.int is
       function Call return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Old_Count'Access, "tank_old_count");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Old_Count'Access, "tank_old_count");
    begin
       return Call;
    end Old_Count;
 
    function Capacity (Tank : C_Types.Tank_T) return Interfaces.C.double is
       function Call (Tank : C_Types.Tank_T) return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Capacity'Access, "tank_capacity_v2");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Capacity'Access, "tank_capacity_v2");
    begin
       return Call (Tank);
    end Capacity;
 
    function Unreleased return C_Types.Status is
       function Call return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Unreleased'Access, "tank_unreleased");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Unreleased'Access, "tank_unreleased");
    begin
       return Call;
    end Unreleased;
@@ -675,9 +474,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Name'Access, "tank_name");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Name'Access, "tank_name");
    begin
       return Call (Tank);
    end Name;
@@ -687,21 +485,16 @@ package body Tank.Thin.Api is
    is
       function Call (Name : Interfaces.C.Strings.chars_ptr)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Greet'Access, "tank_greet");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Greet'Access, "tank_greet");
    begin
       return Call (Name);
    end Greet;
 
    procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) is
       procedure Call (Text : Interfaces.C.Strings.chars_ptr)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Free_Text'Access, "tank_free_text");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Free_Text'Access, "tank_free_text");
    begin
       Call (Text);
    end Free_Text;
@@ -713,11 +506,8 @@ package body Tank.Thin.Api is
       function Call
         (Liquid : C_Types.Liquid; Name : access Interfaces.C.Strings.chars_ptr)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Liquid_Name'Access, "tank_liquid_name");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Liquid_Name'Access, "tank_liquid_name");
    begin
       return Call (Liquid, Name);
    end Liquid_Name;
@@ -727,34 +517,23 @@ package body Tank.Thin.Api is
      return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Buffer : System.Address;
-         Size : Interfaces.C.int)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Copy_Name'Access, "tank_copy_name");
+        (Tank : C_Types.Tank_T; Buffer : System.Address;
+         Size : Interfaces.C.int) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Copy_Name'Access, "tank_copy_name");
    begin
       return Call (Tank, Buffer, Size);
    end Copy_Name;
 
    function Format
-     (Tank : C_Types.Tank_T;
-      Buffer : System.Address;
-      Size : Interfaces.C.size_t)
-     return Interfaces.C.int
+     (Tank : C_Types.Tank_T; Buffer : System.Address;
+      Size : Interfaces.C.size_t) return Interfaces.C.int
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Buffer : System.Address;
-         Size : Interfaces.C.size_t)
-        return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Format'Access, "tank_format");
+        (Tank : C_Types.Tank_T; Buffer : System.Address;
+         Size : Interfaces.C.size_t) return Interfaces.C.int
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Format'Access, "tank_format");
    begin
       return Call (Tank, Buffer, Size);
    end Format;
@@ -765,11 +544,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Size : access Interfaces.C.size_t)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Label_Size'Access, "tank_label_size");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Label_Size'Access, "tank_label_size");
    begin
       return Call (Tank, Size);
    end Label_Size;
@@ -779,10 +555,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Label : System.Address)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Label'Access, "tank_label");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Label'Access, "tank_label");
    begin
       return Call (Tank, Label);
    end Label;
@@ -792,11 +566,8 @@ package body Tank.Thin.Api is
    is
       function Call (Text : System.Address; Length : Interfaces.C.size_t)
         return Interfaces.C.size_t
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Count_Spaces'Access, "tank_count_spaces");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Count_Spaces'Access, "tank_count_spaces");
    begin
       return Call (Text, Length);
    end Count_Spaces;
@@ -806,32 +577,24 @@ package body Tank.Thin.Api is
    is
       function Call (Count : Interfaces.C.int; Words : System.Address)
         return Interfaces.C.size_t
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Total_Length'Access, "tank_total_length");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Total_Length'Access, "tank_total_length");
    begin
       return Call (Count, Words);
    end Total_Length;
 
    function Count_Words (Words : System.Address) return Interfaces.C.int is
       function Call (Words : System.Address) return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Count_Words'Access, "tank_count_words");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Count_Words'Access, "tank_count_words");
    begin
       return Call (Words);
    end Count_Words;
 
    function Liquids return C_Types.Chars_Ptr_Access is
       function Call return C_Types.Chars_Ptr_Access
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Liquids'Access, "tank_liquids");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Liquids'Access, "tank_liquids");
    begin
       return Call;
    end Liquids;
@@ -841,10 +604,8 @@ package body Tank.Thin.Api is
    is
       function Call (Plain : Interfaces.C.Strings.chars_ptr)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Mangle'Access, "tank_mangle");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Mangle'Access, "tank_mangle");
    begin
       return Call (Plain);
    end Mangle;
@@ -854,69 +615,47 @@ package body Tank.Thin.Api is
    is
       function Call (Mangled : Interfaces.C.Strings.chars_ptr)
         return Interfaces.C.C_bool
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Is_Mangled'Access, "tank_is_mangled");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Is_Mangled'Access, "tank_is_mangled");
    begin
       return Call (Mangled);
    end Is_Mangled;
 
    function C_Record
-     (Tank : C_Types.Tank_T;
-      Samples : System.Address;
-      Count : Interfaces.C.size_t)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Samples : System.Address;
+      Count : Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Samples : System.Address;
-         Count : Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.C_Record'Access, "tank_record");
+        (Tank : C_Types.Tank_T; Samples : System.Address;
+         Count : Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.C_Record'Access, "tank_record");
    begin
       return Call (Tank, Samples, Count);
    end C_Record;
 
    function Samples
-     (Tank : C_Types.Tank_T;
-      Copy : System.Address;
-      Count : access Interfaces.C.size_t)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Copy : System.Address;
+      Count : access Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Copy : System.Address;
-         Count : access Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Samples'Access, "tank_samples");
+        (Tank : C_Types.Tank_T; Copy : System.Address;
+         Count : access Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Samples'Access, "tank_samples");
    begin
       return Call (Tank, Copy, Count);
    end Samples;
 
    function First_Samples
-     (Tank : C_Types.Tank_T;
-      First : System.Address;
-      Room : access Interfaces.C.size_t)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; First : System.Address;
+      Room : access Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         First : System.Address;
-         Room : access Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.First_Samples'Access, "tank_first_samples");
+        (Tank : C_Types.Tank_T; First : System.Address;
+         Room : access Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.First_Samples'Access, "tank_first_samples");
    begin
       return Call (Tank, First, Room);
    end First_Samples;
@@ -926,27 +665,21 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Count : access Interfaces.C.size_t)
         return C_Types.Float_Access
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Peek'Access, "tank_peek");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Peek'Access, "tank_peek");
    begin
       return Call (Tank, Count);
    end Peek;
 
    function List
-     (Room : Interfaces.C.unsigned;
-      Tanks : System.Address;
-      Total : access Interfaces.C.unsigned)
-     return C_Types.Status
+     (Room : Interfaces.C.unsigned; Tanks : System.Address;
+      Total : access Interfaces.C.unsigned) return C_Types.Status
    is
       function Call
-        (Room : Interfaces.C.unsigned;
-         Tanks : System.Address;
-         Total : access Interfaces.C.unsigned)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.List'Access, "tank_list");
+        (Room : Interfaces.C.unsigned; Tanks : System.Address;
+         Total : access Interfaces.C.unsigned) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.List'Access, "tank_list");
    begin
       return Call (Room, Tanks, Total);
    end List;
@@ -956,56 +689,43 @@ package body Tank.Thin.Api is
    is
       function Call (Tanks : System.Address; Count : Interfaces.C.int)
         return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Total'Access, "tank_total");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Total'Access, "tank_total");
    begin
       return Call (Tanks, Count);
    end Total;
 
    function Dot
-     (Count : Interfaces.C.int;
-      X : System.Address;
-      Unused : Interfaces.C.int;
-      Y : System.Address)
-     return Interfaces.C.double
+     (Count : Interfaces.C.int; X : System.Address; Unused : Interfaces.C.int;
+      Y : System.Address) return Interfaces.C.double
    is
       function Call
-        (Count : Interfaces.C.int;
-         X : System.Address;
-         Unused : Interfaces.C.int;
-         Y : System.Address)
+        (Count : Interfaces.C.int; X : System.Address;
+         Unused : Interfaces.C.int; Y : System.Address)
         return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Dot'Access, "tank_dot");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Dot'Access, "tank_dot");
    begin
       return Call (Count, X, Unused, Y);
    end Dot;
 
    procedure Negate
-     (Numbers : System.Address;
-      Negated : System.Address;
+     (Numbers : System.Address; Negated : System.Address;
       Count : Interfaces.C.size_t)
    is
       procedure Call
-        (Numbers : System.Address;
-         Negated : System.Address;
+        (Numbers : System.Address; Negated : System.Address;
          Count : Interfaces.C.size_t)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Negate'Access, "tank_negate");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Negate'Access, "tank_negate");
    begin
       Call (Numbers, Negated, Count);
    end Negate;
 
    procedure Ramp (Count : Interfaces.C.int; Ramp : System.Address) is
       procedure Call (Count : Interfaces.C.int; Ramp : System.Address)
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Ramp'Access, "tank_ramp");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Ramp'Access, "tank_ramp");
    begin
       Call (Count, Ramp);
    end Ramp;
@@ -1013,21 +733,16 @@ package body Tank.Thin.Api is
    procedure Double_All (Values : System.Address; Count : Interfaces.C.size_t)
    is
       procedure Call (Values : System.Address; Count : Interfaces.C.size_t)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Double_All'Access, "tank_double_all");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Double_All'Access, "tank_double_all");
    begin
       Call (Values, Count);
    end Double_All;
 
    procedure Clear (Cells : System.Address; Count : Interfaces.C.size_t) is
       procedure Call (Cells : System.Address; Count : Interfaces.C.size_t)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Clear'Access, "tank_clear");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Clear'Access, "tank_clear");
    begin
       Call (Cells, Count);
    end Clear;
@@ -1037,10 +752,8 @@ package body Tank.Thin.Api is
    is
       function Call (Words : System.Address; Bytes : Interfaces.C.size_t)
         return Interfaces.Unsigned_32
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Checksum'Access, "tank_checksum");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Checksum'Access, "tank_checksum");
    begin
       return Call (Words, Bytes);
    end Checksum;
@@ -1050,20 +763,16 @@ package body Tank.Thin.Api is
    is
       function Call (Sides : access constant Interfaces.C.double)
         return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Volume'Access, "tank_volume");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Volume'Access, "tank_volume");
    begin
       return Call (Sides);
    end Volume;
 
    procedure Corners (Corners : System.Address) is
       procedure Call (Corners : System.Address)
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Corners'Access, "tank_corners");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Corners'Access, "tank_corners");
    begin
       Call (Corners);
    end Corners;
@@ -1074,10 +783,8 @@ package body Tank.Thin.Api is
       function Call
         (Sink : access C_Types.Sink; Source : access C_Types.Source)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Shout'Access, "tank_shout");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Shout'Access, "tank_shout");
    begin
       return Call (Sink, Source);
    end Shout;
@@ -1089,121 +796,84 @@ package body Tank.Thin.Api is
       function Call
         (Block : access System.Address; Bytes : Interfaces.C.size_t)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Device_Alloc'Access, "tank_device_alloc");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Device_Alloc'Access, "tank_device_alloc");
    begin
       return Call (Block, Bytes);
    end Device_Alloc;
 
    function Device_Free (Block : System.Address) return C_Types.Status is
       function Call (Block : System.Address) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Device_Free'Access, "tank_device_free");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Device_Free'Access, "tank_device_free");
    begin
       return Call (Block);
    end Device_Free;
 
    function Upload
-     (D_To : System.Address;
-      From : System.Address;
-      Bytes : Interfaces.C.size_t)
-     return C_Types.Status
+     (D_To : System.Address; From : System.Address;
+      Bytes : Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (D_To : System.Address;
-         From : System.Address;
-         Bytes : Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Upload'Access, "tank_upload");
+        (D_To : System.Address; From : System.Address;
+         Bytes : Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Upload'Access, "tank_upload");
    begin
       return Call (D_To, From, Bytes);
    end Upload;
 
    function Download
-     (To : System.Address;
-      D_From : System.Address;
-      Bytes : Interfaces.C.size_t)
-     return C_Types.Status
+     (To : System.Address; D_From : System.Address;
+      Bytes : Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (To : System.Address;
-         D_From : System.Address;
-         Bytes : Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Download'Access, "tank_download");
+        (To : System.Address; D_From : System.Address;
+         Bytes : Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Download'Access, "tank_download");
    begin
       return Call (To, D_From, Bytes);
    end Download;
 
    function Scale
-     (Factor : System.Address;
-      D_Samples : System.Address;
-      Count : Interfaces.C.size_t)
-     return C_Types.Status
+     (Factor : System.Address; D_Samples : System.Address;
+      Count : Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (Factor : System.Address;
-         D_Samples : System.Address;
-         Count : Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Scale'Access, "tank_scale");
+        (Factor : System.Address; D_Samples : System.Address;
+         Count : Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Scale'Access, "tank_scale");
    begin
       return Call (Factor, D_Samples, Count);
    end Scale;
 
    function Add_Firsts
-     (Arrays : System.Address;
-      Count : Interfaces.C.int;
-      D_Sum : System.Address)
-     return C_Types.Status
+     (Arrays : System.Address; Count : Interfaces.C.int;
+      D_Sum : System.Address) return C_Types.Status
    is
       function Call
-        (Arrays : System.Address;
-         Count : Interfaces.C.int;
-         D_Sum : System.Address)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Add_Firsts'Access, "tank_add_firsts");
+        (Arrays : System.Address; Count : Interfaces.C.int;
+         D_Sum : System.Address) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Add_Firsts'Access, "tank_add_firsts");
    begin
       return Call (Arrays, Count, D_Sum);
    end Add_Firsts;
 
    function Address_Of (D_Block : System.Address) return C_Types.Address is
       function Call (D_Block : System.Address) return C_Types.Address
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Address_Of'Access, "tank_address_of");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Address_Of'Access, "tank_address_of");
    begin
       return Call (D_Block);
    end Address_Of;
 
    function Read_Address (Address : C_Types.Address) return Float is
       function Call (Address : C_Types.Address) return Float
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Read_Address'Access, "tank_read_address");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Read_Address'Access, "tank_read_address");
    begin
       return Call (Address);
    end Read_Address;
@@ -1211,64 +881,45 @@ package body Tank.Thin.Api is
    function Current_Site (Site : access Interfaces.C.int) return C_Types.Status
    is
       function Call (Site : access Interfaces.C.int) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Current_Site'Access, "tank_current_site");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Current_Site'Access, "tank_current_site");
    begin
       return Call (Site);
    end Current_Site;
 
    function Enter_Site (Site : Interfaces.C.int) return C_Types.Status is
       function Call (Site : Interfaces.C.int) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Enter_Site'Access, "tank_enter_site");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Enter_Site'Access, "tank_enter_site");
    begin
       return Call (Site);
    end Enter_Site;
 
    function Reset_Site return C_Types.Status is
       function Call return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Reset_Site'Access, "tank_reset_site");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Reset_Site'Access, "tank_reset_site");
    begin
       return Call;
    end Reset_Site;
 
    function Set_Weights
-     (Tank : C_Types.Tank_T;
-      Weights : access constant Interfaces.C.double;
-      Count : Interfaces.C.size_t)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Weights : access constant Interfaces.C.double;
+      Count : Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Weights : access constant Interfaces.C.double;
-         Count : Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Set_Weights'Access, "tank_set_weights");
+        (Tank : C_Types.Tank_T; Weights : access constant Interfaces.C.double;
+         Count : Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Set_Weights'Access, "tank_set_weights");
    begin
       return Call (Tank, Weights, Count);
    end Set_Weights;
 
    function Weight_Sum (Tank : C_Types.Tank_T) return Interfaces.C.double is
       function Call (Tank : C_Types.Tank_T) return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Weight_Sum'Access, "tank_weight_sum");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Weight_Sum'Access, "tank_weight_sum");
    begin
       return Call (Tank);
    end Weight_Sum;
@@ -1278,11 +929,8 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T; Overflow : C_Types.Tank_T)
         return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Set_Overflow'Access, "tank_set_overflow");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Set_Overflow'Access, "tank_set_overflow");
    begin
       return Call (Tank, Overflow);
    end Set_Overflow;
@@ -1292,42 +940,29 @@ package body Tank.Thin.Api is
    is
       function Call (Tank : C_Types.Tank_T)
         return Interfaces.C.Strings.chars_ptr
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Overflow_Name'Access, "tank_overflow_name");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Overflow_Name'Access, "tank_overflow_name");
    begin
       return Call (Tank);
    end Overflow_Name;
 
    function Upload_Later
-     (Tank : C_Types.Tank_T;
-      D_To : System.Address;
-      From : System.Address;
-      Bytes : Interfaces.C.size_t)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; D_To : System.Address; From : System.Address;
+      Bytes : Interfaces.C.size_t) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         D_To : System.Address;
-         From : System.Address;
-         Bytes : Interfaces.C.size_t)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.Upload_Later'Access, "tank_upload_later");
+        (Tank : C_Types.Tank_T; D_To : System.Address; From : System.Address;
+         Bytes : Interfaces.C.size_t) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Upload_Later'Access, "tank_upload_later");
    begin
       return Call (Tank, D_To, From, Bytes);
    end Upload_Later;
 
    function Wait (Tank : C_Types.Tank_T) return C_Types.Status is
       function Call (Tank : C_Types.Tank_T) return C_Types.Status
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Wait'Access, "tank_wait");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Wait'Access, "tank_wait");
    begin
       return Call (Tank);
    end Wait;
@@ -1337,48 +972,34 @@ package body Tank.Thin.Api is
    is
       function Call (Visit : C_Types.Visitor; User : System.Address)
         return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address => Libraries.Find (Symbol_Slots.Each'Access, "tank_each");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Each'Access, "tank_each");
    begin
       return Call (Visit, User);
    end Each;
 
    function Listen
-     (Tank : C_Types.Tank_T;
-      Listener : C_Types.Listener;
-      User : System.Address)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Listener : C_Types.Listener;
+      User : System.Address) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Listener : C_Types.Listener;
-         User : System.Address)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Listen'Access, "tank_listen");
+        (Tank : C_Types.Tank_T; Listener : C_Types.Listener;
+         User : System.Address) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Listen'Access, "tank_listen");
    begin
       return Call (Tank, Listener, User);
    end Listen;
 
    function When_Done
-     (Tank : C_Types.Tank_T;
-      Done : C_Types.When_Done_Done_Access;
-      User : System.Address)
-     return C_Types.Status
+     (Tank : C_Types.Tank_T; Done : C_Types.When_Done_Done_Access;
+      User : System.Address) return C_Types.Status
    is
       function Call
-        (Tank : C_Types.Tank_T;
-         Done : C_Types.When_Done_Done_Access;
-         User : System.Address)
-        return C_Types.Status
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.When_Done'Access, "tank_when_done");
+        (Tank : C_Types.Tank_T; Done : C_Types.When_Done_Done_Access;
+         User : System.Address) return C_Types.Status
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.When_Done'Access, "tank_when_done");
    begin
       return Call (Tank, Done, User);
    end When_Done;
@@ -1390,10 +1011,8 @@ package body Tank.Thin.Api is
       function Call
         (C_Function : C_Types.Apply_C_Function_Access; X : Interfaces.C.double)
         return Interfaces.C.double
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find (Symbol_Slots.Apply'Access, "tank_apply");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.Apply'Access, "tank_apply");
    begin
       return Call (C_Function, X);
    end Apply;
@@ -1405,30 +1024,21 @@ package body Tank.Thin.Api is
       function Call
         (Work : C_Types.On_Thread_Work_Access; User : System.Address)
         return Interfaces.C.int
-        with Import,
-             Convention => C,
-             Address =>
-               Libraries.Find
-                 (Symbol_Slots.On_Thread'Access, "tank_on_thread");
+        with Import, Convention => C, Address => Libraries.Find
+          (Symbol_Slots.On_Thread'Access, "tank_on_thread");
    begin
       return Call (Work, User);
    end On_Thread;
 
    function Sum_Two
-     (Count : Interfaces.C.int;
-      Arg2 : Interfaces.C.double;
-      Arg3 : Interfaces.C.double)
-     return Interfaces.C.double
+     (Count : Interfaces.C.int; Arg2 : Interfaces.C.double;
+      Arg3 : Interfaces.C.double) return Interfaces.C.double
    is
       function Call
-        (Count : Interfaces.C.int;
-         Arg2 : Interfaces.C.double;
-         Arg3 : Interfaces.C.double)
-        return Interfaces.C.double
-        with Import,
-             Convention => C_Variadic_1,
-             Address =>
-               Libraries.Find (Symbol_Slots.Sum_Two'Access, "tank_sum");
+        (Count : Interfaces.C.int; Arg2 : Interfaces.C.double;
+         Arg3 : Interfaces.C.double) return Interfaces.C.double
+        with Import, Convention => C_Variadic_1, Address => Libraries.Find
+          (Symbol_Slots.Sum_Two'Access, "tank_sum");
    begin
       return Call (Count, Arg2, Arg3);
    end Sum_Two;

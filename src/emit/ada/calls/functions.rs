@@ -1,0 +1,232 @@
+//! Which functions are bound, and which unit gets what for each.
+
+use super::super::docs;
+use super::super::names::{CHECKS, Catalog, DEPRECATED};
+use super::super::syntax::{Comment, Declaration, Piece, Profile, own, resolve, string};
+use super::super::types::{Types, obstacle};
+use super::callbacks::trampoline;
+use super::checks::{define_checks, define_frees};
+use super::forwarding::Forwarding;
+use super::generics::define_generic;
+use super::overloads::{Overload, overloads};
+use super::owners::define_owners;
+use super::raw::Raws;
+use super::signature::Signature;
+use super::sizes::Asked;
+use super::subject::{Subject, asked};
+use super::thin::Thin;
+use super::typing::signature;
+use super::variables::define_variable;
+use super::wrapper::Wrapper;
+use crate::api::{FunctionId, Item};
+use crate::emit::Binding;
+use crate::parallel;
+use askama::Template;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+pub struct Defined {
+    /// For the functions and variables that the spec does not leave out.
+    pub bindings: FxHashMap<Item, Binding>,
+    /// The functions that need the shim.
+    pub shimmed: Vec<FunctionId>,
+}
+
+/// A body that is yet to be written.
+enum Body<'a> {
+    Wrapper(Wrapper<'a>),
+    Forwarding(Forwarding<'a>),
+}
+
+/// A subprogram under its own name in another package.
+#[derive(Template)]
+#[template(path = "ada/profile.ads.txt", block = "renaming")]
+struct Renaming<'a> {
+    keyword: &'a str,
+    name: &'a str,
+    /// None for a generic one, which GNAT cannot mark as obsolescent.
+    profile: Option<&'a Profile>,
+    of: String,
+    obsolescent: Option<&'a str>,
+}
+
+/// Defines every subprogram. `look_ups` has, for each error domain, the function from a code to its exception.
+pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
+    let (api, catalog) = (types.api, types.catalog);
+    let (mut raws, mut thin, mut bindings) = (Raws::new(api), Thin::new(catalog), FxHashMap::default());
+    define_checks(types, &mut raws, look_ups);
+    define_owners(types, &mut raws);
+    for index in (0..api.variables.len()).filter(|index| catalog.is_bound(Item::Variable(*index))) {
+        bindings.insert(Item::Variable(index), define_variable(types, &mut thin, index));
+    }
+    let is_bound = |id: FunctionId| catalog.is_bound(Item::Function(id));
+    let asked: FxHashSet<FunctionId> =
+        catalog.plans.iter().filter(|(id, _)| is_bound(*id)).flat_map(|(_, plan)| asked(plan)).collect();
+    let mut bodies = Vec::new();
+    for (id, function) in api.each_function() {
+        let (item, is_helper) = (Item::Function(id), raws.helpers.contains(&id));
+        types.sources.enter(function.origin.header);
+        if let Some(reason) = why_not(catalog, id) {
+            bindings.insert(item, Binding::Skipped { skipped: reason });
+        } else if is_bound(id) || is_helper {
+            let obsolescent = docs::obsolescence(&function.origin, &function.notes).filter(|_| !is_helper).map(string);
+            let (raw, obsolescent) = (raws.of(types, id), obsolescent.as_deref());
+            thin.define(types, id, &raw, obsolescent);
+            if is_bound(id) || asked.contains(&id) {
+                let (plan, name, unit) = (&catalog.plans[id], catalog.names.of(item), unit_of(catalog, id));
+                let subject = Subject { catalog, function, plan, raw, name, unit };
+                let first = Offering::new(types, &subject, obsolescent).define(&mut raws, &mut bodies);
+                bindings.insert(item, catalog.binding(item, None, Some(plain_text(name, &first.profile))));
+            }
+        }
+    }
+    define_frees(types, &mut raws);
+    let write = |(unit, body): (_, Body)| match body {
+        Body::Wrapper(wrapper) => (unit, wrapper.body()),
+        Body::Forwarding(forwarding) => (unit, forwarding.body()),
+    };
+    let pieces: Vec<(&str, Piece)> = parallel::map(bodies, write);
+    pieces.into_iter().for_each(|(unit, piece)| types.sources.units[unit].body.push(piece));
+    Defined { bindings, shimmed: thin.finish(&mut types.sources) }
+}
+
+/// The unit that has a function's wrappers. One that the spec leaves out may still be asked for a size.
+fn unit_of<'a>(catalog: &'a Catalog, id: FunctionId) -> &'a str {
+    match &catalog.api[id] {
+        _ if !catalog.is_bound(Item::Function(id)) => CHECKS,
+        function if function.notes.retired => DEPRECATED,
+        function => catalog.package(function.origin.header),
+    }
+}
+
+/// Why Ada cannot call a function exactly.
+fn why_not(catalog: &Catalog, id: FunctionId) -> Option<String> {
+    let (api, signature) = (catalog.api, &catalog.api[id].signature);
+    let in_callback = catalog.plans[id].callbacks().find_map(|(_, callback)| obstacle(api, &callback.signature));
+    let unsized_type = signature.types().find(|ty| !api.c.is_void(ty) && api.c.layout(ty).is_none());
+    match (in_callback, unsized_type, obstacle(api, signature)) {
+        (Some(ty), _, _) => Some(format!(
+            "its callback passes `{}` by value, which Ada cannot do exactly; remove the rule that makes it a callback",
+            api.c.spell(ty)
+        )),
+        (_, Some(ty), _) => Some(format!("it passes `{}` by value, whose size is not known", api.c.spell(ty))),
+        (_, _, Some(ty)) if !api.shim && catalog.is_bound(Item::Function(id)) => Some(format!(
+            "Ada cannot pass `{}` by value exactly; call it through C with `shim: true` or `--shim`",
+            api.c.spell(ty)
+        )),
+        _ => None,
+    }
+}
+
+/// A declaration as the report shows it, without the names of units.
+fn plain_text(name: &str, profile: &Profile) -> String {
+    let mut text = String::new();
+    resolve(&format!("{} {name}{profile}", profile.keyword()), &mut text, |out, _, name, _| out.push_str(name));
+    text
+}
+
+/// Offers one function in all its forms.
+struct Offering<'o, 'a> {
+    types: &'o mut Types<'a>,
+    subject: &'o Subject<'a>,
+    obsolescent: Option<&'o str>,
+    /// The other packages in which users find it.
+    aliases: Vec<&'a str>,
+}
+
+impl<'o, 'a> Offering<'o, 'a> {
+    fn new(types: &'o mut Types<'a>, subject: &'o Subject<'a>, obsolescent: Option<&'o str>) -> Self {
+        let group = subject.catalog.names.packages.group_of(subject.catalog.api, subject.function);
+        let retired = (subject.unit == DEPRECATED).then_some(types.sources.package);
+        let aliases = retired.into_iter().chain(group.filter(|_| subject.unit != CHECKS)).collect();
+        Self { types, subject, obsolescent, aliases }
+    }
+
+    /// Returns the signature of the first overload.
+    fn define(mut self, raws: &mut Raws, bodies: &mut Vec<(&'a str, Body<'a>)>) -> Arc<Signature> {
+        let (subject, catalog, unit) = (self.subject, self.subject.catalog, self.subject.unit);
+        let trampolines: Vec<_> = subject
+            .plan
+            .callbacks()
+            .map(|(slot, callback)| (slot, trampoline(self.types, subject, slot, callback)))
+            .collect();
+        let mut forms: Vec<(Overload, Arc<Signature>)> = Vec::new();
+        for overload in overloads(self.types, subject) {
+            let signature = signature(self.types, subject, &trampolines, &overload);
+            if forms.iter().all(|(_, known)| known.bases() != signature.bases()) {
+                forms.push((overload, Arc::new(signature)));
+            }
+        }
+        // If no overload can spell the plan, one that only the package's body sees does.
+        let direct = forms.iter().map(|(_, signature)| signature).find(|signature| signature.is_direct());
+        let (callee, theirs) =
+            direct.map(|signature| (subject.name.to_owned(), Arc::clone(signature))).unwrap_or_else(|| {
+                let signature =
+                    signature(self.types, subject, &trampolines, &Overload { singles: false, ..forms[0].0.clone() });
+                (self.types.sources.fresh(&format!("{}_By_Address", subject.name)), Arc::new(signature))
+            });
+        let asked = asked(subject.plan).map(|id| Asked::new(self.types, raws, id, unit_of(catalog, id))).collect();
+        let wrapper = Wrapper::new(self.types, raws, subject, &callee, &theirs, asked);
+        let is_small = wrapper.is_small();
+        if direct.is_none() {
+            let declaration = self.declaration(&callee, &theirs, is_small, Comment::default());
+            self.types.sources.implement(unit, &declaration, theirs.hiding());
+        }
+        bodies.push((unit, Body::Wrapper(wrapper)));
+
+        for (position, (overload, signature)) in forms.iter().enumerate() {
+            let forwarding = (!Arc::ptr_eq(signature, &theirs)).then(|| Forwarding {
+                subject: subject.clone(),
+                signature: Arc::clone(signature),
+                callee: callee.clone(),
+                theirs: Arc::clone(&theirs),
+            });
+            let comment = if position == 0 {
+                docs::of_wrapper(subject.function, subject.plan, &signature.parts(subject))
+            } else {
+                likeness(overload)
+            };
+            let declaration = self.declaration(
+                subject.name,
+                signature,
+                forwarding.as_ref().map_or(is_small, Forwarding::is_small),
+                comment,
+            );
+            self.types.sources.declare(unit, &declaration, signature.hiding());
+            self.alias(signature.profile.keyword(), subject.name, Some(signature));
+            bodies.extend(forwarding.map(|forwarding| (unit, Body::Forwarding(forwarding))));
+            if position == 0 && !trampolines.is_empty() {
+                let (keyword, name) = define_generic(&mut self.types.sources, subject, signature, self.obsolescent);
+                self.alias(keyword, &name, None);
+            }
+        }
+        forms.swap_remove(0).1
+    }
+
+    fn declaration<'d>(
+        &self,
+        name: &'d str,
+        signature: &'d Signature,
+        is_inline: bool,
+        comment: Comment,
+    ) -> Declaration<'d>
+    where
+        'o: 'd,
+    {
+        Declaration { name, profile: &signature.profile, is_inline, obsolescent: self.obsolescent, comment }
+    }
+
+    fn alias(&mut self, keyword: &str, name: &str, signature: Option<&Signature>) {
+        for unit in &self.aliases {
+            let (profile, of) = (signature.map(|signature| &signature.profile), own(self.subject.unit, name));
+            let renaming = Renaming { keyword, name, profile, of, obsolescent: self.obsolescent };
+            self.types.sources.declare(unit, &renaming, signature.map(Signature::hiding).unwrap_or_default());
+        }
+    }
+}
+
+/// The comment of an overload that is not the first.
+fn likeness(overload: &Overload) -> Comment {
+    let arrays = overload.arrays.then_some("The same, with arrays that must be long enough");
+    arrays.into_iter().chain(overload.owning.then_some("The same, with an owner that frees the result")).collect()
+}

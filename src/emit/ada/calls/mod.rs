@@ -1,0 +1,24 @@
+//! Subprograms: the thin layer, the wrappers that spell each plan, and what those call.
+
+mod callbacks;
+mod checks;
+mod forwarding;
+mod functions;
+mod generics;
+mod keys;
+mod overloads;
+mod owners;
+mod places;
+mod raw;
+mod reading;
+mod results;
+mod signature;
+mod sizes;
+mod steps;
+mod subject;
+mod thin;
+mod typing;
+mod variables;
+mod wrapper;
+
+pub use functions::{Defined, define};

@@ -1,0 +1,126 @@
+//! The statements for a plan's steps. The template has an arm for each, and this is what those arms ask.
+
+use super::super::syntax::{is_among, string};
+use super::super::types::{Class, Content, Ty, Typed};
+use super::checks::Checking;
+use super::places::{Holding, Installation, Place};
+use super::raw::Raw;
+use super::reading::{Read, Returning};
+use super::sizes::Sizes;
+use super::{keys, results};
+use crate::api::{Direction, Item, Meaning};
+use crate::lower::{Condition, Disposal, Life, Op, Requirement, Size, SlotId, Storage};
+use askama::Template;
+
+/// What all the steps of one body share.
+pub struct Shared<'a> {
+    pub sizes: Sizes<'a>,
+    pub checking: Option<Checking>,
+    /// The function that gives the text of a failure on a handle.
+    pub detail: Option<&'a Raw>,
+    /// The variables for errno, for what the call frees, and for what it replaces. Each is empty if it is not needed.
+    pub errno: String,
+    pub claims: String,
+    pub stale: String,
+    /// One for each of the plan's results, unless it needs no reading.
+    pub reads: Vec<Option<Read>>,
+}
+
+#[derive(Clone, Copy, Template)]
+#[template(path = "ada/steps.adb.txt")]
+pub struct Steps<'a> {
+    pub shared: &'a Shared<'a>,
+    pub ops: &'a [Op],
+    /// A cell is declared with its zeros, so they need a statement only in a step that may come after others.
+    pub is_conditional: bool,
+}
+
+/// How the run time knows the handle in a slot, or each `element` of its array.
+pub struct Keys {
+    key: String,
+    element: Option<String>,
+}
+
+impl Steps<'_> {
+    fn place(&self, slot: SlotId) -> &Place {
+        &self.shared.sizes.places[slot.0]
+    }
+
+    fn these(&self, ops: &[Op]) -> String {
+        Steps { ops, ..*self }.to_string()
+    }
+
+    fn conditional(&self, ops: &[Op]) -> String {
+        Steps { ops, is_conditional: true, ..*self }.to_string()
+    }
+
+    /// The steps after a failure, but for those that the wrapper's own handler takes after any exception.
+    fn undoing(&self, ops: &[Op]) -> String {
+        let plan = self.shared.sizes.subject.plan;
+        let is_brief = |slot: SlotId| plan[slot].callback().is_some_and(|callback| callback.life == Life::Call);
+        let own = ops.iter().filter(|op| !matches!(op, Op::Uninstall(slot) if is_brief(*slot)));
+        self.conditional(&own.cloned().collect::<Vec<_>>())
+    }
+
+    /// Whether NULL is refused inside a cell or an array.
+    fn must_be_filled(&self, slot: SlotId) -> bool {
+        let (subject, slot) = (self.shared.sizes.subject, &self.shared.sizes.subject.plan[slot]);
+        matches!(slot.direction, Direction::In | Direction::InOut)
+            && !matches!(slot.storage, Storage::Value(_))
+            && slot.value().is_some_and(|value| {
+                let is_pointer = subject.catalog.api.c.pointee(&value.ty).is_some();
+                !value.nullable && is_pointer && matches!(value.meaning, Meaning::Handle(_) | Meaning::Pointer(_))
+            })
+    }
+
+    /// Whether `Require_Room` could know the size of what a slot points at. Only a block that has an owner has one.
+    fn may_be_block(&self, slot: SlotId) -> bool {
+        let api = self.shared.sizes.subject.catalog.api;
+        self.place(slot).object.ty.class == Class::Address && api.handles.iter().any(|handle| handle.memory.is_some())
+    }
+
+    fn invocation(&self, without: &[SlotId]) -> String {
+        let (Sizes { subject, frame, places, .. }, mut slots) = (self.shared.sizes, (0..).map(SlotId));
+        let call = subject.raw.call(|parameter| match slots.next() {
+            Some(slot) if !without.contains(&slot) => places[slot.0].actual.clone(),
+            _ => frame.literal(0, &parameter.ty),
+        });
+        call.code
+    }
+
+    fn keys(&self, slot: SlotId) -> Option<Keys> {
+        let (Sizes { subject, signature, frame, .. }, place) = (self.shared.sizes, self.place(slot));
+        let element = match place.array.as_ref().map(|array| &array.sequence.content) {
+            Some(Content::Elements(ty)) if signature.argument(slot).is_some() => {
+                Some(Typed::new(frame.name("Element"), ty))
+            }
+            Some(_) => return None,
+            None => None,
+        };
+        let key = keys::key(subject.catalog, subject.plan[slot].value()?, element.as_ref().unwrap_or(&place.object))?;
+        Some(Keys { key, element: element.map(|element| element.code) })
+    }
+
+    fn key(&self, slot: Option<SlotId>) -> Option<String> {
+        Some(self.keys(slot?)?.key)
+    }
+
+    /// Whether the handle that is asked for the text of a failure may be null. No step has refused that.
+    fn may_be_null(&self, slot: SlotId) -> bool {
+        let slot_of_plan = &self.shared.sizes.subject.plan[slot];
+        let is_output = matches!(slot_of_plan.storage, Storage::Cell(_)) && !self.place(slot).object.ty.is_integer();
+        is_output || slot_of_plan.value().is_some_and(|value| value.nullable)
+    }
+
+    /// The statements that free C's own forms of these results.
+    fn freeing(&self, positions: &[usize], are_abandoned: bool) -> String {
+        let freeing = |position: &usize| results::freeing(self.shared.sizes.subject.plan, *position, are_abandoned);
+        self.these(&positions.iter().filter_map(freeing).collect::<Vec<_>>())
+    }
+
+    fn returning(&self) -> Returning {
+        let plan = self.shared.sizes.subject.plan;
+        let late: Vec<usize> = (0..plan.results.len()).filter(|at| !results::is_read_early(plan, *at)).collect();
+        results::returning(&self.shared.sizes, &self.shared.reads, self.freeing(&late, false))
+    }
+}

@@ -1,0 +1,134 @@
+//! The thin layer: each function with C's own signature.
+
+use super::super::names::{Catalog, thin};
+use super::super::syntax::{Comment, Piece, Profile, external_name, string};
+use super::super::types::{Frame, Sources, Ty, Types, obstacle};
+use super::raw::Raw;
+use crate::api::{FunctionId, Item, LibraryId, Linkage, Linking, Notes};
+use crate::emit::shim;
+use crate::lower::Op;
+use askama::Template;
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+pub struct Thin<'a> {
+    /// The functions that give the text of a failure on a handle.
+    details: FxHashSet<FunctionId>,
+    /// For each header's package, the declarations whose symbols are looked up.
+    slots: IndexMap<&'a str, Vec<String>>,
+    shimmed: Vec<FunctionId>,
+}
+
+/// How to get at a symbol.
+#[derive(Template)]
+#[template(path = "ada/symbol.adb.txt", blocks = ["import", "arguments", "address"])]
+pub struct Symbol<'a> {
+    symbol: &'a str,
+    /// The declaration that the linker resolves, if that is what does.
+    linked: Option<String>,
+    slot: &'a str,
+    /// If there are several.
+    library: Option<&'a str>,
+    since: Option<String>,
+}
+
+/// Where the addresses of a package's symbols are kept once they have been looked up.
+#[derive(Template)]
+#[template(path = "ada/slots.adb.txt")]
+struct Slots {
+    names: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "ada/thin.ada.txt", blocks = ["spec", "body"])]
+struct Function<'a> {
+    name: &'a str,
+    raw: &'a Raw,
+    profile: Profile,
+    /// For each parameter and then the result, the record in which C's convention must be given it.
+    carriers: Vec<Option<Ty>>,
+    way: Way,
+    symbol: Option<Symbol<'a>>,
+    linkage: &'a Linkage,
+    /// Inlined, the text of a failure would make each wrapper too large for GCC to inline in its turn.
+    is_inline: bool,
+    obsolescent: Option<&'a str>,
+    comment: Comment,
+    frame: &'a Frame,
+}
+
+enum Way {
+    /// The declaration is itself the import of this symbol.
+    Import(String),
+    /// The body imports it.
+    Call,
+    /// The body hands addresses to this entry point of the shim.
+    Shim(String),
+}
+
+impl<'a> Thin<'a> {
+    pub fn new(catalog: &Catalog) -> Self {
+        let ops = catalog.plans.iter().flat_map(|(_, plan)| plan.ops());
+        let details = ops.filter_map(|op| if let Op::Check { detail, .. } = op { *detail } else { None });
+        Self { details: details.map(|detail| detail.function).collect(), slots: IndexMap::new(), shimmed: Vec::new() }
+    }
+
+    /// The symbol behind the declaration `slot` of the current header.
+    pub fn symbol<'s>(
+        &mut self,
+        sources: &Sources<'a>,
+        frame: &Frame,
+        [slot, symbol]: [&'s str; 2],
+        library: Option<LibraryId>,
+        notes: &Notes,
+    ) -> Symbol<'s>
+    where
+        'a: 's,
+    {
+        let (api, libraries) = (sources.catalog.api, &sources.catalog.names.internals.libraries);
+        let linked = (api.linking == Linking::Direct).then(|| frame.name("Symbol"));
+        if linked.is_none() {
+            self.slots.entry(sources.package).or_default().push(slot.to_owned());
+        }
+        let library = library.filter(|_| libraries.len() > 1).map(|id| libraries[id.0].as_str());
+        Symbol { symbol, linked, slot, library, since: notes.since.as_ref().map(string) }
+    }
+
+    /// Adds a function to the thin package of the current header.
+    pub fn define(&mut self, types: &mut Types<'a>, id: FunctionId, raw: &Raw, obsolescent: Option<&str>) {
+        let (api, function, name) = (types.api, &types.api[id], types.catalog.names.of(Item::Function(id)));
+        let (frame, linkage, signature) = (&Frame::new(raw.names()), &function.linkage, &function.signature);
+        let declared = signature.parameters.iter().map(|parameter| &parameter.ty).chain([&signature.returns]);
+        let spelled = raw.parameters.iter().map(|parameter| Some(&parameter.ty)).chain([raw.returns.as_ref()]);
+        let carriers: Vec<_> = declared.zip(spelled).map(|(ty, spelled)| types.carrier(ty, spelled?)).collect();
+        let is_as_declared = api.linking == Linking::Direct && carriers.iter().all(Option::is_none);
+        let way = match function.symbol().filter(|_| obstacle(api, signature).is_none()) {
+            None => Way::Shim(shim::entry_point(api, function)),
+            Some(symbol) if is_as_declared => Way::Import(symbol.to_owned()),
+            Some(_) => Way::Call,
+        };
+        let symbol = match (linkage, &way) {
+            (Linkage::Shim, _) | (_, Way::Import(_)) => None,
+            (Linkage::Symbol { symbol, library, .. }, _) => {
+                Some(self.symbol(&types.sources, frame, [name, symbol], *library, &function.notes))
+            }
+        };
+        self.shimmed.extend(matches!(way, Way::Shim(_)).then_some(id));
+        let (profile, comment) = (raw.profile(), Comment::new(&api.c.prototype(&function.name.c, signature)));
+        let (unit, is_inline) = (thin(types.sources.package), !self.details.contains(&id));
+        let view =
+            Function { name, raw, profile, carriers, way, symbol, linkage, is_inline, obsolescent, comment, frame };
+        match view.way {
+            Way::Import(_) => types.sources.declare(&unit, &view.as_spec(), frame.names()),
+            _ => types.sources.define(&unit, &view.as_spec(), &view.as_body(), frame),
+        }
+    }
+
+    /// Declares the slots, and returns the functions that need the shim.
+    pub fn finish(self, sources: &mut Sources) -> Vec<FunctionId> {
+        for (package, names) in self.slots {
+            sources.units[&thin(package)].body.insert(0, Piece::new(&Slots { names }, Vec::new()));
+        }
+        self.shimmed
+    }
+}

@@ -1,0 +1,101 @@
+//! The body of the one overload that spells a function's plan.
+
+use super::super::syntax::{Piece, string};
+use super::super::types::{Frame, Types};
+use super::checks::Checking;
+use super::keys;
+use super::places::{Holding, Installation, Place, places};
+use super::raw::{Raw, Raws};
+use super::results::read;
+use super::signature::Signature;
+use super::sizes::{Asked, Sizes};
+use super::steps::{Shared, Steps};
+use super::subject::Subject;
+use crate::lower::{Life, Op, SlotId};
+use askama::Template;
+use std::sync::Arc;
+
+/// It has all the types that it needs, so it can be written on any thread.
+pub struct Wrapper<'a> {
+    subject: Subject<'a>,
+    name: String,
+    signature: Arc<Signature>,
+    frame: Frame,
+    places: Vec<Place>,
+    asked: Vec<Asked>,
+    detail: Option<Arc<Raw>>,
+}
+
+#[derive(Template)]
+#[template(path = "ada/wrapper.adb.txt")]
+struct Body<'a> {
+    wrapper: &'a Wrapper<'a>,
+    shared: &'a Shared<'a>,
+    statements: String,
+    /// What must be undone if any step raises.
+    undoing: String,
+}
+
+impl<'a> Wrapper<'a> {
+    pub fn new(
+        types: &mut Types,
+        raws: &mut Raws,
+        subject: &Subject<'a>,
+        name: &str,
+        signature: &Arc<Signature>,
+        asked: Vec<Asked>,
+    ) -> Self {
+        let frame = Frame::new(subject.raw.names().map(str::to_owned).chain(signature.hiding()));
+        let places = places(types, subject, signature, &frame);
+        let detail = subject.plan.ops().find_map(|op| if let Op::Check { detail, .. } = op { *detail } else { None });
+        let detail = detail.map(|detail| raws.of(types, detail.function));
+        Self {
+            subject: subject.clone(),
+            name: name.to_owned(),
+            signature: Arc::clone(signature),
+            frame,
+            places,
+            asked,
+            detail,
+        }
+    }
+
+    /// Whether it is worth inlining: it has nothing to finalize, and makes no string.
+    pub fn is_small(&self) -> bool {
+        !self.frees() && self.places.iter().all(|place| place.buffer.is_none() && place.text.is_none())
+    }
+
+    /// Whether the call frees anything that the run time may know of.
+    fn frees(&self) -> bool {
+        let Subject { catalog, plan, .. } = self.subject;
+        let has_key = |slot: &SlotId| {
+            plan[*slot].value().and_then(|value| keys::key(catalog, value, &self.places[slot.0].object)).is_some()
+        };
+        plan.ops().any(|op| matches!(op, Op::PrepareToFree(slots) if slots.iter().any(has_key)))
+    }
+
+    pub fn body(&self) -> Piece {
+        let (Self { subject, signature, frame, places, asked, .. }, plan) = (self, self.subject.plan);
+        let sizes = Sizes { subject, signature, frame, places, asked };
+        let local = |wanted: &str, is_needed: bool| if is_needed { frame.name(wanted) } else { String::new() };
+        let errno = local("Errno", plan.ops().any(|op| matches!(op, Op::Call { errno: true, .. })));
+        let shared = &Shared {
+            sizes,
+            checking: plan.status.map(|status| {
+                let object = &places[status.slot.0].object;
+                Checking::new(subject.catalog, &subject.function.name.c, status.domain, object, || errno.clone())
+            }),
+            detail: self.detail.as_deref(),
+            errno,
+            claims: local("Freeing", self.frees()),
+            stale: local("Stale", plan.ops().any(|op| matches!(op, Op::Keep { replaces: true, .. }))),
+            reads: plan.results.iter().enumerate().map(|(position, output)| read(&sizes, position, output)).collect(),
+        };
+        // An entry point must not be left with a subprogram whose frame is gone.
+        let brief = plan.callbacks().filter(|(_, callback)| callback.life == Life::Call);
+        let undoing: Vec<Op> = brief.map(|(slot, _)| Op::Uninstall(slot)).collect();
+        let [statements, undoing] =
+            [&plan.body, &undoing].map(|ops| Steps { shared, ops, is_conditional: false }.to_string());
+        frame.piece(&Body { wrapper: self, shared, statements, undoing })
+    }
+}

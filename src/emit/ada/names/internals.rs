@@ -1,0 +1,68 @@
+//! The names of what the spec adds to C: owners, contexts, pools, ways of failing and libraries.
+
+use super::super::syntax::own;
+use super::identifiers::{TARGET, cased, fresh, members};
+use super::packages::{CHECKS, OWNERS};
+use crate::api::{Api, ContextId, ErrorId, Name, Pool};
+use crate::lower::{Op, Plans};
+use crate::names::Scope;
+
+pub struct Internals {
+    pub handles: Vec<HandleNames>,
+    pub contexts: Vec<String>,
+    pub pools: Vec<String>,
+    /// What the names of an error domain's subprograms end in.
+    pub domains: Vec<String>,
+    /// The literals of `Libraries.Library`.
+    pub libraries: Vec<String>,
+}
+
+/// What the package `Owners` declares for one kind of handle.
+pub struct HandleNames {
+    pub owner: String,
+    pub instance: String,
+    pub kind: String,
+    pub free: String,
+}
+
+impl Internals {
+    pub fn new(api: &Api, plans: &Plans, scope: &mut Scope) -> Self {
+        let mut named = |name: &Name, prefix: &str, suffix: &str| {
+            let wanted = name.wanted(TARGET);
+            fresh(scope, &[prefix, wanted.strip_suffix("_T").unwrap_or(wanted), suffix].concat())
+        };
+        let handles = (api.handles.iter().map(|handle| &handle.name))
+            .map(|name| HandleNames {
+                owner: named(name, "", "_Owner"),
+                instance: named(name, "", "_Owners"),
+                kind: named(name, "", "_Handles"),
+                free: named(name, "Free_", "_Handle"),
+            })
+            .collect();
+        let contexts = api.contexts.iter().map(|context| named(&context.name, "", "_Contexts")).collect();
+        let pools = plans.iter().flat_map(|(_, plan)| plan.ops()).filter_map(|op| match op {
+            Op::Keep { pool, .. } | Op::LetGo { pool, .. } => Some(pool.0 + 1),
+            _ => None,
+        });
+        Self {
+            handles,
+            contexts,
+            pools: (1..=pools.max().unwrap_or(0)).map(|number| fresh(scope, &format!("Kept_{number}"))).collect(),
+            domains: members(&mut Scope::case_insensitive(), api.errors.iter().map(|domain| &domain.name)),
+            libraries: api.libraries.iter().map(|library| fresh(scope, &(cased(&library.id) + "_Library"))).collect(),
+        }
+    }
+
+    pub fn pool(&self, pool: Pool) -> String {
+        own(OWNERS, &self.pools[pool.0])
+    }
+
+    pub fn context(&self, id: ContextId) -> String {
+        own(OWNERS, &self.contexts[id.0])
+    }
+
+    /// The subprogram of `Checks` that does `what` for an error domain.
+    pub fn of_domain(&self, id: ErrorId, what: &str) -> String {
+        own(CHECKS, &[what, &self.domains[id.0]].join("_"))
+    }
+}

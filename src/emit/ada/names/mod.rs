@@ -1,0 +1,12 @@
+//! Legal, unique and stable Ada names.
+
+mod catalog;
+mod identifiers;
+mod internals;
+mod items;
+mod packages;
+
+pub use catalog::Catalog;
+pub use identifiers::{TARGET, cased, fresh, legal, members};
+pub use items::namesake;
+pub use packages::{C_TYPES, CHECKS, DEPRECATED, EXCEPTIONS, LIBRARIES, OWNERS, thin};

@@ -1,0 +1,59 @@
+//! The declaration of a type.
+
+use super::super::syntax::{Comment, Formal, Profile};
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "ada/types.ads.txt", block = "declaration")]
+pub struct TypeDeclaration<'a> {
+    pub name: &'a str,
+    pub definition: Definition,
+    pub comment: Comment,
+}
+
+pub enum Definition {
+    Subtype(String),
+    Derived(String),
+    Incomplete,
+    Opaque,
+    /// A record whose one component, `Value`, travels as C's records do.
+    Carrier(String),
+    Access(String),
+    Array {
+        element: String,
+        aliased: bool,
+    },
+    /// A constrained array with an alignment of its own.
+    Aligned {
+        element: String,
+        last: u64,
+        alignment: u64,
+    },
+    Subprogram {
+        profile: Profile,
+        foreign: bool,
+    },
+    Enumeration {
+        literals: Vec<(String, i128)>,
+        bits: u64,
+    },
+    Results {
+        discriminants: Vec<Formal>,
+        components: Vec<Formal>,
+    },
+}
+
+impl TypeDeclaration<'_> {
+    /// The names that cannot be used inside it for anything else.
+    pub fn hiding(&self) -> Vec<String> {
+        match &self.definition {
+            Definition::Subtype(_) => vec![self.name.to_owned()],
+            Definition::Subprogram { profile, .. } => profile.names(),
+            Definition::Results { discriminants, components } => {
+                discriminants.iter().chain(components).map(|component| component.name.clone()).collect()
+            }
+            Definition::Carrier(_) => vec!["Value".to_owned()],
+            _ => Vec::new(),
+        }
+    }
+}
