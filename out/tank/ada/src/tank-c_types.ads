@@ -44,7 +44,8 @@ package Tank.C_Types with Preelaborate, Elaborate_Body is
    type Point is record
       X : aliased Float := 0.0;
       Y : aliased Float := 0.0;
-   end record with Convention => C_Pass_By_Copy, Size => 8 * 8, Alignment => 4;
+   end record
+     with Convention => C_Pass_By_Copy, Size => 8 * 8, Alignment => 4;
 
    for Point use record
       X at 0 range 0 .. 31;
@@ -56,7 +57,8 @@ package Tank.C_Types with Preelaborate, Elaborate_Body is
    type Phasor is record
       Re : aliased Float := 0.0;
       Im : aliased Float := 0.0;
-   end record with Convention => C_Pass_By_Copy, Size => 8 * 8, Alignment => 4;
+   end record
+     with Convention => C_Pass_By_Copy, Size => 8 * 8, Alignment => 4;
 
    for Phasor use record
       Re at 0 range 0 .. 31;
@@ -72,10 +74,11 @@ package Tank.C_Types with Preelaborate, Elaborate_Body is
          when others =>
             Fraction : aliased Float := 0.0;
       end case;
-   end record with Unchecked_Union,
-     Convention => C_Pass_By_Copy,
-     Size => 4 * 8,
-     Alignment => 4;
+   end record
+     with Unchecked_Union,
+       Convention => C_Pass_By_Copy,
+       Size => 4 * 8,
+       Alignment => 4;
 
    for Info_Reading use record
       Whole at 0 range 0 .. 31;
@@ -98,9 +101,8 @@ package Tank.C_Types with Preelaborate, Elaborate_Body is
       Sealed : Interfaces.C.unsigned range 0 .. 1 := 0;
       Tilt : Interfaces.C.int range Interfaces.C.int (-8) .. 7 := 0;
       Reading : aliased Info_Reading;
-   end record with Convention => C_Pass_By_Copy,
-     Size => 64 * 8,
-     Alignment => 8;
+   end record
+     with Convention => C_Pass_By_Copy, Size => 64 * 8, Alignment => 8;
 
    for Info use record
       Size at 0 range 0 .. 63;
@@ -119,9 +121,8 @@ package Tank.C_Types with Preelaborate, Elaborate_Body is
       Data : aliased System.Address := System.Null_Address;
       Size : aliased Interfaces.C.size_t := 0;
       Position : aliased Interfaces.C.size_t := 0;
-   end record with Convention => C_Pass_By_Copy,
-     Size => 24 * 8,
-     Alignment => 8;
+   end record
+     with Convention => C_Pass_By_Copy, Size => 24 * 8, Alignment => 8;
 
    for Source use record
       Data at 0 range 0 .. 63;
@@ -135,9 +136,8 @@ package Tank.C_Types with Preelaborate, Elaborate_Body is
       Data : aliased System.Address := System.Null_Address;
       Size : aliased Interfaces.C.size_t := 0;
       Position : aliased Interfaces.C.size_t := 0;
-   end record with Convention => C_Pass_By_Copy,
-     Size => 24 * 8,
-     Alignment => 8;
+   end record
+     with Convention => C_Pass_By_Copy, Size => 24 * 8, Alignment => 8;
 
    for Sink use record
       Data at 0 range 0 .. 63;
