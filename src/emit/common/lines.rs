@@ -96,13 +96,13 @@ impl Style {
     /// outermost brackets included.
     fn outer(&self, code: &str) -> Vec<usize> {
         let [opening, closing] = self.brackets.map(str::as_bytes);
-        let (mut positions, mut depth, mut is_quoted, mut is_escaped) = (Vec::new(), 0, false, false);
+        let (mut positions, mut depth, mut is_quoted, mut is_escaped) = (Vec::with_capacity(32), 0, false, false);
         for (at, byte) in code.bytes().enumerate() {
             if is_quoted || byte == b'"' {
                 is_quoted ^= byte == b'"' && !is_escaped;
                 is_escaped = self.escapes && is_quoted && byte == b'\\' && !is_escaped;
             } else if byte.is_ascii_alphanumeric() || byte == b'_' {
-            } else if code.as_bytes()[at..].starts_with(self.comment.as_bytes()) {
+            } else if Some(&byte) == self.comment.as_bytes().first() && code[at..].starts_with(self.comment) {
                 break;
             } else {
                 depth -= i32::from(closing.contains(&byte));
@@ -121,7 +121,11 @@ impl Style {
         if find(code, &outer, ", ").next().is_some() {
             return self.items(arena, code, &outer).nest(step).group();
         }
-        for (separator, goes) in self.breaks {
+        // Most separators are ruled out by their second byte, with no search.
+        let mut follows = [false; 256];
+        outer.iter().filter_map(|at| code.as_bytes().get(at + 1)).for_each(|byte| follows[usize::from(*byte)] = true);
+        let may_occur = |separator: &str| separator.as_bytes().get(1).is_none_or(|byte| follows[usize::from(*byte)]);
+        for (separator, goes) in self.breaks.iter().filter(|(separator, _)| may_occur(separator)) {
             let Some(first) = find(code, &outer, separator).next() else { continue };
             let spaces: Vec<usize> = match goes {
                 Goes::Above => vec![first + separator.len() - 1],
