@@ -141,7 +141,8 @@ impl Generation {
 
     /// Each warning, such as a rule that matches nothing, as the command line would print it.
     pub fn warnings(&self) -> Vec<String> {
-        self.project.warnings.iter().map(|warning| warning.render(Format::Plain)).collect()
+        let languages: Vec<Language> = self.run.generated.iter().map(|generated| generated.language).collect();
+        self.project.warnings(&languages).iter().map(|warning| warning.render(Format::Plain)).collect()
     }
 
     /// Every file that the packages depend on.

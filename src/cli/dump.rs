@@ -3,6 +3,7 @@
 use super::console::Console;
 use super::{Outcome, isolation, load};
 use crate::diag::Result;
+use crate::emit::Language;
 use crate::project::Inputs;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -26,7 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
-    let project = load(&arguments.inputs, console)?;
+    let project = load(&arguments.inputs, Language::ALL, console)?;
     match arguments.stage {
         Stage::C => console.print_json(&crate::parse::parse(&project.request, &isolation()?)?.unit)?,
         Stage::Api => console.print_json(&project.api)?,

@@ -36,7 +36,7 @@ struct Part<'a> {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
-    let project = load(&arguments.inputs, console)?;
+    let project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
     let (api, name) = (&project.api, arguments.name.as_str());
     let generated = project.generate(&arguments.targets.languages(), None)?;
     let is_it = |item: &Item| {

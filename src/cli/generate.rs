@@ -38,7 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
-    let project = load(&arguments.inputs, console)?;
+    let project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
     let (run, remarks) = parallel::both(
         || Run::new(&project, &arguments.targets.languages(), arguments.out.as_deref()),
         || Installed::new(&project.api, &project.folder).remarks(project.request.triple.is_none()),

@@ -111,11 +111,12 @@ fn isolation() -> Result<Isolation> {
     Ok(Isolation::Worker(program))
 }
 
-/// Reads the project, and shows its warnings.
-fn load(inputs: &Inputs, console: &Console) -> Result<Project> {
+/// Reads the project, and shows its warnings and notes for these languages.
+fn load(inputs: &Inputs, languages: &[Language], console: &Console) -> Result<Project> {
     let project = Project::load(inputs, &isolation()?)
         .map_err(|error| slips::explain(&inputs.headers).map_or(error, Into::into))?;
-    console.warn(&project.warnings)?;
+    console.warn(&project.warnings(languages))?;
+    console.remark(&project.notes(languages));
     Ok(project)
 }
 

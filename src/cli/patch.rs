@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
-    let mut project = load(&arguments.inputs, console)?;
+    let mut project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
     let out = arguments.out.as_deref();
     let mut languages = arguments.targets.languages();
     languages.retain(|language| project.package_folder(*language, out).join(files::RECORDS).is_dir());

@@ -44,7 +44,7 @@ struct SymbolsText<'a> {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
-    let project = load(&arguments.inputs, console)?;
+    let project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
     let api = &project.api;
     let mut passed = true;
     let mut show = |subject: &str, comparison: &Comparison| {

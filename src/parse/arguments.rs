@@ -1,6 +1,6 @@
 //! Clang's command line, and the `#include` lines that stand for the requested headers.
 
-use super::{HeaderName, Libclang, Request, platform};
+use super::{HeaderName, Libclang, Request};
 use crate::diag::{Diagnostic, Result};
 use std::env;
 use std::path::{Component, Path, PathBuf};
@@ -114,9 +114,18 @@ impl System {
     }
 }
 
+/// The first part of a triple, under its usual name.
+pub(super) fn architecture(triple: &str) -> &str {
+    match triple.split('-').next().unwrap_or_default() {
+        "i386" | "i486" | "i586" => "i686",
+        "arm64" => "aarch64",
+        other => other,
+    }
+}
+
 /// The name that Debian gives a platform in its cross compilers and their folders.
 pub fn debian_name(triple: &str) -> String {
-    let architecture = match platform::architecture(triple) {
+    let architecture = match architecture(triple) {
         arm if arm.starts_with("armv") => "arm",
         other => other,
     };

@@ -2,7 +2,7 @@
 
 use super::arguments::Invocation;
 use super::macros::{Definition, Hazard};
-use super::platform;
+use crate::c::Scalar;
 use std::fmt::Write;
 
 /// How the name of each of our declarations starts.
@@ -48,7 +48,7 @@ pub(super) fn preprocessing(headers: &str) -> String {
 /// `end` shows that the headers closed their braces. `type_N` takes the Nth type as a parameter, which
 /// unlike `typeof` keeps its typedefs. The Nth macro gives `undefined_N`, or `value_N` if it is evaluated.
 pub(super) fn questions<'a>(headers: &str, types: impl Iterator<Item = &'a str>, macros: &[Candidate]) -> String {
-    let mut source = platform::probes();
+    let mut source = platform();
     let _ = write!(source, "{headers}int {PREFIX}end;\n{STRICTNESS}");
     for (at, ty) in types.enumerate() {
         let _ = writeln!(source, "void {PREFIX}type_{at}({ty});");
@@ -62,6 +62,34 @@ pub(super) fn questions<'a>(headers: &str, types: impl Iterator<Item = &'a str>,
         source.push_str("#endif\n");
     }
     source + &format!("int {PREFIX}last;\n")
+}
+
+/// Declarations that reveal the platform. They go before the headers, out of reach of their macros.
+fn platform() -> String {
+    let mut source = String::new();
+    for (at, &scalar) in Scalar::ALL.iter().enumerate() {
+        let (condition, spelling) = builtin(scalar);
+        let _ = writeln!(source, "#if {condition}\ntypedef {spelling} {PREFIX}scalar_{at};\n#endif");
+    }
+    source + include_str!("platform.h")
+}
+
+/// When the type exists, and how to write it without including anything.
+fn builtin(scalar: Scalar) -> (&'static str, &'static str) {
+    use Scalar::*;
+    let spelling = match scalar {
+        Int128 | UInt128 => return ("defined __SIZEOF_INT128__", scalar.spelling()),
+        Bool | Int8 | UInt8 => "char",
+        Int16 | UInt16 | Half => "__INT16_TYPE__",
+        Int32 | UInt32 => "__INT32_TYPE__",
+        Int64 | UInt64 => "__INT64_TYPE__",
+        Size | SSize => "__SIZE_TYPE__",
+        PtrDiff => "__PTRDIFF_TYPE__",
+        IntPtr | UIntPtr => "__INTPTR_TYPE__",
+        WChar => "__WCHAR_TYPE__",
+        _ => scalar.spelling(),
+    };
+    ("1", spelling)
 }
 
 /// Questions about values that libclang would round or cut: `exact_N` is whether a `double` or 64

@@ -7,12 +7,13 @@ mod libraries;
 mod patches;
 pub(crate) mod paths;
 mod pkg_config;
+mod support;
 
 pub use patches::Patches;
 
 use crate::api::Api;
 use crate::c;
-use crate::diag::{Diagnostic, Result};
+use crate::diag::{Diagnostic, Result, Severity};
 use crate::emit::{Job, Language, Options, Package};
 use crate::files::Destination;
 use crate::lower::Plans;
@@ -93,7 +94,11 @@ pub struct Project {
     history: Option<(PathBuf, History)>,
     /// Every file that the packages depend on.
     pub files_read: Vec<PathBuf>,
-    pub warnings: Vec<Diagnostic>,
+    /// The name of the spec's own file, unless it is shipped.
+    own_spec: Option<String>,
+    demands: Vec<support::Demand>,
+    /// The warnings and notes that hold for every target.
+    messages: Vec<Diagnostic>,
 }
 
 /// One generated package, and the folder that it belongs in.
@@ -145,8 +150,7 @@ impl Project {
 
     /// `users` are the specs that are waiting for this one.
     fn load_from(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Self> {
-        let Loaded { mut spec, targets, inputs: spec_files } = place.map(spec::load).transpose()?.unwrap_or_default();
-        spec.shim |= inputs.flags.shim;
+        let Loaded { spec, targets, inputs: spec_files } = place.map(spec::load).transpose()?.unwrap_or_default();
         let folder = place.map_or(Path::new(""), Place::folder).to_owned();
         let users: Vec<Place> = users.iter().cloned().chain(place.map(Place::identity)).collect();
         let used = Self::load_used(&spec, inputs, isolation, &users)?;
@@ -158,7 +162,8 @@ impl Project {
         let mut parsed =
             parse::parse(&request, isolation).map_err(|error| includes::with_places_searched(error, &spec))?;
         let history = history::restore(&spec, &mut parsed.unit)?;
-        let (mut api, warnings) = resolve::resolve(resolve::Input {
+        let (mut api, messages) = resolve::resolve(resolve::Input {
+            shim: inputs.flags.shim || spec.shim.as_ref().is_some_and(|shim| shim.value),
             libraries: libraries::libraries(&spec, inputs, &packages, &name, &folder),
             includes: includes::for_shim(&spec, inputs, &request, &parsed, &folder),
             spec: &spec,
@@ -180,7 +185,6 @@ impl Project {
         let used_files = used.iter().flat_map(|project| project.files_read.clone());
         let files_read = spec_files.into_iter().chain(parsed.inputs).chain(kept_files).chain(used_files).collect();
         let (roots, compiler_args) = (parsed.roots, parsed.compiler_args);
-        let warnings = [parsed.warnings, warnings].concat();
         Ok(Self {
             plans: Plans::new(&api, used.iter().map(|project| &project.plans)),
             api,
@@ -194,7 +198,9 @@ impl Project {
             patches,
             history,
             files_read,
-            warnings,
+            own_spec: place.filter(|place| matches!(place, Place::File(_))).map(Place::name),
+            demands: support::demands(&spec),
+            messages: [parsed.warnings, messages].concat(),
         })
     }
 
@@ -216,6 +222,21 @@ impl Project {
             }
         }
         places.iter().map(|place| Self::load_from(Some(place), &inputs, isolation, users)).collect()
+    }
+
+    /// The warnings of a run for these languages.
+    pub fn warnings(&self, languages: &[Language]) -> Vec<Diagnostic> {
+        self.messages(languages).filter(|message| message.severity == Severity::Warning).collect()
+    }
+
+    /// Its notes. Those about a spec that this one extends are left out, since a base may well say more than is needed.
+    pub fn notes(&self, languages: &[Language]) -> Vec<Diagnostic> {
+        let is_own = |note: &Diagnostic| note.span.as_ref().map(|span| &span.source.name) == self.own_spec.as_ref();
+        self.messages(languages).filter(|message| message.severity == Severity::Note && is_own(message)).collect()
+    }
+
+    fn messages(&self, languages: &[Language]) -> impl Iterator<Item = Diagnostic> {
+        self.messages.iter().cloned().chain(support::unmet(&self.demands, languages, &self.options))
     }
 
     /// Where a language's package goes: under `out`, or where the spec says, or under `out/<name>`.

@@ -103,26 +103,6 @@ fn keys_of(subject: Subject) -> Vec<&'static str> {
     }
 }
 
-/// What a rule is about, when it does not say.
-fn implied_subjects(matcher: &Matcher) -> Vec<Subject> {
-    let Matcher { ty, pointee, points_at, pointer, depth, constant, next, previous, sibling, position, .. } = matcher;
-    let about_a_slot = [ty, pointee].iter().any(|it| it.is_some())
-        || [pointer, constant].iter().any(|it| it.is_some())
-        || [next, previous, sibling].iter().any(|it| it.is_some())
-        || !points_at.is_empty()
-        || !depth.is_empty()
-        || !position.is_empty();
-    match matcher {
-        Matcher { kind, .. } if !kind.is_empty() => kind.clone(),
-        Matcher { field: Some(_), .. } => vec![Subject::Field],
-        Matcher { record: Some(_), .. } => vec![if about_a_slot { Subject::Field } else { Subject::Record }],
-        Matcher { parameter: Some(_), .. } | Matcher { callback: Some(_), .. } => vec![Subject::Parameter],
-        _ if about_a_slot => vec![Subject::Parameter],
-        Matcher { function: Some(_), .. } | Matcher { returns: Some(_), .. } => vec![Subject::Function],
-        _ => Vec::new(),
-    }
-}
-
 impl<'a> Rules<'a> {
     pub fn new(spec: &'a Spec, targets: &[(&'static str, Case)]) -> Step<Self> {
         spec.rules.iter().map(|rule| Entry::new(rule, targets)).collect::<Step<_>>().map(Self)
@@ -162,7 +142,7 @@ impl<'a> Entry<'a> {
         }
         let entry = Self {
             rule,
-            subjects: implied_subjects(&rule.matcher),
+            subjects: rule.matcher.subjects(),
             uses_captures: rule.set.entries().iter().any(|(_, value, _)| value.contains('$')),
             matched: Cell::new(false),
         };

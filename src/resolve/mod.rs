@@ -4,6 +4,7 @@ mod errors;
 mod functions;
 mod handles;
 mod hints;
+mod idle;
 mod imports;
 mod lookup;
 mod matching;
@@ -11,7 +12,6 @@ mod naming;
 mod order;
 mod selection;
 mod types;
-mod unmatched;
 mod values;
 
 pub use hints::{GETTER_WORDS, Hints, mentions};
@@ -41,6 +41,8 @@ pub struct Input<'a> {
     pub targets: Vec<(&'static str, Case)>,
     pub libraries: Vec<api::Library>,
     pub includes: api::Includes,
+    /// Whether the spec or a flag asks for a shim.
+    pub shim: bool,
 }
 
 /// One step's result. A failed step is reported, and the next declaration is tried.
@@ -70,16 +72,21 @@ struct Resolver<'a> {
     excluded_types: HashMap<api::TypeId, String>,
     /// The enums that are the meaning of a plain integer, which C's types do not lead to.
     retyped: RefCell<BTreeSet<c::EnumId>>,
+    used_distincts: RefCell<BTreeSet<api::DistinctId>>,
+    /// What rules said about types and fields, until it is known which types are bound.
+    settings_of_types: Vec<(api::TypeId, Settings)>,
+    settings_of_fields: RefCell<Vec<(c::RecordId, usize, Settings)>>,
+    ledger: idle::Ledger,
     diagnostics: Vec<Diagnostic>,
 }
 
-/// The IR, and any warnings.
+/// The IR, and any warnings and notes.
 pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
-    let Input { spec, name, unit, types, called, former_names, used, targets, libraries, includes } = input;
+    let Input { spec, name, unit, types, called, former_names, used, targets, libraries, includes, shim } = input;
     let mut resolver = Resolver {
         spec,
         integers: lookup::integers(&unit),
-        api: empty_api(spec, name, unit, libraries, includes)?,
+        api: Api { shim, ..empty_api(spec, name, unit, libraries, includes)? },
         rules: matching::Rules::new(spec, &targets)?,
         namer: naming::Namer::new(spec, &targets)?,
         written_types: spec.c_types().into_iter().map(|text| text.as_str()).zip(types).collect(),
@@ -91,6 +98,10 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
         handle_entries: Vec::new(),
         excluded_types: HashMap::new(),
         retyped: RefCell::default(),
+        used_distincts: RefCell::default(),
+        settings_of_types: Vec::new(),
+        settings_of_fields: RefCell::default(),
+        ledger: idle::Ledger::default(),
         diagnostics: Vec::new(),
     };
 
@@ -110,7 +121,7 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
     resolver.stop_on_errors()?;
     resolver.order_types();
     resolver.check_collisions();
-    resolver.report_unmatched();
+    resolver.report_idle();
     resolver.stop_on_errors()?;
     Ok((resolver.api, resolver.diagnostics))
 }
@@ -154,7 +165,7 @@ fn empty_api(
         contexts: Vec::new(),
         libraries,
         linking: linking(spec),
-        shim: spec.shim,
+        shim: false,
         includes,
         skipped: Vec::new(),
     })
@@ -162,7 +173,7 @@ fn empty_api(
 
 /// When the spec wants symbols resolved.
 pub fn linking(spec: &Spec) -> api::Linking {
-    match spec.link {
+    match spec.link.as_ref().map_or(spec::Link::Runtime, |link| link.value) {
         spec::Link::Runtime => api::Linking::Runtime,
         spec::Link::Direct => api::Linking::Direct,
     }

@@ -90,12 +90,16 @@ impl Resolver<'_> {
         let c::Constant { name, ty, value: literal, origin } = constant;
         let settings = self.decide(Subject::Constant, &name, Some(&ty), &origin)?;
         match self.exclusion(&[&name], &settings) {
-            Some(reason) => self.skip(&name, Kind::Constant, &origin, reason),
+            Some(reason) => {
+                self.enter_unbound(&name, &settings);
+                self.skip(&name, Kind::Constant, &origin, reason);
+            }
             None => {
                 let mut value = self.value(&ty, &settings, &name, Usage::Stored)?;
                 if matches!((&literal, &value.meaning), (c::Literal::Pointer(_), api::Meaning::String { .. })) {
                     value.meaning = api::Meaning::Pointer(self.pointer(&ty, vec![api::Space::Unknown]));
                 }
+                self.enter_stored(&name, &settings, Some(&value));
                 let (notes, name) =
                     (self.notes(&name, &origin, &settings), self.namer.name(&name, Subject::Constant, &settings));
                 self.api.constants.push(api::Constant { name, value, literal, origin, notes });
@@ -109,16 +113,23 @@ impl Resolver<'_> {
         let settings = self.decide(Subject::Variable, &name, Some(&ty), &origin)?;
         let per_thread = || "each thread has its own copy; reach it through a C function".to_owned();
         match self.exclusion(&[&name], &settings).or_else(|| thread_local.then(per_thread)) {
-            Some(reason) => self.skip(&name, Kind::Variable, &origin, reason),
-            None => self.api.variables.push(api::Variable {
-                value: self.value(&ty, &settings, &name, Usage::Stored)?,
-                notes: self.notes(&name, &origin, &settings),
-                name: self.namer.name(&name, Subject::Variable, &settings),
-                library: self.library(&settings)?,
-                symbol,
-                constant,
-                origin,
-            }),
+            Some(reason) => {
+                self.enter_unbound(&name, &settings);
+                self.skip(&name, Kind::Variable, &origin, reason);
+            }
+            None => {
+                let value = self.value(&ty, &settings, &name, Usage::Stored)?;
+                self.enter_stored(&name, &settings, Some(&value));
+                self.api.variables.push(api::Variable {
+                    value,
+                    notes: self.notes(&name, &origin, &settings),
+                    name: self.namer.name(&name, Subject::Variable, &settings),
+                    library: self.library(&settings)?,
+                    symbol,
+                    constant,
+                    origin,
+                });
+            }
         }
         Ok(())
     }

@@ -99,6 +99,9 @@ impl Resolver<'_> {
         if let Some(reason) = self.exclusion(&[name], settings).filter(|_| !kept_for_a_member) {
             self.excluded_types.insert(ty, reason);
         }
+        if settings.places().next().is_some() {
+            self.settings_of_types.push((ty, settings.clone()));
+        }
         let notes = self.notes(name, self.api.origin_of(api::Item::Type(ty)), settings);
         Ok(Named {
             name: self.namer.name(name, kind, settings),
@@ -128,6 +131,7 @@ impl Resolver<'_> {
         let slots: Vec<Slot> = members.iter().map(|name| Slot::new(name, None)).collect();
         let decided =
             self.rules.decide(Owner::new(&self.api.c, Subject::Enumerator, enumeration.origin.header), &slots)?;
+        members.iter().zip(&decided).for_each(|(name, settings)| self.enter_stored(name, settings, None));
         let settings = self.decide(Subject::Enum, &enumeration.name, None, &enumeration.origin)?;
         Ok(api::Enum {
             enumerators: members
@@ -230,7 +234,10 @@ impl Resolver<'_> {
 
     fn fields(&self, id: c::RecordId, names: &[String]) -> Step<Vec<api::Field>> {
         let record = &self.api.c[id];
-        let describe = |(field, settings): (&c::Field, Settings)| {
+        let describe = |(position, (field, settings)): (usize, (&c::Field, Settings))| {
+            if settings.places().next().is_some() {
+                self.settings_of_fields.borrow_mut().push((id, position, settings.clone()));
+            }
             let name = field.name.as_deref().unwrap_or_default();
             settings.length.iter().chain(&settings.used).try_for_each(|name| self.integer_field(id, name).map(drop))?;
             let preset = settings.value.as_ref().map(|text| {
@@ -243,7 +250,7 @@ impl Resolver<'_> {
                 decisions: decisions(&settings),
             })
         };
-        record.fields.iter().zip(self.field_settings(id, names)?).map(describe).collect()
+        record.fields.iter().zip(self.field_settings(id, names)?).enumerate().map(describe).collect()
     }
 }
 

@@ -177,6 +177,7 @@ impl Resolver<'_> {
     fn retyped(&self, ty: &c::Type, name: &Spanned<Text>, what: &str) -> Step<Meaning> {
         let unit = &self.api.c;
         let distinct = self.api.distincts.iter().position(|distinct| distinct.name.c == name.0).map(DistinctId);
+        self.used_distincts.borrow_mut().extend(distinct);
         let (meaning, fits) = match (distinct, self.find_enum(name)) {
             (Some(id), _) => match self.api[id].base {
                 DistinctBase::String => {

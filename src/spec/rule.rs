@@ -96,6 +96,28 @@ pub struct Matcher {
     pub not: Vec<Matcher>,
 }
 
+impl Matcher {
+    /// What a rule with these conditions is about. None stands for any declaration.
+    pub fn subjects(&self) -> Vec<Subject> {
+        let Self { ty, pointee, points_at, pointer, depth, constant, next, previous, sibling, position, .. } = self;
+        let about_a_slot = [ty, pointee].iter().any(|it| it.is_some())
+            || [pointer, constant].iter().any(|it| it.is_some())
+            || [next, previous, sibling].iter().any(|it| it.is_some())
+            || !points_at.is_empty()
+            || !depth.is_empty()
+            || !position.is_empty();
+        match self {
+            Self { kind, .. } if !kind.is_empty() => kind.clone(),
+            Self { field: Some(_), .. } => vec![Subject::Field],
+            Self { record: Some(_), .. } => vec![if about_a_slot { Subject::Field } else { Subject::Record }],
+            Self { parameter: Some(_), .. } | Self { callback: Some(_), .. } => vec![Subject::Parameter],
+            _ if about_a_slot => vec![Subject::Parameter],
+            Self { function: Some(_), .. } | Self { returns: Some(_), .. } => vec![Subject::Function],
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// The kinds of thing that a pointer can point at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -272,6 +294,11 @@ macro_rules! settings {
                     entries.push(($key, it.value.written(), &it.span));
                 })*
                 entries
+            }
+
+            /// Each key that is set, with its place.
+            pub fn places(&self) -> impl Iterator<Item = (&'static str, &Span)> {
+                [$(self.$field.as_ref().map(|setting| ($key, &setting.span)),)*].into_iter().flatten()
             }
 
             pub fn unset(&mut self, key: &str) {

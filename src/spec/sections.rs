@@ -48,9 +48,9 @@ pub struct Spec {
     /// The shared libraries: link names, paths, or mappings.
     pub library: Vec<Spanned<Named<Library>>>,
     /// When symbols are resolved.
-    pub link: Link,
+    pub link: Option<Spanned<Link>>,
     /// Generate a C shim for inline functions, macros, and types that a language cannot pass.
-    pub shim: bool,
+    pub shim: Option<Spanned<bool>>,
     /// Specs of other packages whose handles, types and device pointers this one accepts.
     pub uses: Vec<Spanned<String>>,
 

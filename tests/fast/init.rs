@@ -2,6 +2,7 @@
 
 use crate::common::{Run, assert_contains, fixture, read, scratch, seeded, tool, write};
 use crate::spec::{function, load, outline, parameter};
+use bindgen_multi::Language;
 use bindgen_multi::api::{Api, Meaning, Release, Role};
 use pretty_assertions::assert_eq;
 use proptest::prelude::*;
@@ -11,7 +12,7 @@ fn guessed(name: &str, header: &str) -> (Api, String) {
     write(folder.join("my lib.h"), format!("#include <stddef.h>\n{header}\n"));
     tool(&folder).args(["init", "my lib.h"]).succeeds();
     let project = load(&folder.join("bindgen-multi.yaml")).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(project.warnings, []);
+    assert_eq!(project.warnings(Language::ALL), []);
     (project.api, read(folder.join("bindgen-multi.yaml")))
 }
 
@@ -24,7 +25,7 @@ fn with_unsure(name: &str, header: &str) -> Api {
     write(folder.join("my lib.h"), format!("#include <stddef.h>\n{header}\n"));
     write(folder.join("all.yaml"), format!("{top}\nrules:{rules}"));
     let project = load(&folder.join("all.yaml")).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(project.warnings, []);
+    assert_eq!(project.warnings(Language::ALL), []);
     project.api
 }
 

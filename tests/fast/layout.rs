@@ -2,7 +2,7 @@
 
 use crate::common::{read, repository};
 use regex::Regex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// Each Rust file under `src`, with its path from there.
@@ -58,4 +58,62 @@ fn libclang_the_yaml_crate_and_each_target_have_one_user() {
             assert!(!neighbours.iter().any(|name| name == other), "{path:?} uses the {other} target");
         }
     }
+}
+
+/// Each module path that the file at `path` names from `super` or `crate`, with groups in braces opened.
+fn imports(path: &[String], text: &str) -> Vec<Vec<String>> {
+    let (group, named) =
+        (Regex::new(r"([\w:]+)::\{([^{}]*)\}").unwrap(), Regex::new(r"\b(super|crate)(::\w+)+").unwrap());
+    let mut text = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+    text.truncate(text.find("#[cfg(test)]").unwrap_or(text.len()));
+    while group.is_match(&text) {
+        let opened = |found: &regex::Captures| {
+            found[2].split(',').map(|item| format!("{}::{}", &found[1], item.trim())).collect::<Vec<_>>().join(", ")
+        };
+        text = group.replace_all(&text, opened).into_owned();
+    }
+    let absolute = |found: regex::Match| {
+        let mut module: Vec<String> = path.iter().filter(|part| *part != "mod").cloned().collect();
+        for part in found.as_str().split("::") {
+            match part {
+                "crate" => module.clear(),
+                "super" => drop(module.pop()),
+                name => module.push(name.to_owned()),
+            }
+        }
+        module
+    };
+    named.find_iter(&text).map(absolute).collect()
+}
+
+/// A chain of imports that comes back to where it began, among the files and folders of one folder. A `mod.rs` joins
+/// its folder's files, and so is on no chain.
+fn cycle(sources: &[(Vec<String>, String)]) -> Option<Vec<String>> {
+    let mut edges: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (path, text) in sources {
+        for import in imports(path, text) {
+            let shared = path.iter().zip(&import).take_while(|(ours, theirs)| ours == theirs).count();
+            if shared < path.len().min(import.len()) && path[shared] != "mod" {
+                edges.entry(path[..=shared].join("/")).or_default().insert(import[..=shared].join("/"));
+            }
+        }
+    }
+    // What is left once every module that leads nowhere has gone is on a cycle, or leads to one.
+    while let Some(end) = edges.iter().find(|(_, next)| next.iter().all(|to| !edges.contains_key(to))) {
+        edges.remove(&end.0.clone());
+    }
+    let mut chain = vec![edges.keys().next()?.clone()];
+    while chain.iter().collect::<BTreeSet<_>>().len() == chain.len() {
+        chain.push(edges[chain.last()?].iter().find(|to| edges.contains_key(*to))?.clone());
+    }
+    Some(chain)
+}
+
+#[test]
+fn no_folder_has_a_cycle_of_imports() {
+    assert_eq!(cycle(&sources()), None);
+
+    let file = |path: &str, text: &str| (path.split('/').map(str::to_owned).collect(), text.to_owned());
+    let tangle = [file("x/a", "use super::{b::{One, Two}, c};"), file("x/b/inner", "use crate::x::a::Three;")];
+    assert_eq!(cycle(&tangle).unwrap(), ["x/a", "x/b", "x/a"]);
 }

@@ -2,6 +2,7 @@
 
 use crate::common::installed;
 use crate::include_dirs;
+use bindgen_multi::Language;
 use bindgen_multi::api::{Api, Direction, Function, Meaning, Parameter, Role, Space};
 use bindgen_multi::parse::Isolation;
 use bindgen_multi::project::{Inputs, Project};
@@ -22,7 +23,7 @@ fn resolved(spec: &str, include_dirs: &[PathBuf]) -> Api {
     inputs.flags.include_dirs = include_dirs.to_vec();
     let project = Project::load(&inputs, &Isolation::Worker(env!("CARGO_BIN_EXE_bindgen-multi").into()))
         .unwrap_or_else(|error| panic!("{spec}: {error}"));
-    assert_eq!(project.warnings, [], "{spec}");
+    assert_eq!(project.warnings(Language::ALL), [], "{spec}");
     project.api
 }
 

@@ -116,6 +116,9 @@ impl Resolver<'_> {
                 }
             }
         }
+        for (index, (parameter, settings)) in parameters.iter().zip(&decided).enumerate() {
+            self.enter_callback_parameter(&site.describe(index), settings, &parameter.role);
+        }
         Ok(parameters)
     }
 

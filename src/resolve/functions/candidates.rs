@@ -66,6 +66,9 @@ impl Resolver<'_> {
             let unwanted = self.unwanted(&candidate);
             if let Some(reason) = self.obstacle(function).or(unwanted.clone().filter(|_| !is_helper)) {
                 let (name, header) = (function.name.clone(), function.origin.header);
+                for settings in candidate.parameters.iter().chain([&candidate.settings]) {
+                    self.enter_unbound(&name, settings);
+                }
                 let declaration = Some(candidate.function);
                 self.api.skipped.push(Skipped { name, kind: Kind::Function, header, declaration, reason });
                 continue;

@@ -2,13 +2,14 @@
 
 use super::{function, load, outline, parameter, resolved};
 use crate::common::fixture;
+use bindgen_multi::Language;
 use bindgen_multi::api::*;
 use pretty_assertions::assert_eq;
 
 #[test]
 fn the_fixture_s_wrappers_take_and_give_what_its_spec_says() {
     let project = load(&fixture("tank/tank.yaml")).unwrap();
-    assert_eq!(project.warnings, []);
+    assert_eq!(project.warnings(Language::ALL), []);
     for (name, expected) in [
         ("tank_open", "(name, capacity) -> out"),
         ("tank_clone", "(tank) -> value"),

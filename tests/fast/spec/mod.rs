@@ -1,6 +1,7 @@
 //! What a spec means, and what its author is told.
 
 mod composition;
+mod idle;
 mod inference;
 mod meaning;
 mod mistakes;
@@ -9,6 +10,7 @@ mod schema;
 mod selection;
 
 use crate::common::{scratch, write};
+use bindgen_multi::Language;
 use bindgen_multi::api::{Api, Function, Parameter};
 use bindgen_multi::diag::Result;
 use bindgen_multi::parse::Isolation;
@@ -34,7 +36,7 @@ pub fn load(spec: &Path) -> Result<Project> {
 pub fn resolved(name: &str, header: &str, rest: &str) -> Api {
     let project =
         load(&folder(name, header, rest).join("bindgen-multi.yaml")).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(project.warnings, []);
+    assert_eq!(project.warnings(Language::ALL), []);
     project.api
 }
 

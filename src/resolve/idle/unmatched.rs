@@ -1,8 +1,8 @@
-//! Warnings for the parts of a spec that had no effect.
+//! Warnings for the rules and patterns that match nothing.
 
-use super::Resolver;
 use crate::diag::Spanned;
 use crate::diag::{Diagnostic, nearest};
+use crate::resolve::Resolver;
 use crate::spec::{Expression, Matcher, Pattern};
 
 impl Resolver<'_> {
