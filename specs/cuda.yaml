@@ -85,7 +85,7 @@ rules:
   # Modules
   - {match: {function: cuModuleEnumerateFunctions, parameter: functions}, set: {direction: out, length: numFunctions, query: cuModuleGetFunctionCount}}
   - {match: {function: 'cu(LibraryGetModule|KernelGetFunction)', position: 1, next: '.*'}, set: {parent: $next}}
-  - {match: {function: cuLinkAddData, parameter: data}, set: {direction: in, at_least: size}}
+  - {match: {function: cuLinkAddData, parameter: data}, set: {at_least: size}}
   - {match: {function: cuLinkAddData, parameter: name}, set: {nullable: true}}
   - {match: {function: cuLinkComplete, parameter: cubinOut}, set: {shape: slice, length: sizeOut}}
 

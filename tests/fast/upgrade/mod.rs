@@ -5,6 +5,7 @@ mod determinism;
 mod diff;
 mod failures;
 mod patches;
+mod released;
 mod snapshot;
 
 use crate::common::{Report, Run, fixture, read, scratch, tool, write};
