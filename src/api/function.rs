@@ -1,13 +1,4 @@
-//! Functions, and the plan for calling each.
-//!
-//! A wrapper takes [`Function::arguments`] and then:
-//! 1. converts and checks them, and works out each [`Count`];
-//! 2. asks for the size, if there is a [`Query`];
-//! 3. allocates its outputs, filled with zeros and with their records' presets;
-//! 4. calls C, and then, whatever the outcome, applies each [`Release`];
-//! 5. applies the [`Check`], where a callback's error comes before a failure;
-//! 6. applies each [`Keep`] and [`Effect`];
-//! 7. returns [`Function::results`]; or frees them, and raises a callback's error.
+//! Functions, and the part that each parameter plays. `lower` turns these into the steps of a call.
 
 use super::{
     Amount, Check, Decision, Effect, Keep, LibraryId, Meaning, Name, Notes, PerTarget, Release, SizeCall, Space, Unit,
