@@ -53,7 +53,7 @@ jobs:
       - name: List the changes to the API
         if: github.event_name == 'pull_request'
         run: |
-          git diff -z --name-only --diff-filter=M HEAD^ HEAD -- '*.bindgen-multi/api.json' |
+          git diff -z --name-only --diff-filter=M HEAD^ HEAD -- '*.bindgen-multi/*api.json' |
             while IFS= read -r -d '' outline; do
               git show "HEAD^:$outline" >"$RUNNER_TEMP/base.json"
               # Status 1 only says that there are changes.

@@ -1,9 +1,9 @@
 //! The user's edits to generated files, as a patch.
 
 use super::disk::{Disk, Found};
-use super::manifest::{self, Entry, Manifest, digest};
+use super::manifest::{Entry, Manifest, digest};
 use super::regions::Marked;
-use super::{Destination, Policy, make_patch};
+use super::{Destination, Policy, Records, make_patch};
 use crate::diag::{Diagnostic, Result};
 
 /// A patch that makes `package` what its folder holds; empty if nothing was edited. Regions and shared
@@ -11,8 +11,9 @@ use crate::diag::{Diagnostic, Result};
 pub fn edits_as_patch(package: &Destination) -> Result<String> {
     let Destination { target, folder, files } = *package;
     let mut disk = Disk::new(folder);
-    let Found::File(manifest) = disk.look(manifest::PATH)? else { return Ok(String::new()) };
-    let recorded = Manifest::read(&manifest.bytes, &folder.join(manifest::PATH), target)?;
+    let path = Records::of(package).manifest();
+    let Found::File(manifest) = disk.look(&path)? else { return Ok(String::new()) };
+    let recorded = Manifest::read(&manifest.bytes, &folder.join(&path), target)?;
 
     let mut patch = String::new();
     for (name, file) in files.iter().filter(|(_, file)| matches!(file.policy, Policy::Generated)) {

@@ -3,15 +3,15 @@
 use super::regions::{Marked, Region};
 use super::set::is_inside;
 use super::text::with_lf;
-use super::{File, Policy, read_versioned};
+use super::{File, Policy, RECORDS, read_versioned};
 use crate::diag::Diagnostic;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// The manifest's path in a package.
-pub const PATH: &str = ".bindgen-multi/manifest.json";
+/// How a manifest's name ends.
+pub const NAME: &str = "manifest.json";
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,7 +66,9 @@ impl Manifest {
     pub fn read(bytes: &[u8], path: &Path, target: &str) -> Result<Self, Diagnostic> {
         const CURE: &str = "restore it from version control, or use `--force` to write a new one";
         let manifest: Self = read_versioned(bytes, path, "manifest", FORMAT, CURE)?;
-        if let Some(name) = manifest.names().find(|name| !is_inside(name) || *name == PATH) {
+        if let Some(name) =
+            manifest.names().find(|name| !is_inside(name) || name.starts_with(RECORDS) && name.ends_with(NAME))
+        {
             let message =
                 format!("{} lists `{}`, which is no file of the package", path.display(), name.escape_debug());
             return Err(Diagnostic::error(message).help(CURE));

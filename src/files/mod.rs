@@ -13,6 +13,7 @@ mod loose;
 mod manifest;
 mod patch;
 mod plan;
+mod records;
 mod regions;
 mod set;
 mod staging;
@@ -25,12 +26,14 @@ pub use json::{read_versioned, reviewable_json};
 pub use loose::{Loose, touch};
 pub use patch::{FilePatch, make_patch};
 pub use plan::Tally;
+pub use records::Records;
 pub use set::{Attachment, File, FileSet, Policy};
 
 use crate::diag::{Error, Result};
 use crate::parallel;
 use folder::{Locks, Made};
 use plan::Plan;
+use records::Placed;
 use staging::Staged;
 use std::path::Path;
 
@@ -59,7 +62,8 @@ pub fn update(packages: &[Destination], loose: &[Loose], edits: Edits) -> Result
     let _locks;
     let mut made = Made::default();
     _locks = Locks::to_write(packages, &mut made)?;
-    let plans = parallel::try_map(packages, Plan::new)?;
+    let packages = parallel::try_map(packages, Placed::new)?;
+    let plans = parallel::try_map(&packages, Plan::new)?;
     let objections: Vec<_> = plans.iter().flat_map(|plan| plan.objections(edits)).collect();
     if !objections.is_empty() {
         return Err(Error(objections));
@@ -75,7 +79,7 @@ pub fn update(packages: &[Destination], loose: &[Loose], edits: Edits) -> Result
 /// What [`update`] would change, as a unified diff; empty if nothing.
 pub fn check(packages: &[Destination], loose: &[Loose]) -> Result<String> {
     let _locks = Locks::to_read(packages);
-    let diffs = parallel::try_map(packages, |package| Plan::new(package).map(|plan| plan.diff()))?;
+    let diffs = parallel::try_map(packages, |package| Plan::new(&Placed::new(package)?).map(|plan| plan.diff()))?;
     diffs.into_iter().map(Ok).chain(loose.iter().map(Loose::diff)).collect()
 }
 

@@ -1,13 +1,14 @@
 //! What must change in one package's folder, and what would be lost by it. Nothing here writes.
 
 use super::disk::{Disk, Existing, Found};
-use super::manifest::{self, Entry, Manifest, digest};
+use super::manifest::{Entry, Manifest, digest};
+use super::records::Placed;
 use super::regions::{Marked, Region};
-use super::{Destination, Edits, File, Policy, reviewable_json, text};
+use super::{Edits, File, Policy, reviewable_json, text};
 use crate::diag::{Diagnostic, Error, Result, Source, Span};
 use crate::parallel;
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 pub struct Plan<'a> {
@@ -72,8 +73,8 @@ impl<'a> Authors<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(package: &Destination<'a>) -> Result<Self> {
-        let Destination { target, folder, files } = *package;
+    pub fn new(package: &'a Placed<'a>) -> Result<Self> {
+        let Placed { target, folder, ref files, ref manifest } = *package;
         let entries = parallel::map(files.iter(), |(name, file)| (name.to_owned(), Entry::new(file)));
         let wanted = Manifest::new(target, entries.into_iter().collect());
         let empty = Manifest::new(target, BTreeMap::new());
@@ -90,9 +91,9 @@ impl<'a> Plan<'a> {
         };
         let mut disk = Disk::new(folder);
 
-        let found = disk.look(manifest::PATH)?;
+        let found = disk.look(manifest)?;
         let recorded = match &found {
-            Found::File(it) => Manifest::read(&it.bytes, &folder.join(manifest::PATH), target)
+            Found::File(it) => Manifest::read(&it.bytes, &folder.join(manifest), target)
                 .map_err(|error| plan.losses.push(error))
                 .unwrap_or(empty),
             _ => empty,
@@ -100,7 +101,7 @@ impl<'a> Plan<'a> {
         let manifest_text = Cow::Owned(reviewable_json(&wanted)?.into_bytes());
         plan.manifest = match found {
             Found::File(it) if text::same(&it.bytes, &manifest_text) => None,
-            found => plan.write_over(found, manifest::PATH, manifest_text),
+            found => plan.write_over(found, manifest, manifest_text),
         };
 
         let stale: BTreeSet<&str> = recorded.names().filter(|name| !wanted.files.contains_key(*name)).collect();
@@ -120,9 +121,58 @@ impl<'a> Plan<'a> {
                 }
             }
         }
+        plan.refuse_twins(files.iter().map(|(name, _)| name));
         plan.meanwhile.pending =
             plan.writes.iter().map(|it| (it.name.to_owned(), wanted.files[it.name].clone())).collect();
         Ok(plan)
+    }
+
+    /// Refuses a new name that differs only in case from another, since Windows and macOS would keep just one of the two.
+    fn refuse_twins(&mut self, generated: impl Iterator<Item = &'a str>) {
+        let new: BTreeSet<&str> =
+            self.writes.iter().filter(|write| write.replaces.is_none()).map(|write| write.arrives_with).collect();
+        let parents: BTreeSet<&str> =
+            new.iter().map(|name| &name[..name.rfind('/').map_or(0, |slash| slash + 1)]).collect();
+        let on_disk = parents.into_iter().flat_map(|parent| {
+            let entries =
+                std::fs::read_dir(Path::new(".").join(self.folder).join(parent)).into_iter().flatten().flatten();
+            entries.map(move |entry| format!("{parent}{}", entry.file_name().to_string_lossy()))
+        });
+        let removed: BTreeSet<&str> = self.removals.iter().map(|removal| removal.name.as_str()).collect();
+        let mut taken: HashMap<String, String> =
+            on_disk.filter(|name| !removed.contains(name.as_str())).map(|name| (name.to_lowercase(), name)).collect();
+        for name in new.into_iter().chain(generated) {
+            let other = taken.entry(name.to_lowercase()).or_insert_with(|| name.to_owned());
+            if other != name {
+                let message = format!("{} and {other} differ only in case", self.folder.join(name).display());
+                let error = Diagnostic::error(message).note("on Windows and macOS, one would replace the other");
+                self.refuse(error.help("rename your file, or the group that gives the generated one its name"));
+            }
+        }
+    }
+
+    fn refuse(&mut self, obstacle: Diagnostic) {
+        if !self.obstacles.contains(&obstacle) {
+            self.obstacles.push(obstacle);
+        }
+    }
+
+    /// Refuses to lose a file in which the end of the user's lines cannot be told.
+    fn refuse_lone_marker(&mut self, name: &str, bytes: &[u8], marked: &Marked) {
+        let Some(marker) = marked.lone_marker() else { return };
+        let missing = if marker.begins { "end" } else { "begin" };
+        let error = Diagnostic::error(format!("the region `{}` has no `{missing}` marker", marker.name));
+        let cure = format!(
+            "put back a comment line with `bindgen-multi: {missing} {}`; `--force` never drops a region",
+            marker.name
+        );
+        self.refuse(error.at(&self.place(name, bytes, marker.line.start)).help(cure));
+    }
+
+    fn place(&self, name: &str, bytes: &[u8], at: usize) -> Span {
+        let source = Source::new(self.folder.join(name).display().to_string(), String::from_utf8_lossy(bytes));
+        let start = String::from_utf8_lossy(&bytes[..at]).len();
+        Span::new(&source, start..start)
     }
 
     /// Whether the file is a stale one under another spelling, as on a system that ignores case.
@@ -140,9 +190,7 @@ impl<'a> Plan<'a> {
                 let problem = if part == name { "is a folder, where a file must go" } else { "is not a real folder" };
                 let error = Diagnostic::error(format!("{} {problem}", self.folder.join(part).display()))
                     .help("move it away: no folder is ever replaced, and no link inside a package is followed");
-                if !self.obstacles.contains(&error) {
-                    self.obstacles.push(error);
-                }
+                self.refuse(error);
                 return None;
             }
         }
@@ -167,6 +215,7 @@ impl<'a> Plan<'a> {
                 Policy::Shared(merge) if !authors.are_only_us() => self.merged(name, &it.bytes, &file.text, merge)?,
                 _ => {
                     if authors.entry.is_none() {
+                        self.refuse_lone_marker(name, &it.bytes, &authors.marked);
                         let is_ours = recorded.entries(name).any(|entry| !entry.shared);
                         self.losses.push(if is_ours { self.edited(name) } else { self.foreign(name) });
                     }
@@ -213,6 +262,7 @@ impl<'a> Plan<'a> {
         if let Some(region) = authors.users.first() {
             self.obstacles.push(self.homeless(name, &existing.bytes, region));
         } else if authors.entry.is_none() {
+            self.refuse_lone_marker(name, &existing.bytes, &authors.marked);
             let message = format!("{} was edited, and is no longer generated", self.folder.join(name).display());
             self.losses.push(Diagnostic::error(message).help("rename it to keep it, or use `--force` to delete it"));
         }
@@ -235,10 +285,8 @@ impl<'a> Plan<'a> {
     }
 
     fn homeless(&self, name: &str, bytes: &[u8], region: &Region) -> Diagnostic {
-        let source = Source::new(self.folder.join(name).display().to_string(), String::from_utf8_lossy(bytes));
-        let start = String::from_utf8_lossy(&bytes[..region.whole.start]).len();
         Diagnostic::error(format!("the code round the region `{}` is no longer generated", region.name))
-            .at(&Span::new(&source, start..start))
+            .at(&self.place(name, bytes, region.whole.start))
             .help("move its lines to another region or to a file of your own, and delete it; `--force` never does")
     }
 

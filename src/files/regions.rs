@@ -25,10 +25,10 @@ pub struct Region<'a> {
     pub body: &'a [u8],
 }
 
-struct Marker<'a> {
-    begins: bool,
-    name: &'a str,
-    line: Range<usize>,
+pub struct Marker<'a> {
+    pub begins: bool,
+    pub name: &'a str,
+    pub line: Range<usize>,
 }
 
 /// The marker at `at`, if its line holds nothing else but a comment's punctuation.
@@ -55,6 +55,13 @@ impl<'a> Marked<'a> {
             }
         }
         Self { text, regions }
+    }
+
+    /// The first marker that has no partner, and is in no region.
+    pub fn lone_marker(&self) -> Option<Marker<'a>> {
+        let outside = memmem::find_iter(self.text, MARK)
+            .filter(|at| !self.regions.iter().any(|region| region.whole.contains(at)));
+        outside.filter_map(|at| marker(self.text, at)).next()
     }
 
     /// The generated part: the text without its regions, with LF endings.

@@ -2,7 +2,7 @@
 
 use super::folder::{cannot, if_present};
 use super::plan::{Plan, Write};
-use super::{RECORDS, manifest, reviewable_json};
+use super::{RECORDS, reviewable_json};
 use crate::diag::Result;
 use crate::parallel;
 use std::collections::BTreeSet;
@@ -86,8 +86,8 @@ impl<'a> Staged<'a> {
             let path = folder.join(name);
             fs::rename(self.stage.join(from), &path).map_err(cannot("write", &path))
         };
-        if self.changes_files() && self.plan.manifest.is_some() {
-            put(&Path::new(RECORDS).join(MEANWHILE), manifest::PATH)?;
+        if let Some(manifest) = self.plan.manifest.as_ref().filter(|_| self.changes_files()) {
+            put(&Path::new(RECORDS).join(MEANWHILE), manifest.name)?;
         }
         for path in self.plan.removals.iter().map(|it| folder.join(&it.name)) {
             if_present(fs::remove_file(&path)).map_err(cannot("remove", &path))?;

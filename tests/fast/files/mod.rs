@@ -3,6 +3,7 @@
 mod in_place;
 mod patches;
 mod regions;
+mod sharing;
 
 use bindgen_multi::diag::Result;
 use bindgen_multi::files::{self, Destination, Edits, FileSet, Tally};

@@ -85,3 +85,19 @@ fn every_region_survives_or_nothing_changes() {
         assert_eq!(rest, new.concat().replace(&region("given", ""), ""));
     });
 }
+
+#[test]
+fn a_marker_without_its_partner_stops_even_a_forced_run() {
+    for (lost, cure) in [("end", "`bindgen-multi: end extra`"), ("begin", "`bindgen-multi: begin extra`")] {
+        let folder = scratch(&format!("regions-lone-{lost}"));
+        let version = |number: u32| set(&[("a", &format!("{number}\n{}", region("extra", ""))), ("b", "")]);
+        update(&folder, &version(1));
+        write(
+            folder.join("a"),
+            format!("1\n{}", region("extra", "mine\n").replace(&format!("bindgen-multi: {lost}"), "")),
+        );
+        for files in [version(1), version(2), set(&[("b", "")])] {
+            assert_contains(&refusal(&folder, &files, Edits::Discard), cure);
+        }
+    }
+}
