@@ -114,8 +114,8 @@ pub struct Function {
     /// What is linked, which an asm label can change. None for a `static inline` function.
     pub symbol: Option<String>,
     pub signature: Signature,
-    /// Some, with its name, when the calling convention is not the platform's usual one.
-    pub convention: Option<String>,
+    /// Why it cannot be called through its symbol and signature, as with another calling convention.
+    pub withheld: Option<String>,
     pub origin: Origin,
 }
 

@@ -73,7 +73,7 @@ impl Imported {
     fn parse(file: &Path, text: &str) -> Result<Self> {
         let source = Source::new(file.display().to_string(), text.trim_start_matches('\u{feff}'));
         let imported = Self { file: file.to_owned(), ..Self::default() };
-        match file.extension().and_then(|it| it.to_str()) {
+        match file.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
             Some("toml") => generator::read(imported, &source),
             Some("jl") => wrappers::read(imported, &source),
             _ => Err(Diagnostic::error(format!("cannot tell what kind of file {} is", file.display()))

@@ -96,7 +96,7 @@ impl Starter<'_> {
 /// Whether a package could call a function, given a shim.
 fn can_be_called(unit: &c::Unit, function: &c::Function) -> bool {
     let is_passable = |ty| !unit.is_va_list(ty) && !unit.is_unknown(ty);
-    function.convention.is_none() && !function.signature.variadic && function.signature.types().all(is_passable)
+    function.withheld.is_none() && !function.signature.variadic && function.signature.types().all(is_passable)
 }
 
 /// The text of a spec for `unit`.

@@ -183,6 +183,18 @@ impl<'a> Macros<'a> {
         names
     }
 
+    /// The name that the macro `name` expands to, if it and each macro on the way is just another name.
+    pub fn last_name(&self, name: &[u8]) -> Option<&'a [u8]> {
+        let (mut definition, mut seen) = (self.get(name)?, BTreeSet::from([name]));
+        loop {
+            let [only] = definition.parts().body[..] else { return None };
+            match self.get(only.text).filter(|next| next.parts().parameters.is_none() && seen.insert(only.text)) {
+                Some(next) => definition = next,
+                None => return Some(only.text),
+            }
+        }
+    }
+
     /// What stands against evaluating an object-like macro.
     pub fn hazard(&self, definition: &Definition) -> Option<Hazard> {
         let expansion = self.expansion(definition, 0);

@@ -1,7 +1,7 @@
 //! The declarations at file scope, in source order.
 
 use super::files::{FileId, Files};
-use super::probes;
+use super::{lexer, probes};
 use clang::{Entity, EntityKind, EntityVisitResult, TranslationUnit};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,8 @@ pub(super) struct Outline<'tu> {
     pub probes: FxHashMap<String, Entity<'tu>>,
     /// The files that hold C++ templates and namespaces, once for each.
     pub cplusplus: Vec<FileId>,
+    /// The text of each `__asm__` at file scope.
+    pub assembler: Vec<String>,
 }
 
 impl<'tu> Outline<'tu> {
@@ -36,6 +38,11 @@ impl<'tu> Outline<'tu> {
         let in_record = is_tag(scope.get_kind());
         scope.visit_children(|entity, _| {
             match entity.get_kind() {
+                UnexposedDecl if entity.get_child(0).is_none() => {
+                    let printed = entity.get_pretty_printer().print();
+                    let text = printed.strip_prefix("__asm (").and_then(lexer::unescape);
+                    self.assembler.extend(text.map(|text| lexer::decode(&text).into_owned()));
+                }
                 LinkageSpec | UnexposedDecl => self.add_scope(entity, files),
                 Namespace | ClassTemplate | FunctionTemplate => self.cplusplus.extend(file_of(entity)),
                 kind if is_tag(kind) => {

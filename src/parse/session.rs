@@ -18,6 +18,9 @@ use std::path::Path;
 /// Our source exists only in memory. No header can be found beside it.
 const SOURCE: &str = "/bindgen-multi/headers.c";
 
+/// As every libclang that is supported spells it.
+const C23: &str = "-std=gnu2x";
+
 /// How often to parse again without a macro that spoiled the probes after it.
 const MOST_RETRIES: usize = 20;
 
@@ -119,9 +122,12 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn parse(&self, source: &str, cplusplus: bool, record_macros: bool) -> Result<TranslationUnit<'_>> {
-        let arguments = self.invocation.for_clang(cplusplus);
+        self.parse_with(source, &self.invocation.for_clang(cplusplus), record_macros)
+    }
+
+    fn parse_with(&self, source: &str, arguments: &[&str], record_macros: bool) -> Result<TranslationUnit<'_>> {
         let mut parser = self.index.parser(SOURCE);
-        parser.arguments(&arguments).unsaved(&[Unsaved::new(SOURCE, source)]);
+        parser.arguments(arguments).unsaved(&[Unsaved::new(SOURCE, source)]);
         parser.skip_function_bodies(true).detailed_preprocessing_record(record_macros).parse().map_err(|_| {
             Diagnostic::error("clang does not accept its options")
                 .note(format!("they were: {}", arguments.join(" ")))
@@ -150,7 +156,17 @@ impl Session<'_> {
         };
         let is_sound = |tree: TranslationUnit| errors::complaints(&tree, Path::new(SOURCE)).is_empty();
         let is_cplusplus = !self.request.cplusplus && self.parse(&self.headers, true, false).is_ok_and(is_sound);
-        errors::explain(&errors::complaints(&tree, Path::new(SOURCE)), is_cplusplus, self.request, &self.invocation)
+        let complaints = errors::complaints(&tree, Path::new(SOURCE));
+        let as_c23 = [self.invocation.for_clang(false), vec![C23]].concat();
+        if !self.request.cplusplus
+            && !complaints.is_empty()
+            && self.parse_with(&self.headers, &as_c23, false).is_ok_and(is_sound)
+        {
+            let mut error = errors::explain(&complaints[..1], false, self.request, &self.invocation);
+            error.0[0].help = Some(format!("this header is C23: pass `-- {C23}`, or add that to `clang_args`"));
+            return error;
+        }
+        errors::explain(&complaints, is_cplusplus, self.request, &self.invocation)
     }
 
     /// For each name and narrower type, whether that type holds the name's value.

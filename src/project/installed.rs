@@ -82,8 +82,9 @@ impl<'a> Installed<'a> {
     fn remark(&self, library: &Library, was_sought: bool) -> Option<Diagnostic> {
         let file = library.paths.first().or(library.files(self.api.c.platform.system).first())?;
         let name = library.link_name.as_deref();
-        if let Some(shorter) =
-            name.and_then(|it| it.strip_prefix("lib")).filter(|it| file.contains(&format!("liblib{it}")))
+        if let Some(shorter) = name
+            .and_then(|it| it.strip_prefix("lib"))
+            .filter(|it| !it.is_empty() && file.contains(&format!("liblib{it}")))
         {
             let remark = Diagnostic::remark(format!("the link name `lib{shorter}` stands for {file}"));
             return Some(remark.help(format!("a link name has no `lib`: did you mean `{shorter}`?")));

@@ -112,7 +112,7 @@ impl Resolver<'_> {
             declared: function.declared.clone(),
             symbol: Some(function.symbol()?.to_owned()),
             signature,
-            convention: None,
+            withheld: None,
             origin: origin.clone(),
         })
     }

@@ -145,7 +145,7 @@ impl<'a> Restorer<'a> {
                 declared,
                 symbol,
                 signature,
-                convention: None,
+                withheld: None,
                 origin,
             });
             self.fill_records();

@@ -2,6 +2,7 @@
 
 use crate::diag::{Span, Spanned};
 use regex::Regex;
+use regex_syntax::hir::literal::{ExtractKind, Extractor};
 use serde::{Deserialize, Deserializer, de};
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,8 +24,8 @@ pub struct Expression {
 enum Form {
     /// Only names and `|`, which is most patterns, and is not worth compiling.
     Names(Vec<String>),
-    /// With the bytes that every match starts with, which turn most names away without running it.
-    Regex(Regex, Vec<u8>),
+    /// With the bytes that every match starts and ends with, which turn most names away without running it.
+    Regex(Regex, [Vec<u8>; 2]),
     /// It uses what another pattern captured, so it is compiled when it is used.
     Template,
 }
@@ -33,11 +34,13 @@ fn is_names(text: &str) -> bool {
     text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '|' | ' '))
 }
 
-fn compile(text: &str) -> Result<(Regex, Vec<u8>), regex::Error> {
+fn compile(text: &str) -> Result<(Regex, [Vec<u8>; 2]), regex::Error> {
     // Checked apart from the anchors, which could otherwise pair up with stray parentheses.
     let parsed = regex_syntax::parse(text).map_err(|cause| regex::Error::Syntax(cause.to_string()))?;
-    let prefixes = regex_syntax::hir::literal::Extractor::new().extract(&parsed);
-    Ok((Regex::new(&format!("^(?:{text})$"))?, prefixes.longest_common_prefix().unwrap_or_default().to_vec()))
+    let [prefixes, suffixes] =
+        [ExtractKind::Prefix, ExtractKind::Suffix].map(|kind| Extractor::new().kind(kind).extract(&parsed));
+    let ends = [prefixes.longest_common_prefix(), suffixes.longest_common_suffix()];
+    Ok((Regex::new(&format!("^(?:{text})$"))?, ends.map(|bytes| bytes.unwrap_or_default().to_vec())))
 }
 
 impl<'de> Deserialize<'de> for Expression {
@@ -48,13 +51,13 @@ impl<'de> Deserialize<'de> for Expression {
         } else if text.contains("${") {
             Form::Template
         } else {
-            let (regex, prefix) = compile(&text).map_err(|cause| {
+            let (regex, ends) = compile(&text).map_err(|cause| {
                 let cause = cause.to_string();
                 let why = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 let hint = if text.starts_with('*') { "; any text is `.*`" } else { "" };
                 de::Error::custom(format!("`{text}` is not a valid regular expression: {why}{hint}"))
             })?;
-            Form::Regex(regex, prefix)
+            Form::Regex(regex, ends)
         };
         Ok(Self { text, form, matched: AtomicBool::new(false) })
     }
@@ -64,7 +67,9 @@ impl Expression {
     fn matches(&self, name: &str, captures: &Captures) -> bool {
         let matches = match &self.form {
             Form::Names(names) => names.iter().any(|listed| listed == name),
-            Form::Regex(regex, prefix) => name.as_bytes().starts_with(prefix) && regex.is_match(name),
+            Form::Regex(regex, [prefix, suffix]) => {
+                name.as_bytes().ends_with(suffix) && name.as_bytes().starts_with(prefix) && regex.is_match(name)
+            }
             Form::Template => match captures.expand(&self.text) {
                 Ok(text) if is_names(&text) => text.split('|').any(|listed| listed == name),
                 Ok(text) => compile(&text).is_ok_and(|(regex, _)| regex.is_match(name)),

@@ -122,10 +122,7 @@ impl<'a> Questions<'a> {
                     _ => (Form::Integer(format!("__builtin_offsetof({ty}, {member})")), names),
                 }
             }
-            Fact::Enumerator(id, at) => {
-                let name = unit[id].enumerators[at].name.clone();
-                (Form::Integer(name.clone()), if self.api[id].gathered { Vec::new() } else { vec![name] })
-            }
+            Fact::Enumerator(id, at) => (Form::Integer(unit[id].enumerators[at].name.clone()), Vec::new()),
             Fact::Constant(at) => {
                 let constant = &self.api.constants[at];
                 let name = constant.name.c.clone();

@@ -43,13 +43,16 @@ impl<'tu> Reader<'_, 'tu> {
     }
 
     pub fn read_macros(&mut self, candidates: &[Candidate], answers: &Answers<'_, 'tu>) {
-        let enumerators = self.unit.enums.iter().flat_map(|it| &it.enumerators);
-        let enumerators: FxHashMap<String, i128> = enumerators.map(|it| (it.name.clone(), it.value)).collect();
+        let enumerators = self.unit.enums.iter().enumerate().flat_map(|(at, enumeration)| {
+            enumeration.enumerators.iter().map(move |enumerator| (enumerator.name.clone(), c::EnumId(at)))
+        });
+        let enumerators: FxHashMap<String, c::EnumId> = enumerators.collect();
         let variables = self.unit.variables.iter().enumerate().map(|(at, it)| (it.name.clone(), at)).collect();
         let statics = self.unit.constants.iter().map(|it| &it.name).chain(self.unit.macros.iter().map(|it| &it.name));
         let statics: FxHashSet<String> = statics.cloned().collect();
 
-        let mut aliases = Vec::new();
+        let declared = (self.unit.constants.len(), self.unit.variables.len(), self.unit.macros.len());
+        let (mut aliases, mut shadowed) = (Vec::new(), FxHashSet::default());
         for (at, candidate) in candidates.iter().enumerate() {
             let definition = candidate.definition;
             if !self.own[definition.file] || answers.has(&format!("undefined_{at}")) {
@@ -69,12 +72,20 @@ impl<'tu> Reader<'_, 'tu> {
             };
             let is_declared =
                 self.function_places.contains_key(&name) || variables.contains_key(&name) || statics.contains(&name);
+            // A macro that only speeds up, annotates or repeats a declaration leaves the name to it. Any other takes it.
+            let is_harmless = matches!(meaning, Meaning::Itself) || !candidate.is_evaluated();
+            let enumeration = enumerators.get(&name);
+            if is_harmless && (is_declared || enumeration.is_some() && parameters.is_none())
+                || !is_harmless && enumeration.is_some_and(|id| self.redefine_enumerator(*id, &name, &meaning))
+            {
+                continue;
+            }
+            if is_declared {
+                shadowed.insert(name.clone());
+            }
             match meaning {
                 Meaning::Function(function) => aliases.push((definition, function)),
-                // The declaration that a macro only speeds up or repeats is bound under the name.
                 Meaning::Itself => {}
-                _ if is_declared => {}
-                Meaning::Constant(_, Literal::Integer(value)) if enumerators.get(&name) == Some(&value) => {}
                 Meaning::Constant(ty, value) => {
                     self.unit.constants.push(c::Constant { name, ty, value, origin: self.macro_origin(definition) });
                 }
@@ -89,7 +100,35 @@ impl<'tu> Reader<'_, 'tu> {
                 }),
             }
         }
+        drop_shadowed(&mut self.unit.constants, declared.0, |constant| shadowed.contains(&constant.name));
+        drop_shadowed(&mut self.unit.variables, declared.1, |variable| shadowed.contains(&variable.name));
+        drop_shadowed(&mut self.unit.macros, declared.2, |other| shadowed.contains(&other.name));
         self.add_function_aliases(&aliases);
+        for (alias, _) in &aliases {
+            shadowed.remove(&alias.name);
+        }
+        self.unit.functions.retain(|function| !shadowed.contains(&function.name));
+    }
+
+    /// Gives an enumerator the value of the macro that has its name, if its enum can hold that. Otherwise C cannot
+    /// reach the enumerator, so it goes.
+    fn redefine_enumerator(&mut self, id: c::EnumId, name: &str, meaning: &Meaning) -> bool {
+        let enumeration = &mut self.unit.enums[id.0];
+        let Some(at) = enumeration.enumerators.iter().position(|enumerator| enumerator.name == name) else {
+            return false;
+        };
+        match meaning {
+            Meaning::Constant(_, Literal::Integer(value))
+                if self.unit.platform.range(enumeration.integer).contains(value) =>
+            {
+                enumeration.enumerators[at].value = *value;
+                true
+            }
+            _ => {
+                enumeration.enumerators.remove(at);
+                false
+            }
+        }
     }
 
     fn meaning(&mut self, name: &str, probe: Entity<'tu>, variables: &FxHashMap<String, usize>) -> Meaning {
@@ -149,10 +188,10 @@ impl<'tu> Reader<'_, 'tu> {
         answers: &Answers,
         variables: &FxHashMap<String, usize>,
     ) -> Meaning {
-        if let [only] = definition.parts().body[..]
-            && let Some(alias) = self.alias_of(&lexer::decode(only.text), variables)
-        {
-            return alias;
+        match self.macros.last_name(definition.name.as_bytes()).map(lexer::decode) {
+            Some(name) if name == definition.name && variables.contains_key(&*name) => return Meaning::Itself,
+            Some(name) if let Some(alias) = self.alias_of(&name, variables) => return alias,
+            _ => {}
         }
         let text = complaint.map_or("", |it| &it.text);
         let is_computed = text.contains("not a compile-time constant");
@@ -226,6 +265,11 @@ impl<'tu> Reader<'_, 'tu> {
         let value = |at| values::integer(answers.get(&format!("value_{at}")).ok()?);
         self.unit.errno = errors.filter_map(|(at, it)| Some((it.definition.name.clone(), value(at)?))).collect();
     }
+}
+
+/// Removes from the first `declared` of `table`; the rest came from macros.
+fn drop_shadowed<T>(table: &mut Vec<T>, declared: usize, is_shadowed: impl Fn(&mut T) -> bool) {
+    table.extract_if(..declared, is_shadowed).for_each(drop);
 }
 
 /// `copy_64` of `copy_v2_64`.

@@ -10,7 +10,15 @@ impl<'tu> Reader<'_, 'tu> {
         // An enum that is only ever declared has no type yet; compilers pass it as this one.
         let integer = stored.unwrap_or(Scalar::UnsignedInt);
         if let (Scalar::Int128 | Scalar::UInt128, Some(ty)) = (integer, entity.get_type()) {
-            // libclang would cut its values to 64 bits.
+            let reason = "it is in an enum of 128 bits, and libclang gives only 64";
+            let members =
+                entity.get_children().into_iter().filter(|member| member.get_kind() == EntityKind::EnumConstantDecl);
+            for member in members.chain([entity]).filter(|_| self.is_own(entity)).collect::<Vec<_>>() {
+                let name =
+                    if member == entity { tag.as_ref().map(|tag| format!("enum {tag}")) } else { member.get_name() };
+                let (reason, origin) = (reason.to_owned(), self.origin(entity));
+                self.unit.macros.extend(name.map(|name| c::Macro { name, parameters: None, reason, origin }));
+            }
             return types::unsupported(ty);
         }
         let signed = self.unit.platform.is_signed(integer);

@@ -3,10 +3,10 @@
 use super::Reader;
 use super::origins::{self, Extent};
 use super::types::{self, Use};
-use crate::c::{self, Signature, System, Type};
+use crate::c::{self, Signature, Type};
 use crate::parse::outline::Declared;
 use crate::parse::{annotations, doxygen, lexer};
-use clang::{Entity, EntityKind, Linkage, TypeKind};
+use clang::{Entity, Linkage, TypeKind};
 
 impl<'tu> Reader<'_, 'tu> {
     /// Every declaration of the name that `declared` has, in source order.
@@ -51,8 +51,10 @@ impl<'tu> Reader<'_, 'tu> {
         let name = declared.name.clone();
         let symbol = (entity.get_linkage() == Some(Linkage::External)).then(|| self.symbol(&all, &name));
         self.function_places.insert(name.clone(), self.unit.functions.len());
-        let convention = types::convention(ty);
-        self.unit.functions.push(c::Function { declared: name.clone(), name, symbol, signature, convention, origin });
+        let convention =
+            types::convention(ty).map(|name| format!("it uses the `{name}` calling convention; wrap it in C"));
+        let withheld = convention.or_else(|| self.obstacle(&all, symbol.as_ref().unwrap_or(&name)));
+        self.unit.functions.push(c::Function { declared: name.clone(), name, symbol, signature, withheld, origin });
     }
 
     /// Reads the annotations and comments among a function's parameters.
@@ -100,8 +102,12 @@ impl<'tu> Reader<'_, 'tu> {
         if entity.get_linkage() != Some(Linkage::External) {
             return self.static_variable(entity, name, origin);
         }
+        let symbol = self.symbol(&all, &name);
+        if let Some(reason) = self.obstacle(&all, &symbol) {
+            return self.unit.macros.push(c::Macro { name, parameters: None, reason, origin });
+        }
         let variable = c::Variable {
-            symbol: self.symbol(&all, &name),
+            symbol,
             ty: self.value_type(ty, Use { declarer: Some(entity), name: &format!("{name}_type") }),
             constant: types::is_const(ty),
             thread_local: entity.get_tls_kind().is_some(),
@@ -109,19 +115,6 @@ impl<'tu> Reader<'_, 'tu> {
             origin,
         };
         self.unit.variables.push(variable);
-    }
-
-    /// The name that the loader knows: that of an asm label on any declaration, or else `name`.
-    fn symbol(&self, declarations: &[Entity], name: &str) -> String {
-        let children = declarations.iter().filter(|it| it.has_attributes()).flat_map(Entity::get_children);
-        let label = children.filter(|it| it.get_kind() == EntityKind::AsmLabelAttr).find_map(|it| it.get_name());
-        let platform = &self.unit.platform;
-        let underscored =
-            platform.system == System::MacOs || platform.system == System::Windows && platform.pointer.size == 4;
-        match label {
-            Some(label) => label.strip_prefix('_').filter(|_| underscored).unwrap_or(&label).to_owned(),
-            None => name.to_owned(),
-        }
     }
 }
 

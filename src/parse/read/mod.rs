@@ -9,6 +9,7 @@ mod functions;
 mod order;
 mod origins;
 mod records;
+mod symbols;
 mod types;
 mod values;
 

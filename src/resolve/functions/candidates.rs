@@ -42,7 +42,7 @@ fn libc_free(origin: c::Origin) -> c::Function {
     let parameters = vec![c::Parameter::unnamed(c::Type::Void.pointer())];
     let signature = c::Signature { returns: c::Type::Void, parameters, variadic: false };
     let name = "free".to_owned();
-    c::Function { declared: name.clone(), symbol: Some(name.clone()), name, signature, convention: None, origin }
+    c::Function { declared: name.clone(), symbol: Some(name.clone()), name, signature, withheld: None, origin }
 }
 
 impl Resolver<'_> {
@@ -178,8 +178,8 @@ impl Resolver<'_> {
             )
         } else if let Some(ty) = signature.types().find(|ty| unit.is_unknown(ty)) {
             Some(format!("it passes `{}` by value, which cannot be done exactly; wrap it in C", unit.spell(ty)))
-        } else if let Some(convention) = &function.convention {
-            Some(format!("it uses the `{convention}` calling convention; wrap it in C"))
+        } else if let Some(reason) = &function.withheld {
+            Some(reason.clone())
         } else if function.symbol.is_none() && !self.api.shim {
             Some("it has no symbol, being inline or a macro; pass `--shim`, or set `shim: true` in the spec".to_owned())
         } else {

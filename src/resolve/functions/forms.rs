@@ -93,7 +93,7 @@ impl Resolver<'_> {
             parameter.name.get_or_insert_with(|| name.clone());
         }
         let (declared, origin) = (name.value.clone(), found.origin.clone());
-        Ok(c::Function { name: declared.clone(), declared, symbol: None, signature, convention: None, origin })
+        Ok(c::Function { name: declared.clone(), declared, symbol: None, signature, withheld: None, origin })
     }
 }
 

@@ -11,6 +11,15 @@ impl Resolver<'_> {
         self.enter_declarations();
         let mut messages = self.ledger.report(&self.rules);
         messages.extend(self.unused_entries());
+        if self.api.items().next().is_none() {
+            let cure = match self.api.skipped.is_empty() {
+                true => {
+                    "if the declarations are in headers that these include, name those too, or list them in `own_headers`"
+                }
+                false => "`--report FILE` says why each declaration is skipped",
+            };
+            messages.push(Diagnostic::warning("nothing is bound").help(cure));
+        }
         self.diagnostics.extend(messages);
     }
 

@@ -149,7 +149,7 @@ fn symbols_and_attributes_come_from_any_declaration() {
     let symbols: Vec<_> = unit.functions.iter().map(|it| it.symbol.as_deref()).collect();
     assert_eq!(symbols, [Some("other"), None, Some("old"), Some("foreign")]);
     assert_eq!(unit.functions[2].origin.deprecated.as_deref(), Some(r#"use "new""#));
-    assert_eq!(unit.functions[3].convention.as_deref(), Some("preservemost"));
+    assert_contains(unit.functions[3].withheld.as_ref().unwrap(), "the `preservemost` calling convention");
     let deprecated: Vec<_> = unit.enums[0].enumerators.iter().map(|it| it.deprecated.as_deref()).collect();
     assert_eq!(deprecated, [Some(""), None]);
     assert_eq!(unit.declare(&unit.variables[0].ty, "table"), "int table[4]");
@@ -250,4 +250,30 @@ fn cplusplus_gives_its_c_functions_on_request() {
     assert_contains(record(&found.unit, "struct widget").withheld.as_ref().unwrap(), "C++ class");
     assert_eq!(found.unit.constants.iter().map(|it| &it.name).collect::<Vec<_>>(), ["LIMIT", "TWICE"]);
     assert_contains(&found.warnings[0].message, "3 C++ declarations");
+}
+
+#[test]
+fn a_function_has_the_symbol_that_c_links_or_is_withheld() {
+    let unit = unit(
+        "#pragma redefine_extname moved moved_new
+         #pragma redefine_extname depth depth_new
+         int moved(void); extern int depth;
+         int alone(int) __attribute__((overloadable));
+         int pick(int) __attribute__((overloadable)); int pick(const char *);
+         int pinned(void), pinned_not(void); int twice(); int twice(int);
+         __asm__(\".text\\n.symver pinned, pinned@DEMO_1\");",
+    );
+    let linked = unit.functions.iter().filter(|function| function.withheld.is_none());
+    let symbols: Vec<_> = linked.filter_map(|function| function.symbol.as_deref()).collect();
+    assert_eq!(symbols, ["moved_new", "_Z5alonei", "pinned_not", "twice"]);
+    assert_eq!(unit.variables[0].symbol, "depth_new");
+    let reasons: Vec<_> = unit.functions.iter().filter_map(|function| function.withheld.as_deref()).collect();
+    assert_contains(reasons[0], "overloaded");
+    assert_contains(reasons[1], "`pinned@DEMO_1`");
+}
+
+#[test]
+fn an_enum_of_128_bits_is_left_out_with_the_reason() {
+    let unit = unit("enum wide : __int128 { WIDE_ONE = 1 }; enum wide pass(enum wide);");
+    assert_eq!(unit.macros.iter().map(|other| other.name.as_str()).collect::<Vec<_>>(), ["WIDE_ONE", "enum wide"]);
 }

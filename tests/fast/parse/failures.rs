@@ -74,3 +74,11 @@ fn types_with_too_many_parts_are_marked() {
     assert!(!is_marked("t50") && is_marked("t3000"));
     assert!(!is_marked("f4") && (5..=16).any(|at| is_marked(&format!("f{at}"))));
 }
+
+#[test]
+fn a_c23_header_gets_the_option_that_reads_it() {
+    let mut request = request_for("[[deprecated]] int old(void);\nstatic const int BIG = 1'000;");
+    assert_contains(&try_parse(&request).unwrap_err().to_string(), "pass `-- -std=gnu2x`");
+    request.clang_args.push("-std=gnu2x".to_owned());
+    assert_eq!(try_parse(&request).unwrap().unit.constants.len(), 1);
+}

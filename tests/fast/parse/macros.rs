@@ -190,3 +190,33 @@ fn huge_macros_are_skipped_without_being_expanded() {
     let constants = constants(&unit);
     assert!(constants.contains(&"int D8 = 256".to_owned()) && constants.contains(&"int SMALL = 16".to_owned()));
 }
+
+#[test]
+fn a_macro_takes_its_name_from_a_declaration() {
+    let unit = unit(
+        "enum slot { SLOT_A, SLOT_B, SLOT_LAST, SLOT_TEXT, SLOT_SAME };
+         #define SLOT_LAST (SLOT_LAST - 1)
+         #define SLOT_TEXT \"text\"
+         #define SLOT_SAME SLOT_SAME
+         static const int DEPTH = 20;
+         #define DEPTH 21
+         extern int level, level_new, count;
+         #define level level_new
+         #define height level
+         int *count_address(void);
+         #define count (*count_address())
+         int draw(void), quick(int), plain(void); extern int (*draw_pointer)(void);
+         #define draw (*draw_pointer)
+         #define quick(x) (x)
+         #define plain plain",
+    );
+    let members: Vec<_> = unit.enums[0].enumerators.iter().map(|member| (member.name.as_str(), member.value)).collect();
+    assert_eq!(members, [("SLOT_A", 0), ("SLOT_B", 1), ("SLOT_LAST", 1), ("SLOT_SAME", 4)]);
+    assert_eq!(constants(&unit), [r#"const char *SLOT_TEXT = "text""#, "int DEPTH = 21"]);
+    let variables: Vec<_> =
+        unit.variables.iter().map(|variable| format!("{} {}", variable.name, variable.symbol)).collect();
+    assert_eq!(variables, ["level_new level_new", "draw_pointer draw_pointer", "level level_new", "height level_new"]);
+    let functions: Vec<_> = unit.functions.iter().map(|function| function.name.as_str()).collect();
+    assert_eq!(functions, ["count_address", "quick", "plain"]);
+    ["count", "draw"].iter().for_each(|name| assert_contains(reason(&unit, name), "computed when the program runs"));
+}

@@ -139,3 +139,9 @@ fn strict_fails_on_a_warning_but_not_on_a_note_and_a_base_gets_no_notes() {
     );
     assert_contains(&tool(&folder).args(["dump", "--strict", "--spec", "mine.yaml"]).exits(2).stderr, "mine.yaml:3");
 }
+
+#[test]
+fn a_run_that_binds_nothing_is_a_warning() {
+    let folder = folder("idle-empty", "", "");
+    assert_contains(&tool(&folder).args(["dump", "--strict"]).exits(2).stderr, "nothing is bound");
+}
