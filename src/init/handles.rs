@@ -1,16 +1,11 @@
-//! Guessing which types are objects, and which functions free them.
+//! A type that is taken for an object.
 
 use super::clues::{Clues, Phrase};
-use super::ownership::{Owner, creates, is_explicit_constructor, owner};
 use crate::c;
-use indexmap::IndexMap;
 
 /// The likeliest first.
 pub const FREEING_WORDS: &[&str] =
     &["destroy", "free", "delete", "release", "unref", "decref", "finalize", "close", "cleanup", "dispose", "del"];
-/// Those that free an object even if another function is the usual one to do so, as `close` or `delete` may not.
-const FINAL_WORDS: &[&str] = &["destroy", "free", "unref", "decref"];
-const COUNTING_DOWN: &[&str] = &["unref", "decref", "release"];
 const COUNTING_UP: &[&str] = &["ref", "incref", "addref", "retain", "reference"];
 
 pub struct Handle {
@@ -24,11 +19,11 @@ pub struct Handle {
     pub is_counted: bool,
     /// Whether some function's name says that it makes one.
     pub has_explicit_constructor: bool,
-    identity: c::Type,
+    pub identity: c::Type,
 }
 
 /// What tells one kind of object from another: its record, or its typedef for `void *`.
-fn identity(unit: &c::Unit, ty: &c::Type) -> Option<c::Type> {
+pub fn identity(unit: &c::Unit, ty: &c::Type) -> Option<c::Type> {
     let (to, _) = unit.pointee(ty)?;
     match unit.resolved(to) {
         record @ c::Type::Record(_) => Some(record.clone()),
@@ -56,92 +51,6 @@ impl Handle {
             && !action.has(&["dec", "count", "get", "is", "has"])
             && !action.has(FREEING_WORDS)
     }
-
-    fn is_returned_by(&self, it: &Clues) -> bool {
-        self.is(it.unit, &it.function.signature.returns)
-    }
-
-    fn is_written_by(&self, it: &Clues) -> bool {
-        it.positions().any(|at| it.writable(at).is_some_and(|to| self.is(it.unit, to)))
-    }
-
-    /// The verb with which a function says that it frees one. Whatever follows the verb must be part of the
-    /// type's name or end a creator's too, or `db_release_memory` would pass.
-    fn freeing_verb(&self, it: &Clues, functions: &[Clues]) -> Option<&'static str> {
-        let words = &it.name.0;
-        let type_name = Phrase::of(&self.name).joined();
-        let has_twin = |rest: &str| functions.iter().any(|other| creates(&other.name) && other.name.ends_with(&[rest]));
-        if it.name.ends_with(&["decref"]) {
-            return Some("decref");
-        }
-        FREEING_WORDS.iter().copied().find(|verb| match words.as_slice() {
-            [only] => only.ends_with(verb) && *verb != "del",
-            _ => words.iter().position(|word| word == verb).is_some_and(|at| {
-                let rest = words[at + 1..].concat();
-                type_name.contains(&rest)
-                    || ["object", "handle", "v"].contains(&rest.as_str())
-                    || !creates(&Phrase::of(&rest)) && has_twin(&rest)
-            }),
-        })
-    }
-
-    /// Chooses among the functions that take nothing but one of these. None if none frees it.
-    fn with_free(mut self, takers: &[&Clues], functions: &[Clues], shim: bool) -> Option<Self> {
-        let mut freeing: Vec<(&Clues, &str)> =
-            takers.iter().filter_map(|it| Some((*it, self.freeing_verb(it, functions)?))).collect();
-        let counts_up = takers.iter().any(|it| self.is_retained_by(it));
-        let counts_down = |verb: &str| COUNTING_DOWN.contains(&verb) && (counts_up || verb != "release");
-        // Nothing else is safe for a counted object, so that is worth a shim.
-        freeing.retain(|(it, verb)| shim || it.function.symbol.is_some() || counts_down(verb));
-        freeing.sort_by_key(|(it, verb)| {
-            let rank = FREEING_WORDS.iter().position(|word| word == verb);
-            (!counts_down(verb), it.function.origin.deprecated.is_some(), rank, it.function.name.len())
-        });
-        let (first, first_verb) = *freeing.first()?;
-        // Calling one that is not listed would lead to a second free.
-        let alike = freeing.iter().filter(|(_, verb)| {
-            *verb == first_verb || FINAL_WORDS.contains(verb) || *verb == "delete" && counts_down(first_verb)
-        });
-        self.free = alike.map(|(it, _)| it.function.name.clone()).collect();
-        self.needs_shim = first.function.symbol.is_none();
-        self.is_counted = counts_up || counts_down(first_verb);
-        let is_variant = |it: &&Clues| {
-            let suffix = it.function.name.strip_prefix(&first.function.name).unwrap_or_default();
-            let is_it = |ty: &c::Type| self.is(it.unit, ty);
-            (1..=2).contains(&suffix.trim_start_matches('_').len())
-                && suffix != "s"
-                && it.positions().next().is_some_and(|at| is_it(it.ty(at)) || it.writable(at).is_some_and(is_it))
-                && (shim || self.needs_shim || it.function.symbol.is_some())
-                && !self.free.contains(&it.function.name)
-        };
-        let variants: Vec<String> = functions.iter().filter(is_variant).map(|it| it.function.name.clone()).collect();
-        self.free.extend(variants);
-        Some(self)
-    }
-}
-
-/// Each type that one function creates and another, taking nothing else, frees.
-pub fn guess(unit: &c::Unit, functions: &[Clues], shim: bool) -> Vec<Handle> {
-    let mut takers: IndexMap<c::Type, Vec<&Clues>> = IndexMap::new();
-    for it in functions.iter().filter(|it| it.parameters.len() == 1) {
-        if let Some(identity) = identity(unit, it.ty(0)) {
-            takers.entry(identity).or_default().push(it);
-        }
-    }
-    let handle = |(identity, takers): (c::Type, Vec<&Clues>)| {
-        let ty = takers.iter().find(|it| it.name.has(FREEING_WORDS)).or(takers.first())?.ty(0);
-        let name = unit.spell(if let c::Type::Pointer { to, .. } = ty { to } else { ty });
-        let (free, needs_shim, is_counted, has_explicit_constructor) = Default::default();
-        let mut handle = Handle { name, free, needs_shim, is_counted, has_explicit_constructor, identity }
-            .with_free(&takers, functions, shim)?;
-        let givers: Vec<&Clues> =
-            functions.iter().filter(|it| handle.is_returned_by(it) || handle.is_written_by(it)).collect();
-        handle.has_explicit_constructor = givers.iter().any(|it| is_explicit_constructor(&handle.action(it)));
-        givers.iter().any(|it| owner(it, &handle, None) == Owner::Caller).then_some(handle)
-    };
-    let mut handles: Vec<Handle> = takers.into_iter().filter_map(handle).collect();
-    handles.sort_by(|one, other| one.name.cmp(&other.name));
-    handles
 }
 
 /// The handle that values of `ty` are.

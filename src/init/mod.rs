@@ -5,6 +5,7 @@
 //! could corrupt memory, and has little to go by, is written as a comment.
 
 mod clues;
+mod freeing;
 mod handles;
 mod lengths;
 mod outputs;
@@ -103,7 +104,7 @@ fn can_be_called(unit: &c::Unit, function: &c::Function) -> bool {
 pub fn starter(unit: &c::Unit, given: &Given, format: u32) -> Result<String> {
     let callable = unit.functions.iter().filter(|function| can_be_called(unit, function));
     let mut functions: Vec<Clues> = callable.map(|function| Clues::new(unit, function)).collect();
-    let handles = &handles::guess(unit, &functions, given.shim);
+    let handles = &freeing::guess(unit, &functions, given.shim);
     let inline_free = handles.iter().find(|it| it.needs_shim && !given.shim).and_then(|it| it.free.first());
     functions.retain(|it| it.function.symbol.is_some() || given.shim || inline_free.is_some());
 

@@ -1,10 +1,10 @@
 //! The call itself, with what surrounds it: asking for a size first, giving up handles, trying again, and checking.
 
 use super::arguments::{allocate, arrays, counts, output_cells, tell_capacity};
-use super::plan::{Condition, Detail, Life, Op, Size, SlotId};
+use super::plan::{Condition, Detail, Life, Op, Size, Slot, SlotId};
 use super::results::{Handed, discards};
 use super::slots::Slots;
-use crate::api::{Api, ArrayLength, CodeSource, Function, Initial, Query, Release};
+use crate::api::{Api, ArrayLength, CodeSource, Function, Handle, Initial, Meaning, Query, Release};
 
 /// The steps from the first call of C to the last check. Any that must come sooner are added to `before`.
 pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<Op>) -> Vec<Op> {
@@ -64,7 +64,7 @@ fn attempt(api: &Api, function: &Function, slots: &mut Slots, install: Vec<Op>, 
     ops.push(call_c(api, function, Vec::new()));
     ops.extend(retry(api, function, slots, before));
     if !freed.is_empty() {
-        if !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.imported.is_some()) {
+        if freed.iter().any(|id| may_have_context(api, &slots[*id])) {
             ops = vec![Op::InContextOf { slots: freed.clone(), body: ops }];
         }
         ops.insert(0, Op::PrepareToFree(freed.clone()));
@@ -76,6 +76,15 @@ fn attempt(api: &Api, function: &Function, slots: &mut Slots, install: Vec<Op>, 
     );
     ops.extend(check(api, function, slots, &[], Handed::ByCall));
     ops
+}
+
+/// A used package's handle may have one there. A pointer may be a block of any kind of memory.
+fn may_have_context(api: &Api, freed: &Slot) -> bool {
+    let has_one = |handle: &Handle| handle.context.is_some() || handle.imported.is_some();
+    match freed.value().map(|value| &value.meaning) {
+        Some(Meaning::Handle(used)) => has_one(&api[used.handle]),
+        _ => api.handles.iter().any(has_one),
+    }
 }
 
 fn call_c(api: &Api, function: &Function, without: Vec<SlotId>) -> Op {

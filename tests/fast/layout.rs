@@ -117,3 +117,35 @@ fn no_folder_has_a_cycle_of_imports() {
     let tangle = [file("x/a", "use super::{b::{One, Two}, c};"), file("x/b/inner", "use crate::x::a::Three;")];
     assert_eq!(cycle(&tangle).unwrap(), ["x/a", "x/b", "x/a"]);
 }
+
+#[test]
+fn every_target_has_the_parts_that_the_architecture_page_lists_in_its_order() {
+    let page = read(repository("docs/architecture.md"));
+    let rows = Regex::new(r"(?m)^\| \d+ \| `(\w+)` \|").unwrap();
+    let parts: Vec<&str> = rows.captures_iter(&page).map(|row| row.extract::<1>().1[0]).collect();
+    let place = |name: &String| parts.iter().position(|part| part == name);
+    for target in bindgen_multi::emit::Language::ALL.iter().map(|language| language.name()) {
+        let is_inside = |path: &[String]| path.len() > 2 && path[..2] == ["emit", target] && path[2] != "mod";
+        let mut found = BTreeSet::new();
+        for (path, text) in sources().into_iter().filter(|(path, _)| is_inside(path)) {
+            for import in imports(&path, &text).into_iter().filter(|import| is_inside(import)) {
+                assert!(place(&import[2]).is_some_and(|at| Some(at) <= place(&path[2])), "{path:?} imports {import:?}");
+            }
+            found.insert(path[2].clone());
+        }
+        assert_eq!(found, parts.iter().map(|part| (*part).to_owned()).collect(), "{target}");
+    }
+}
+
+#[test]
+fn targets_know_a_call_only_by_its_plan() {
+    let kinds = "Role|CallbackRole|Check|Keep|Release|Effect|Count|Initial|ArrayLength|SliceLength|Query|Scope|Source";
+    let fields = "role|release|keep|effects|query|decisions|return_decisions|even_on_failure|at_least";
+    let (kinds, fields) =
+        (Regex::new(&format!("^({kinds})$")).unwrap(), Regex::new(&format!(r"\.({fields})\b[^(]")).unwrap());
+    for (path, text) in sources().into_iter().filter(|(path, _)| path[0] == "emit") {
+        let is_meaning = |import: &&Vec<String>| import.len() > 1 && import[0] == "api" && kinds.is_match(&import[1]);
+        assert_eq!(imports(&path, &text).iter().find(is_meaning), None, "{path:?}");
+        assert_eq!(fields.find(&text).map(|found| found.as_str()), None, "{path:?}");
+    }
+}

@@ -86,8 +86,10 @@ impl Style {
         for (number, line) in broken.lines().enumerate() {
             let text = line.trim();
             let wanted = indent + line.len() - line.trim_start().len();
-            // A name that cannot be broken gives up its place if that makes it fit, unless it starts the construct.
-            let room = self.width.checked_sub(text.len()).filter(|room| number > 0 && *room < wanted && *room >= 3);
+            // A name that cannot be broken gives up its place if that makes it fit, unless it starts the construct or
+            // is aligned with a bracket.
+            let may_move = number > 0 && self.lists != Lists::Filled;
+            let room = self.width.checked_sub(text.len()).filter(|room| may_move && *room < wanted && *room >= 3);
             push_line(out, room.map_or(wanted, |room| room / 3 * 3), &[text]);
         }
     }

@@ -455,9 +455,7 @@ package body Tank.Api is
         (Freeing,
          Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
       Lifetimes.Free_Children (Freeing);
-      Lifetimes.Enter_Context (Freeing);
       Status := Thin.Api.Close (Tank);
-      Lifetimes.Leave_Context (Freeing);
       Lifetimes.Freed (Freeing);
       Checks.Check_Status ("tank_close", Support.Word (Status));
       Relay.Raise_Saved;
@@ -523,9 +521,7 @@ package body Tank.Api is
         (Freeing,
          Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
       Lifetimes.Free_Children (Freeing);
-      Lifetimes.Enter_Context (Freeing);
       Thin.Api.Gauge_Free (Gauge);
-      Lifetimes.Leave_Context (Freeing);
       Lifetimes.Freed (Freeing);
       Relay.Raise_Saved;
    end Gauge_Free;
@@ -593,9 +589,7 @@ package body Tank.Api is
          Lifetimes.Key_Of
            (Owners.Ticket_Handles, Ticket'Address, Ticket'Size));
       Lifetimes.Free_Children (Freeing);
-      Lifetimes.Enter_Context (Freeing);
       Thin.Api.Ticket_Return (Ticket);
-      Lifetimes.Leave_Context (Freeing);
       Lifetimes.Freed (Freeing);
       Relay.Raise_Saved;
    end Ticket_Return;

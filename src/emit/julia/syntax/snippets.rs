@@ -27,20 +27,9 @@ impl Snippet {
     pub fn new(docstring: String, code: impl Display) -> Self {
         let (mut text, code) = (docstring, code.to_string());
         let is_block = !text.is_empty() || code.contains('\n');
-        code.lines().for_each(|line| write_line(&mut text, line));
+        STYLE.write_lines(&mut text, 0, &code);
         Self { text, is_block }
     }
-}
-
-/// The style is not shown the line's indentation, which it would give up to make a long name fit.
-fn write_line(out: &mut String, line: &str) {
-    if line.len() <= STYLE.width {
-        return out.extend([line, "\n"]);
-    }
-    let (margin, code) = line.split_at(line.len() - line.trim_start().len());
-    let mut broken = String::new();
-    Style { width: STYLE.width.saturating_sub(margin.len()), ..STYLE }.write_line(&mut broken, 0, code);
-    out.extend(broken.split_inclusive('\n').flat_map(|part| [margin, part]));
 }
 
 /// Declarations one after another.

@@ -128,13 +128,7 @@ function tank_close(tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
         doomed = Runtime.prepare_to_free(:tank_t => tank)
-        previous = Runtime.enter_context(doomed)
-        local status
-        try
-            status = C.tank_close(tank)
-        finally
-            Runtime.leave_context(previous)
-        end
+        status = C.tank_close(tank)
         Runtime.mark_freed(doomed)
         Runtime.check(:tank_close, TankError{:tank_status}, status)
         Runtime.rethrow_callback_error()
@@ -220,12 +214,7 @@ function tank_gauge_free(gauge)
     Runtime.check_not_null(:gauge, gauge)
     Base.GC.@preserve gauge begin
         doomed = Runtime.prepare_to_free(:tank_gauge => gauge)
-        previous = Runtime.enter_context(doomed)
-        try
-            C.tank_gauge_free(gauge)
-        finally
-            Runtime.leave_context(previous)
-        end
+        C.tank_gauge_free(gauge)
         Runtime.mark_freed(doomed)
         Runtime.rethrow_callback_error()
         return nothing
@@ -333,12 +322,7 @@ function tank_ticket_return(ticket)
     Runtime.check_not_null(:ticket, ticket)
     Base.GC.@preserve ticket begin
         doomed = Runtime.prepare_to_free(:tank_ticket => ticket)
-        previous = Runtime.enter_context(doomed)
-        try
-            C.tank_ticket_return(ticket)
-        finally
-            Runtime.leave_context(previous)
-        end
+        C.tank_ticket_return(ticket)
         Runtime.mark_freed(doomed)
         Runtime.rethrow_callback_error()
         return nothing
