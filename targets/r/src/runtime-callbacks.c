@@ -146,6 +146,7 @@ static void run_under_wrapper(invocation *it) {
     R_PreserveObject(jump);
     if (setjmp(it->back)) {
         pkg_state->pending = jump;
+        pkg_ask_attention();
         return;
     }
     R_UnwindProtect(run, it, stop_jump, it, jump);
@@ -156,6 +157,7 @@ void pkg_call_back(pkg_callback *callback, int entry, void *result, void **argum
     invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!PKG_ON_R_THREAD) {
         __atomic_add_fetch(&pkg_state->strays, 1, __ATOMIC_RELAXED);
+        pkg_ask_attention();
     } else if (!pkg_state->pending) {
         const void *memory = vmaxget();
         int depth = pkg_state->depth;

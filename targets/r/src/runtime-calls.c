@@ -3,63 +3,18 @@
    Any step may leave by R's longjmp. So a call's memory is the stack's or R's, and what it changes elsewhere is weak,
    or is put back by a cleanup. */
 #include <errno.h>
-#include <limits.h>
 
 #include "runtime-internal.h"
 
 static void run_inner(pkg_call *call, const pkg_step *step);
 
-/* Most functions take a few scalars and give one back, and for those every instruction counts. So what they need is
-   inline, and the rest is not. */
-
-/* The commonest numbers, without the general conversion. Returns whether `x` was one. */
-PKG_INLINE int take_number(const pkg_type *type, SEXP x, void *to) {
-    int is_real = type->kind == PKG_REAL && type->size == sizeof(double);
-    if (!is_real && !(type->kind == PKG_INTEGER && type->size >= sizeof(int) && type->size <= 8)) return 0;
-    int stored_as = TYPEOF(x), whole;
-    if ((stored_as != REALSXP && (stored_as != INTSXP || is_real)) || Rf_isObject(x) || XLENGTH(x) != 1) return 0;
-    if (stored_as == INTSXP) {
-        whole = *INTEGER(x);
-    } else {
-        double value = *REAL(x);
-        if (is_real) return memcpy(to, &value, sizeof value), 1;
-        if (!(value > INT_MIN && value <= INT_MAX) || (whole = (int)value) != value) return 0;
-    }
-    if (whole < 0 && (whole == INT_MIN || !(type->flags & PKG_SIGNED))) return 0;
-    pkg_store(type->size, to, (uint64_t)whole);
-    return 1;
-}
-
-/* Likewise a live handle of the package's own that is an address, and depends on nothing. */
-PKG_INLINE int take_handle(const pkg_type *type, SEXP x, pkg_scalar *to) {
-    const pkg_object *object = pkg_object_of(x);
-    if (!object || object->handle != type->handle || object->parent) return 0;
-    if (type->handle->by_value || type->handle->is_memory) return 0;
-    /* It is NULL once the handle has been freed, or saved and restored. */
-    return (to->pointer = R_ExternalPtrAddr(x)) != NULL;
-}
-
-/* Likewise for a result, or else NULL. */
-PKG_INLINE SEXP give_number(const pkg_type *type, const void *from) {
-    if (type->kind == PKG_REAL && type->size == sizeof(double)) {
-        double value;
-        memcpy(&value, from, sizeof value);
-        return Rf_ScalarReal(value);
-    }
-    if (type->kind == PKG_INTEGER && !type->label && type->size >= sizeof(int) && type->size <= 8) {
-        uint64_t bits = pkg_load(type, from);
-        int is_int = type->size == sizeof(int) && (type->flags & PKG_SIGNED);
-        if (is_int && (int)bits != INT_MIN) return Rf_ScalarInteger((int)bits);
-        if (!is_int && bits < PKG_PRINTS_ROUNDED) return Rf_ScalarReal((double)(int)bits);
-    }
-    return NULL;
-}
-
 PKG_INLINE int take_quickly(const pkg_slot *slot, pkg_contents *contents, SEXP x) {
     if (slot->storage != PKG_VALUE || slot->converter || (slot->flags & (PKG_KEPT | PKG_GIVEN_UP))) return 0;
     contents->argument = x;
     const pkg_type *type = slot->type;
-    return type->handle ? take_handle(type, x, &contents->small) : take_number(type, x, &contents->small);
+    if (pkg_is_plain_handle(type)) return pkg_take_handle(type, x, &contents->small);
+    if (pkg_is_double(type)) return pkg_take_double(x, &contents->small);
+    return pkg_holds_any_int(type) && pkg_take_int(type, x, &contents->small);
 }
 
 PKG_INLINE void clear(const pkg_type *type, pkg_contents *contents) {
@@ -78,6 +33,13 @@ static __attribute__((noinline)) void take_pending(pkg_call *call) {
     R_ReleaseObject(jump);
 }
 
+PKG_INLINE void note_outcome(pkg_call *call) {
+    const pkg_function *function = call->function;
+    if (pkg_state->pending) take_pending(call);
+    if (!function->errors) return;
+    call->status = pkg_load(function->slots[function->status].type, call->contents[function->status].value);
+}
+
 PKG_INLINE void call_c(pkg_call *call, void **arguments, int with_errno) {
     const pkg_function *function = call->function;
     pkg_session *state = pkg_state;
@@ -87,9 +49,7 @@ PKG_INLINE void call_c(pkg_call *call, void **arguments, int with_errno) {
     function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
     if (with_errno) call->saved_errno = errno;
     state->depth--;
-    if (state->pending) take_pending(call);
-    if (!function->errors) return;
-    call->status = pkg_load(function->slots[function->status].type, call->contents[function->status].value);
+    note_outcome(call);
 }
 
 static __attribute__((noinline)) void call_without(pkg_call *call, const pkg_step *step) {
@@ -147,7 +107,7 @@ PKG_INLINE SEXP results(pkg_call *call) {
     if (function->result_count == 1 && function->results->reading == PKG_PLAIN) {
         const pkg_slot *slot = &function->slots[function->results->slot];
         const void *from = call->contents[function->results->slot].value;
-        SEXP value = slot->storage <= PKG_CELL && !slot->converter && from ? give_number(slot->type, from) : NULL;
+        SEXP value = slot->storage <= PKG_CELL && !slot->converter && from ? pkg_give_number(slot->type, from) : NULL;
         if (value) return value;
     }
     return pkg_results(call);
@@ -231,47 +191,56 @@ static void run_inner(pkg_call *call, const pkg_step *step) {
 }
 
 /* A plan cannot foresee the closures of a package that it does not use, nor calls from other threads. */
-static __attribute__((noinline)) void report_surprises(pkg_call *call, SEXP values) {
+static __attribute__((noinline)) void attend(pkg_call *call, SEXP values) {
     if (call->pending) R_ContinueUnwind(call->pending);
     pkg_protect(call, values);
+    __atomic_store_n(&pkg_state->attention, 0, __ATOMIC_SEQ_CST);
     pkg_warn_of_strays();
 }
 
-PKG_INLINE SEXP invoke(pkg_function *function, const SEXP *given, pkg_contents *contents, void **arguments,
-                       int is_plain) {
-    /* First of all, so that a missing symbol changes nothing. */
-    if (!function->symbol.address) pkg_resolve(function);
+PKG_INLINE void start(pkg_call *call) {
+    const pkg_function *function = call->function;
     const pkg_slot *slots = function->slots;
+    pkg_contents *contents = call->contents;
     for (size_t i = 0, count = (size_t)function->slot_count; i < count; i++) {
         pkg_empty(&contents[i]);
-        arguments[i] = slots[i].storage == PKG_CELL ? (void *)&contents[i].value : (void *)&contents[i].small;
+        call->arguments[i] = slots[i].storage == PKG_CELL ? (void *)&contents[i].value : (void *)&contents[i].small;
     }
-    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain};
     for (const int *at = function->to_set_up; at && *at != PKG_NOWHERE; at++) {
-        if (slots[*at].storage != PKG_CONSTANT) pkg_set_up(&call, *at);
+        if (slots[*at].storage != PKG_CONSTANT) pkg_set_up(call, *at);
         else pkg_store(slots[*at].type->size, &contents[*at].small, slots[*at].constant);
     }
-    SEXP values = run(&call, function->steps, NULL);
-    if (call.pending || __atomic_load_n(&pkg_state->strays, __ATOMIC_RELAXED)) report_surprises(&call, values);
-    if (call.protections) UNPROTECT(call.protections);
+}
+
+PKG_INLINE SEXP finish(pkg_call *call, const pkg_step *first) {
+    SEXP values = run(call, first, NULL);
+    if (call->pending || pkg_needs_attention()) attend(call, values);
+    if (call->protections) UNPROTECT(call->protections);
     return values;
 }
 
-static __attribute__((noinline)) SEXP invoke_any(pkg_function *function, const SEXP *given, int is_plain) {
+/* With `is_plain`, the arguments have been through their converters, and the result must not go through its own. */
+SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain) {
+    if (!function->is_studied) {
+        /* First of all, so that a missing symbol changes nothing. */
+        pkg_resolve(function);
+        pkg_find_shortcut(function);
+        function->is_studied = 1;
+    }
     pkg_contents contents[function->slot_count];
     void *arguments[function->slot_count];
-    return invoke(function, given, contents, arguments, is_plain);
+    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain};
+    start(&call);
+    return finish(&call, function->steps);
 }
 
-SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
-    enum { FEW = 16 };
-    if (function->slot_count > FEW) return invoke_any(function, given, 0);
-    pkg_contents contents[FEW];
-    void *arguments[FEW];
-    return invoke(function, given, contents, arguments, 0);
-}
-
-/* For arguments that have been through their converters, and a result that must not go through its own. */
-SEXP pkg_invoke_plainly(pkg_function *function, const SEXP *given) {
-    return invoke_any(function, given, 1);
+/* Takes over from the shortcut once C has returned, given what each slot holds. */
+SEXP pkg_resume(pkg_function *function, const pkg_scalar *values) {
+    pkg_contents contents[PKG_SHORTCUT_SLOTS];
+    void *arguments[PKG_SHORTCUT_SLOTS];
+    pkg_call call = {.function = function, .contents = contents, .arguments = arguments};
+    start(&call);
+    for (int i = 0; i < function->slot_count; i++) contents[i].small = values[i];
+    note_outcome(&call);
+    return finish(&call, function->shortcut.after_call);
 }

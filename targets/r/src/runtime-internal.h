@@ -2,6 +2,7 @@
 #ifndef PKG_RUNTIME_INTERNAL_H
 #define PKG_RUNTIME_INTERNAL_H
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -59,9 +60,10 @@ typedef struct pkg_object {
 typedef struct {
     pkg_object **buckets;
     size_t bucket_count, object_count;
-    int depth;    /* non-zero while a wrapper is waiting for C */
-    int strays;   /* callbacks that came from another thread */
-    SEXP pending; /* the jump of a callback's error, until C returns to the wrapper */
+    int depth;     /* non-zero while a wrapper is waiting for C */
+    int attention; /* something below is waiting for a wrapper to return */
+    int strays;    /* callbacks that came from another thread */
+    SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
     uint64_t stamps;
 } pkg_session;
 
@@ -203,7 +205,11 @@ PKG_SHARED void pkg_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
 PKG_SHARED void pkg_let_go(const uint64_t *holder, int pool);
 
 /* runtime-calls.c */
-PKG_SHARED SEXP pkg_invoke_plainly(pkg_function *function, const SEXP *arguments);
+PKG_SHARED SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain);
+PKG_SHARED SEXP pkg_resume(pkg_function *function, const pkg_scalar *values);
+
+/* runtime-shortcut.c */
+PKG_SHARED void pkg_find_shortcut(pkg_function *function);
 
 /* runtime-arguments.c */
 PKG_SHARED void pkg_set_up(pkg_call *call, int position);
@@ -278,105 +284,6 @@ PKG_SHARED int pkg_call_with_integer(pkg_function *function, uint64_t first, voi
 #define PKG_DECLARE_ROUTINE(name, count) PKG_SHARED SEXP pkg_do_##name(PKG_TAKES_##count);
 PKG_EACH_ROUTINE(PKG_DECLARE_ROUTINE)
 
-static inline pkg_object *pkg_object_of(SEXP x) {
-    if (TYPEOF(x) != EXTPTRSXP) return NULL;
-    SEXP tag = R_ExternalPtrTag(x);
-    if (TYPEOF(tag) != RAWSXP || (size_t)XLENGTH(tag) < sizeof(pkg_object)) return NULL;
-    pkg_object *object = (pkg_object *)RAW(tag);
-    return memcmp(object->magic, PKG_MAGIC, sizeof object->magic) == 0 ? object : NULL;
-}
-
-static inline int pkg_is_address(const pkg_type *type) {
-    return type->kind == PKG_POINTER || type->kind == PKG_HANDLE || type->kind == PKG_STRING;
-}
-
-/* A replaced type as C has it. */
-static inline pkg_type *pkg_plain(const pkg_type *type) {
-    return type->kind == PKG_REPLACED ? type->to : (pkg_type *)type;
-}
-
-/* The size of one element, where those of `void *` are bytes. */
-static inline size_t pkg_stride(const pkg_type *type) {
-    return type->size ? type->size : 1;
-}
-
-static inline void *pkg_memory(const pkg_object *object) {
-    return (void *)(uintptr_t)object->address;
-}
-
-/* FNV-1a, of the bytes that a handle's picture marks. */
-static inline uint64_t pkg_digest(const char *picture, const unsigned char *bytes) {
-    uint64_t digest = 0xcbf29ce484222325u;
-    for (; *picture; picture++, bytes++) {
-        if (*picture == 'x') digest = (digest ^ *bytes) * 0x100000001b3u;
-    }
-    return digest;
-}
-
-/* The integer or address at `from`, extended to 64 bits; for a handle that is neither, what stands for its address. */
-static inline uint64_t pkg_load(const pkg_type *type, const void *from) {
-    if (type->handle && type->handle->picture) return pkg_digest(type->handle->picture, from);
-    int is_signed = type->flags & PKG_SIGNED;
-#define PKG_LOAD(bits)                                                                            \
-    {                                                                                             \
-        int##bits##_t value;                                                                      \
-        memcpy(&value, from, sizeof value);                                                       \
-        return is_signed ? (uint64_t)value : (uint##bits##_t)value;                               \
-    }
-    if (type->size == 4) PKG_LOAD(32)
-    if (type->size >= 8) PKG_LOAD(64)
-    if (type->size >= 2) PKG_LOAD(16)
-    if (type->size == 1) PKG_LOAD(8)
-    return 0;
-}
-
-static inline void pkg_store(size_t size, void *to, uint64_t bits) {
-#define PKG_PUT(type) memcpy(to, &(type){(type)bits}, sizeof(type))
-    if (size == 4) PKG_PUT(uint32_t);
-    else if (size >= 8) PKG_PUT(uint64_t);
-    else if (size == 2) PKG_PUT(uint16_t);
-    else if (size == 1) PKG_PUT(uint8_t);
-}
-
-static inline pkg_whole pkg_load_whole(const pkg_type *type, const void *from) {
-    uint64_t bits = pkg_load(type, from);
-    return (pkg_whole){bits, (type->flags & PKG_SIGNED) && (int64_t)bits < 0};
-}
-
-/* The integer or address that a value or a cell holds. */
-static inline uint64_t pkg_bits_at(const pkg_call *call, int position) {
-    const void *value = call->contents[position].value;
-    return value ? pkg_load(call->function->slots[position].type, value) : 0;
-}
-
-/* Whether the pointer or handle at `from` is NULL. Unless an integer is nullable, its 0 may be a file descriptor. */
-static inline int pkg_is_null(const pkg_type *type, const void *from, unsigned flags) {
-    return (!type->handle || !type->handle->by_value || (flags & PKG_NULLABLE)) && !pkg_load(type, from);
-}
-
-/* The bytes that one unit of an array's length stands for. */
-static inline size_t pkg_unit(const pkg_slot *slot, const pkg_type *element) {
-    return slot->flags & PKG_IN_BYTES ? 1 : pkg_stride(element);
-}
-
-/* The address of a field of a span's record, and its type. */
-static inline void *pkg_span_field(const pkg_call *call, int position, int index, pkg_type **type) {
-    const pkg_field *field = &call->function->slots[position].span->record->fields[index];
-    *type = pkg_plain(field->type);
-    return (char *)call->contents[position].small.pointer + field->offset;
-}
-
-/* Member by member, since for the whole struct some compilers choose an instruction that is slow to start. */
-static inline void pkg_empty(pkg_contents *contents) {
-    memset(&contents->small, 0, sizeof contents->small);
-    contents->value = &contents->small;
-    contents->size = 0;
-    contents->argument = contents->carrier = contents->bag = contents->given_up = contents->result = NULL;
-}
-
-static inline SEXP pkg_protect(pkg_call *call, SEXP x) {
-    call->protections++;
-    return Rf_protect(x);
-}
+#include "runtime-inline.h"
 
 #endif

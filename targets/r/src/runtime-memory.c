@@ -278,7 +278,7 @@ SEXP pkg_do_close(SEXP x) {
     if (object && (object->flags & PKG_IS_FREED)) return R_NilValue;
     object = pkg_live_object(x, &(pkg_place){.name = "con"});
     if (!(object->flags & PKG_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
-    pkg_invoke_plainly(object->handle->free, &x);
+    pkg_interpret(object->handle->free, &x, 1);
     return R_NilValue;
 }
 

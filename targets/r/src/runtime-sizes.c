@@ -49,7 +49,7 @@ static uint64_t ask(pkg_call *call, const pkg_size *size) {
         SEXP x = contents->argument ? contents->argument : pkg_to_r(call->function->slots[*at].type, contents->value);
         arguments[count++] = PROTECT(x);
     }
-    SEXP result = PROTECT(pkg_invoke_plainly(size->function, arguments));
+    SEXP result = PROTECT(pkg_interpret(size->function, arguments, 1));
     pkg_whole answer = pkg_whole_at(result, 0, &(pkg_place){.name = size->function->name});
     if (answer.negative) refuse_answer(call, size->function->name, answer);
     UNPROTECT(count + 1);

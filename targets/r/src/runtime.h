@@ -324,6 +324,15 @@ typedef struct {
     pkg_address address;
 } pkg_symbol;
 
+#define PKG_SHORTCUT_SLOTS 8
+
+/* A plan that only passes a few scalars, reduced to one action for each slot. */
+typedef struct {
+    const pkg_step *after_call; /* NULL if the plan does more */
+    uint64_t mask, success;     /* the status is the usual success if its bits under the mask are these */
+    unsigned char actions[PKG_SHORTCUT_SLOTS];
+} pkg_shortcut;
+
 struct pkg_function {
     const char *name;
     pkg_symbol symbol;
@@ -335,6 +344,8 @@ struct pkg_function {
     const int *to_set_up; /* the slots that are more than a small value or cell of zeros; NULL if there are none */
     const pkg_output *results;
     const pkg_step *steps;
+    int is_studied; /* the first call has worked out the rest */
+    pkg_shortcut shortcut;
 };
 
 #define PKG_SLOTS(n) .slot_count = n, .slots = (const pkg_slot[n])
