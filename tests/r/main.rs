@@ -75,6 +75,24 @@ fn features_work_in_combination() {
     assert_contains(&site.script("mixer.R").succeeds().stdout, "nothing is left");
 }
 
+static OWN: LazyLock<Site> = LazyLock::new(|| {
+    let site = Site::new("own");
+    build_library(&repository("tests/r/owning/own.c"), &site.0, "own", &[]);
+    site.bind("own", repository("tests/r/owning/own.yaml"), &["--no-docs"]);
+    site
+});
+
+#[test]
+fn ownership_holds_through_callbacks_forks_views_and_copies() {
+    OWN.script("owning.R").succeeds();
+}
+
+#[test]
+fn ownership_holds_through_unloading_and_exit() {
+    let said = OWN.script("unloading.R").succeeds().stdout;
+    assert!(said.ends_with("at exit: 1 2 3 4 "), "{said}");
+}
+
 #[test]
 fn converters_replace_types_and_parameters() {
     let site = Site::new("swap");

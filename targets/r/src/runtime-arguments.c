@@ -41,6 +41,18 @@ void pkg_set_up(pkg_call *call, int position) {
     }
 }
 
+/* Whatever C gets the address of must be able to outlive the call. */
+void pkg_make_room_for_views(pkg_call *call) {
+    for (int i = 0; i < call->function->returned; i++) {
+        const pkg_slot *slot = &call->function->slots[i];
+        int is_cell = slot->storage == PKG_CELL && !pkg_is_address(pkg_plain(slot->type));
+        int has_addresses = slot->storage == PKG_VALUE && slot->type->kind >= PKG_STRING;
+        if (call->contents[i].bag) continue;
+        if (is_cell || has_addresses || slot->storage == PKG_ELEMENTS || slot->storage == PKG_SPAN) add_bag(call, i);
+        if (is_cell) pkg_set_up(call, i);
+    }
+}
+
 /* Whether a pointer object is an array of the elements, rather than one of them. */
 static int is_array_of(const pkg_type *element, const pkg_object *object) {
     return !pkg_is_address(element) || (pkg_is_address(object->to) && pkg_compatible(element, object->to));
@@ -89,7 +101,7 @@ static void take_array(pkg_call *call, int position, SEXP x, const pkg_place *pl
         pkg_hold(place, NULL, contents->carrier);
     } else {
         contents->size = pkg_count_elements(element, x, place) * pkg_stride(element);
-        contents->value = pkg_allocate(contents->size + 1, element->align, NULL, place);
+        contents->value = pkg_allocate_with_spare(contents->size, 1, element->align, NULL, place);
         pkg_set_elements(element, x, contents->value, flags, place);
     }
 }

@@ -128,7 +128,7 @@ void *pkg_as_elements(pkg_type *type, SEXP x, size_t *size, unsigned flags, cons
         UNPROTECT(1);
         return pkg_memory(buffer);
     }
-    elements = pkg_allocate(*size + pkg_stride(type), type->align < 16 ? 16 : type->align, at, place);
+    elements = pkg_allocate_with_spare(*size, pkg_stride(type), type->align < 16 ? 16 : type->align, at, place);
     pkg_set_elements(type, x, elements, flags, place);
     return elements;
 }

@@ -25,67 +25,6 @@ void pkg_note_thread(void) {
     r_thread = PKG_THIS_THREAD;
 }
 
-/* A closure is an external pointer that protects a list: the R function, until it is uninstalled, and what the
-   value that it last gave C points at. C's user-data pointer is the closure itself. */
-enum { PKG_ITS_FUNCTION, PKG_ITS_RESULT, PKG_CLOSURE_PARTS };
-
-static SEXP function_in(SEXP closure) {
-    if (!closure || closure == R_NilValue) return R_NilValue;
-    return VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_FUNCTION);
-}
-
-static SEXP occupant_of(const pkg_callback *callback, int entry) {
-    SEXP reference = callback->occupants ? VECTOR_ELT(callback->occupants, entry) : R_NilValue;
-    return reference == R_NilValue ? R_NilValue : R_WeakRefKey(reference);
-}
-
-/* The claim is weak, so the entry point comes back even if an error ends the call before the closure is installed. */
-static int claim_entry(pkg_callback *callback, SEXP closure, const pkg_place *place) {
-    if (!callback->occupants) R_PreserveObject(callback->occupants = Rf_allocVector(VECSXP, PKG_MOST_ENTRIES));
-    for (int attempt = 0; attempt < 2; attempt++) {
-        if (attempt) R_gc();
-        for (int entry = 0; entry < PKG_MOST_ENTRIES; entry++) {
-            if (function_in(occupant_of(callback, entry)) != R_NilValue) continue;
-            SET_VECTOR_ELT(callback->occupants, entry, R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
-            return entry;
-        }
-    }
-    pkg_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once",
-               PKG_MOST_ENTRIES);
-}
-
-void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place) {
-    const pkg_slot *slot = &call->function->slots[position];
-    pkg_contents *contents = &call->contents[position];
-    if (pkg_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
-        pkg_set_pointer(slot->type, x, &contents->small, 0, place);
-        return;
-    }
-    if (!Rf_isFunction(x)) pkg_expected(place, "a function", x);
-    SEXP parts = pkg_protect(call, Rf_allocVector(VECSXP, PKG_CLOSURE_PARTS));
-    SET_VECTOR_ELT(parts, PKG_ITS_FUNCTION, x);
-    contents->carrier = pkg_protect(call, R_MakeExternalPtr(NULL, R_NilValue, parts));
-    pkg_hold(place, NULL, contents->carrier);
-    int entry = slot->callback->user_data == PKG_NOWHERE ? claim_entry(slot->callback, contents->carrier, place) : 0;
-    contents->small.code = slot->callback->entries[entry];
-}
-
-/* Otherwise the call, or the handle that keeps the closure, holds it. */
-static int holds_itself(const pkg_callback *callback) {
-    return callback->life == PKG_ONCE || callback->life == PKG_FOREVER;
-}
-
-/* `closure` is NULL where the user gave no R function. */
-void pkg_install(const pkg_callback *callback, SEXP closure) {
-    if (closure && holds_itself(callback)) R_PreserveObject(closure);
-}
-
-void pkg_uninstall(pkg_callback *callback, SEXP closure) {
-    if (function_in(closure) == R_NilValue) return;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_FUNCTION, R_NilValue);
-    if (holds_itself(callback)) R_ReleaseObject(closure);
-}
-
 typedef struct {
     pkg_callback *callback;
     int entry, finished;
@@ -97,16 +36,13 @@ static SEXP run(void *data) {
     invocation *it = data;
     pkg_callback *callback = it->callback;
     pkg_function *signature = &callback->signature;
-    SEXP closure = callback->user_data == PKG_NOWHERE ? occupant_of(callback, it->entry)
+    SEXP closure = callback->user_data == PKG_NOWHERE ? pkg_closure_at(callback, it->entry)
                                                       : *(SEXP *)it->arguments[callback->user_data];
-    if (function_in(closure) == R_NilValue) {
-        Rf_error("C called `%s` later than its `scope` in the spec allows", signature->name);
-    }
     pkg_contents contents[signature->slot_count];
     pkg_call call = {.function = signature, .contents = contents};
-    pkg_protect(&call, closure);
-    SEXP expression = pkg_protect(&call, Rf_lang1(function_in(closure))), last = expression;
-    if (callback->life == PKG_ONCE) pkg_uninstall(callback, closure);
+    SEXP function = pkg_enter_closure(pkg_protect(&call, closure ? closure : R_NilValue));
+    if (function == R_NilValue) Rf_error("C called `%s` later than its `scope` in the spec allows", signature->name);
+    SEXP expression = pkg_protect(&call, Rf_lang1(function)), last = expression;
 
     for (int i = 0; i < signature->returned; i++) {
         pkg_empty(&contents[i]);
@@ -125,7 +61,7 @@ static SEXP run(void *data) {
         if (returned->converter) value = pkg_from_user(returned->converter, value, returned->flags & PKG_NULLABLE);
         value = pkg_protect(&call, pkg_truth_as_number(returned->type, pkg_protect(&call, value)));
         pkg_keeper keeper = {NULL, 0, Rf_cons(R_NilValue, R_NilValue)};
-        SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_RESULT, keeper.bag);
+        pkg_keep_result(closure, keeper.bag);
         pkg_set(returned->type, value, it->result, returned->flags, &(pkg_place){returned->name, NULL, 0, &keeper});
     }
     it->finished = 1;
@@ -162,10 +98,16 @@ void pkg_call_back(pkg_callback *callback, int entry, void *result, void **argum
         const void *memory = vmaxget();
         int depth = pkg_state->depth;
         pkg_state->depth = 0;
+        pkg_state->callbacks++;
         /* In a finalizer or under hand-written C no wrapper waits to raise an error, so R prints it. */
         if (depth) run_under_wrapper(&it);
         else R_ToplevelExec(run_at_top_level, &it);
+        pkg_state->callbacks--;
         pkg_state->depth = depth;
+        if (CDR(pkg_state->queue) != R_NilValue || pkg_state->scales.is_due) {
+            pkg_ask_attention();
+            if (!depth) pkg_free_at_next_collection();
+        }
         vmaxset(memory);
     }
     const pkg_type *returns = callback->signature.slots[callback->signature.returned].type;

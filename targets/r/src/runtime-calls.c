@@ -68,6 +68,7 @@ PKG_INLINE int succeeded(const pkg_call *call) {
 static PKG_RAISES void fail(pkg_call *call, const pkg_step *step) {
     SEXP description = PROTECT(pkg_describe_failure(call, step->function, step->slot));
     run_inner(call, step);
+    pkg_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
     pkg_fail(call, description);
 }
@@ -139,8 +140,8 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             if (pkg_current_context(step->context, &bits)) pkg_store(slots[at].type->size, contents[at].value, bits);
             else contents[at].value = NULL;
             continue;
-        case PKG_INSTALL: pkg_install(slots[at].callback, contents[at].carrier); continue;
-        case PKG_UNINSTALL: pkg_uninstall(slots[at].callback, contents[at].carrier); continue;
+        case PKG_INSTALL: pkg_install(slots[at].callback, &contents[at]); continue;
+        case PKG_UNINSTALL: pkg_uninstall(&contents[at]); continue;
         case PKG_PREPARE_TO_FREE: pkg_prepare_to_free(call, step->slots); continue;
         case PKG_IN_CONTEXT_OF:
             run_in_context(call, step);
@@ -149,10 +150,11 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
         case PKG_CALL:
             if (step->slots) call_without(call, step);
             else call_c(call, call->arguments, step->with_errno);
+            if (call->function->makes_views) pkg_gather_bases(call);
             continue;
         case PKG_MARK_FREED: pkg_mark_slots_freed(call, step->slots); continue;
         case PKG_DISOWN: pkg_disown_slot(call, at, step->taker); continue;
-        case PKG_COLLECT: R_gc(); continue; /* which also runs the finalizers */
+        case PKG_COLLECT: pkg_collect(); continue;
         case PKG_DISCARD: pkg_discard(call, step); continue;
         case PKG_CHECK:
             if (!succeeded(call) && !pkg_has_code(call, step->codes)) fail(call, step);
@@ -177,6 +179,7 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
         case PKG_RETHROW:
             if (!call->pending) continue;
             pkg_abandon(call, step->results);
+            pkg_free_queued();
             R_ContinueUnwind(call->pending);
         case PKG_RETURN: return results(call);
         }
@@ -190,10 +193,13 @@ static void run_inner(pkg_call *call, const pkg_step *step) {
     run(call, step + 1, step + 1 + step->inner);
 }
 
-/* A plan cannot foresee the closures of a package that it does not use, nor calls from other threads. */
+/* What a plan cannot foresee: frees that had to wait, the closures of a package that it does not use, and calls from
+   other threads. */
 static __attribute__((noinline)) void attend(pkg_call *call, SEXP values) {
-    if (call->pending) R_ContinueUnwind(call->pending);
     pkg_protect(call, values);
+    pkg_free_queued();
+    if (call->pending) R_ContinueUnwind(call->pending);
+    pkg_collect_if_heavy();
     __atomic_store_n(&pkg_state->attention, 0, __ATOMIC_SEQ_CST);
     pkg_warn_of_strays();
 }
@@ -224,13 +230,15 @@ SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain) {
     if (!function->is_studied) {
         /* First of all, so that a missing symbol changes nothing. */
         pkg_resolve(function);
+        function->makes_views = pkg_makes_views(function);
         pkg_find_shortcut(function);
         function->is_studied = 1;
     }
     pkg_contents contents[function->slot_count];
     void *arguments[function->slot_count];
-    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain};
+    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL};
     start(&call);
+    if (function->makes_views) pkg_make_room_for_views(&call);
     return finish(&call, function->steps);
 }
 

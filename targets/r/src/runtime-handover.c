@@ -49,18 +49,6 @@ static int share_a_context(const pkg_object *a, const pkg_object *b) {
     return a->context == b->context && strcmp(a->handle->context->name, b->handle->context->name) == 0;
 }
 
-/* A child with this stamp is one that C is about to free itself. */
-static void free_other_children(pkg_object *parent, uint64_t stamp) {
-    for (pkg_object *child = parent->children; child;) {
-        if (child->stamp == stamp) {
-            child = child->next;
-        } else {
-            pkg_free_now(child);
-            child = parent->children;
-        }
-    }
-}
-
 void pkg_prepare_to_free(pkg_call *call, const int *slots) {
     const pkg_object *first = pkg_first_in_a_context(call, slots);
     /* Unlike a flag, a stamp needs no clearing after an error. */
@@ -78,8 +66,9 @@ void pkg_prepare_to_free(pkg_call *call, const int *slots) {
             object->stamp = stamp;
         }
     }
+    /* A child with this stamp is one that C is about to free itself. */
     for (const int *slot = slots; *slot != PKG_NOWHERE; slot++) {
-        PKG_EACH_GIVEN_UP(call, *slot, cell) free_other_children(pkg_object_of(CAR(cell)), stamp);
+        PKG_EACH_GIVEN_UP(call, *slot, cell) pkg_free_children(pkg_object_of(CAR(cell)), stamp);
     }
 }
 

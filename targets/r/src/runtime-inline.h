@@ -8,6 +8,21 @@ static inline pkg_object *pkg_object_of(SEXP x) {
     return memcmp(object->magic, PKG_MAGIC, sizeof object->magic) == 0 ? object : NULL;
 }
 
+static inline SEXP pkg_part(const pkg_object *object, int part) {
+    return VECTOR_ELT(R_ExternalPtrProtected(object->self), part);
+}
+
+static inline void pkg_set_part(const pkg_object *object, int part, SEXP value) {
+    SET_VECTOR_ELT(R_ExternalPtrProtected(object->self), part, value);
+}
+
+/* Adds to the tail of a pairlist whose first cell is only there to be protected. */
+static inline void pkg_push(SEXP list, SEXP x) {
+    SETCDR(list, Rf_cons(x, CDR(list)));
+}
+
+#define PKG_EACH_CELL(cell, list) for (SEXP cell = (list); cell != R_NilValue; cell = CDR(cell))
+
 static inline int pkg_is_address(const pkg_type *type) {
     return type->kind == PKG_POINTER || type->kind == PKG_HANDLE || type->kind == PKG_STRING;
 }
@@ -152,7 +167,7 @@ PKG_INLINE int pkg_is_gone(const pkg_object *object) {
 
 PKG_INLINE int pkg_take_handle(const pkg_type *type, SEXP x, pkg_scalar *to) {
     const pkg_object *object = pkg_object_of(x);
-    if (!object || object->handle != type->handle) return 0;
+    if (!object || object->handle != type->handle || object->module != pkg_this_module) return 0;
     /* It is NULL once the handle has been freed, or saved and restored. */
     return (to->pointer = R_ExternalPtrAddr(x)) != NULL && !pkg_is_gone(object->parent);
 }

@@ -31,16 +31,23 @@ enum {
     PKG_IS_BORROWED = 1 << 2,
     PKG_IS_FREED = 1 << 3,
     PKG_IS_READ_ONLY = 1 << 4,
-    PKG_IS_IN_R = 1 << 5, /* the memory is R's, and follows the struct */
+    PKG_IS_IN_R = 1 << 5, /* the memory is R's: it follows the struct, or is in one of its bases */
     PKG_IS_REGISTERED = 1 << 6,
     PKG_IS_PRESERVED = 1 << 7,
-    PKG_IS_ORPHAN = 1 << 8, /* R has dropped it, but C still holds it */
+    PKG_IS_ORPHAN = 1 << 8, /* R has dropped it, and it waits for its holders or for a safe moment */
     PKG_HAS_CONTEXT = 1 << 9,
-    PKG_IS_LINKED = 1 << 10 /* it is among its parent's children */
+    PKG_IS_LINKED = 1 << 10,    /* it is among its parent's children */
+    PKG_HAS_HANDLES = 1 << 11 /* it dies with any of the handles among its bases */
 };
 
-/* The elements of the list that the external pointer protects. */
-enum { PKG_ITS_PARENT, PKG_ITS_POINTEES, PKG_ITS_KEPT, PKG_ITS_PARTS };
+/* The elements of the list that the external pointer protects. Its bases are what it may point into, and its watcher
+   is the weak reference that has its finalizer. */
+enum { PKG_ITS_PARENT, PKG_ITS_BASES, PKG_ITS_POINTEES, PKG_ITS_KEPT, PKG_ITS_WATCHER, PKG_ITS_PARTS };
+
+/* One loading of one package. It is never freed, so that its objects can tell when their types are gone. */
+typedef struct {
+    int is_unloaded;
+} pkg_module;
 
 typedef struct pkg_object {
     char magic[8];
@@ -49,12 +56,26 @@ typedef struct pkg_object {
     size_t size;
     pkg_type *to;
     pkg_handle *handle;
+    pkg_module *module; /* that `to` and `handle` are in */
+    long process;       /* that owns it */
+    size_t weight;      /* its share of the session's */
     unsigned flags;
     pkg_space space;
     size_t holds;
-    uint64_t stamp; /* of the last call that was about to free it */
+    uint64_t stamp; /* of the last search that came by it */
     struct pkg_object *parent, *children, *next, *previous, *next_in_bucket;
 } pkg_object;
+
+enum { PKG_OBJECTS, PKG_KNOWN_BYTES, PKG_RESIDENT_BYTES, PKG_MAPPED_BYTES, PKG_GAUGES };
+
+/* What says when dropped handles may have piled up. */
+typedef struct {
+    uint64_t known_bytes;
+    uint64_t floors[PKG_GAUGES]; /* the readings after the last collection */
+    uint64_t read_at;            /* in microseconds */
+    unsigned unread;             /* handles made since then */
+    int is_due;
+} pkg_scales;
 
 /* One for the process, whichever generated package made it. */
 typedef struct {
@@ -64,10 +85,14 @@ typedef struct {
     int attention; /* something below is waiting for a wrapper to return */
     int strays;    /* callbacks that came from another thread */
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
+    int callbacks; /* how many are running */
+    SEXP queue;    /* its tail is the orphans that are to be freed at the next safe moment */
     uint64_t stamps;
+    pkg_scales scales;
 } pkg_session;
 
 PKG_SHARED pkg_session *pkg_state;
+PKG_SHARED pkg_module *pkg_this_module;
 
 /* What keeps alive the things that a converted value points at. With neither, they last for the .Call. */
 typedef struct {
@@ -88,6 +113,7 @@ typedef struct {
     pkg_object *owner; /* the object whose memory is being read, if any */
     int in_union;      /* so a string may really be some other member */
     int lost;          /* the R value cannot give back every byte */
+    SEXP bases;        /* a pairlist of what a pointer may point into; or NULL */
 } pkg_reader;
 
 /* Any integer from -2^63 to 2^64 - 1. */
@@ -107,7 +133,7 @@ typedef union {
 typedef struct {
     pkg_scalar small; /* the value if it fits, a span's record, or a closure's entry point */
     void *value;      /* the value, or the array's first element */
-    size_t size;      /* the bytes of an array, or behind a pointer argument */
+    size_t size;      /* the bytes of an array, or behind a pointer argument; see also pkg_install */
     SEXP argument;    /* after its converter */
     SEXP carrier;     /* the R vector that C fills, or the closure that C reaches */
     SEXP bag;         /* a pairlist of what must stay alive if C keeps the argument */
@@ -124,6 +150,7 @@ typedef struct {
     SEXP pending; /* the jump that a callback's error is waiting to make */
     int saved_errno, protections;
     int is_plain; /* the runtime is the caller, so the slots' converters are passed over */
+    SEXP bases;   /* what its results may point into; NULL if they cannot */
 } pkg_call;
 
 /* runtime-numbers.c */
@@ -147,6 +174,9 @@ PKG_SHARED SEXP pkg_classes(const char *label, const char *aliases, const char *
 PKG_SHARED void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place);
 PKG_SHARED SEXP pkg_get(pkg_type *type, const void *from, pkg_reader *reader);
 PKG_SHARED void *pkg_allocate(size_t size, size_t align, const void *at, const pkg_place *place);
+PKG_SHARED void *pkg_allocate_with_spare(size_t size, size_t spare, size_t align, const void *at,
+                                         const pkg_place *place);
+PKG_SHARED SEXP pkg_end_symbol(void);
 PKG_SHARED const char *pkg_text_at(SEXP x, R_xlen_t index);
 PKG_SHARED SEXP pkg_make_text(const char *text, size_t length);
 PKG_SHARED SEXP pkg_get_text(const char *text, size_t room);
@@ -199,10 +229,48 @@ PKG_SHARED int pkg_current_context(const pkg_context *context, uint64_t *current
 PKG_SHARED int pkg_enter_context_of(const pkg_object *object, uint64_t *previous);
 PKG_SHARED void pkg_leave_context_of(const pkg_object *object, uint64_t previous);
 PKG_SHARED void pkg_end_context(const pkg_context *context, const uint64_t *which);
-PKG_SHARED void pkg_hold(const pkg_place *place, const void *at, SEXP x);
-PKG_SHARED SEXP pkg_held_at(pkg_object *owner, const void *at);
+PKG_SHARED void pkg_enrol(pkg_object *object);
+PKG_SHARED void pkg_withdraw(pkg_object *object);
+PKG_SHARED void pkg_preserve(pkg_object *object);
+PKG_SHARED pkg_object *pkg_objects_at(uint64_t address);
+PKG_SHARED SEXP pkg_select(int (*test)(const pkg_object *, const void *), const void *data);
+PKG_SHARED void pkg_free_children(pkg_object *parent, uint64_t spared);
+
+/* runtime-keeping.c */
+PKG_SHARED int pkg_keeps_something(const pkg_object *object, const void *unused);
+PKG_SHARED pkg_object *pkg_holder_at(uint64_t address, int anchors_only, int create);
+PKG_SHARED void pkg_drop_bags(pkg_object *holder, SEXP pool);
+PKG_SHARED void pkg_count_holds(SEXP holders, int change);
+PKG_SHARED void pkg_move_holds(pkg_object *object, pkg_object *parent);
 PKG_SHARED void pkg_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
 PKG_SHARED void pkg_let_go(const uint64_t *holder, int pool);
+PKG_SHARED void pkg_hold(const pkg_place *place, const void *at, SEXP x);
+PKG_SHARED SEXP pkg_held_at(pkg_object *owner, const void *at);
+
+/* runtime-collector.c */
+PKG_SHARED void pkg_start_module(void);
+PKG_SHARED void pkg_end_module(void);
+PKG_SHARED void pkg_watch(pkg_object *object);
+PKG_SHARED int pkg_may_free(void);
+PKG_SHARED void pkg_queue(pkg_object *orphan);
+PKG_SHARED void pkg_free_orphan(pkg_object *object);
+PKG_SHARED void pkg_free_queued(void);
+PKG_SHARED void pkg_free_at_next_collection(void);
+PKG_SHARED void pkg_collect(void);
+
+/* runtime-rings.c */
+PKG_SHARED void pkg_free_ring_of(pkg_object *orphan);
+PKG_SHARED void pkg_free_rings(int is_exit);
+
+/* runtime-weight.c */
+PKG_SHARED void pkg_weigh(pkg_object *object);
+PKG_SHARED void pkg_collect_if_heavy(void);
+
+/* runtime-views.c */
+PKG_SHARED int pkg_makes_views(const pkg_function *function);
+PKG_SHARED void pkg_gather_bases(pkg_call *call);
+PKG_SHARED void pkg_tie(pkg_object *view, const pkg_reader *reader);
+PKG_SHARED void pkg_check_pointees(pkg_object *buffer, const pkg_place *place);
 
 /* runtime-calls.c */
 PKG_SHARED SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain);
@@ -212,6 +280,7 @@ PKG_SHARED SEXP pkg_resume(pkg_function *function, const pkg_scalar *values);
 PKG_SHARED void pkg_find_shortcut(pkg_function *function);
 
 /* runtime-arguments.c */
+PKG_SHARED void pkg_make_room_for_views(pkg_call *call);
 PKG_SHARED void pkg_set_up(pkg_call *call, int position);
 PKG_SHARED void pkg_convert(pkg_call *call, int position, SEXP x);
 PKG_SHARED void pkg_make_array(pkg_call *call, int position, uint64_t length);
@@ -258,13 +327,20 @@ PKG_SHARED PKG_RAISES void pkg_fail(const pkg_call *call, SEXP description);
 
 /* runtime-callbacks.c */
 PKG_SHARED void pkg_note_thread(void);
-PKG_SHARED void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place);
-PKG_SHARED void pkg_install(const pkg_callback *callback, SEXP closure);
-PKG_SHARED void pkg_uninstall(pkg_callback *callback, SEXP closure);
 PKG_SHARED void pkg_warn_of_strays(void);
+
+/* runtime-closures.c */
+PKG_SHARED void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place);
+PKG_SHARED void pkg_install(const pkg_callback *callback, pkg_contents *contents);
+PKG_SHARED void pkg_uninstall(pkg_contents *contents);
+PKG_SHARED SEXP pkg_closure_at(const pkg_callback *callback, int entry);
+PKG_SHARED SEXP pkg_enter_closure(SEXP closure);
+PKG_SHARED void pkg_keep_result(SEXP closure, SEXP bag);
+PKG_SHARED int pkg_has_closures(void);
 
 /* runtime-library.c */
 PKG_SHARED SEXP pkg_evaluate(const char *function, SEXP arguments);
+PKG_SHARED void pkg_stay_loaded(void);
 PKG_SHARED pkg_address pkg_find(pkg_symbol *symbol);
 PKG_SHARED pkg_address pkg_require(pkg_symbol *symbol, const char *name);
 PKG_SHARED int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result);

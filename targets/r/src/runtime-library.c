@@ -2,6 +2,9 @@
 #ifdef _WIN32
 #include <windows.h>
 #else
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* for dladdr() */
+#endif
 #include <dlfcn.h>
 #endif
 
@@ -27,6 +30,16 @@ SEXP pkg_do_open(SEXP file) {
     if (!library) return Rf_mkString(dlerror());
 #endif
     return R_MakeExternalPtr(library, R_NilValue, R_NilValue);
+}
+
+/* Takes a reference to the package's own DLL, which is never given back. */
+void pkg_stay_loaded(void) {
+#ifdef _WIN32
+    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, pkg_package, &(HMODULE){0});
+#else
+    Dl_info self;
+    if (dladdr(pkg_package, &self)) dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+#endif
 }
 
 /* NULL if the library or the symbol is missing. */
@@ -115,19 +128,42 @@ static size_t count_routines(const R_CallMethodDef *routines) {
     return count;
 }
 
+static void (*own_unload)(DllInfo *);
+
+static void unload(DllInfo *dll) {
+    pkg_end_module();
+    if (own_unload) own_unload(dll);
+}
+
+/* R finds the hook among the routines even where it looks for no other symbol. Some versions ask for it with
+   underscores in place of the dots. */
+static R_CallMethodDef unload_hook(char dot) {
+    size_t size = sizeof "R_unload_" + strlen(pkg_package);
+    char *name = R_alloc(size, 1);
+    snprintf(name, size, "R_unload_%s", pkg_package);
+    for (char *at = name; (at = strchr(at, '.')); at++) *at = dot;
+    return (R_CallMethodDef)PKG_ROUTINE(name, unload, 1);
+}
+
 void pkg_register(DllInfo *dll, const R_CallMethodDef *own) {
 #define PKG_LIST_ROUTINE(name, count) PKG_ROUTINE(".C_" #name, pkg_do_##name, count),
     static const R_CallMethodDef runtime[] = {PKG_EACH_ROUTINE(PKG_LIST_ROUTINE){NULL, NULL, 0}};
     const R_CallMethodDef *tables[] = {runtime, pkg_routines, own};
     const void *memory = vmaxget();
     size_t count = 0, total = count_routines(runtime) + count_routines(pkg_routines) + count_routines(own);
-    R_CallMethodDef *all = (R_CallMethodDef *)R_alloc(total + 1, sizeof *all);
+    R_CallMethodDef *all = (R_CallMethodDef *)R_alloc(total + 3, sizeof *all);
     for (int i = 0; i < 3; i++) {
-        for (const R_CallMethodDef *it = tables[i]; it && it->name; it++) all[count++] = *it;
+        for (const R_CallMethodDef *it = tables[i]; it && it->name; it++) {
+            if (strncmp(it->name, "R_unload_", strlen("R_unload_")) != 0) all[count++] = *it;
+            else own_unload = (void (*)(DllInfo *))(pkg_address)it->fun;
+        }
     }
+    all[count++] = unload_hook('_');
+    if (strchr(pkg_package, '.')) all[count++] = unload_hook('.');
     all[count] = (R_CallMethodDef){NULL, NULL, 0};
     R_registerRoutines(dll, NULL, all, NULL, NULL);
     vmaxset(memory);
     pkg_note_thread();
     pkg_join_session();
+    pkg_start_module();
 }

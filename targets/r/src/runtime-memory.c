@@ -221,6 +221,7 @@ SEXP pkg_do_pointer(SEXP x, SEXP type_name, SEXP length, SEXP space) {
     if (!address) return R_NilValue;
     pkg_object *view = whole ? pkg_new_view(whole, to, address, size) : pkg_new_object(to, NULL, address, 0);
     view->size = size;
+    if (type_name != R_NilValue) view->module = pkg_this_module;
     view->flags &= ~(unsigned)PKG_IS_READ_ONLY;
     if (space == R_NilValue) return view->self;
     for (view->space = PKG_HOST; view->space <= PKG_EITHER && TYPEOF(space) == STRSXP && XLENGTH(space) == 1;

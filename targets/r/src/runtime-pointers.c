@@ -1,12 +1,24 @@
 /* Pointers and handles: making the R objects, and checking those that come back. */
 #include "runtime-internal.h"
 
+/* Whether a pointer from elsewhere may lead into memory of this base's, which may be no object. */
+static int is_container(SEXP base) {
+    const pkg_object *object = pkg_object_of(base);
+    if (!object || !object->handle || object->size != PKG_UNKNOWN_SIZE) return 0;
+    return object->module->is_unloaded || !object->handle->by_value;
+}
+
 /* NULL if it can be used. The addresses in the struct of a restored object are another process's. */
 static const char *why_dead(const pkg_object *object, SEXP x) {
     if (object->flags & PKG_IS_FREED) return "has been freed";
     if (!R_ExternalPtrAddr(x)) return "was saved and restored, which a pointer does not survive";
-    while ((object = object->parent)) {
-        if (object->flags & PKG_IS_FREED) return "belongs to something that has been freed";
+    if (object->module->is_unloaded) return "was made by a package that has since been unloaded";
+    for (; object; object = object->parent) {
+        int is_gone = (object->flags & PKG_IS_FREED) || (object->handle && object->module->is_unloaded);
+        PKG_EACH_CELL(cell, object->flags & PKG_HAS_HANDLES ? pkg_part(object, PKG_ITS_BASES) : R_NilValue) {
+            if (is_container(CAR(cell)) && pkg_is_gone(pkg_object_of(CAR(cell)))) is_gone = 1;
+        }
+        if (is_gone) return "belongs to something that has been freed";
     }
     return NULL;
 }
@@ -42,6 +54,7 @@ pkg_object *pkg_new_object(pkg_type *to, pkg_handle *handle, uint64_t address, s
     object->size = PKG_UNKNOWN_SIZE;
     object->to = to;
     object->handle = handle;
+    object->module = pkg_this_module;
     /* A null address is what marks a restored object, so a handle that is zero points at its struct. */
     object->self = PROTECT(R_MakeExternalPtr(pkg_memory(object) ? pkg_memory(object) : object, tag, parts));
     Rf_classgets(object->self, classes_for(to, handle));
@@ -67,16 +80,18 @@ pkg_object *pkg_new_buffer(pkg_type *type, size_t count) {
 
 void pkg_set_parent(pkg_object *child, pkg_object *parent) {
     child->parent = parent;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(child->self), PKG_ITS_PARENT, parent->self);
+    pkg_set_part(child, PKG_ITS_PARENT, parent->self);
 }
 
 pkg_object *pkg_new_view(pkg_object *whole, pkg_type *to, uint64_t address, size_t size) {
     pkg_object *view = pkg_new_object(to, NULL, address, 0);
     view->size = size;
+    view->module = whole->module;
     view->space = whole->space;
     view->flags = whole->flags & PKG_IS_READ_ONLY;
     /* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
-    int is_view = whole->parent && !whole->handle && !(whole->flags & (PKG_IS_IN_R | PKG_IS_REGISTERED));
+    int is_view = whole->parent && !whole->handle && !(whole->flags & (PKG_IS_IN_R | PKG_IS_REGISTERED)) &&
+                  pkg_part(whole, PKG_ITS_BASES) == R_NilValue;
     pkg_set_parent(view, is_view ? whole->parent : whole);
     return view;
 }
@@ -182,9 +197,10 @@ size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const p
         if (!(type->flags & PKG_CONST) && !(flags & PKG_GIVEN_UP) && !is_field) {
             pkg_check_writable(object, place);
         }
-        if ((object->flags & PKG_IS_IN_R) && object->to == type->to) {
+        if ((object->flags & (PKG_IS_IN_R | PKG_IS_READ_ONLY)) == PKG_IS_IN_R && object->to == type->to) {
             pkg_preset(type->to, pkg_memory(object), object->size / pkg_stride(type->to));
         }
+        if (!is_field) pkg_check_pointees(object, place);
         pkg_store(type->size, to, object->address);
         pkg_hold(place, to, x);
         size = object->size;
@@ -241,8 +257,12 @@ pkg_object *pkg_wrap(pkg_type *type, const void *from) {
 
 /* What such memory points at is likely to be freed with it. */
 static int is_in_a_handle(const pkg_object *object) {
-    while (object && !object->handle) object = object->parent;
-    return object && !object->handle->is_memory;
+    while (object && !object->handle && !(object->flags & PKG_HAS_HANDLES)) object = object->parent;
+    if (!object || object->handle) return object && !object->handle->is_memory;
+    PKG_EACH_CELL(cell, pkg_part(object, PKG_ITS_BASES)) {
+        if (is_container(CAR(cell))) return 1;
+    }
+    return 0;
 }
 
 /* The result is not owned. If R knows the memory under another name, it lives and dies with that. */
@@ -255,6 +275,7 @@ SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader) {
 
     pkg_object *object = pkg_wrap(type, from);
     if (!object) return R_NilValue;
+    if (reader->owner) object->module = reader->owner->module;
     if (known) {
         pkg_set_parent(object, known);
         object->space = known->space;
@@ -263,7 +284,9 @@ SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader) {
         pkg_set_parent(object, reader->owner);
     } else if (reader->owner) {
         /* It may point at a vector or a string that the owner keeps. */
-        SET_VECTOR_ELT(R_ExternalPtrProtected(object->self), PKG_ITS_PARENT, reader->owner->self);
+        pkg_set_part(object, PKG_ITS_PARENT, reader->owner->self);
+    } else if (reader->bases && !type->handle && type->to->kind != PKG_CODE) {
+        pkg_tie(object, reader);
     }
     return object->self;
 }

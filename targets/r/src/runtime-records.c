@@ -107,7 +107,7 @@ SEXP pkg_get_record(pkg_type *type, const void *from, pkg_reader *reader) {
     R_xlen_t count = 0;
     for (size_t i = 0; i < type->count; i++) count += !is_flexible(&type->fields[i]);
     SEXP values = PROTECT(Rf_allocVector(VECSXP, count)), names = PROTECT(Rf_allocVector(STRSXP, count));
-    pkg_reader inner = {reader->owner, 0, type->flags & PKG_OVERLAPS};
+    pkg_reader inner = {reader->owner, 0, type->flags & PKG_OVERLAPS, reader->bases};
     count = 0;
     for (const pkg_field *field = type->fields; field < type->fields + type->count; field++) {
         if (is_flexible(field)) continue;
@@ -137,6 +137,8 @@ static int is_unchanged(const pkg_field *field, SEXP x, const void *original, in
     SEXP before = PROTECT(pkg_get_field(field, original, &(pkg_reader){NULL, 1, 0}));
     const pkg_object *was = pkg_object_of(before), *is = pkg_object_of(x);
     int same = was && is ? was->address == is->address : R_compute_identical(before, x, 0) != 0;
+    /* A plain pointer may be only another member's bytes, but a dead handle is to be refused. */
+    if (is && is->handle && pkg_why_dead(x)) same = 0;
     UNPROTECT(1);
     return same;
 }
@@ -147,6 +149,7 @@ static void copy_record(const pkg_type *type, SEXP x, char *to, const pkg_place 
         pkg_refuse(place, "must be a %s, not %s", type->name, pkg_describe(x));
     }
     pkg_check_space(PKG_HOST, object, place);
+    pkg_check_pointees(object, place);
     const char *from = pkg_memory(object);
     memmove(to, from, type->size);
     for (size_t at = 0; place->keeper && at < type->size; at += sizeof(void *)) {
@@ -175,7 +178,11 @@ void pkg_set_record(pkg_type *type, SEXP x, void *to, const pkg_place *place) {
     const pkg_field **written = (const pkg_field **)R_alloc((size_t)XLENGTH(x), sizeof *written);
     for (R_xlen_t i = 0, count = 0; i < XLENGTH(x); i++) {
         const pkg_field *field = pkg_field_named(type, pkg_text_at(names, i), place);
-        if (original && is_unchanged(field, VECTOR_ELT(x, i), original, is_in_union(type, field))) continue;
+        if (original && is_unchanged(field, VECTOR_ELT(x, i), original, is_in_union(type, field))) {
+            SEXP value = VECTOR_ELT(x, i);
+            if (pkg_object_of(value) && !pkg_why_dead(value)) pkg_hold(place, (char *)to + field->offset, value);
+            continue;
+        }
         for (R_xlen_t j = 0; j < count; j++) {
             if (written[j] == field) pkg_refuse(place, "gives the field \"%s\" twice", field->name);
             if (overlap(written[j], field)) {

@@ -13,28 +13,21 @@ static pkg_object *left_alone(const pkg_call *call, int position) {
     return given && given->address == pkg_bits_at(call, position) ? given : NULL;
 }
 
-/* A pointer into one of the arguments must keep that alive, as one from memchr() would. */
-static void tie_to_argument(const pkg_call *call, pkg_object *object) {
-    for (int i = 0; i < call->function->returned && !object->parent; i++) {
-        pkg_object *given = pkg_live_argument(call, i);
-        if (!given || given->size == PKG_UNKNOWN_SIZE || object->address - given->address >= given->size) continue;
-        pkg_set_parent(object, given);
-        object->space = given->space;
-        object->size = given->size - (size_t)(object->address - given->address);
-    }
+static SEXP get_value(const pkg_call *call, pkg_type *type, const void *from) {
+    return pkg_get(type, from, &(pkg_reader){.bases = call->bases});
 }
 
 static SEXP get_handle(pkg_call *call, const pkg_output *output, pkg_type *type, const void *from) {
-    int is_handle = output->reading == PKG_OWNED || output->reading == PKG_BORROWED;
+    int is_owned = output->reading == PKG_OWNED, is_handle = is_owned || output->reading == PKG_BORROWED;
     if (pkg_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
-    pkg_object *object = output->reading == PKG_OWNED ? pkg_wrap(type, from) : pkg_object_of(pkg_to_r(type, from));
+    pkg_object *object = is_owned ? pkg_wrap(type, from) : pkg_object_of(get_value(call, type, from));
     PROTECT(object->self);
     pkg_object *parent = is_handle ? pkg_live_argument(call, output->parent) : NULL;
     if (parent && !object->parent) pkg_set_parent(object, parent);
-    if (output->reading == PKG_OWNED) pkg_own(object);
-    else if (!type->handle) tie_to_argument(call, object);
-    else if (type->handle->free) object->flags |= PKG_IS_BORROWED;
+    if (is_owned) pkg_own(object);
+    else if (type->handle && type->handle->free) object->flags |= PKG_IS_BORROWED;
     if (is_handle && output->size) object->size = (size_t)pkg_size_for(call, output->slot, output->size);
+    if (is_owned) pkg_weigh(object);
     UNPROTECT(1);
     return object->self;
 }
@@ -48,7 +41,7 @@ static void free_with(pkg_function *free, const void *pointer_at) {
 static SEXP get_array(pkg_call *call, const pkg_output *output, pkg_type *element, const char *from, size_t size) {
     size_t count = size / pkg_stride(element);
     pkg_type *plain = pkg_plain(element);
-    if (plain->kind != PKG_HANDLE) return pkg_get_elements(element, from, count, &(pkg_reader){NULL, 0, 0});
+    if (plain->kind != PKG_HANDLE) return pkg_get_elements(element, from, count, &(pkg_reader){.bases = call->bases});
     SEXP handles = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
     for (size_t i = 0; i < count; i++) {
         SET_VECTOR_ELT(handles, (R_xlen_t)i, get_handle(call, output, plain, from + i * element->size));
@@ -111,7 +104,7 @@ static SEXP get_output(pkg_call *call, const pkg_output *output) {
         return given ? given->self : get_handle(call, output, slot->type, contents->value);
     }
     SEXP value = PROTECT(output->reading == PKG_SLICE ? get_slice(call, output, slot, contents->value)
-                                                      : pkg_to_r(slot->type, contents->value));
+                                                      : get_value(call, slot->type, contents->value));
     if (output->free) free_with(output->free, contents->value);
     UNPROTECT(1);
     return value;

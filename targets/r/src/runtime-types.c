@@ -151,7 +151,13 @@ SEXP pkg_do_as(SEXP x, SEXP type_name) {
         value = pkg_as_elements(type, x, &size, 0, NULL, &place);
         return pkg_label(type, pkg_get_numbers(type, value, size / type->size, &(pkg_reader){NULL, 0, 0}), value);
     } else {
+        /* The result's pointers point into `x`, or into what it was converted to. */
+        SEXP bag = PROTECT(Rf_cons(R_NilValue, R_NilValue));
+        place.keeper = &(pkg_keeper){NULL, 0, bag};
         pkg_set(type, x, value, PKG_NULLABLE, &place);
+        SEXP result = pkg_get(type, value, &(pkg_reader){.bases = CDR(bag)});
+        UNPROTECT(1);
+        return result;
     }
     return pkg_to_r(type, value);
 }

@@ -3,20 +3,31 @@
 
 #include "runtime-internal.h"
 
-/* Zeroed memory that the pointer at `at` will point to, and that lasts as long as `place` needs. */
-void *pkg_allocate(size_t size, size_t align, const void *at, const pkg_place *place) {
-    if (size > (size_t)R_XLEN_T_MAX - align) pkg_refuse(place, "needs more memory than R can allocate");
-    char *memory;
+/* Zeroed memory that the pointer at `at` will point to, and that lasts as long as `place` needs. `spare` more zeros
+   follow, which are no part of it. */
+void *pkg_allocate_with_spare(size_t size, size_t spare, size_t align, const void *at, const pkg_place *place) {
+    if (size > (size_t)R_XLEN_T_MAX - spare - align) pkg_refuse(place, "needs more memory than R can allocate");
+    size_t total = size + spare + align;
+    SEXP bytes = PROTECT(place->keeper ? Rf_allocVector(RAWSXP, (R_xlen_t)total) : R_NilValue);
+    char *memory = memset(place->keeper ? (char *)RAW(bytes) : R_alloc(total, 1), 0, total);
+    size_t offset = -(uintptr_t)memory & (align - 1);
     if (place->keeper) {
-        SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)(size + align)));
+        Rf_setAttrib(bytes, pkg_end_symbol(), PROTECT(Rf_ScalarReal((double)(offset + size))));
         pkg_hold(place, at, bytes);
-        memory = (char *)RAW(bytes);
         UNPROTECT(1);
-    } else {
-        memory = R_alloc(size + align, 1);
     }
-    memset(memory, 0, size + align);
-    return memory + (-(uintptr_t)memory & (align - 1));
+    UNPROTECT(1);
+    return memory + offset;
+}
+
+void *pkg_allocate(size_t size, size_t align, const void *at, const pkg_place *place) {
+    return pkg_allocate_with_spare(size, 0, align, at, place);
+}
+
+/* The attribute that says where such memory ends in its raw vector. */
+SEXP pkg_end_symbol(void) {
+    static SEXP symbol;
+    return symbol ? symbol : (symbol = Rf_install("bindgen_end"));
 }
 
 /* Text goes to C as UTF-8. In a locale that says nothing of its bytes, they go as they are. */

@@ -345,6 +345,7 @@ struct pkg_function {
     const pkg_output *results;
     const pkg_step *steps;
     int is_studied; /* the first call has worked out the rest */
+    int makes_views;
     pkg_shortcut shortcut;
 };
 

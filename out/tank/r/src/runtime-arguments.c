@@ -43,6 +43,18 @@ void tank_r_set_up(tank_r_call *call, int position) {
     }
 }
 
+/* Whatever C gets the address of must be able to outlive the call. */
+void tank_r_make_room_for_views(tank_r_call *call) {
+    for (int i = 0; i < call->function->returned; i++) {
+        const tank_r_slot *slot = &call->function->slots[i];
+        int is_cell = slot->storage == TANK_R_CELL && !tank_r_is_address(tank_r_plain(slot->type));
+        int has_addresses = slot->storage == TANK_R_VALUE && slot->type->kind >= TANK_R_STRING;
+        if (call->contents[i].bag) continue;
+        if (is_cell || has_addresses || slot->storage == TANK_R_ELEMENTS || slot->storage == TANK_R_SPAN) add_bag(call, i);
+        if (is_cell) tank_r_set_up(call, i);
+    }
+}
+
 /* Whether a pointer object is an array of the elements, rather than one of them. */
 static int is_array_of(const tank_r_type *element, const tank_r_object *object) {
     return !tank_r_is_address(element) || (tank_r_is_address(object->to) && tank_r_compatible(element, object->to));
@@ -91,7 +103,7 @@ static void take_array(tank_r_call *call, int position, SEXP x, const tank_r_pla
         tank_r_hold(place, NULL, contents->carrier);
     } else {
         contents->size = tank_r_count_elements(element, x, place) * tank_r_stride(element);
-        contents->value = tank_r_allocate(contents->size + 1, element->align, NULL, place);
+        contents->value = tank_r_allocate_with_spare(contents->size, 1, element->align, NULL, place);
         tank_r_set_elements(element, x, contents->value, flags, place);
     }
 }

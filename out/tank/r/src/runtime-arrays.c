@@ -130,7 +130,7 @@ void *tank_r_as_elements(tank_r_type *type, SEXP x, size_t *size, unsigned flags
         UNPROTECT(1);
         return tank_r_memory(buffer);
     }
-    elements = tank_r_allocate(*size + tank_r_stride(type), type->align < 16 ? 16 : type->align, at, place);
+    elements = tank_r_allocate_with_spare(*size, tank_r_stride(type), type->align < 16 ? 16 : type->align, at, place);
     tank_r_set_elements(type, x, elements, flags, place);
     return elements;
 }

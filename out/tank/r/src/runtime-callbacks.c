@@ -27,67 +27,6 @@ void tank_r_note_thread(void) {
     r_thread = TANK_R_THIS_THREAD;
 }
 
-/* A closure is an external pointer that protects a list: the R function, until it is uninstalled, and what the
-   value that it last gave C points at. C's user-data pointer is the closure itself. */
-enum { TANK_R_ITS_FUNCTION, TANK_R_ITS_RESULT, TANK_R_CLOSURE_PARTS };
-
-static SEXP function_in(SEXP closure) {
-    if (!closure || closure == R_NilValue) return R_NilValue;
-    return VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION);
-}
-
-static SEXP occupant_of(const tank_r_callback *callback, int entry) {
-    SEXP reference = callback->occupants ? VECTOR_ELT(callback->occupants, entry) : R_NilValue;
-    return reference == R_NilValue ? R_NilValue : R_WeakRefKey(reference);
-}
-
-/* The claim is weak, so the entry point comes back even if an error ends the call before the closure is installed. */
-static int claim_entry(tank_r_callback *callback, SEXP closure, const tank_r_place *place) {
-    if (!callback->occupants) R_PreserveObject(callback->occupants = Rf_allocVector(VECSXP, TANK_R_MOST_ENTRIES));
-    for (int attempt = 0; attempt < 2; attempt++) {
-        if (attempt) R_gc();
-        for (int entry = 0; entry < TANK_R_MOST_ENTRIES; entry++) {
-            if (function_in(occupant_of(callback, entry)) != R_NilValue) continue;
-            SET_VECTOR_ELT(callback->occupants, entry, R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
-            return entry;
-        }
-    }
-    tank_r_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once",
-               TANK_R_MOST_ENTRIES);
-}
-
-void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place) {
-    const tank_r_slot *slot = &call->function->slots[position];
-    tank_r_contents *contents = &call->contents[position];
-    if (tank_r_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
-        tank_r_set_pointer(slot->type, x, &contents->small, 0, place);
-        return;
-    }
-    if (!Rf_isFunction(x)) tank_r_expected(place, "a function", x);
-    SEXP parts = tank_r_protect(call, Rf_allocVector(VECSXP, TANK_R_CLOSURE_PARTS));
-    SET_VECTOR_ELT(parts, TANK_R_ITS_FUNCTION, x);
-    contents->carrier = tank_r_protect(call, R_MakeExternalPtr(NULL, R_NilValue, parts));
-    tank_r_hold(place, NULL, contents->carrier);
-    int entry = slot->callback->user_data == TANK_R_NOWHERE ? claim_entry(slot->callback, contents->carrier, place) : 0;
-    contents->small.code = slot->callback->entries[entry];
-}
-
-/* Otherwise the call, or the handle that keeps the closure, holds it. */
-static int holds_itself(const tank_r_callback *callback) {
-    return callback->life == TANK_R_ONCE || callback->life == TANK_R_FOREVER;
-}
-
-/* `closure` is NULL where the user gave no R function. */
-void tank_r_install(const tank_r_callback *callback, SEXP closure) {
-    if (closure && holds_itself(callback)) R_PreserveObject(closure);
-}
-
-void tank_r_uninstall(tank_r_callback *callback, SEXP closure) {
-    if (function_in(closure) == R_NilValue) return;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION, R_NilValue);
-    if (holds_itself(callback)) R_ReleaseObject(closure);
-}
-
 typedef struct {
     tank_r_callback *callback;
     int entry, finished;
@@ -99,16 +38,13 @@ static SEXP run(void *data) {
     invocation *it = data;
     tank_r_callback *callback = it->callback;
     tank_r_function *signature = &callback->signature;
-    SEXP closure = callback->user_data == TANK_R_NOWHERE ? occupant_of(callback, it->entry)
+    SEXP closure = callback->user_data == TANK_R_NOWHERE ? tank_r_closure_at(callback, it->entry)
                                                       : *(SEXP *)it->arguments[callback->user_data];
-    if (function_in(closure) == R_NilValue) {
-        Rf_error("C called `%s` later than its `scope` in the spec allows", signature->name);
-    }
     tank_r_contents contents[signature->slot_count];
     tank_r_call call = {.function = signature, .contents = contents};
-    tank_r_protect(&call, closure);
-    SEXP expression = tank_r_protect(&call, Rf_lang1(function_in(closure))), last = expression;
-    if (callback->life == TANK_R_ONCE) tank_r_uninstall(callback, closure);
+    SEXP function = tank_r_enter_closure(tank_r_protect(&call, closure ? closure : R_NilValue));
+    if (function == R_NilValue) Rf_error("C called `%s` later than its `scope` in the spec allows", signature->name);
+    SEXP expression = tank_r_protect(&call, Rf_lang1(function)), last = expression;
 
     for (int i = 0; i < signature->returned; i++) {
         tank_r_empty(&contents[i]);
@@ -127,7 +63,7 @@ static SEXP run(void *data) {
         if (returned->converter) value = tank_r_from_user(returned->converter, value, returned->flags & TANK_R_NULLABLE);
         value = tank_r_protect(&call, tank_r_truth_as_number(returned->type, tank_r_protect(&call, value)));
         tank_r_keeper keeper = {NULL, 0, Rf_cons(R_NilValue, R_NilValue)};
-        SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_RESULT, keeper.bag);
+        tank_r_keep_result(closure, keeper.bag);
         tank_r_set(returned->type, value, it->result, returned->flags, &(tank_r_place){returned->name, NULL, 0, &keeper});
     }
     it->finished = 1;
@@ -148,6 +84,7 @@ static void run_under_wrapper(invocation *it) {
     R_PreserveObject(jump);
     if (setjmp(it->back)) {
         tank_r_state->pending = jump;
+        tank_r_ask_attention();
         return;
     }
     R_UnwindProtect(run, it, stop_jump, it, jump);
@@ -158,14 +95,21 @@ void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void *
     invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!TANK_R_ON_R_THREAD) {
         __atomic_add_fetch(&tank_r_state->strays, 1, __ATOMIC_RELAXED);
+        tank_r_ask_attention();
     } else if (!tank_r_state->pending) {
         const void *memory = vmaxget();
         int depth = tank_r_state->depth;
         tank_r_state->depth = 0;
+        tank_r_state->callbacks++;
         /* In a finalizer or under hand-written C no wrapper waits to raise an error, so R prints it. */
         if (depth) run_under_wrapper(&it);
         else R_ToplevelExec(run_at_top_level, &it);
+        tank_r_state->callbacks--;
         tank_r_state->depth = depth;
+        if (CDR(tank_r_state->queue) != R_NilValue || tank_r_state->scales.is_due) {
+            tank_r_ask_attention();
+            if (!depth) tank_r_free_at_next_collection();
+        }
         vmaxset(memory);
     }
     const tank_r_type *returns = callback->signature.slots[callback->signature.returned].type;

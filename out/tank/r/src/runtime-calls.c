@@ -5,63 +5,18 @@
    Any step may leave by R's longjmp. So a call's memory is the stack's or R's, and what it changes elsewhere is weak,
    or is put back by a cleanup. */
 #include <errno.h>
-#include <limits.h>
 
 #include "runtime-internal.h"
 
 static void run_inner(tank_r_call *call, const tank_r_step *step);
 
-/* Most functions take a few scalars and give one back, and for those every instruction counts. So what they need is
-   inline, and the rest is not. */
-
-/* The commonest numbers, without the general conversion. Returns whether `x` was one. */
-TANK_R_INLINE int take_number(const tank_r_type *type, SEXP x, void *to) {
-    int is_real = type->kind == TANK_R_REAL && type->size == sizeof(double);
-    if (!is_real && !(type->kind == TANK_R_INTEGER && type->size >= sizeof(int) && type->size <= 8)) return 0;
-    int stored_as = TYPEOF(x), whole;
-    if ((stored_as != REALSXP && (stored_as != INTSXP || is_real)) || Rf_isObject(x) || XLENGTH(x) != 1) return 0;
-    if (stored_as == INTSXP) {
-        whole = *INTEGER(x);
-    } else {
-        double value = *REAL(x);
-        if (is_real) return memcpy(to, &value, sizeof value), 1;
-        if (!(value > INT_MIN && value <= INT_MAX) || (whole = (int)value) != value) return 0;
-    }
-    if (whole < 0 && (whole == INT_MIN || !(type->flags & TANK_R_SIGNED))) return 0;
-    tank_r_store(type->size, to, (uint64_t)whole);
-    return 1;
-}
-
-/* Likewise a live handle of the package's own that is an address, and depends on nothing. */
-TANK_R_INLINE int take_handle(const tank_r_type *type, SEXP x, tank_r_scalar *to) {
-    const tank_r_object *object = tank_r_object_of(x);
-    if (!object || object->handle != type->handle || object->parent) return 0;
-    if (type->handle->by_value || type->handle->is_memory) return 0;
-    /* It is NULL once the handle has been freed, or saved and restored. */
-    return (to->pointer = R_ExternalPtrAddr(x)) != NULL;
-}
-
-/* Likewise for a result, or else NULL. */
-TANK_R_INLINE SEXP give_number(const tank_r_type *type, const void *from) {
-    if (type->kind == TANK_R_REAL && type->size == sizeof(double)) {
-        double value;
-        memcpy(&value, from, sizeof value);
-        return Rf_ScalarReal(value);
-    }
-    if (type->kind == TANK_R_INTEGER && !type->label && type->size >= sizeof(int) && type->size <= 8) {
-        uint64_t bits = tank_r_load(type, from);
-        int is_int = type->size == sizeof(int) && (type->flags & TANK_R_SIGNED);
-        if (is_int && (int)bits != INT_MIN) return Rf_ScalarInteger((int)bits);
-        if (!is_int && bits < TANK_R_PRINTS_ROUNDED) return Rf_ScalarReal((double)(int)bits);
-    }
-    return NULL;
-}
-
 TANK_R_INLINE int take_quickly(const tank_r_slot *slot, tank_r_contents *contents, SEXP x) {
     if (slot->storage != TANK_R_VALUE || slot->converter || (slot->flags & (TANK_R_KEPT | TANK_R_GIVEN_UP))) return 0;
     contents->argument = x;
     const tank_r_type *type = slot->type;
-    return type->handle ? take_handle(type, x, &contents->small) : take_number(type, x, &contents->small);
+    if (tank_r_is_plain_handle(type)) return tank_r_take_handle(type, x, &contents->small);
+    if (tank_r_is_double(type)) return tank_r_take_double(x, &contents->small);
+    return tank_r_holds_any_int(type) && tank_r_take_int(type, x, &contents->small);
 }
 
 TANK_R_INLINE void clear(const tank_r_type *type, tank_r_contents *contents) {
@@ -80,6 +35,13 @@ static __attribute__((noinline)) void take_pending(tank_r_call *call) {
     R_ReleaseObject(jump);
 }
 
+TANK_R_INLINE void note_outcome(tank_r_call *call) {
+    const tank_r_function *function = call->function;
+    if (tank_r_state->pending) take_pending(call);
+    if (!function->errors) return;
+    call->status = tank_r_load(function->slots[function->status].type, call->contents[function->status].value);
+}
+
 TANK_R_INLINE void call_c(tank_r_call *call, void **arguments, int with_errno) {
     const tank_r_function *function = call->function;
     tank_r_session *state = tank_r_state;
@@ -89,9 +51,7 @@ TANK_R_INLINE void call_c(tank_r_call *call, void **arguments, int with_errno) {
     function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
     if (with_errno) call->saved_errno = errno;
     state->depth--;
-    if (state->pending) take_pending(call);
-    if (!function->errors) return;
-    call->status = tank_r_load(function->slots[function->status].type, call->contents[function->status].value);
+    note_outcome(call);
 }
 
 static __attribute__((noinline)) void call_without(tank_r_call *call, const tank_r_step *step) {
@@ -110,6 +70,7 @@ TANK_R_INLINE int succeeded(const tank_r_call *call) {
 static TANK_R_RAISES void fail(tank_r_call *call, const tank_r_step *step) {
     SEXP description = PROTECT(tank_r_describe_failure(call, step->function, step->slot));
     run_inner(call, step);
+    tank_r_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
     tank_r_fail(call, description);
 }
@@ -149,7 +110,7 @@ TANK_R_INLINE SEXP results(tank_r_call *call) {
     if (function->result_count == 1 && function->results->reading == TANK_R_PLAIN) {
         const tank_r_slot *slot = &function->slots[function->results->slot];
         const void *from = call->contents[function->results->slot].value;
-        SEXP value = slot->storage <= TANK_R_CELL && !slot->converter && from ? give_number(slot->type, from) : NULL;
+        SEXP value = slot->storage <= TANK_R_CELL && !slot->converter && from ? tank_r_give_number(slot->type, from) : NULL;
         if (value) return value;
     }
     return tank_r_results(call);
@@ -181,8 +142,8 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             if (tank_r_current_context(step->context, &bits)) tank_r_store(slots[at].type->size, contents[at].value, bits);
             else contents[at].value = NULL;
             continue;
-        case TANK_R_INSTALL: tank_r_install(slots[at].callback, contents[at].carrier); continue;
-        case TANK_R_UNINSTALL: tank_r_uninstall(slots[at].callback, contents[at].carrier); continue;
+        case TANK_R_INSTALL: tank_r_install(slots[at].callback, &contents[at]); continue;
+        case TANK_R_UNINSTALL: tank_r_uninstall(&contents[at]); continue;
         case TANK_R_PREPARE_TO_FREE: tank_r_prepare_to_free(call, step->slots); continue;
         case TANK_R_IN_CONTEXT_OF:
             run_in_context(call, step);
@@ -191,10 +152,11 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
         case TANK_R_CALL:
             if (step->slots) call_without(call, step);
             else call_c(call, call->arguments, step->with_errno);
+            if (call->function->makes_views) tank_r_gather_bases(call);
             continue;
         case TANK_R_MARK_FREED: tank_r_mark_slots_freed(call, step->slots); continue;
         case TANK_R_DISOWN: tank_r_disown_slot(call, at, step->taker); continue;
-        case TANK_R_COLLECT: R_gc(); continue; /* which also runs the finalizers */
+        case TANK_R_COLLECT: tank_r_collect(); continue;
         case TANK_R_DISCARD: tank_r_discard(call, step); continue;
         case TANK_R_CHECK:
             if (!succeeded(call) && !tank_r_has_code(call, step->codes)) fail(call, step);
@@ -219,6 +181,7 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
         case TANK_R_RETHROW:
             if (!call->pending) continue;
             tank_r_abandon(call, step->results);
+            tank_r_free_queued();
             R_ContinueUnwind(call->pending);
         case TANK_R_RETURN: return results(call);
         }
@@ -232,48 +195,62 @@ static void run_inner(tank_r_call *call, const tank_r_step *step) {
     run(call, step + 1, step + 1 + step->inner);
 }
 
-/* A plan cannot foresee the closures of a package that it does not use, nor calls from other threads. */
-static __attribute__((noinline)) void report_surprises(tank_r_call *call, SEXP values) {
-    if (call->pending) R_ContinueUnwind(call->pending);
+/* What a plan cannot foresee: frees that had to wait, the closures of a package that it does not use, and calls from
+   other threads. */
+static __attribute__((noinline)) void attend(tank_r_call *call, SEXP values) {
     tank_r_protect(call, values);
+    tank_r_free_queued();
+    if (call->pending) R_ContinueUnwind(call->pending);
+    tank_r_collect_if_heavy();
+    __atomic_store_n(&tank_r_state->attention, 0, __ATOMIC_SEQ_CST);
     tank_r_warn_of_strays();
 }
 
-TANK_R_INLINE SEXP invoke(tank_r_function *function, const SEXP *given, tank_r_contents *contents, void **arguments,
-                       int is_plain) {
-    /* First of all, so that a missing symbol changes nothing. */
-    if (!function->symbol.address) tank_r_resolve(function);
+TANK_R_INLINE void start(tank_r_call *call) {
+    const tank_r_function *function = call->function;
     const tank_r_slot *slots = function->slots;
+    tank_r_contents *contents = call->contents;
     for (size_t i = 0, count = (size_t)function->slot_count; i < count; i++) {
         tank_r_empty(&contents[i]);
-        arguments[i] = slots[i].storage == TANK_R_CELL ? (void *)&contents[i].value : (void *)&contents[i].small;
+        call->arguments[i] = slots[i].storage == TANK_R_CELL ? (void *)&contents[i].value : (void *)&contents[i].small;
     }
-    tank_r_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain};
     for (const int *at = function->to_set_up; at && *at != TANK_R_NOWHERE; at++) {
-        if (slots[*at].storage != TANK_R_CONSTANT) tank_r_set_up(&call, *at);
+        if (slots[*at].storage != TANK_R_CONSTANT) tank_r_set_up(call, *at);
         else tank_r_store(slots[*at].type->size, &contents[*at].small, slots[*at].constant);
     }
-    SEXP values = run(&call, function->steps, NULL);
-    if (call.pending || __atomic_load_n(&tank_r_state->strays, __ATOMIC_RELAXED)) report_surprises(&call, values);
-    if (call.protections) UNPROTECT(call.protections);
+}
+
+TANK_R_INLINE SEXP finish(tank_r_call *call, const tank_r_step *first) {
+    SEXP values = run(call, first, NULL);
+    if (call->pending || tank_r_needs_attention()) attend(call, values);
+    if (call->protections) UNPROTECT(call->protections);
     return values;
 }
 
-static __attribute__((noinline)) SEXP invoke_any(tank_r_function *function, const SEXP *given, int is_plain) {
+/* With `is_plain`, the arguments have been through their converters, and the result must not go through its own. */
+SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain) {
+    if (!function->is_studied) {
+        /* First of all, so that a missing symbol changes nothing. */
+        tank_r_resolve(function);
+        function->makes_views = tank_r_makes_views(function);
+        tank_r_find_shortcut(function);
+        function->is_studied = 1;
+    }
     tank_r_contents contents[function->slot_count];
     void *arguments[function->slot_count];
-    return invoke(function, given, contents, arguments, is_plain);
+    tank_r_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL};
+    start(&call);
+    if (function->makes_views) tank_r_make_room_for_views(&call);
+    return finish(&call, function->steps);
 }
 
-SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
-    enum { FEW = 16 };
-    if (function->slot_count > FEW) return invoke_any(function, given, 0);
-    tank_r_contents contents[FEW];
-    void *arguments[FEW];
-    return invoke(function, given, contents, arguments, 0);
-}
-
-/* For arguments that have been through their converters, and a result that must not go through its own. */
-SEXP tank_r_invoke_plainly(tank_r_function *function, const SEXP *given) {
-    return invoke_any(function, given, 1);
+/* Takes over from the shortcut once C has returned, given what each slot holds. */
+SEXP tank_r_resume(tank_r_function *function, const tank_r_scalar *values) {
+    tank_r_contents contents[TANK_R_SHORTCUT_SLOTS];
+    void *arguments[TANK_R_SHORTCUT_SLOTS];
+    tank_r_call call = {.function = function, .contents = contents, .arguments = arguments};
+    start(&call);
+    for (int i = 0; i < function->slot_count; i++) contents[i].small = values[i];
+    note_outcome(&call);
+    return finish(&call, function->shortcut.after_call);
 }

@@ -51,18 +51,6 @@ static int share_a_context(const tank_r_object *a, const tank_r_object *b) {
     return a->context == b->context && strcmp(a->handle->context->name, b->handle->context->name) == 0;
 }
 
-/* A child with this stamp is one that C is about to free itself. */
-static void free_other_children(tank_r_object *parent, uint64_t stamp) {
-    for (tank_r_object *child = parent->children; child;) {
-        if (child->stamp == stamp) {
-            child = child->next;
-        } else {
-            tank_r_free_now(child);
-            child = parent->children;
-        }
-    }
-}
-
 void tank_r_prepare_to_free(tank_r_call *call, const int *slots) {
     const tank_r_object *first = tank_r_first_in_a_context(call, slots);
     /* Unlike a flag, a stamp needs no clearing after an error. */
@@ -80,8 +68,9 @@ void tank_r_prepare_to_free(tank_r_call *call, const int *slots) {
             object->stamp = stamp;
         }
     }
+    /* A child with this stamp is one that C is about to free itself. */
     for (const int *slot = slots; *slot != TANK_R_NOWHERE; slot++) {
-        TANK_R_EACH_GIVEN_UP(call, *slot, cell) free_other_children(tank_r_object_of(CAR(cell)), stamp);
+        TANK_R_EACH_GIVEN_UP(call, *slot, cell) tank_r_free_children(tank_r_object_of(CAR(cell)), stamp);
     }
 }
 

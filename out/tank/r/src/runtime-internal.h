@@ -4,6 +4,7 @@
 #ifndef TANK_R_RUNTIME_INTERNAL_H
 #define TANK_R_RUNTIME_INTERNAL_H
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -32,16 +33,23 @@ enum {
     TANK_R_IS_BORROWED = 1 << 2,
     TANK_R_IS_FREED = 1 << 3,
     TANK_R_IS_READ_ONLY = 1 << 4,
-    TANK_R_IS_IN_R = 1 << 5, /* the memory is R's, and follows the struct */
+    TANK_R_IS_IN_R = 1 << 5, /* the memory is R's: it follows the struct, or is in one of its bases */
     TANK_R_IS_REGISTERED = 1 << 6,
     TANK_R_IS_PRESERVED = 1 << 7,
-    TANK_R_IS_ORPHAN = 1 << 8, /* R has dropped it, but C still holds it */
+    TANK_R_IS_ORPHAN = 1 << 8, /* R has dropped it, and it waits for its holders or for a safe moment */
     TANK_R_HAS_CONTEXT = 1 << 9,
-    TANK_R_IS_LINKED = 1 << 10 /* it is among its parent's children */
+    TANK_R_IS_LINKED = 1 << 10,    /* it is among its parent's children */
+    TANK_R_HAS_HANDLES = 1 << 11 /* it dies with any of the handles among its bases */
 };
 
-/* The elements of the list that the external pointer protects. */
-enum { TANK_R_ITS_PARENT, TANK_R_ITS_POINTEES, TANK_R_ITS_KEPT, TANK_R_ITS_PARTS };
+/* The elements of the list that the external pointer protects. Its bases are what it may point into, and its watcher
+   is the weak reference that has its finalizer. */
+enum { TANK_R_ITS_PARENT, TANK_R_ITS_BASES, TANK_R_ITS_POINTEES, TANK_R_ITS_KEPT, TANK_R_ITS_WATCHER, TANK_R_ITS_PARTS };
+
+/* One loading of one package. It is never freed, so that its objects can tell when their types are gone. */
+typedef struct {
+    int is_unloaded;
+} tank_r_module;
 
 typedef struct tank_r_object {
     char magic[8];
@@ -50,24 +58,43 @@ typedef struct tank_r_object {
     size_t size;
     tank_r_type *to;
     tank_r_handle *handle;
+    tank_r_module *module; /* that `to` and `handle` are in */
+    long process;       /* that owns it */
+    size_t weight;      /* its share of the session's */
     unsigned flags;
     tank_r_space space;
     size_t holds;
-    uint64_t stamp; /* of the last call that was about to free it */
+    uint64_t stamp; /* of the last search that came by it */
     struct tank_r_object *parent, *children, *next, *previous, *next_in_bucket;
 } tank_r_object;
+
+enum { TANK_R_OBJECTS, TANK_R_KNOWN_BYTES, TANK_R_RESIDENT_BYTES, TANK_R_MAPPED_BYTES, TANK_R_GAUGES };
+
+/* What says when dropped handles may have piled up. */
+typedef struct {
+    uint64_t known_bytes;
+    uint64_t floors[TANK_R_GAUGES]; /* the readings after the last collection */
+    uint64_t read_at;            /* in microseconds */
+    unsigned unread;             /* handles made since then */
+    int is_due;
+} tank_r_scales;
 
 /* One for the process, whichever generated package made it. */
 typedef struct {
     tank_r_object **buckets;
     size_t bucket_count, object_count;
-    int depth;    /* non-zero while a wrapper is waiting for C */
-    int strays;   /* callbacks that came from another thread */
-    SEXP pending; /* the jump of a callback's error, until C returns to the wrapper */
+    int depth;     /* non-zero while a wrapper is waiting for C */
+    int attention; /* something below is waiting for a wrapper to return */
+    int strays;    /* callbacks that came from another thread */
+    SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
+    int callbacks; /* how many are running */
+    SEXP queue;    /* its tail is the orphans that are to be freed at the next safe moment */
     uint64_t stamps;
+    tank_r_scales scales;
 } tank_r_session;
 
 TANK_R_SHARED tank_r_session *tank_r_state;
+TANK_R_SHARED tank_r_module *tank_r_this_module;
 
 /* What keeps alive the things that a converted value points at. With neither, they last for the .Call. */
 typedef struct {
@@ -88,6 +115,7 @@ typedef struct {
     tank_r_object *owner; /* the object whose memory is being read, if any */
     int in_union;      /* so a string may really be some other member */
     int lost;          /* the R value cannot give back every byte */
+    SEXP bases;        /* a pairlist of what a pointer may point into; or NULL */
 } tank_r_reader;
 
 /* Any integer from -2^63 to 2^64 - 1. */
@@ -107,7 +135,7 @@ typedef union {
 typedef struct {
     tank_r_scalar small; /* the value if it fits, a span's record, or a closure's entry point */
     void *value;      /* the value, or the array's first element */
-    size_t size;      /* the bytes of an array, or behind a pointer argument */
+    size_t size;      /* the bytes of an array, or behind a pointer argument; see also tank_r_install */
     SEXP argument;    /* after its converter */
     SEXP carrier;     /* the R vector that C fills, or the closure that C reaches */
     SEXP bag;         /* a pairlist of what must stay alive if C keeps the argument */
@@ -124,6 +152,7 @@ typedef struct {
     SEXP pending; /* the jump that a callback's error is waiting to make */
     int saved_errno, protections;
     int is_plain; /* the runtime is the caller, so the slots' converters are passed over */
+    SEXP bases;   /* what its results may point into; NULL if they cannot */
 } tank_r_call;
 
 /* runtime-numbers.c */
@@ -147,6 +176,9 @@ TANK_R_SHARED SEXP tank_r_classes(const char *label, const char *aliases, const 
 TANK_R_SHARED void tank_r_set(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_r_place *place);
 TANK_R_SHARED SEXP tank_r_get(tank_r_type *type, const void *from, tank_r_reader *reader);
 TANK_R_SHARED void *tank_r_allocate(size_t size, size_t align, const void *at, const tank_r_place *place);
+TANK_R_SHARED void *tank_r_allocate_with_spare(size_t size, size_t spare, size_t align, const void *at,
+                                         const tank_r_place *place);
+TANK_R_SHARED SEXP tank_r_end_symbol(void);
 TANK_R_SHARED const char *tank_r_text_at(SEXP x, R_xlen_t index);
 TANK_R_SHARED SEXP tank_r_make_text(const char *text, size_t length);
 TANK_R_SHARED SEXP tank_r_get_text(const char *text, size_t room);
@@ -199,15 +231,58 @@ TANK_R_SHARED int tank_r_current_context(const tank_r_context *context, uint64_t
 TANK_R_SHARED int tank_r_enter_context_of(const tank_r_object *object, uint64_t *previous);
 TANK_R_SHARED void tank_r_leave_context_of(const tank_r_object *object, uint64_t previous);
 TANK_R_SHARED void tank_r_end_context(const tank_r_context *context, const uint64_t *which);
-TANK_R_SHARED void tank_r_hold(const tank_r_place *place, const void *at, SEXP x);
-TANK_R_SHARED SEXP tank_r_held_at(tank_r_object *owner, const void *at);
+TANK_R_SHARED void tank_r_enrol(tank_r_object *object);
+TANK_R_SHARED void tank_r_withdraw(tank_r_object *object);
+TANK_R_SHARED void tank_r_preserve(tank_r_object *object);
+TANK_R_SHARED tank_r_object *tank_r_objects_at(uint64_t address);
+TANK_R_SHARED SEXP tank_r_select(int (*test)(const tank_r_object *, const void *), const void *data);
+TANK_R_SHARED void tank_r_free_children(tank_r_object *parent, uint64_t spared);
+
+/* runtime-keeping.c */
+TANK_R_SHARED int tank_r_keeps_something(const tank_r_object *object, const void *unused);
+TANK_R_SHARED tank_r_object *tank_r_holder_at(uint64_t address, int anchors_only, int create);
+TANK_R_SHARED void tank_r_drop_bags(tank_r_object *holder, SEXP pool);
+TANK_R_SHARED void tank_r_count_holds(SEXP holders, int change);
+TANK_R_SHARED void tank_r_move_holds(tank_r_object *object, tank_r_object *parent);
 TANK_R_SHARED void tank_r_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
 TANK_R_SHARED void tank_r_let_go(const uint64_t *holder, int pool);
+TANK_R_SHARED void tank_r_hold(const tank_r_place *place, const void *at, SEXP x);
+TANK_R_SHARED SEXP tank_r_held_at(tank_r_object *owner, const void *at);
+
+/* runtime-collector.c */
+TANK_R_SHARED void tank_r_start_module(void);
+TANK_R_SHARED void tank_r_end_module(void);
+TANK_R_SHARED void tank_r_watch(tank_r_object *object);
+TANK_R_SHARED int tank_r_may_free(void);
+TANK_R_SHARED void tank_r_queue(tank_r_object *orphan);
+TANK_R_SHARED void tank_r_free_orphan(tank_r_object *object);
+TANK_R_SHARED void tank_r_free_queued(void);
+TANK_R_SHARED void tank_r_free_at_next_collection(void);
+TANK_R_SHARED void tank_r_collect(void);
+
+/* runtime-rings.c */
+TANK_R_SHARED void tank_r_free_ring_of(tank_r_object *orphan);
+TANK_R_SHARED void tank_r_free_rings(int is_exit);
+
+/* runtime-weight.c */
+TANK_R_SHARED void tank_r_weigh(tank_r_object *object);
+TANK_R_SHARED void tank_r_collect_if_heavy(void);
+
+/* runtime-views.c */
+TANK_R_SHARED int tank_r_makes_views(const tank_r_function *function);
+TANK_R_SHARED void tank_r_gather_bases(tank_r_call *call);
+TANK_R_SHARED void tank_r_tie(tank_r_object *view, const tank_r_reader *reader);
+TANK_R_SHARED void tank_r_check_pointees(tank_r_object *buffer, const tank_r_place *place);
 
 /* runtime-calls.c */
-TANK_R_SHARED SEXP tank_r_invoke_plainly(tank_r_function *function, const SEXP *arguments);
+TANK_R_SHARED SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain);
+TANK_R_SHARED SEXP tank_r_resume(tank_r_function *function, const tank_r_scalar *values);
+
+/* runtime-shortcut.c */
+TANK_R_SHARED void tank_r_find_shortcut(tank_r_function *function);
 
 /* runtime-arguments.c */
+TANK_R_SHARED void tank_r_make_room_for_views(tank_r_call *call);
 TANK_R_SHARED void tank_r_set_up(tank_r_call *call, int position);
 TANK_R_SHARED void tank_r_convert(tank_r_call *call, int position, SEXP x);
 TANK_R_SHARED void tank_r_make_array(tank_r_call *call, int position, uint64_t length);
@@ -254,13 +329,20 @@ TANK_R_SHARED TANK_R_RAISES void tank_r_fail(const tank_r_call *call, SEXP descr
 
 /* runtime-callbacks.c */
 TANK_R_SHARED void tank_r_note_thread(void);
-TANK_R_SHARED void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place);
-TANK_R_SHARED void tank_r_install(const tank_r_callback *callback, SEXP closure);
-TANK_R_SHARED void tank_r_uninstall(tank_r_callback *callback, SEXP closure);
 TANK_R_SHARED void tank_r_warn_of_strays(void);
+
+/* runtime-closures.c */
+TANK_R_SHARED void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place);
+TANK_R_SHARED void tank_r_install(const tank_r_callback *callback, tank_r_contents *contents);
+TANK_R_SHARED void tank_r_uninstall(tank_r_contents *contents);
+TANK_R_SHARED SEXP tank_r_closure_at(const tank_r_callback *callback, int entry);
+TANK_R_SHARED SEXP tank_r_enter_closure(SEXP closure);
+TANK_R_SHARED void tank_r_keep_result(SEXP closure, SEXP bag);
+TANK_R_SHARED int tank_r_has_closures(void);
 
 /* runtime-library.c */
 TANK_R_SHARED SEXP tank_r_evaluate(const char *function, SEXP arguments);
+TANK_R_SHARED void tank_r_stay_loaded(void);
 TANK_R_SHARED tank_r_address tank_r_find(tank_r_symbol *symbol);
 TANK_R_SHARED tank_r_address tank_r_require(tank_r_symbol *symbol, const char *name);
 TANK_R_SHARED int tank_r_call_plainly(tank_r_function *function, void *first, void *second, uint64_t *result);
@@ -280,105 +362,6 @@ TANK_R_SHARED int tank_r_call_with_integer(tank_r_function *function, uint64_t f
 #define TANK_R_DECLARE_ROUTINE(name, count) TANK_R_SHARED SEXP tank_r_do_##name(TANK_R_TAKES_##count);
 TANK_R_EACH_ROUTINE(TANK_R_DECLARE_ROUTINE)
 
-static inline tank_r_object *tank_r_object_of(SEXP x) {
-    if (TYPEOF(x) != EXTPTRSXP) return NULL;
-    SEXP tag = R_ExternalPtrTag(x);
-    if (TYPEOF(tag) != RAWSXP || (size_t)XLENGTH(tag) < sizeof(tank_r_object)) return NULL;
-    tank_r_object *object = (tank_r_object *)RAW(tag);
-    return memcmp(object->magic, TANK_R_MAGIC, sizeof object->magic) == 0 ? object : NULL;
-}
-
-static inline int tank_r_is_address(const tank_r_type *type) {
-    return type->kind == TANK_R_POINTER || type->kind == TANK_R_HANDLE || type->kind == TANK_R_STRING;
-}
-
-/* A replaced type as C has it. */
-static inline tank_r_type *tank_r_plain(const tank_r_type *type) {
-    return type->kind == TANK_R_REPLACED ? type->to : (tank_r_type *)type;
-}
-
-/* The size of one element, where those of `void *` are bytes. */
-static inline size_t tank_r_stride(const tank_r_type *type) {
-    return type->size ? type->size : 1;
-}
-
-static inline void *tank_r_memory(const tank_r_object *object) {
-    return (void *)(uintptr_t)object->address;
-}
-
-/* FNV-1a, of the bytes that a handle's picture marks. */
-static inline uint64_t tank_r_digest(const char *picture, const unsigned char *bytes) {
-    uint64_t digest = 0xcbf29ce484222325u;
-    for (; *picture; picture++, bytes++) {
-        if (*picture == 'x') digest = (digest ^ *bytes) * 0x100000001b3u;
-    }
-    return digest;
-}
-
-/* The integer or address at `from`, extended to 64 bits; for a handle that is neither, what stands for its address. */
-static inline uint64_t tank_r_load(const tank_r_type *type, const void *from) {
-    if (type->handle && type->handle->picture) return tank_r_digest(type->handle->picture, from);
-    int is_signed = type->flags & TANK_R_SIGNED;
-#define TANK_R_LOAD(bits)                                                                            \
-    {                                                                                             \
-        int##bits##_t value;                                                                      \
-        memcpy(&value, from, sizeof value);                                                       \
-        return is_signed ? (uint64_t)value : (uint##bits##_t)value;                               \
-    }
-    if (type->size == 4) TANK_R_LOAD(32)
-    if (type->size >= 8) TANK_R_LOAD(64)
-    if (type->size >= 2) TANK_R_LOAD(16)
-    if (type->size == 1) TANK_R_LOAD(8)
-    return 0;
-}
-
-static inline void tank_r_store(size_t size, void *to, uint64_t bits) {
-#define TANK_R_PUT(type) memcpy(to, &(type){(type)bits}, sizeof(type))
-    if (size == 4) TANK_R_PUT(uint32_t);
-    else if (size >= 8) TANK_R_PUT(uint64_t);
-    else if (size == 2) TANK_R_PUT(uint16_t);
-    else if (size == 1) TANK_R_PUT(uint8_t);
-}
-
-static inline tank_r_whole tank_r_load_whole(const tank_r_type *type, const void *from) {
-    uint64_t bits = tank_r_load(type, from);
-    return (tank_r_whole){bits, (type->flags & TANK_R_SIGNED) && (int64_t)bits < 0};
-}
-
-/* The integer or address that a value or a cell holds. */
-static inline uint64_t tank_r_bits_at(const tank_r_call *call, int position) {
-    const void *value = call->contents[position].value;
-    return value ? tank_r_load(call->function->slots[position].type, value) : 0;
-}
-
-/* Whether the pointer or handle at `from` is NULL. Unless an integer is nullable, its 0 may be a file descriptor. */
-static inline int tank_r_is_null(const tank_r_type *type, const void *from, unsigned flags) {
-    return (!type->handle || !type->handle->by_value || (flags & TANK_R_NULLABLE)) && !tank_r_load(type, from);
-}
-
-/* The bytes that one unit of an array's length stands for. */
-static inline size_t tank_r_unit(const tank_r_slot *slot, const tank_r_type *element) {
-    return slot->flags & TANK_R_IN_BYTES ? 1 : tank_r_stride(element);
-}
-
-/* The address of a field of a span's record, and its type. */
-static inline void *tank_r_span_field(const tank_r_call *call, int position, int index, tank_r_type **type) {
-    const tank_r_field *field = &call->function->slots[position].span->record->fields[index];
-    *type = tank_r_plain(field->type);
-    return (char *)call->contents[position].small.pointer + field->offset;
-}
-
-/* Member by member, since for the whole struct some compilers choose an instruction that is slow to start. */
-static inline void tank_r_empty(tank_r_contents *contents) {
-    memset(&contents->small, 0, sizeof contents->small);
-    contents->value = &contents->small;
-    contents->size = 0;
-    contents->argument = contents->carrier = contents->bag = contents->given_up = contents->result = NULL;
-}
-
-static inline SEXP tank_r_protect(tank_r_call *call, SEXP x) {
-    call->protections++;
-    return Rf_protect(x);
-}
+#include "runtime-inline.h"
 
 #endif

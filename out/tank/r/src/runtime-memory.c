@@ -223,6 +223,7 @@ SEXP tank_r_do_pointer(SEXP x, SEXP type_name, SEXP length, SEXP space) {
     if (!address) return R_NilValue;
     tank_r_object *view = whole ? tank_r_new_view(whole, to, address, size) : tank_r_new_object(to, NULL, address, 0);
     view->size = size;
+    if (type_name != R_NilValue) view->module = tank_r_this_module;
     view->flags &= ~(unsigned)TANK_R_IS_READ_ONLY;
     if (space == R_NilValue) return view->self;
     for (view->space = TANK_R_HOST; view->space <= TANK_R_EITHER && TYPEOF(space) == STRSXP && XLENGTH(space) == 1;
@@ -280,7 +281,7 @@ SEXP tank_r_do_close(SEXP x) {
     if (object && (object->flags & TANK_R_IS_FREED)) return R_NilValue;
     object = tank_r_live_object(x, &(tank_r_place){.name = "con"});
     if (!(object->flags & TANK_R_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
-    tank_r_invoke_plainly(object->handle->free, &x);
+    tank_r_interpret(object->handle->free, &x, 1);
     return R_NilValue;
 }
 

@@ -3,12 +3,24 @@
 /* Pointers and handles: making the R objects, and checking those that come back. */
 #include "runtime-internal.h"
 
+/* Whether a pointer from elsewhere may lead into memory of this base's, which may be no object. */
+static int is_container(SEXP base) {
+    const tank_r_object *object = tank_r_object_of(base);
+    if (!object || !object->handle || object->size != TANK_R_UNKNOWN_SIZE) return 0;
+    return object->module->is_unloaded || !object->handle->by_value;
+}
+
 /* NULL if it can be used. The addresses in the struct of a restored object are another process's. */
 static const char *why_dead(const tank_r_object *object, SEXP x) {
     if (object->flags & TANK_R_IS_FREED) return "has been freed";
     if (!R_ExternalPtrAddr(x)) return "was saved and restored, which a pointer does not survive";
-    while ((object = object->parent)) {
-        if (object->flags & TANK_R_IS_FREED) return "belongs to something that has been freed";
+    if (object->module->is_unloaded) return "was made by a package that has since been unloaded";
+    for (; object; object = object->parent) {
+        int is_gone = (object->flags & TANK_R_IS_FREED) || (object->handle && object->module->is_unloaded);
+        TANK_R_EACH_CELL(cell, object->flags & TANK_R_HAS_HANDLES ? tank_r_part(object, TANK_R_ITS_BASES) : R_NilValue) {
+            if (is_container(CAR(cell)) && tank_r_is_gone(tank_r_object_of(CAR(cell)))) is_gone = 1;
+        }
+        if (is_gone) return "belongs to something that has been freed";
     }
     return NULL;
 }
@@ -44,6 +56,7 @@ tank_r_object *tank_r_new_object(tank_r_type *to, tank_r_handle *handle, uint64_
     object->size = TANK_R_UNKNOWN_SIZE;
     object->to = to;
     object->handle = handle;
+    object->module = tank_r_this_module;
     /* A null address is what marks a restored object, so a handle that is zero points at its struct. */
     object->self = PROTECT(R_MakeExternalPtr(tank_r_memory(object) ? tank_r_memory(object) : object, tag, parts));
     Rf_classgets(object->self, classes_for(to, handle));
@@ -69,16 +82,18 @@ tank_r_object *tank_r_new_buffer(tank_r_type *type, size_t count) {
 
 void tank_r_set_parent(tank_r_object *child, tank_r_object *parent) {
     child->parent = parent;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(child->self), TANK_R_ITS_PARENT, parent->self);
+    tank_r_set_part(child, TANK_R_ITS_PARENT, parent->self);
 }
 
 tank_r_object *tank_r_new_view(tank_r_object *whole, tank_r_type *to, uint64_t address, size_t size) {
     tank_r_object *view = tank_r_new_object(to, NULL, address, 0);
     view->size = size;
+    view->module = whole->module;
     view->space = whole->space;
     view->flags = whole->flags & TANK_R_IS_READ_ONLY;
     /* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
-    int is_view = whole->parent && !whole->handle && !(whole->flags & (TANK_R_IS_IN_R | TANK_R_IS_REGISTERED));
+    int is_view = whole->parent && !whole->handle && !(whole->flags & (TANK_R_IS_IN_R | TANK_R_IS_REGISTERED)) &&
+                  tank_r_part(whole, TANK_R_ITS_BASES) == R_NilValue;
     tank_r_set_parent(view, is_view ? whole->parent : whole);
     return view;
 }
@@ -184,9 +199,10 @@ size_t tank_r_set_pointer(tank_r_type *type, SEXP x, void *to, unsigned flags, c
         if (!(type->flags & TANK_R_CONST) && !(flags & TANK_R_GIVEN_UP) && !is_field) {
             tank_r_check_writable(object, place);
         }
-        if ((object->flags & TANK_R_IS_IN_R) && object->to == type->to) {
+        if ((object->flags & (TANK_R_IS_IN_R | TANK_R_IS_READ_ONLY)) == TANK_R_IS_IN_R && object->to == type->to) {
             tank_r_preset(type->to, tank_r_memory(object), object->size / tank_r_stride(type->to));
         }
+        if (!is_field) tank_r_check_pointees(object, place);
         tank_r_store(type->size, to, object->address);
         tank_r_hold(place, to, x);
         size = object->size;
@@ -243,8 +259,12 @@ tank_r_object *tank_r_wrap(tank_r_type *type, const void *from) {
 
 /* What such memory points at is likely to be freed with it. */
 static int is_in_a_handle(const tank_r_object *object) {
-    while (object && !object->handle) object = object->parent;
-    return object && !object->handle->is_memory;
+    while (object && !object->handle && !(object->flags & TANK_R_HAS_HANDLES)) object = object->parent;
+    if (!object || object->handle) return object && !object->handle->is_memory;
+    TANK_R_EACH_CELL(cell, tank_r_part(object, TANK_R_ITS_BASES)) {
+        if (is_container(CAR(cell))) return 1;
+    }
+    return 0;
 }
 
 /* The result is not owned. If R knows the memory under another name, it lives and dies with that. */
@@ -257,6 +277,7 @@ SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_r_reader *read
 
     tank_r_object *object = tank_r_wrap(type, from);
     if (!object) return R_NilValue;
+    if (reader->owner) object->module = reader->owner->module;
     if (known) {
         tank_r_set_parent(object, known);
         object->space = known->space;
@@ -265,7 +286,9 @@ SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_r_reader *read
         tank_r_set_parent(object, reader->owner);
     } else if (reader->owner) {
         /* It may point at a vector or a string that the owner keeps. */
-        SET_VECTOR_ELT(R_ExternalPtrProtected(object->self), TANK_R_ITS_PARENT, reader->owner->self);
+        tank_r_set_part(object, TANK_R_ITS_PARENT, reader->owner->self);
+    } else if (reader->bases && !type->handle && type->to->kind != TANK_R_CODE) {
+        tank_r_tie(object, reader);
     }
     return object->self;
 }

@@ -109,7 +109,7 @@ SEXP tank_r_get_record(tank_r_type *type, const void *from, tank_r_reader *reade
     R_xlen_t count = 0;
     for (size_t i = 0; i < type->count; i++) count += !is_flexible(&type->fields[i]);
     SEXP values = PROTECT(Rf_allocVector(VECSXP, count)), names = PROTECT(Rf_allocVector(STRSXP, count));
-    tank_r_reader inner = {reader->owner, 0, type->flags & TANK_R_OVERLAPS};
+    tank_r_reader inner = {reader->owner, 0, type->flags & TANK_R_OVERLAPS, reader->bases};
     count = 0;
     for (const tank_r_field *field = type->fields; field < type->fields + type->count; field++) {
         if (is_flexible(field)) continue;
@@ -139,6 +139,8 @@ static int is_unchanged(const tank_r_field *field, SEXP x, const void *original,
     SEXP before = PROTECT(tank_r_get_field(field, original, &(tank_r_reader){NULL, 1, 0}));
     const tank_r_object *was = tank_r_object_of(before), *is = tank_r_object_of(x);
     int same = was && is ? was->address == is->address : R_compute_identical(before, x, 0) != 0;
+    /* A plain pointer may be only another member's bytes, but a dead handle is to be refused. */
+    if (is && is->handle && tank_r_why_dead(x)) same = 0;
     UNPROTECT(1);
     return same;
 }
@@ -149,6 +151,7 @@ static void copy_record(const tank_r_type *type, SEXP x, char *to, const tank_r_
         tank_r_refuse(place, "must be a %s, not %s", type->name, tank_r_describe(x));
     }
     tank_r_check_space(TANK_R_HOST, object, place);
+    tank_r_check_pointees(object, place);
     const char *from = tank_r_memory(object);
     memmove(to, from, type->size);
     for (size_t at = 0; place->keeper && at < type->size; at += sizeof(void *)) {
@@ -177,7 +180,11 @@ void tank_r_set_record(tank_r_type *type, SEXP x, void *to, const tank_r_place *
     const tank_r_field **written = (const tank_r_field **)R_alloc((size_t)XLENGTH(x), sizeof *written);
     for (R_xlen_t i = 0, count = 0; i < XLENGTH(x); i++) {
         const tank_r_field *field = tank_r_field_named(type, tank_r_text_at(names, i), place);
-        if (original && is_unchanged(field, VECTOR_ELT(x, i), original, is_in_union(type, field))) continue;
+        if (original && is_unchanged(field, VECTOR_ELT(x, i), original, is_in_union(type, field))) {
+            SEXP value = VECTOR_ELT(x, i);
+            if (tank_r_object_of(value) && !tank_r_why_dead(value)) tank_r_hold(place, (char *)to + field->offset, value);
+            continue;
+        }
         for (R_xlen_t j = 0; j < count; j++) {
             if (written[j] == field) tank_r_refuse(place, "gives the field \"%s\" twice", field->name);
             if (overlap(written[j], field)) {

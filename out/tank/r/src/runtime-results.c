@@ -15,28 +15,21 @@ static tank_r_object *left_alone(const tank_r_call *call, int position) {
     return given && given->address == tank_r_bits_at(call, position) ? given : NULL;
 }
 
-/* A pointer into one of the arguments must keep that alive, as one from memchr() would. */
-static void tie_to_argument(const tank_r_call *call, tank_r_object *object) {
-    for (int i = 0; i < call->function->returned && !object->parent; i++) {
-        tank_r_object *given = tank_r_live_argument(call, i);
-        if (!given || given->size == TANK_R_UNKNOWN_SIZE || object->address - given->address >= given->size) continue;
-        tank_r_set_parent(object, given);
-        object->space = given->space;
-        object->size = given->size - (size_t)(object->address - given->address);
-    }
+static SEXP get_value(const tank_r_call *call, tank_r_type *type, const void *from) {
+    return tank_r_get(type, from, &(tank_r_reader){.bases = call->bases});
 }
 
 static SEXP get_handle(tank_r_call *call, const tank_r_output *output, tank_r_type *type, const void *from) {
-    int is_handle = output->reading == TANK_R_OWNED || output->reading == TANK_R_BORROWED;
+    int is_owned = output->reading == TANK_R_OWNED, is_handle = is_owned || output->reading == TANK_R_BORROWED;
     if (tank_r_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
-    tank_r_object *object = output->reading == TANK_R_OWNED ? tank_r_wrap(type, from) : tank_r_object_of(tank_r_to_r(type, from));
+    tank_r_object *object = is_owned ? tank_r_wrap(type, from) : tank_r_object_of(get_value(call, type, from));
     PROTECT(object->self);
     tank_r_object *parent = is_handle ? tank_r_live_argument(call, output->parent) : NULL;
     if (parent && !object->parent) tank_r_set_parent(object, parent);
-    if (output->reading == TANK_R_OWNED) tank_r_own(object);
-    else if (!type->handle) tie_to_argument(call, object);
-    else if (type->handle->free) object->flags |= TANK_R_IS_BORROWED;
+    if (is_owned) tank_r_own(object);
+    else if (type->handle && type->handle->free) object->flags |= TANK_R_IS_BORROWED;
     if (is_handle && output->size) object->size = (size_t)tank_r_size_for(call, output->slot, output->size);
+    if (is_owned) tank_r_weigh(object);
     UNPROTECT(1);
     return object->self;
 }
@@ -50,7 +43,7 @@ static void free_with(tank_r_function *free, const void *pointer_at) {
 static SEXP get_array(tank_r_call *call, const tank_r_output *output, tank_r_type *element, const char *from, size_t size) {
     size_t count = size / tank_r_stride(element);
     tank_r_type *plain = tank_r_plain(element);
-    if (plain->kind != TANK_R_HANDLE) return tank_r_get_elements(element, from, count, &(tank_r_reader){NULL, 0, 0});
+    if (plain->kind != TANK_R_HANDLE) return tank_r_get_elements(element, from, count, &(tank_r_reader){.bases = call->bases});
     SEXP handles = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
     for (size_t i = 0; i < count; i++) {
         SET_VECTOR_ELT(handles, (R_xlen_t)i, get_handle(call, output, plain, from + i * element->size));
@@ -113,7 +106,7 @@ static SEXP get_output(tank_r_call *call, const tank_r_output *output) {
         return given ? given->self : get_handle(call, output, slot->type, contents->value);
     }
     SEXP value = PROTECT(output->reading == TANK_R_SLICE ? get_slice(call, output, slot, contents->value)
-                                                      : tank_r_to_r(slot->type, contents->value));
+                                                      : get_value(call, slot->type, contents->value));
     if (output->free) free_with(output->free, contents->value);
     UNPROTECT(1);
     return value;

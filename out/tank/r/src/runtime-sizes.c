@@ -51,7 +51,7 @@ static uint64_t ask(tank_r_call *call, const tank_r_size *size) {
         SEXP x = contents->argument ? contents->argument : tank_r_to_r(call->function->slots[*at].type, contents->value);
         arguments[count++] = PROTECT(x);
     }
-    SEXP result = PROTECT(tank_r_invoke_plainly(size->function, arguments));
+    SEXP result = PROTECT(tank_r_interpret(size->function, arguments, 1));
     tank_r_whole answer = tank_r_whole_at(result, 0, &(tank_r_place){.name = size->function->name});
     if (answer.negative) refuse_answer(call, size->function->name, answer);
     UNPROTECT(count + 1);

@@ -153,7 +153,13 @@ SEXP tank_r_do_as(SEXP x, SEXP type_name) {
         value = tank_r_as_elements(type, x, &size, 0, NULL, &place);
         return tank_r_label(type, tank_r_get_numbers(type, value, size / type->size, &(tank_r_reader){NULL, 0, 0}), value);
     } else {
+        /* The result's pointers point into `x`, or into what it was converted to. */
+        SEXP bag = PROTECT(Rf_cons(R_NilValue, R_NilValue));
+        place.keeper = &(tank_r_keeper){NULL, 0, bag};
         tank_r_set(type, x, value, TANK_R_NULLABLE, &place);
+        SEXP result = tank_r_get(type, value, &(tank_r_reader){.bases = CDR(bag)});
+        UNPROTECT(1);
+        return result;
     }
     return tank_r_to_r(type, value);
 }

@@ -5,20 +5,31 @@
 
 #include "runtime-internal.h"
 
-/* Zeroed memory that the pointer at `at` will point to, and that lasts as long as `place` needs. */
-void *tank_r_allocate(size_t size, size_t align, const void *at, const tank_r_place *place) {
-    if (size > (size_t)R_XLEN_T_MAX - align) tank_r_refuse(place, "needs more memory than R can allocate");
-    char *memory;
+/* Zeroed memory that the pointer at `at` will point to, and that lasts as long as `place` needs. `spare` more zeros
+   follow, which are no part of it. */
+void *tank_r_allocate_with_spare(size_t size, size_t spare, size_t align, const void *at, const tank_r_place *place) {
+    if (size > (size_t)R_XLEN_T_MAX - spare - align) tank_r_refuse(place, "needs more memory than R can allocate");
+    size_t total = size + spare + align;
+    SEXP bytes = PROTECT(place->keeper ? Rf_allocVector(RAWSXP, (R_xlen_t)total) : R_NilValue);
+    char *memory = memset(place->keeper ? (char *)RAW(bytes) : R_alloc(total, 1), 0, total);
+    size_t offset = -(uintptr_t)memory & (align - 1);
     if (place->keeper) {
-        SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)(size + align)));
+        Rf_setAttrib(bytes, tank_r_end_symbol(), PROTECT(Rf_ScalarReal((double)(offset + size))));
         tank_r_hold(place, at, bytes);
-        memory = (char *)RAW(bytes);
         UNPROTECT(1);
-    } else {
-        memory = R_alloc(size + align, 1);
     }
-    memset(memory, 0, size + align);
-    return memory + (-(uintptr_t)memory & (align - 1));
+    UNPROTECT(1);
+    return memory + offset;
+}
+
+void *tank_r_allocate(size_t size, size_t align, const void *at, const tank_r_place *place) {
+    return tank_r_allocate_with_spare(size, 0, align, at, place);
+}
+
+/* The attribute that says where such memory ends in its raw vector. */
+SEXP tank_r_end_symbol(void) {
+    static SEXP symbol;
+    return symbol ? symbol : (symbol = Rf_install("bindgen_end"));
 }
 
 /* Text goes to C as UTF-8. In a locale that says nothing of its bytes, they go as they are. */

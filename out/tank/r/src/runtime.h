@@ -326,6 +326,15 @@ typedef struct {
     tank_r_address address;
 } tank_r_symbol;
 
+#define TANK_R_SHORTCUT_SLOTS 8
+
+/* A plan that only passes a few scalars, reduced to one action for each slot. */
+typedef struct {
+    const tank_r_step *after_call; /* NULL if the plan does more */
+    uint64_t mask, success;     /* the status is the usual success if its bits under the mask are these */
+    unsigned char actions[TANK_R_SHORTCUT_SLOTS];
+} tank_r_shortcut;
+
 struct tank_r_function {
     const char *name;
     tank_r_symbol symbol;
@@ -337,6 +346,9 @@ struct tank_r_function {
     const int *to_set_up; /* the slots that are more than a small value or cell of zeros; NULL if there are none */
     const tank_r_output *results;
     const tank_r_step *steps;
+    int is_studied; /* the first call has worked out the rest */
+    int makes_views;
+    tank_r_shortcut shortcut;
 };
 
 #define TANK_R_SLOTS(n) .slot_count = n, .slots = (const tank_r_slot[n])

@@ -1,0 +1,198 @@
+/* The R functions that C has been given, and for how long.
+
+   A closure is an external pointer, which is also C's user-data pointer. A library that removes a callback knows it
+   by its entry point and its user data, so a function that is installed already gets the same closure again. */
+#include "runtime-internal.h"
+
+#define PKG_CLOSURE_BUCKETS 1024
+
+/* What it protects: the function, until it is uninstalled, and what the value that it last gave C points at. */
+enum { PKG_ITS_FUNCTION, PKG_ITS_RESULT, PKG_CLOSURE_PARTS };
+
+/* Its tag. */
+typedef struct {
+    pkg_callback *callback; /* whose entry point C has */
+    int entry, is_once, is_preserved;
+    size_t uses, calls;
+} closure_state;
+
+/* Pairlists of weak references to the closures that outlast their calls, by the address of the function. */
+static SEXP lasting;
+
+static closure_state *state_of(SEXP closure) {
+    return (closure_state *)RAW(R_ExternalPtrTag(closure));
+}
+
+static SEXP function_in(SEXP closure) {
+    return closure == R_NilValue ? closure : VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_FUNCTION);
+}
+
+SEXP pkg_closure_at(const pkg_callback *callback, int entry) {
+    SEXP reference = callback->occupants ? VECTOR_ELT(callback->occupants, entry) : R_NilValue;
+    return reference == R_NilValue ? R_NilValue : R_WeakRefKey(reference);
+}
+
+static int free_entry(pkg_callback *callback, const pkg_place *place) {
+    if (!callback->occupants) R_PreserveObject(callback->occupants = Rf_allocVector(VECSXP, PKG_MOST_ENTRIES));
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if (attempt) R_gc();
+        for (int entry = 0; entry < PKG_MOST_ENTRIES; entry++) {
+            if (function_in(pkg_closure_at(callback, entry)) == R_NilValue) return entry;
+        }
+    }
+    pkg_refuse(place, "has no user-data pointer in C, so only %d R functions can be in use for it at once",
+               PKG_MOST_ENTRIES);
+}
+
+static int same_size(const pkg_size *a, const pkg_size *b) {
+    if (!a || !b) return a == b;
+    return a->is == b->is && a->slot == b->slot && a->number == b->number && same_size(a->of, b->of);
+}
+
+/* Whether one's entry point does just what the other's would. */
+static int are_alike(const pkg_callback *one, const pkg_callback *other) {
+    const pkg_function *a = &one->signature, *b = &other->signature;
+    if (one->user_data != other->user_data || one->on_error != other->on_error) return 0;
+    if (a->slot_count != b->slot_count || a->result_count != b->result_count) return 0;
+    for (int i = 0; i < a->slot_count; i++) {
+        const pkg_slot *x = &a->slots[i], *y = &b->slots[i];
+        if (x->type != y->type || x->flags != y->flags || x->element != y->element) return 0;
+        if (strcmp(x->converter ? x->converter : "", y->converter ? y->converter : "") != 0) return 0;
+    }
+    for (int i = 0; i < a->result_count; i++) {
+        const pkg_output *x = &a->results[i], *y = &b->results[i];
+        if (x->slot != y->slot || x->reading != y->reading || !same_size(x->size, y->size)) return 0;
+    }
+    return 1;
+}
+
+static R_xlen_t bucket_of(SEXP function) {
+    return (R_xlen_t)(((uintptr_t)function * UINT64_C(0x9E3779B97F4A7C15) >> 32) % PKG_CLOSURE_BUCKETS);
+}
+
+/* The cell of the closure that `callback` can share, or R_NilValue. Those that are gone are forgotten on the way. */
+static SEXP find_lasting(const pkg_callback *callback, SEXP function) {
+    SEXP before = lasting ? VECTOR_ELT(lasting, bucket_of(function)) : R_NilValue;
+    for (SEXP cell; before != R_NilValue && (cell = CDR(before)) != R_NilValue;) {
+        SEXP closure = R_WeakRefKey(CAR(cell));
+        if (function_in(closure) == R_NilValue) {
+            SETCDR(before, CDR(cell));
+            continue;
+        }
+        /* Only the entry point of a closure for one use can tell when that use is over. */
+        int can_share = callback->life != PKG_ONCE || state_of(closure)->is_once;
+        if (can_share && function_in(closure) == function && are_alike(callback, state_of(closure)->callback)) {
+            return cell;
+        }
+        before = cell;
+    }
+    return R_NilValue;
+}
+
+static void add_lasting(SEXP function, SEXP reference) {
+    if (!lasting) R_PreserveObject(lasting = Rf_allocVector(VECSXP, PKG_CLOSURE_BUCKETS));
+    R_xlen_t at = bucket_of(function);
+    if (VECTOR_ELT(lasting, at) == R_NilValue) SET_VECTOR_ELT(lasting, at, Rf_cons(R_NilValue, R_NilValue));
+    pkg_push(VECTOR_ELT(lasting, at), reference);
+}
+
+static SEXP new_closure(pkg_callback *callback, SEXP function, const pkg_place *place) {
+    int entry = callback->user_data == PKG_NOWHERE ? free_entry(callback, place) : 0;
+    SEXP parts = PROTECT(Rf_allocVector(VECSXP, PKG_CLOSURE_PARTS));
+    SET_VECTOR_ELT(parts, PKG_ITS_FUNCTION, function);
+    SEXP closure = R_MakeExternalPtr(NULL, PROTECT(Rf_allocVector(RAWSXP, sizeof(closure_state))), parts);
+    *state_of(closure) = (closure_state){callback, entry, callback->life == PKG_ONCE, 0, 0, 0};
+    UNPROTECT(2);
+    return closure;
+}
+
+void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place) {
+    const pkg_slot *slot = &call->function->slots[position];
+    pkg_contents *contents = &call->contents[position];
+    if (pkg_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
+        pkg_set_pointer(slot->type, x, &contents->small, 0, place);
+        return;
+    }
+    if (!Rf_isFunction(x)) pkg_expected(place, "a function", x);
+    SEXP cell = find_lasting(slot->callback, x);
+    SEXP closure = cell == R_NilValue ? new_closure(slot->callback, x, place) : R_WeakRefKey(CAR(cell));
+    contents->carrier = pkg_protect(call, closure);
+    pkg_hold(place, NULL, closure);
+    const closure_state *state = state_of(closure);
+    contents->small.code = state->callback->entries[state->entry];
+    int has_own_entry = state->callback->user_data == PKG_NOWHERE, lasts = state->callback->life != PKG_DURING_CALL;
+    if (!has_own_entry && !lasts) return;
+
+    /* The references are weak, so all comes back even if an error ends the call before the closure is installed. An
+       older one is replaced, since the collector may have condemned it already. */
+    SEXP reference = pkg_protect(call, R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
+    if (cell != R_NilValue) {
+        R_RunWeakRefFinalizer(CAR(cell));
+        SETCAR(cell, reference);
+    } else if (lasts) {
+        add_lasting(x, reference);
+    }
+    if (has_own_entry) SET_VECTOR_ELT(state->callback->occupants, state->entry, reference);
+}
+
+/* The slot has no carrier where the user gave no R function. Until it is uninstalled, its size is one more than the
+   calls that the closure has had by now. */
+void pkg_install(const pkg_callback *callback, pkg_contents *contents) {
+    if (!contents->carrier) return;
+    closure_state *state = state_of(contents->carrier);
+    /* Otherwise the call, or the handle that keeps the closure, holds it. */
+    if ((callback->life == PKG_ONCE || callback->life == PKG_FOREVER) && !state->is_preserved) {
+        R_PreserveObject(contents->carrier);
+        state->is_preserved = 1;
+    }
+    if (callback->life != PKG_ONCE) state->is_once = 0;
+    /* An earlier argument's converter may have used up a closure that this call shares. */
+    SET_VECTOR_ELT(R_ExternalPtrProtected(contents->carrier), PKG_ITS_FUNCTION, contents->argument);
+    state->uses++;
+    contents->size = state->calls + 1;
+}
+
+static void end_use(SEXP closure) {
+    closure_state *state = state_of(closure);
+    if (--state->uses) return;
+    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_FUNCTION, R_NilValue);
+    if (state->is_preserved) R_ReleaseObject(closure);
+    state->is_preserved = 0;
+}
+
+void pkg_uninstall(pkg_contents *contents) {
+    if (!contents->carrier || !contents->size) return;
+    /* If C has called a closure for one use meanwhile, that use has ended. */
+    if (state_of(contents->carrier)->calls + 1 == contents->size) end_use(contents->carrier);
+    contents->size = 0;
+}
+
+/* The function that C is calling, not protected; or R_NilValue if it is too late. */
+SEXP pkg_enter_closure(SEXP closure) {
+    SEXP function = function_in(closure);
+    if (function != R_NilValue && state_of(closure)->is_once) {
+        state_of(closure)->calls++;
+        end_use(closure);
+    }
+    return function;
+}
+
+void pkg_keep_result(SEXP closure, SEXP bag) {
+    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_RESULT, bag);
+}
+
+static int is_any_lasting(void) {
+    for (R_xlen_t i = 0; lasting && i < PKG_CLOSURE_BUCKETS; i++) {
+        if (VECTOR_ELT(lasting, i) == R_NilValue) continue;
+        PKG_EACH_CELL(cell, CDR(VECTOR_ELT(lasting, i))) {
+            if (function_in(R_WeakRefKey(CAR(cell))) != R_NilValue) return 1;
+        }
+    }
+    return 0;
+}
+
+/* Whether C may still call one of the package's entry points. */
+int pkg_has_closures(void) {
+    if (is_any_lasting()) R_gc();
+    return is_any_lasting();
+}

@@ -1,0 +1,170 @@
+# When things are freed, and what stays alive.
+library(own)
+
+freed_by_gc <- function() {
+  gc()
+  own_freed()
+}
+
+# Reuses whatever memory has been let go.
+churn <- function() {
+  collect()
+  invisible(lapply(1:2000, function(i) rep(-1, i %% 8)))
+}
+
+test("nothing is freed inside a callback, and all of it once C has returned", {
+  thing <- own_open(1)
+  own_each(function() {
+    thing <<- NULL
+    own_each(gc)
+    same(own_freed(), "")
+  })
+  same(own_freed(), "1")
+  thing <- own_open(2)
+  fails(own_each(function() { thing <<- NULL; gc(); stop("left") }), "left")
+  same(own_freed(), "2")
+})
+
+test("without a wrapper, the next collection frees what had to wait", {
+  thing <- own_open(1)
+  own_later(function() { thing <<- NULL; gc() })
+  .Call(own:::ring_by_hand)
+  same(freed_by_gc(), "1")
+})
+
+test("a forked child frees only what it made", {
+  thing <- own_open(1)
+  in_child <- function() {
+    thing <<- NULL
+    own_open(2)
+    freed_by_gc()
+  }
+  same(parallel::mccollect(parallel::mcparallel(in_child()))[[1L]], "2")
+  rm(thing)
+  same(freed_by_gc(), "1")
+})
+
+test("one collection frees holders and children first", {
+  for (ids in list(1:3, 3:1, c(2, 1, 3))) {
+    things <- lapply(ids, own_open)[order(ids)]
+    own_attach(things[[1L]], things[[2L]])
+    own_attach_note(things[[2L]], own_note(thing = things[[3L]]))
+    own_part_of(things[[1L]], 0)
+    rm(things)
+    same(freed_by_gc(), "0 1 2 3")
+  }
+})
+
+test("a handle holds what is stored in its field", {
+  thing <- own_open(1)
+  thing$friend <- own_open(2)
+  same(c(freed_by_gc(), own_id(thing$friend)), c("", "2"))
+  rm(thing)
+  same(freed_by_gc(), "1 2")
+})
+
+test("a parent's children go in the order of their holds", {
+  thing <- own_open(3)
+  first <- own_part_of(thing, 1)
+  own_join(first, own_part_of(thing, 2))
+  own_close(thing)
+  same(own_freed(), "1 2 3")
+})
+
+test("a holder outlasts a change of owner", {
+  holder <- own_open(1)
+  taken <- own_open(3)
+  own_attach(holder, taken)
+  own_take(own_open(2), taken)
+  rm(holder, taken)
+  same(freed_by_gc(), "1 2 3")
+})
+
+test("handles that keep each other are freed, unless another needs them", {
+  things <- lapply(1:3, own_open)
+  own_attach(things[[1L]], things[[2L]])
+  own_attach(things[[2L]], things[[1L]])
+  own_attach(things[[3L]], things[[1L]])
+  last <- things[[3L]]
+  rm(things)
+  same(freed_by_gc(), "")
+  rm(last)
+  stopifnot(freed_by_gc() %in% c("3 1 2!", "3 2 1!"))
+})
+
+test("a result keeps the argument that it points into, or its copy", {
+  views <- list(own_view_of(1:4), own_view_of(c(2, 0) + 0), own_as(list(data = 3:4), own_view))
+  second <- own_second(4:6)
+  rest <- own_rest(paste0("a", "bc"))
+  record <- own_view(data = own_second(6:7))
+  pointed <- own_view()
+  own_point(pointed, 8:9)
+  churn()
+  same(c(vapply(views, own_first, 0), second[], own_first_at(record), own_first_at(pointed)), c(1, 2, 3, 5, 6, 7, 8))
+  same(own_string(rest), "bc")
+  fails(second[3], "from 1 to 2")
+})
+
+test("a view keeps its handles, and dies with any of them", {
+  view <- own_cells(own_open(1), own_open(2))
+  same(list(freed_by_gc(), own_first(view)), list("", 2))
+  rm(view)
+  same(freed_by_gc(), "2 1")
+  first <- own_open(1)
+  thing <- own_open(2)
+  view <- own_cells(first, thing)
+  further <- own_second(view$data)
+  record <- own_view(data = view$data)
+  own_close(thing)
+  for (use in expression(own_first(view), view$data[1], further[1], own_first_at(record))) fails(eval(use), "freed")
+  own_close(first)
+  same(own_freed(), "2 1")
+  ticket <- own_ticket_take()
+  mapped <- own_map(ticket)
+  own_ticket_return(ticket)
+  same(mapped[1], 3)
+})
+
+test("the same function is the same callback", {
+  heard <- 0
+  hear <- function() heard <<- heard + 1
+  own_watch(hear)
+  own_watch(hear)
+  own_unwatch(function() NULL)
+  own_unwatch(hear)
+  collect()
+  same(c(own_ring(), heard), c(1, 1))
+  own_unwatch(hear)
+  for (round in 1:20) own_hang(hear)
+  for (round in 1:20) own_unhang(hear)
+  same(own_ring(), 0L)
+  own_later(hear)
+  own_later(hear)
+  same(c(own_ring(), own_ring(), heard), c(2, 0, 3))
+  own_later(hear)
+  own_unwatch(hear)
+  same(own_ring(), 0L)
+})
+
+test("dropped handles do not pile up", {
+  for (round in 1:60) own_slab_new(2^24)
+  stopifnot(own_most_slabs() <= 16)
+})
+
+test("a copy is no owner, and never reaches C", {
+  thing <- own_open(1)
+  path <- tempfile()
+  saveRDS(thing, path)
+  copies <- c(list(readRDS(path)), parallel::mclapply(1:2, function(i) if (i == 1) thing else own_open(2), mc.cores = 2))
+  for (copy in copies) {
+    for (use in c(own_id, own_close, close)) fails(use(copy), "saved and restored")
+  }
+  either <- own_as(list(thing = thing), own_either)
+  same(own_either_id(either), 1L)
+  fails(own_either_id(unserialize(serialize(either, NULL))), "saved and restored")
+  fails(own_first(unserialize(serialize(own_view_of(1), NULL))), "saved and restored")
+  rm(copies, copy)
+  same(freed_by_gc(), "")
+  rm(thing, either)
+  same(freed_by_gc(), "1")
+})
