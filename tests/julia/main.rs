@@ -56,10 +56,11 @@ impl Site {
     }
 }
 
-/// Runs each program in a module of its own, in one process. Nothing may warn.
-fn run_programs(julia: &mut Command, programs: &[PathBuf]) {
+/// Runs each program in a module of its own, in one process. Nothing may warn. Gives what they printed.
+fn run_programs(julia: &mut Command, programs: &[PathBuf]) -> String {
     let each = "for file in ARGS; Core.eval(Main, :(module $(gensym()); include($file); end)); end";
     let outcome = julia.args(["-e", each]).args(programs).succeeds();
     assert!(outcome.stdout.contains("Test Summary"), "{outcome:?}");
     assert!(!outcome.stderr.to_lowercase().contains("warning"), "{}", outcome.stderr);
+    outcome.stdout
 }

@@ -86,6 +86,17 @@ fn no_result_is_read_late_and_nothing_is_freed_twice_on_both_versions() {
 }
 
 #[test]
+fn the_collector_frees_at_safe_moments_and_in_order_on_both_versions() {
+    let mut site = Site::new("ledger");
+    build_library(&here("fixtures/ledger.c"), &site.folder, "ledger", &[]);
+    site.generate("ledger", &[&"--strict", &"--spec", &here("fixtures/ledger.yaml")]);
+    for version in VERSIONS {
+        let printed = run_programs(site.julia(version).args(["-O0", "--threads=2"]), &[here("programs/ledger.jl")]);
+        assert_contains(&printed, "at exit: 1 2 3 4.");
+    }
+}
+
+#[test]
 fn direct_linking_binds_every_symbol_on_loading_or_lists_all_that_are_missing() {
     let mut site = Site::new("direct");
     write(site.folder.join("linked.h"), "int present(void), absent(void), gone(int); extern int here, lost;");

@@ -147,7 +147,9 @@ or the value of a pointer or a handle. Keep `x` alive while it is in use.
 address(::Nothing) = UInt(0)
 address(x::Union{Cstring,CuPtr,PtrOrCuPtr}) = reinterpret(UInt, x)
 address(x::Ref) = UInt(unsafe_convert(Ptr{Cvoid}, x))
-address(x::Union{AbstractArray,String,Wrapper}) = reinterpret(UInt, pointer(x))
+address(x::Union{String,Wrapper}) = reinterpret(UInt, pointer(x))
+# An empty array may be wrapped around NULL, which to C means that there is no array. Any aligned address will do.
+address(x::AbstractArray) = max(reinterpret(UInt, pointer(x)), UInt(64))
 address(x::Rooted) = address(x.memory)
 address(x::Callback) = UInt(unsafe_convert(Ptr{Cvoid}, x.entry))
 address(x::Foreign{Q}) where {Q} = reinterpret(UInt, unsafe_convert(Q, x.value))
@@ -190,6 +192,7 @@ end
 
 "The handle that [`reference`](@ref) was given, or else the value that it holds."
 referent(x) = x isa Rooted && x.roots isa Wrapper ? x.roots : x[]
+referent(::Nothing) = nothing
 
 "Likewise, each element that [`input_array`](@ref) was given."
 referents(x::Rooted) = Any[root for (root, _) in vec(x.roots)]

@@ -49,10 +49,13 @@ end
 
 is_sized_block(x) = x isa Allocation && on_host(typeof(x.value)) && x.size >= 0
 
+# An allocator may answer a request for no bytes with NULL.
+block_as_array(x::Allocation) = is_null(x[]) ? Nothing[] : x
+
 "The elements of `x` as C reads an array of `T`. They are copied only if they must be converted."
 @inline function input_array(::Type{T}, x) where {T}
     x isa AbstractString && T <: Union{Byte,Cvoid} && return String(x)
-    is_sized_block(x) && return x
+    is_sized_block(x) && return block_as_array(x)
     is_array_of(T, x) && !has_presets(T) && return x
     check_collection(T, x)
     T === Cvoid && return isbitstype(eltype(x)) ? collect(x) : refuse(Ptr{T}, typeof(x), "C cannot read what it holds")
@@ -66,7 +69,7 @@ terminated_array(::Type{T}, x) where {T} = (check_collection(T, x); gather(T, An
 
 "`x`, which C changes in place, so that a copy will not do."
 function mutable_array(::Type{T}, x) where {T}
-    is_sized_block(x) && return x
+    is_sized_block(x) && return block_as_array(x)
     check_collection(T, x)
     is_array_of(T, x) && !(x isa Base.CodeUnits) ||
         refuse(Ptr{T}, typeof(x), "C changes it in place, so it must be a dense array of that type")

@@ -2,97 +2,173 @@
 A Julia function that C can call with arguments `A`, for a result `R`. `slot` is the position of
 the user-data pointer among those arguments, or zero if there is none.
 """
-mutable struct Callback{R,A,slot,F,Adapter}
+mutable struct Responder{R,A,slot,F,Adapter}
     const f::F
     "Takes `f` and C's arguments, and calls it with Julia's."
     const adapter::Adapter
     const on_error::R
     "One of `:call`, `:once`, `:kept` and `:forever`."
     const life::Symbol
-    const caller::Task
+    "The task that waits for C, if it lives for one call."
+    const caller::Union{Nothing,Task}
     failed::Bool
-    "What `@cfunction` made."
-    entry::Union{Ptr{Cvoid},Base.CFunction}
 end
 
-const CALLBACK_LOCK = Threads.SpinLock()
-const ROOTED_CALLBACKS = Base.IdSet{Any}()
+"A [`Responder`](@ref), and the two addresses that C gets for it."
+mutable struct Callback
+    const responder::Any
+    "What `@cfunction` made. It does not keep the responder alive."
+    const entry::Union{Ptr{Cvoid},Base.CFunction}
+    const data::Ptr{Cvoid}
+end
+
+# By their user data: each callback that only C refers to, and how many times it is installed.
+const ROOTED_CALLBACKS = Dict{Ptr{Cvoid},Tuple{Callback,Int}}()
+# The callbacks that outlast their call, by a hash of their function and of how C calls it.
+const LASTING_CALLBACKS = Dict{UInt,WeakRef}()
 # Each error that waits to be thrown, after the task that is to throw it, or `nothing` for any.
 const CALLBACK_ERRORS = Any[]
-# All that a call looks at when there is none.
-const HAS_CALLBACK_ERRORS = Ref(false)
+# Whether an error or an automatic free is waiting. It is all that a call looks at when none is.
+const LOOSE_ENDS = Ref(false)
 
-"Make `f` callable from C. A function pointer or `nothing` is passed as it is."
-function callback(adapter::Adapter, f::F, ::Type{R}, ::Type{A}, ::Val{slot}; life, on_error = 0) where {Adapter,F,R,A,slot}
+note_loose_ends!() = LOOSE_ENDS[] = !isempty(CALLBACK_ERRORS) || !isempty(POSTPONED)
+
+"""
+Make `f` callable from C. A function pointer or `nothing` is passed as it is.
+
+C may tell callbacks apart by their addresses, so a function that C has already gets the same ones
+again. `form` is the same for adapters that do the same.
+"""
+function callback(adapter::Adapter, f::F, ::Type{R}, ::Type{A}, ::Val{slot};
+                  life, form, on_error = 0) where {Adapter,F,R,A,slot}
     f isa Union{Nothing,Ptr,Base.CFunction} && return f
     isempty(methods(f)) && throw(ArgumentError("expected a function, got a $F"))
+    id = hash(objectid(f), hash(form, hash(on_error, objectid(Responder{R,A,slot}))))
+    known = life === :once ? nothing : @lock BOOKS lasting_callback(id, f)
+    known === nothing || return known
     fallback = isprimitivetype(R) ? cast(R, on_error) : zeroed(R)
-    made = Callback{R,A,slot,F,Adapter}(f, adapter, fallback, life, current_task(), false, C_NULL)
-    made.entry = entry_point(made)
-    return made
+    responder = Responder{R,A,slot,F,Adapter}(f, adapter, fallback, life, life === :call ? current_task() : nothing, false)
+    made = Callback(responder, entry_point(responder), pointer_from_objref(responder))
+    return life === :kept || life === :forever ? remember(id, f, made) : made
+end
+
+function lasting_callback(id::UInt, @nospecialize(f))
+    known = haskey(LASTING_CALLBACKS, id) ? LASTING_CALLBACKS[id].value : nothing
+    return known isa Callback && known.responder.f === f ? known : nothing
+end
+
+function remember(id::UInt, @nospecialize(f), made::Callback)
+    reference = WeakRef(made)
+    @lock BOOKS begin
+        known = lasting_callback(id, f)
+        known === nothing || return known
+        LASTING_CALLBACKS[id] = reference
+    end
+    return finalizer(made) do _
+        @lock BOOKS get(LASTING_CALLBACKS, id, nothing) === reference && delete!(LASTING_CALLBACKS, id)
+    end
 end
 
 "Keep a callback alive for C, though nothing else refers to it."
-install(x) = x isa Callback && @lock CALLBACK_LOCK push!(ROOTED_CALLBACKS, x)
+function install(x)
+    x isa Callback && @lock BOOKS ROOTED_CALLBACKS[x.data] = (x, last(get(ROOTED_CALLBACKS, x.data, (x, 0))) + 1)
+    return nothing
+end
 
-"C will not call a callback again."
-uninstall(x) = x isa Callback && @lock CALLBACK_LOCK delete!(ROOTED_CALLBACKS, x)
+"Undo one [`install`](@ref), as C will not call the callback for it again."
+uninstall(x) = x isa Callback ? uproot(x.data) : nothing
+
+function uproot(data::Ptr{Cvoid})
+    @lock BOOKS if haskey(ROOTED_CALLBACKS, data)
+        callback, count = pop!(ROOTED_CALLBACKS, data)
+        count > 1 && (ROOTED_CALLBACKS[data] = (callback, count - 1))
+    end
+    return nothing
+end
 
 "The user-data pointer that goes with a callback, as a `T`."
-user_data(::Type{T}, x) where {T} = cast(T, x isa Callback ? pointer_from_objref(x) : C_NULL)
+user_data(::Type{T}, x) where {T} = cast(T, x isa Callback ? x.data : C_NULL)
 
+"Finds a responder of type `C` by the user data that C passes."
 struct Trampoline{C} end
 
-(::Trampoline{C})(arguments::Vararg{Any,N}) where {R,A,slot,C<:Callback{R,A,slot},N} =
-    respond(unsafe_pointer_to_objref(cast(Ptr{Cvoid}, arguments[slot]))::C, arguments)
-(callback::Callback)(arguments::Vararg{Any,N}) where {N} = respond(callback, arguments)
+"Stands for one responder of type `C`, where C passes no user data."
+mutable struct Forwarder{C}
+    const data::Ptr{Cvoid}
+end
 
-@generated function entry_point(callback::Callback{R,A,slot}) where {R,A,slot}
-    target = slot == 0 ? Expr(:$, :callback) : Trampoline{callback}()
-    return :(@cfunction($target, $R, ($(fieldtypes(A)...),)))
+(::Trampoline{C})(arguments::Vararg{Any,N}) where {R,A,slot,C<:Responder{R,A,slot},N} =
+    respond(unsafe_pointer_to_objref(cast(Ptr{Cvoid}, arguments[slot]))::C, arguments)
+(forwarder::Forwarder{C})(arguments::Vararg{Any,N}) where {C,N} =
+    respond(unsafe_pointer_to_objref(forwarder.data)::C, arguments)
+
+@generated function entry_point(responder::Responder{R,A,slot}) where {R,A,slot}
+    types = :(($(fieldtypes(A)...),))
+    slot == 0 || return :(@cfunction($(Trampoline{responder}()), $R, $types))
+    return quote
+        forwarder = Forwarder{$responder}(pointer_from_objref(responder))
+        @cfunction($(Expr(:$, :forwarder)), $R, $types)
+    end
 end
 
 is_foreign_thread() = Threads.threadid() > Threads.nthreads(:default) + Threads.nthreads(:interactive)
 
-function respond(callback::Callback{R}, arguments::Tuple)::R where {R}
-    callback.failed && return callback.on_error
-    try
-        result = callback.adapter(callback.f, arguments...)
-        return R === Cvoid ? nothing : preset(coerce(R, result))
-    catch e
-        # No exception may unwind through C.
-        callback.failed = callback.life === :call
-        task = callback.failed ? callback.caller : is_foreign_thread() ? nothing : current_task()
-        @lock CALLBACK_LOCK begin
-            any(waiting -> first(waiting) === task, CALLBACK_ERRORS) || push!(CALLBACK_ERRORS, task => e)
-            HAS_CALLBACK_ERRORS[] = true
+function respond(responder::Responder{R}, arguments::Tuple)::R where {R}
+    responder.failed && return responder.on_error
+    return holding_back() do
+        try
+            result = responder.adapter(responder.f, arguments...)
+            return R === Cvoid ? nothing : preset(coerce(R, result))
+        catch e
+            # No exception may unwind through C.
+            responder.failed = responder.life === :call
+            save_callback_error(responder.failed ? responder.caller : is_foreign_thread() ? nothing : current_task(), e)
+            return responder.on_error
+        finally
+            responder.life === :once && uproot(pointer_from_objref(responder))
         end
-        return callback.on_error
-    finally
-        callback.life === :once && uninstall(callback)
     end
 end
 
-"Throw what a callback threw while C was running, if anything, after freeing the `abandoned` results."
+function save_callback_error(task::Union{Nothing,Task}, @nospecialize(e))
+    @lock BOOKS begin
+        any(waiting -> first(waiting) === task, CALLBACK_ERRORS) || push!(CALLBACK_ERRORS, task => e)
+        note_loose_ends!()
+    end
+end
+
+"""
+Throw what a callback threw while C was running, if anything, after freeing the `abandoned` results.
+What was dropped during a callback is freed first.
+"""
 @inline function rethrow_callback_error(abandoned::Vararg{Any,N}) where {N}
-    HAS_CALLBACK_ERRORS[] && rarely(take_callback_error, abandoned...)
+    LOOSE_ENDS[] && rarely(take_callback_error, abandoned...)
     return nothing
 end
 
 is_for_this_task((task, _)::Pair) = task === nothing || task === current_task()
 
-has_callback_error() = HAS_CALLBACK_ERRORS[] && @lock CALLBACK_LOCK any(is_for_this_task, CALLBACK_ERRORS)
+has_callback_error() = LOOSE_ENDS[] && @lock BOOKS any(is_for_this_task, CALLBACK_ERRORS)
+
+"For a task that has nobody to throw to."
+function forget_callback_error()
+    @lock BOOKS begin
+        filter!(waiting -> first(waiting) !== current_task(), CALLBACK_ERRORS)
+        note_loose_ends!()
+    end
+end
 
 abandon(x::Union{Tuple,Vector}) = foreach(abandon, x)
 abandon(x) = x isa Wrapper && x.owner && release(x.resource)
 
 @noinline function take_callback_error(@nospecialize(abandoned...))
-    taken = @lock CALLBACK_LOCK begin
+    taken = @lock BOOKS begin
         index = findfirst(is_for_this_task, CALLBACK_ERRORS)
         waiting = index === nothing ? nothing : popat!(CALLBACK_ERRORS, index)
-        HAS_CALLBACK_ERRORS[] = !isempty(CALLBACK_ERRORS)
+        note_loose_ends!()
         waiting
     end
+    settle()
     taken === nothing && return nothing
     Base.inferencebarrier(abandon)(abandoned)
     throw(last(taken))

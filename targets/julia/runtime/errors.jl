@@ -101,14 +101,18 @@ end
     return failed(E, status) && is_among(error_code(E, status, errno), codes) && !has_callback_error()
 end
 
-"`call`, made through the user's `hook`, which takes a function that calls C and gives the status."
+"""
+`call`, made through the user's `hook`, which takes a function that calls C and gives the status.
+The automatic frees that have been waiting for the hook go first.
+"""
 @inline function hooked(call::F, hook::H) where {F,H}
-    @inline attempt(arguments::Vararg{Any,N}) where {N} = hook(() -> call(arguments...))
+    @inline attempt(arguments::Vararg{Any,N}) where {N} = (settle_all(); hook(() -> call(arguments...)))
     return attempt
 end
 
 @inline function hooked(call::F, hook::H, status::Ref, ::Type{R}) where {F,H,R}
     @inline function attempt(arguments::Vararg{Any,N}) where {N}
+        settle_all()
         result = Ref(zeroed(R))
         status[] = hook(() -> (result[] = call(arguments...); status[]))
         return result[]

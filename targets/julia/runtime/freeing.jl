@@ -3,35 +3,8 @@ struct Doomed
     key::Key
     given::Any
     resource::Resource
-end
-
-function unregister!(resource::Resource)
-    resource.owned = false
-    owners = get(OWNED, resource.key, nothing)
-    owners === nothing || isempty(filter!(!=(resource), owners)) && delete!(OWNED, resource.key)
-end
-
-# Marks `resource` and all under it as freed, and lists those that C must free, children first.
-function retire!(doomed::Vector{Resource}, resource::Resource)
-    resource.freed && return doomed
-    resource.freed = true
-    retire_children!(doomed, resource)
-    resource.owned && push!(doomed, resource)
-    unregister!(resource)
-    detach!(resource)
-    return doomed
-end
-
-function detach!(resource::Resource)
-    siblings = resource.parent === nothing ? nothing : resource.parent.children
-    siblings === nothing || delete!(siblings, resource)
-    return nothing
-end
-
-function retire_children!(doomed::Vector{Resource}, resource::Resource)
-    children, resource.children = resource.children, nothing
-    children === nothing || foreach(child -> retire!(doomed, child), children)
-    return doomed
+    "Its owner's wrapper, which must not be collected meanwhile."
+    owner::Any
 end
 
 """
@@ -58,32 +31,61 @@ leave_context((context, previous)::Pair) = context.set(previous)
 # `free` is called through this so that nothing is compiled between its return and the reading of `errno`.
 with_errno(free::F, argument) where {F} = (free(argument), Libc.errno())
 
-function free(kind::Kind, value)
-    @nospecialize
-    argument = cast(kind.type, value)
-    status, errno = with_errno(kind.free, kind.by_reference ? Ref(argument) : argument)
-    E = kind.errors
-    E !== nothing && failed(E, status) || return nothing
-    throw(exception(nameof(kind.free), E, status, error_code(E, status, errno), nothing, nothing))
+"Another task has begun to free a resource."
+struct Taken <: Exception end
+
+function claim!(resource::Resource)
+    @lock BOOKS begin
+        resource.owned && resource.freer === nothing || throw(Taken())
+        resource.life, resource.freer = C_NULL, current_task()
+    end
 end
 
-# One failure does not keep the rest from being freed.
-function free_all(doomed::Vector{Resource})
-    failure = nothing
-    for resource in doomed
-        try
-            previous = enter_context(resource)
-            try
-                free(resource.kind, resource.value)
-            finally
-                leave_context(previous)
-            end
-        catch e
-            failure = something(failure, e)
+function free(resource::Resource)
+    kind = resource.kind::Kind
+    argument, errno = cast(kind.type, resource.value), Ref{Cint}(0)
+    # All of this is inside the hook. While that waits for its lock, other tasks run on this thread, and
+    # the one that holds the lock may need this resource freed.
+    call() = holding_back() do
+        previous = enter_context(resource)
+        result, errno[] = try
+            resource.freer === current_task() || claim!(resource)
+            with_errno(kind.free, kind.by_reference ? Ref(argument) : argument)
+        finally
+            leave_context(previous)
         end
-        forget_kept(resource.key)
+        Libc.errno(errno[])
+        return result
     end
-    return failure
+    status = try
+        kind.check === nothing ? call() : kind.check(call)
+    finally
+        resource.freer === current_task() && @lock BOOKS retire!(resource)
+    end
+    E = kind.errors
+    E !== nothing && failed(E, status) || return nothing
+    throw(exception(nameof(kind.free), E, status, error_code(E, status, errno[]), nothing, nothing))
+end
+
+# Returns only when no other task is freeing it either, so that what it depends on can go next.
+function free_or_await(resource::Resource)
+    while resource.owned && resource.freer !== current_task()
+        try
+            # Its package may have been loaded after the running code began.
+            resource.freer === nothing && return invokelatest(free, resource)
+        catch e
+            e isa Taken || return e
+        end
+        GC.in_finalizer() ? GC.safepoint() : yield()
+    end
+    return nothing
+end
+
+"Free these in order, and return the first failure, which does not keep the rest from being freed."
+function free_all(order::Vector{Resource})
+    failures = Any[free_or_await(resource) for resource in order]
+    index = findfirst(!isnothing, failures)
+    return index === nothing ? nothing : failures[index]
 end
 
 """
@@ -92,7 +94,7 @@ end
 Free what C handed out and the user will not get, `by` its [`Kind`](@ref) or a function. Zero is
 what C did not fill in. Of an array, the first `used` elements are freed and cleared.
 """
-discard(kind::Kind, x) = is_zero(x) || free_all([Resource(NOWHERE, kind, x, nothing, nothing)])
+discard(kind::Kind, x) = is_zero(x) || free_all([Resource(NOWHERE, kind, x, nothing)])
 discard(free::Function, p) = is_null(p) || free(cast(Ptr{Cvoid}, p))
 discard(kind::Kind, array::Vector) = discard(kind, array, length(array))
 discard(free::Function, array::Vector) = discard(free, array, length(array))
@@ -104,15 +106,19 @@ function discard(by, array::Vector{T}, used) where {T}
     end
 end
 
-"Free whatever has been dropped. What a finalizer lets go of is only found by a second collection."
-collect_garbage() = foreach(_ -> GC.gc(true), 1:2)
+"Free `resource` and its children now, and return the first failure."
+function release(resource::Resource)
+    resource.owned || return nothing
+    return free_all(@lock BOOKS explicit_order(resource))
+end
 
-release(resource::Resource) = free_all(@lock BOOKS resource.owned ? retire!(Resource[], resource) : Resource[])
-
-finalize_wrapper(x::Wrapper) = x.resource.automatic && release(x.resource)
+# A holder that has been dropped goes first, where it may.
+explicit_order(resource::Resource) = freeing_order(holder -> !is_held_back() && is_abandoned(holder), resource)
 
 function Base.close(x::Wrapper)
-    failure = x.owner ? release(x.resource) : nothing
+    x.owner && isopen(x) || return nothing
+    # A finalizer of the user's can no more wait for a lock than ours can.
+    failure = GC.in_finalizer() ? drop(x.resource) : release(x.resource)
     failure === nothing || throw(failure)
     return nothing
 end
@@ -131,6 +137,16 @@ own_resource(id::Key, x) = x isa Wrapper && x.resource.key == id ? x.resource : 
 # One argument, or the `referents` of an array.
 each_given(x) = x isa Vector{Any} ? x : (x,)
 
+"Refuse to hand C a borrowed handle to free, now or later, since its owner would free it again."
+function check_owned((name, given)::Pair{Symbol})
+    for x in each_given(given)
+        x isa Wrapper && !is_null(check_open(x)) && !own_resource(key(name, x), x).owned || continue
+        x isa Allocation && x.anchor isa Allocation && throw(ArgumentError("$x cannot be freed, as it is part of $(x.anchor)"))
+        throw(ArgumentError("$x is not yours to free or give away"))
+    end
+    return nothing
+end
+
 """
     prepare_to_free(kind => x, ...)
 
@@ -145,23 +161,27 @@ function prepare_to_free(arguments::Pair{Symbol}...)
         is_null(x) && continue
         id = key(name, x)::Key
         resource = own_resource(id, x)::Resource
-        if resource === UNOWNED && x isa Allocation && x.anchor isa Allocation
-            throw(ArgumentError("$x cannot be freed, as it is part of $(x.anchor)"))
-        end
         resource in resources && throw(ArgumentError("$x cannot be freed twice"))
         resource === UNOWNED || push!(resources, resource)
-        push!(doomed, Doomed(id, x, resource))
+        push!(doomed, Doomed(id, x, resource, resource.wrapper.value))
     end
     if length(resources) > 1 && !allequal(context_key(each) for each in resources if each.context !== nothing)
         throw(ArgumentError("handles of different contexts cannot be freed in one call"))
     end
     children = Resource[]
     @lock BOOKS begin
-        # A child that is itself among the arguments is C's to free.
-        for resource in resources
-            has_ancestor_in(resources, resource) && detach!(resource)
+        for (; given, resource) in doomed
+            (is_freed(resource) || resource.freer !== nothing) && use_after_free(given)
         end
-        foreach(each -> each.resource === UNOWNED || retire_children!(children, each.resource), doomed)
+        for resource in resources
+            # Its owner has been collected, so its automatic free is on the way.
+            is_abandoned(resource) && unregister!(resource)
+            # A child that is itself among the arguments is C's to free.
+            nearest(in(resources), resource.parent) === nothing || detach!(resource)
+        end
+        for (; resource) in doomed
+            append!(children, filter!(!=(resource), explicit_order(resource)))
+        end
     end
     free_all(children)
     return doomed
@@ -169,17 +189,11 @@ end
 
 context_key(resource::Resource) = key(resource.kind.context.name, resource.context)
 
-function has_ancestor_in(resources::Set{Resource}, resource::Resource)
-    parent = resource.parent
-    return parent !== nothing && (parent in resources || has_ancestor_in(resources, parent))
-end
-
 "C has freed these: using one is an error, nothing frees it again, and what it kept is let go."
 function mark_freed(doomed::Vector{Doomed})
     for (; key, given, resource) in doomed
-        resource === UNOWNED || @lock BOOKS retire!(Resource[], resource)
+        @lock BOOKS resource === UNOWNED ? forget_kept!(key) : retire!(resource)
         given isa Wrapper && (given.resource = FREED)
-        forget_kept(key)
     end
     return nothing
 end
@@ -194,6 +208,7 @@ function disown((name, given)::Pair{Symbol}; parent = nothing)
         resource = own_resource(key(name, x), x)
         resource === UNOWNED && continue
         attached = @lock BOOKS begin
+            unburden!(resource)
             unregister!(resource)
             resource.parent === nothing && attach!(resource, resource_of(parent))
         end
@@ -204,20 +219,21 @@ end
 
 function resources_in(context::Context)
     belongs(resource) = resource.context !== nothing && resource.kind.context.name == context.name
-    return Resource[resource for owners in values(OWNED) for resource in owners if belongs(resource)]
+    return filter!(belongs, all_owned())
 end
 
 "The context `which` is gone, and has taken its handles with it."
 function context_ended(context::Context, which)
     id = key(context.name, which)
-    gone = Resource[]
     @lock BOOKS for resource in resources_in(context)
-        context_key(resource) == id && retire!(gone, resource)
+        context_key(resource) == id && retire!(resource)
     end
-    foreach(resource -> forget_kept(resource.key), gone)
 end
 
 "Some context is gone, so it is no longer safe to free any handle automatically."
 function context_ended(context::Context)
-    @lock BOOKS foreach(resource -> resource.automatic = false, resources_in(context))
+    @lock BOOKS for resource in resources_in(context)
+        unburden!(resource)
+        resource.automatic = resource.dropped = false
+    end
 end

@@ -1,66 +1,3 @@
-"A thread's current context, such as a device, with the C functions that get and set it."
-struct Context
-    name::Symbol
-    type::Type
-    get::Any
-    set::Any
-end
-
-"The context that is current."
-function current(context::Context)
-    value = Ref(zeroed(context.type))
-    context.get(value)
-    return value[]
-end
-
-"""
-    Kind{name}(; free, type, errors, by_reference, automatic, context)
-
-How to free one kind of handle or memory: by calling `free` with a `type`, or with its address.
-"""
-struct Kind{name}
-    free::Any
-    type::Type
-    errors::Union{Nothing,Type}
-    by_reference::Bool
-    automatic::Bool
-    context::Union{Nothing,Context}
-end
-
-"The name of a kind, and an address. All memory counts as one kind."
-const Key = Tuple{Symbol,UInt64}
-const MEMORY = Symbol("#memory")
-
-# What is known of an owned object. It is apart from the user's wrapper, so that the registry and
-# a parent can refer to it without keeping that wrapper from being collected.
-mutable struct Resource
-    const key::Key
-    const kind::Union{Nothing,Kind}
-    const value::Any
-    const context::Any
-    parent::Union{Nothing,Resource}
-    const wrapper::WeakRef
-    children::Union{Nothing,Set{Resource}}
-    owned::Bool
-    automatic::Bool
-    freed::Bool
-end
-
-const NOWHERE = (:none, UInt64(0))
-const UNOWNED = Resource(NOWHERE, nothing, nothing, nothing, nothing, WeakRef(), nothing, false, false, false)
-const FREED = Resource(NOWHERE, nothing, nothing, nothing, nothing, WeakRef(), nothing, false, false, true)
-
-function Resource(key::Key, kind::Kind, value, context, parent)
-    @nospecialize
-    return Resource(key, kind, value, context, parent, WeakRef(), nothing, true, kind.automatic, false)
-end
-
-# Finalizers take this lock, so it must not switch tasks, and C is never called under it.
-const BOOKS = Threads.SpinLock()
-# A library that counts references can hand out one address several times.
-const OWNED = Dict{Key,Vector{Resource}}()
-const KEPT = Dict{Key,Dict{Any,Base.IdSet{Any}}}()
-
 "A [`Handle`](@ref) or an [`Allocation`](@ref), whose value in C is a `T`."
 abstract type Wrapper{T} end
 
@@ -69,7 +6,8 @@ abstract type Wrapper{T} end
 
 An object of the library's. An owned one is freed by `close`, by the library's own function, or
 when it is collected; using it afterwards is an error. `close` does nothing to a borrowed one, or
-to one that is closed already. `handle[]` is the value that C sees.
+to one that is closed already. `handle[]` is the value that C sees. `deepcopy` gives the same
+handle, and one that has been deserialised counts as freed.
 """
 mutable struct Handle{name,T} <: Wrapper{T}
     const value::T
@@ -78,7 +16,11 @@ mutable struct Handle{name,T} <: Wrapper{T}
     const owner::Bool
     "What must outlive it."
     anchor::Any
+    "What it keeps alive for C; see [`keep`](@ref)."
+    burden::Union{Nothing,IdDict{Any,Base.IdSet{Any}}}
 end
+
+Handle{name,T}(value, resource, owner, anchor) where {name,T} = Handle{name,T}(value, resource, owner, anchor, nothing)
 
 """
     Allocation{P}
@@ -104,7 +46,7 @@ key(name::Symbol, x::Wrapper) = key(name, x.value)
 key(name::Symbol, x::Integer) = (name, x % UInt64)
 key(name::Symbol, ::Nothing) = key(name, 0)
 
-Base.isopen(x::Wrapper) = !x.resource.freed
+Base.isopen(x::Wrapper) = !is_freed(x.resource)
 
 @noinline use_after_free(x) = throw(ArgumentError("$x cannot be used, as it has been freed"))
 
@@ -124,6 +66,7 @@ Base.UInt(x::Wrapper) = UInt(number(x[]))
 Base.:(==)(x::Wrapper, y::Wrapper) = kind_name(x) == kind_name(y) && x.value == y.value
 Base.hash(x::Wrapper, seed::UInt) = hash(x.value, seed)
 Base.broadcastable(x::Wrapper) = Ref(x)
+Base.deepcopy_internal(x::Wrapper, ::IdDict) = x
 Base.unsafe_convert(::Type{Ptr{T}}, x::Wrapper{<:Union{Ptr,PtrOrCuPtr}}) where {T} = cast(Ptr{T}, x[])
 Base.unsafe_convert(::Type{CuPtr{T}}, x::Allocation{<:Union{CuPtr,PtrOrCuPtr}}) where {T} = cast(CuPtr{T}, x[])
 Base.unsafe_convert(P::Type{Core.LLVMPtr{Cvoid,1}}, x::Allocation{<:Union{CuPtr,PtrOrCuPtr}}) = cast(P, x[])
@@ -153,35 +96,12 @@ end
 
 resource_of(parent) = parent isa Wrapper ? parent.resource : UNOWNED
 
-function register(id::Key, kind::Kind, value, parent::Resource)
-    @nospecialize kind value
-    context = kind.context === nothing ? nothing : current(kind.context)
-    resource = Resource(id, kind, value, context, nothing)
-    @lock BOOKS begin
-        push!(get!(Vector{Resource}, OWNED, id), resource)
-        attach!(resource, parent)
-    end
-    return resource
-end
-
-function attach!(resource::Resource, parent::Resource)
-    (parent.kind === nothing || descends_from(parent, resource)) && return false
-    resource.parent = parent
-    parent.children === nothing && (parent.children = Set{Resource}())
-    push!(parent.children, resource)
-    return true
-end
-
-descends_from(child, ancestor::Resource) = child !== nothing && (child === ancestor || descends_from(child.parent, ancestor))
-
 function adopt(x::Wrapper)
     x.resource.wrapper.value = x
-    return x.resource.automatic ? finalizer(finalize_wrapper, x) : x
-end
-
-"The newest resource that is owned at this address."
-function owner_of(id::Key)
-    @lock BOOKS return haskey(OWNED, id) ? last(OWNED[id]) : UNOWNED
+    x.resource.automatic || return x
+    finalizer(finalize_wrapper, x)
+    collect_if_heavy()
+    return x
 end
 
 # What a borrowed handle lives and dies with, and what it must keep alive.
@@ -194,7 +114,7 @@ end
 "Wrap a handle that the caller must free."
 function owned(kind::Kind{name}, value::T; parent = nothing) where {name,T}
     is_null(value) && return Handle{name,T}(value, UNOWNED, false, nothing)
-    resource = register(key(name, value), kind, value, resource_of(parent))
+    resource = register(key(name, value), kind, value, resource_of(parent), 0)
     return adopt(Handle{name,T}(value, resource, true, parent))
 end
 
@@ -207,7 +127,7 @@ end
 "Wrap memory that the caller must free."
 function owned_memory(kind::Kind, value::P; parent = nothing, size = -1) where {P}
     iszero(number(value)) && return Allocation{P}(value, UNOWNED, false, nothing, 0)
-    resource = register(key(MEMORY, value), kind, value, resource_of(parent))
+    resource = register(key(MEMORY, value), kind, value, resource_of(parent), Int(nonnegative(size)))
     return adopt(Allocation{P}(value, resource, true, parent, number(size)))
 end
 

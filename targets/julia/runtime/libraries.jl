@@ -217,7 +217,9 @@ end
 function handles_for(entry::Entry)
     sources = entry.source isa Tuple ? Any[entry.source...] : Any[entry.source]
     isempty(sources) && return [process_handle()]
-    present = length(sources) > 1 ? filter(is_available, sources) : sources
+    # A finalizer cannot wait for a search, and the call that made its handle has done one.
+    is_present(library) = GC.in_finalizer() ? library.handle != C_NULL : is_available(library)
+    present = length(sources) > 1 ? filter(is_present, sources) : sources
     return Ptr{Cvoid}[load!(source, String(entry.symbol)) for source in (isempty(present) ? sources : present)]
 end
 

@@ -225,17 +225,26 @@ A `Ref` that is aligned as C demands, with `extra` bytes after it for a flexible
 of a record are its properties, and can be assigned. `pointer(box)` is valid while the box lives.
 """
 struct Box{T} <: Ref{T}
-    address::Ptr{T}
+    offset::Int
     memory::Vector{UInt8}
 end
 
-function Box(value::T; extra::Integer = 0) where {T}
-    memory = zeros(UInt8, sizeof(T) + Csize_t(extra) + alignment(T))
-    address = Ptr{T}(cld(UInt(pointer(memory)), alignment(T)) * alignment(T))
-    return setindex!(Box{T}(address, memory), value)
+function empty_box(::Type{T}, bytes::Integer) where {T}
+    memory = zeros(UInt8, bytes + alignment(T))
+    return Box{T}(-UInt(pointer(memory)) % alignment(T), memory)
 end
 
-Base.pointer(box::Box) = getfield(box, :address)
+Box(value::T; extra::Integer = 0) where {T} = setindex!(empty_box(T, sizeof(T) + Csize_t(extra)), value)
+
+function Base.copy(box::Box{T}) where {T}
+    bytes = length(getfield(box, :memory)) - alignment(T)
+    other = empty_box(T, bytes)
+    GC.@preserve box other Libc.memcpy(pointer(other), pointer(box), bytes)
+    return other
+end
+
+Base.deepcopy_internal(box::Box, copies::IdDict) = get!(() -> copy(box), copies, box)::typeof(box)
+Base.pointer(box::Box{T}) where {T} = Ptr{T}(pointer(getfield(box, :memory)) + getfield(box, :offset))
 Base.unsafe_convert(P::Union{Type{Ptr{T}},Type{Ptr{Cvoid}}}, box::Box{T}) where {T} = P(pointer(box))
 Base.getindex(box::Box) = GC.@preserve box unsafe_load(pointer(box))
 Base.setindex!(box::Box{T}, x) where {T} = (GC.@preserve box unsafe_store!(pointer(box), coerce(T, x)); box)

@@ -9,6 +9,8 @@ mutable struct Shim
     const pkg_config::Vector{String}
     const libraries::Tuple
     handle::Ptr{Cvoid}
+    "[`preload`](@ref) could not compile it."
+    is_broken::Bool
 end
 
 function compile(shim::Shim, needed_for::String)
@@ -31,18 +33,34 @@ function compile(shim::Shim, needed_for::String)
 end
 
 function load!(shim::Shim, needed_for::String)
+    shim.handle == C_NULL || return shim.handle
+    GC.in_finalizer() && throw(LibraryError("$needed_for needs the package's C shim, which a finalizer cannot compile"))
     @lock LOADING if shim.handle == C_NULL
         shim.handle = Libdl.dlopen(compile(shim, needed_for))
     end
     return shim.handle
 end
 
+"Compile the shim ahead of a finalizer that will need it. A failure is left for an explicit call to report."
+function preload(shim::Shim)
+    try
+        shim.is_broken || load!(shim, "freeing")
+    catch e
+        e isa LibraryError || rethrow()
+        shim.is_broken = true
+    end
+    return nothing
+end
+
 "Call a function through its entry point in the shim. `callee` is null if it has no symbol."
-function shim_call(entry::Entry, callee::Ptr{Cvoid}, ::Type{R}, types::Tuple, arguments...) where {R}
+function shim_call(entry::Entry, callee::Ptr{Cvoid}, gc_safe::Bool, ::Type{R}, types::Tuple, arguments...) where {R}
     held = map((T, x) -> cconvert(passed(T), x), types, arguments)
     result = Ref{R}()
-    GC.@preserve held with_addresses(map((T, x) -> unsafe_convert(passed(T), x), types, held)...) do addresses
-        @ccall $(resolve(entry))(callee::Ptr{Cvoid}, result::Ptr{Cvoid}, addresses::Ptr{Ptr{Cvoid}})::Cvoid
+    GC.@preserve held result with_addresses(map((T, x) -> unsafe_convert(passed(T), x), types, held)...) do addresses
+        address, into = resolve(entry), unsafe_convert(Ptr{Cvoid}, result)
+        state = gc_safe ? ccall(:jl_gc_safe_enter, Int8, ()) : Int8(0)
+        @ccall $address(callee::Ptr{Cvoid}, into::Ptr{Cvoid}, addresses::Ptr{Ptr{Cvoid}})::Cvoid
+        gc_safe && ccall(:jl_gc_safe_leave, Cvoid, (Int8,), state)
     end
     return result[]
 end

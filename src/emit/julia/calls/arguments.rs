@@ -7,7 +7,7 @@ use crate::emit::julia::names::Locals;
 use crate::emit::julia::options::TARGET;
 use crate::emit::julia::syntax::{call, symbol};
 use crate::emit::julia::types::{Convention, Model, Passing, convention};
-use crate::lower::{Callback, Elements, Given, Lasts, Life, Slot, SlotId, Storage};
+use crate::lower::{Callback, Elements, Given, Life, Slot, SlotId, Storage};
 use askama::Template;
 
 #[derive(Template)]
@@ -18,6 +18,8 @@ pub struct Argument<'a> {
     pub slot: &'a Slot,
     /// A step before the call has an effect, so a bad argument cannot be left for `ccall` to refuse.
     pub is_urgent: bool,
+    /// What C sees of it is needed after C has returned.
+    pub outlasts_call: bool,
 }
 
 /// A Julia function as one of C's.
@@ -43,7 +45,7 @@ impl Argument<'_> {
     /// Whether to convert a value here rather than in `ccall`, whose copies end with the call.
     fn is_converted_here(&self, value: &Value) -> bool {
         let is_memory = self.variables.model.is_string(value) || matches!(value.meaning, Meaning::Pointer(_));
-        let is_needed = self.is_urgent || is_memory && self.slot.lasts > Lasts::Call;
+        let is_needed = self.is_urgent || is_memory && self.outlasts_call;
         is_needed && !matches!(value.meaning, Meaning::Handle(_)) && self.slot.replacement.get(TARGET).is_none()
     }
 
@@ -75,9 +77,20 @@ impl Argument<'_> {
 impl Closure<'_> {
     /// The call of the user's function, with its result checked.
     fn result(&self) -> String {
-        let given = call(&self.function, self.callback.arguments.iter().map(|output| self.variables.output(output)));
+        self.result_of(&self.function, &self.variables)
+    }
+
+    fn result_of(&self, function: &str, variables: &Variables) -> String {
+        let given = call(function, self.callback.arguments.iter().map(|output| variables.output(output)));
         let value = self.callback[self.callback.returned].value();
-        value.and_then(|value| self.variables.lowered(value, &given, "result")).unwrap_or(given)
+        value.and_then(|value| variables.lowered(value, &given, "result")).unwrap_or(given)
+    }
+
+    /// The same for closures that convert alike, whatever their parameters are called: an FNV-1a hash.
+    fn form(&self) -> u32 {
+        let names = (0..self.variables.names.len()).map(|position| position.to_string()).collect();
+        let unnamed = self.result_of("", &Variables { names, arrays: Vec::new(), ..self.variables });
+        unnamed.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     }
 }
 

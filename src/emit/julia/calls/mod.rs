@@ -1,6 +1,7 @@
 //! Functions: the raw ones, which have C's signature, and the wrappers that spell each plan.
 
 mod arguments;
+mod copies;
 mod functions;
 mod raw;
 mod steps;

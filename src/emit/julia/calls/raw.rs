@@ -44,6 +44,11 @@ impl Raw<'_> {
         self.plan.status.is_some_and(|status| status.slot == self.plan.returned)
     }
 
+    /// A free may wait for a lock of C's, whose holder may be in a callback that needs a collection.
+    fn frees(&self) -> bool {
+        self.plan.ops().any(|op| matches!(op, Op::MarkFreed(_)))
+    }
+
     /// What a drop-in file calls first.
     fn initializer(&self) -> Option<&String> {
         let name = self.model.options.initializer.as_ref().unwrap_or(&self.model.drop_in?.initializer);

@@ -1,13 +1,14 @@
 //! The body of a wrapper: a plan's steps, in its order.
 
 use super::arguments::Argument;
+use super::copies::{addresses, copied};
 use super::values::Variables;
 use crate::api::{FunctionId, Meaning};
 use crate::c::Type;
 use crate::emit::julia::names::{self, Locals};
 use crate::emit::julia::syntax::{quoted, symbol, tuple};
 use crate::emit::julia::types::{ALL, Model};
-use crate::lower::{Condition, Disposal, Given, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage};
+use crate::lower::{Condition, Disposal, Given, Lasts, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage};
 use askama::Template;
 
 /// A plan, with a name for each of its variables.
@@ -19,6 +20,8 @@ pub struct Body<'a> {
     pub conversions: Vec<String>,
     /// The name of each result, and its variable if a step reads it before the end.
     pub results: Vec<(String, Option<String>)>,
+    /// Each argument whose copy a result may point into, and the variable for what the user gave.
+    originals: Vec<(SlotId, String)>,
     /// None if no step saves it.
     errno: Option<String>,
     failure: String,
@@ -55,16 +58,26 @@ impl<'a> Body<'a> {
             names::properties(plan.results.iter().map(|output| &output.name)).into_iter().zip(early).collect();
         let errno = saves_errno(plan).then(|| locals.fresh("errno"));
         let [failure, doomed, previous] = ["failure", "doomed", "previous"].map(|name| locals.fresh(name));
+        let original = |slot: SlotId| (slot, locals.fresh(&format!("{}_given", names[slot.0])));
+        let originals: Vec<_> = copied(model, plan).into_iter().map(original).collect();
 
         let variables = Variables { model, slots: &plan.slots, names, arrays };
         let is_urgent =
             plan.ops().any(|op| matches!(op, Op::PrepareToFree(_) | Op::Install(_)) && !is_silent(plan, op));
         let conversion = |(id, slot): (SlotId, &Slot)| match slot.given {
             Given::Never => String::new(),
-            _ => Argument { variables: &variables, id, slot, is_urgent: is_urgent && !plan.frees(id) }.to_string(),
+            _ => {
+                let outlasts_call = slot.lasts > Lasts::Call || originals.iter().any(|(copied, _)| *copied == id);
+                let is_urgent = is_urgent && !plan.frees(id);
+                Argument { variables: &variables, id, slot, is_urgent, outlasts_call }.to_string()
+            }
         };
         let conversions = plan.parameters().map(conversion).collect();
-        Self { id, plan, variables, conversions, results, errno, failure, doomed, previous }
+        Self { id, plan, variables, conversions, results, originals, errno, failure, doomed, previous }
+    }
+
+    fn original(&self, slot: &SlotId) -> Option<&str> {
+        self.originals.iter().find(|(copied, _)| copied == slot).map(|(_, name)| &**name)
     }
 
     pub fn steps(&'a self, ops: &'a [Op]) -> Steps<'a> {
@@ -106,6 +119,14 @@ impl Steps<'_> {
             Some(Meaning::Handle(used)) if model.api[used.handle].memory.is_none() => model.kind(&used.handle),
             _ => "Runtime.MEMORY".to_owned(),
         }
+    }
+
+    /// Whether C frees what is in a slot, now or later. A kind that has no function to free it is never owned.
+    fn must_be_owned(&self, slot: &SlotId) -> bool {
+        let (api, plan) = (self.body.variables.model.api, self.body.plan);
+        let meaning = plan[*slot].value().map(|value| &value.meaning);
+        let is_never_owned = matches!(meaning, Some(Meaning::Handle(used)) if api[used.handle].free.is_none());
+        (plan.takes(*slot) || plan.frees(*slot)) && !is_never_owned
     }
 
     /// Whether `ccall` takes an integer literal for a parameter of this type.

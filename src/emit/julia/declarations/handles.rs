@@ -1,9 +1,9 @@
 //! Contexts, kinds of handle and distinct types: what wrappers need beyond the raw module.
 
-use crate::api::{self, DistinctBase, HandleId};
+use crate::api::{self, DistinctBase, FunctionId, HandleId, Linkage};
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::syntax::{Snippet, call, symbol};
-use crate::emit::julia::types::Model;
+use crate::emit::julia::types::{Model, convention};
 use crate::lower::Storage;
 use askama::Template;
 
@@ -19,6 +19,14 @@ struct Distinct<'a> {
 #[template(path = "julia/kinds.jl.txt")]
 struct Kinds<'a> {
     model: &'a Model<'a>,
+}
+
+impl Kinds<'_> {
+    fn needs_shim(&self, free: &FunctionId) -> bool {
+        let (api, function) = (self.model.api, &self.model.api[*free]);
+        let has_symbol = matches!(function.linkage, Linkage::Symbol { .. });
+        api.shim && !(has_symbol && convention(&api.c, &self.model.shapes, &function.signature).is_ok())
+    }
 }
 
 pub fn handles(model: &Model) -> Vec<Snippet> {

@@ -42,6 +42,7 @@ tank_status tank_device_free(void *block)
 """
 function tank_device_free(block)
     block = Runtime.argument(CuPtr{Cvoid}, block)
+    Runtime.check_owned(Runtime.MEMORY => block)
     Base.GC.@preserve block begin
         doomed = Runtime.prepare_to_free(Runtime.MEMORY => block)
         previous = Runtime.enter_context(doomed)

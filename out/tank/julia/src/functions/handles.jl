@@ -125,6 +125,7 @@ tank_status tank_close(tank_t tank)
 """
 function tank_close(tank)
     Runtime.check_handle(:tank_t, tank)
+    Runtime.check_owned(:tank_t => tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
         doomed = Runtime.prepare_to_free(:tank_t => tank)
@@ -211,6 +212,7 @@ void tank_gauge_free(tank_gauge *gauge)
 """
 function tank_gauge_free(gauge)
     Runtime.check_handle(:tank_gauge, gauge)
+    Runtime.check_owned(:tank_gauge => gauge)
     Runtime.check_not_null(:gauge, gauge)
     Base.GC.@preserve gauge begin
         doomed = Runtime.prepare_to_free(:tank_gauge => gauge)
@@ -256,6 +258,7 @@ function tank_adopt(tank, gauge)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Runtime.check_handle(:tank_gauge, gauge)
+    Runtime.check_owned(:tank_gauge => gauge)
     Runtime.check_not_null(:gauge, gauge)
     Base.GC.@preserve tank gauge begin
         status = C.tank_adopt(tank, gauge)
@@ -320,6 +323,7 @@ void tank_ticket_return(tank_ticket ticket)
 function tank_ticket_return(ticket)
     Runtime.check_handle(:tank_ticket, ticket)
     Runtime.check_not_null(:ticket, ticket)
+    Runtime.check_owned(:tank_ticket => ticket)
     Base.GC.@preserve ticket begin
         doomed = Runtime.prepare_to_free(:tank_ticket => ticket)
         C.tank_ticket_return(ticket)

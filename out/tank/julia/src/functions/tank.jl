@@ -1218,7 +1218,7 @@ function tank_each(visit)
     Runtime.check_not_null(:visit, visit)
     visit = Runtime.callback(
         visit, Cint, Tuple{Ptr{Cvoid},Cstring,Ptr{Cdouble},Cint}, Val(1); life = :call,
-                on_error = -1
+                form = 0xd7ccb0ff, on_error = -1
     ) do f, user, name, levels, count
         f(Runtime.copy_string(name),
           Runtime.copy_array(Cdouble, levels, Runtime.nonnegative(count)))
@@ -1246,7 +1246,8 @@ function tank_listen(tank, listener = nothing)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     listener = Runtime.callback(
-        listener, Cvoid, Tuple{tank_t,Cdouble,Ptr{Cvoid}}, Val(3); life = :kept
+        listener, Cvoid, Tuple{tank_t,Cdouble,Ptr{Cvoid}}, Val(3); life = :kept,
+                form = 0x6498673e
     ) do f, tank_, level, user
         f(Runtime.is_null(tank_) ? nothing :
                   Runtime.borrowed(Runtime.Handle{:tank_t}, tank_), level)
@@ -1283,7 +1284,7 @@ function tank_when_done(tank, done)
     Runtime.check_not_null(:tank, tank)
     Runtime.check_not_null(:done, done)
     done = Runtime.callback(
-        done, Cvoid, Tuple{Ptr{Cvoid}}, Val(1); life = :once
+        done, Cvoid, Tuple{Ptr{Cvoid}}, Val(1); life = :once, form = 0x28d9f59a
     ) do f, user
         f()
     end
@@ -1313,7 +1314,7 @@ double tank_apply(double (*function)(double), double x)
 function tank_apply(function_, x)
     Runtime.check_not_null(:function_, function_)
     function_ = Runtime.callback(
-        function_, Cdouble, Tuple{Cdouble}, Val(0); life = :call
+        function_, Cdouble, Tuple{Cdouble}, Val(0); life = :call, form = 0x65e47aa4
     ) do f, arg1
         f(arg1)
     end
@@ -1334,7 +1335,8 @@ int tank_on_thread(int (*work)(void *user), void *user)
 function tank_on_thread(work)
     Runtime.check_not_null(:work, work)
     work = Runtime.callback(
-        work, Cint, Tuple{Ptr{Cvoid}}, Val(1); life = :call, on_error = -1
+        work, Cint, Tuple{Ptr{Cvoid}}, Val(1); life = :call, form = 0x28d9f59a,
+                on_error = -1
     ) do f, user
         f()
     end

@@ -16,14 +16,24 @@ include("long_double.jl")
 include("libraries.jl")
 include("shim.jl")
 include("errors.jl")
+include("resources.jl")
 include("handles.jl")
 include("freeing.jl")
+include("dropping.jl")
+include("weight.jl")
 include("keeping.jl")
 include("callbacks.jl")
 include("arguments.jl")
 include("arrays.jl")
+include("copies.jl")
 include("values.jl")
 include("macros.jl")
 using .Macros
+
+function __init__()
+    # Precompiling saves every pointer as NULL.
+    UNOWNED.life = ALIVE
+    atexit(() -> isempty(OWNED) || invokelatest(prepare_to_exit))
+end
 
 end

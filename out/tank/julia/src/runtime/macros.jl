@@ -137,9 +137,9 @@ macro lazy_ccall(parts...)
 
     callee = Expr(:call, resolve, entry)
     body = if entry.source isa Shim
-        Expr(:call, shim_call, entry, C_NULL, result, Expr(:tuple, declared...), values...)
+        Expr(:call, shim_call, entry, C_NULL, gc_safe, result, Expr(:tuple, declared...), values...)
     elseif shim !== nothing
-        Expr(:call, shim_call, shim, callee, result, Expr(:tuple, declared...), values...)
+        Expr(:call, shim_call, shim, callee, gc_safe, result, Expr(:tuple, declared...), values...)
     elseif gc_safe || fixed !== nothing
         Base.inferencebarrier(full_call)(callee, result, types, values, fixed, gc_safe)
     else
@@ -168,12 +168,12 @@ function Library(; package, name, variable, project = ".", product = nothing, pa
 end
 
 function Shim(; package, libraries, project = ".", folders = String[], pkg_config = String[])
-    return Shim(package, project, folders, pkg_config, libraries, C_NULL)
+    return Shim(package, project, folders, pkg_config, libraries, C_NULL, false)
 end
 
 function Kind{name}(; free, type, errors = nothing, by_reference = false, automatic = true,
-                    context = nothing) where {name}
-    return Kind{name}(free, type, errors, by_reference, automatic, context)
+                    context = nothing, check = nothing, shim = nothing) where {name}
+    return Kind{name}(free, type, errors, by_reference, automatic, context, check, shim)
 end
 
 "Refuse to load unless `T` has the size and field offsets that it had in C."

@@ -6,7 +6,7 @@ function tank_device_alloc(block, bytes)
 end
 
 function tank_device_free(block)
-    @lazy_ccall libtank.tank_device_free(block::CuPtr{Cvoid})::tank_status
+    @lazy_ccall gc_safe=true libtank.tank_device_free(block::CuPtr{Cvoid})::tank_status
 end
 
 function tank_upload(d_to, from, bytes)

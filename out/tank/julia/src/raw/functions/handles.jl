@@ -14,7 +14,7 @@ function tank_salvage(capacity, out)
 end
 
 function tank_close(tank)
-    @lazy_ccall libtank.tank_close(tank::tank_t)::tank_status
+    @lazy_ccall gc_safe=true libtank.tank_close(tank::tank_t)::tank_status
 end
 
 function tank_get_newest(newest)
@@ -31,7 +31,7 @@ function tank_gauge_read(gauge)
 end
 
 function tank_gauge_free(gauge)
-    @lazy_ccall libtank.tank_gauge_free(gauge::Ptr{tank_gauge})::Cvoid
+    @lazy_ccall gc_safe=true libtank.tank_gauge_free(gauge::Ptr{tank_gauge})::Cvoid
 end
 
 function tank_builtin_gauge(tank)
@@ -51,5 +51,5 @@ function tank_ticket_valid(ticket)
 end
 
 function tank_ticket_return(ticket)
-    @lazy_ccall libtank.tank_ticket_return(ticket::tank_ticket)::Cvoid
+    @lazy_ccall gc_safe=true libtank.tank_ticket_return(ticket::tank_ticket)::Cvoid
 end

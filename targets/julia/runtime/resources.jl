@@ -1,0 +1,193 @@
+"A thread's current context, such as a device, with the C functions that get and set it."
+struct Context
+    name::Symbol
+    type::Type
+    get::Any
+    set::Any
+end
+
+"The context that is current."
+function current(context::Context)
+    value = Ref(zeroed(context.type))
+    context.get(value)
+    return value[]
+end
+
+"""
+    Kind{name}(; free, type, errors, by_reference, automatic, context, check, shim)
+
+How to free one kind of handle or memory: by calling `free` with a `type`, or with its address.
+`check` is the user's hook around that call, and `shim` the [`Shim`](@ref) that it goes through.
+"""
+struct Kind{name}
+    free::Any
+    type::Type
+    errors::Union{Nothing,Type}
+    by_reference::Bool
+    automatic::Bool
+    context::Union{Nothing,Context}
+    check::Any
+    shim::Union{Nothing,Shim}
+end
+
+"The name of a kind, and an address. All memory counts as one kind."
+const Key = Tuple{Symbol,UInt64}
+const MEMORY = Symbol("#memory")
+
+# What is known of an owned object. It is apart from the user's wrapper, so that the registry and
+# a parent can refer to it without keeping that wrapper from being collected.
+mutable struct Resource
+    const key::Key
+    const kind::Union{Nothing,Kind}
+    const value::Any
+    const context::Any
+    "In bytes; zero if it is not known."
+    const size::Int
+    const wrapper::WeakRef
+    "Larger for a newer one."
+    serial::Int
+    parent::Union{Nothing,Resource}
+    children::Union{Nothing,Set{Resource}}
+    "It stays so until C has returned from freeing it."
+    owned::Bool
+    automatic::Bool
+    "The user has finished with it, though it may have to wait to be freed."
+    dropped::Bool
+    "The task that is freeing it now."
+    freer::Union{Nothing,Task}
+    "NULL once it is freed. Julia saves any pointer as NULL, so a serialised copy counts as freed."
+    life::Ptr{Cvoid}
+end
+
+const ALIVE = Ptr{Cvoid}(1)
+const NOWHERE = (:none, UInt64(0))
+
+function Resource(key::Key, kind, value, context, size::Int = 0; life = ALIVE)
+    @nospecialize kind value context
+    owned = kind !== nothing
+    return Resource(key, kind, value, context, size, WeakRef(), 0, nothing, nothing, owned,
+                    owned && kind.automatic, false, nothing, life)
+end
+
+const UNOWNED = Resource(NOWHERE, nothing, nothing, nothing)
+const FREED = Resource(NOWHERE, nothing, nothing, nothing; life = C_NULL)
+
+is_freed(resource::Resource) = resource.life == C_NULL
+
+# Finalizers take this lock, so it must not switch tasks, and C is never called under it.
+const BOOKS = Threads.SpinLock()
+# A library that counts references can hand out one address several times.
+const OWNED = Dict{Key,Vector{Resource}}()
+const LAST_SERIAL = Ref(0)
+
+function register(id::Key, kind::Kind, value, parent::Resource, size::Int)
+    @nospecialize kind value
+    kind.shim === nothing || Base.inferencebarrier(preload)(kind.shim)
+    context = kind.context === nothing ? nothing : current(kind.context)
+    resource = Resource(id, kind, value, context, size)
+    @lock BOOKS begin
+        resource.serial = LAST_SERIAL[] += 1
+        owners = get!(Vector{Resource}, OWNED, id)
+        length(owners) == 1 && unburden!(only(owners))
+        push!(owners, resource)
+        attach!(resource, parent)
+        weigh!(resource, 1)
+    end
+    return resource
+end
+
+function unregister!(resource::Resource)
+    resource.owned = false
+    owners = get(OWNED, resource.key, nothing)
+    index = owners === nothing ? nothing : findlast(==(resource), owners)
+    index === nothing && return nothing
+    isempty(deleteat!(owners, index)) && delete!(OWNED, resource.key)
+    weigh!(resource, -1)
+    return nothing
+end
+
+all_owned() = Resource[resource for owners in values(OWNED) for resource in owners]
+
+"The newest resource that is owned at this address."
+function owner_of(id::Key)
+    @lock BOOKS begin
+        owners = get(OWNED, id, nothing)
+        index = owners === nothing ? nothing : findlast(!is_freed, owners)
+        return index === nothing ? UNOWNED : owners[index]
+    end
+end
+
+function attach!(resource::Resource, parent::Resource)
+    parent.kind === nothing && return false
+    (parent === resource || resource.children !== nothing && descends_from(parent, resource)) && return false
+    resource.parent = parent
+    parent.children === nothing && (parent.children = Set{Resource}())
+    push!(parent.children, resource)
+    return true
+end
+
+function detach!(resource::Resource)
+    siblings = resource.parent === nothing ? nothing : resource.parent.children
+    siblings === nothing || delete!(siblings, resource)
+    return nothing
+end
+
+"The first of `resource` and its ancestors that `is_wanted`, or `nothing`."
+function nearest(is_wanted, resource::Union{Nothing,Resource})
+    while resource !== nothing && !is_wanted(resource)
+        resource = resource.parent
+    end
+    return resource
+end
+
+descends_from(child::Resource, ancestor::Resource) = nearest(==(ancestor), child) !== nothing
+
+# The default algorithm takes far longer to compile.
+newest_first(resources) = sort!(collect(Resource, resources), QuickSort, Base.Order.By(resource -> -resource.serial))
+children_of(resource::Resource) = resource.children === nothing ? Resource[] : newest_first(resource.children)
+
+"C has freed `resource`, and with it whatever is still under it."
+function retire!(resource::Resource)
+    detach!(resource)
+    gone = [resource]
+    for each in gone
+        each.life, each.freer = C_NULL, nothing
+        each.children === nothing || append!(gone, each.children)
+        each.children = nothing
+        unregister!(each)
+        delete!(LISTENERS, each)
+        forget_kept!(each.key)
+    end
+    return nothing
+end
+
+# Lists each of `roots` after all that `before` gives for it, as far as there is no cycle. A chain
+# may be longer than the stack is deep.
+function depth_first(@nospecialize(before), roots::Vector{Resource})
+    order, seen = Resource[], Set{Resource}()
+    stack = [(root, false) for root in Iterators.reverse(roots)]
+    while !isempty(stack)
+        resource, is_ready = pop!(stack)
+        is_ready && push!(order, resource)
+        resource in seen && continue
+        push!(seen, resource)
+        push!(stack, (resource, true))
+        foreach(earlier -> push!(stack, (earlier, false)), Iterators.reverse(before(resource)::Vector{Resource}))
+    end
+    return order
+end
+
+"""
+`root` and all that must be freed before it, in order: its children, and those holders of any of
+them that are going too. Where the two orders conflict, a child still goes before its parent.
+"""
+function freeing_order(goes_too, root::Resource)
+    root.children === nothing && !haskey(HOLDERS, root) && return [root]
+    return Base.inferencebarrier(dependants_first)(goes_too, root)::Vector{Resource}
+end
+
+function dependants_first(@nospecialize(goes_too), root::Resource)
+    is_going(holder) = goes_too(holder)::Bool || descends_from(holder, root)
+    order = depth_first(each -> [filter!(is_going, holders_of(each)); children_of(each)], [root])
+    return depth_first(children_of, order)
+end
