@@ -151,6 +151,13 @@ test("dropped handles do not pile up", {
   stopifnot(own_most_slabs() <= 16)
 })
 
+test("many held handles are freed in linear time", {
+  holders <- lapply(1:50000, own_open)
+  for (holder in holders) own_attach(holder, own_open(0))
+  rm(holders, holder)
+  stopifnot(system.time(gc(), gcFirst = FALSE)[["user.self"]] < 5, !grepl("!", own_freed(), fixed = TRUE))
+})
+
 test("a copy is no owner, and never reaches C", {
   thing <- own_open(1)
   path <- tempfile()

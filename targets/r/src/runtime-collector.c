@@ -33,8 +33,10 @@ static void leave_to_c(pkg_object *object) {
 /* A forked child has only a copy of what its parent made. */
 void pkg_free_orphan(pkg_object *object) {
     if (!(object->flags & PKG_IS_ORPHAN)) return;
+    pkg_state->freeing++;
     if (object->process == (long)getpid() && (object->flags & PKG_IS_OWNED)) pkg_free_now(object);
     else leave_to_c(object);
+    pkg_state->freeing--;
 }
 
 void pkg_free_queued(void) {
@@ -74,9 +76,10 @@ static void collected(SEXP unused) {
     pkg_free_rings(0);
 }
 
-/* For when no wrapper is about to return. */
+/* For when no wrapper is about to return. An automatic free goes on to the queue by itself, and R may lose a weak
+   reference that is made inside a finalizer. */
 void pkg_free_at_next_collection(void) {
-    if (at_next_collection) return;
+    if (at_next_collection || pkg_state->freeing) return;
     SEXP garbage = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
     R_PreserveObject(at_next_collection = R_MakeWeakRefC(garbage, R_NilValue, collected, TRUE));
     UNPROTECT(1);

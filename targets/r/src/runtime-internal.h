@@ -33,11 +33,10 @@ enum {
     PKG_IS_READ_ONLY = 1 << 4,
     PKG_IS_IN_R = 1 << 5, /* the memory is R's: it follows the struct, or is in one of its bases */
     PKG_IS_REGISTERED = 1 << 6,
-    PKG_IS_PRESERVED = 1 << 7,
-    PKG_IS_ORPHAN = 1 << 8, /* R has dropped it, and it waits for its holders or for a safe moment */
-    PKG_HAS_CONTEXT = 1 << 9,
-    PKG_IS_LINKED = 1 << 10,    /* it is among its parent's children */
-    PKG_HAS_HANDLES = 1 << 11 /* it dies with any of the handles among its bases */
+    PKG_IS_ORPHAN = 1 << 7, /* R has dropped it, and it waits for its holders or for a safe moment */
+    PKG_HAS_CONTEXT = 1 << 8,
+    PKG_IS_LINKED = 1 << 9,   /* it is among its parent's children */
+    PKG_HAS_HANDLES = 1 << 10 /* it dies with any of the handles among its bases */
 };
 
 /* The elements of the list that the external pointer protects. Its bases are what it may point into, and its watcher
@@ -52,6 +51,7 @@ typedef struct {
 typedef struct pkg_object {
     char magic[8];
     SEXP self;
+    SEXP cell; /* its place among the session's preserved objects, or NULL */
     uint64_t address, context;
     size_t size;
     pkg_type *to;
@@ -87,6 +87,8 @@ typedef struct {
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
     int callbacks; /* how many are running */
     SEXP queue;    /* its tail is the orphans that are to be freed at the next safe moment */
+    int freeing;   /* how many of those are being freed */
+    SEXP preserved; /* its tail is the objects that only C needs; the tag of each cell is the one before */
     uint64_t stamps;
     pkg_scales scales;
 } pkg_session;

@@ -25,6 +25,7 @@ static SEXP start_session(SEXP condition, void *unused) {
     if (!pkg_state || !pkg_state->buckets) Rf_error("out of memory");
     pkg_state->bucket_count = PKG_FIRST_BUCKETS;
     R_PreserveObject(pkg_state->queue = Rf_cons(R_NilValue, R_NilValue));
+    R_PreserveObject(pkg_state->preserved = Rf_cons(R_NilValue, R_NilValue));
     R_RegisterCCallable(PKG_SESSION_OWNER, PKG_SESSION_NAME, (DL_FUNC)(uintptr_t)pkg_state);
     return R_NilValue;
 }
@@ -69,9 +70,19 @@ void pkg_enrol(pkg_object *object) {
     object->flags |= PKG_IS_REGISTERED;
 }
 
+/* R_ReleaseObject() searches a list, which would make a collection of many held handles quadratic. */
 void pkg_preserve(pkg_object *object) {
-    if (!(object->flags & PKG_IS_PRESERVED)) R_PreserveObject(object->self);
-    object->flags |= PKG_IS_PRESERVED;
+    if (object->cell) return;
+    pkg_push(pkg_state->preserved, object->self);
+    object->cell = CDR(pkg_state->preserved);
+    SET_TAG(object->cell, pkg_state->preserved);
+    if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), object->cell);
+}
+
+static void release(pkg_object *object) {
+    SETCDR(TAG(object->cell), CDR(object->cell));
+    if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), TAG(object->cell));
+    object->cell = NULL;
 }
 
 /* Takes it out of the table and out of its parent's children. */
@@ -87,8 +98,8 @@ void pkg_withdraw(pkg_object *object) {
         *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
         if (object->next) object->next->previous = object->previous;
     }
-    if (object->flags & PKG_IS_PRESERVED) R_ReleaseObject(object->self);
-    object->flags &= ~(unsigned)(PKG_IS_REGISTERED | PKG_IS_LINKED | PKG_IS_PRESERVED);
+    if (object->cell) release(object);
+    object->flags &= ~(unsigned)(PKG_IS_REGISTERED | PKG_IS_LINKED);
     /* Unloading finds the finalizers through the table, so none may be left outside it. */
     SEXP watcher = pkg_part(object, PKG_ITS_WATCHER);
     if (watcher != R_NilValue) R_RunWeakRefFinalizer(watcher);

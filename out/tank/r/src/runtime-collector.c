@@ -35,8 +35,10 @@ static void leave_to_c(tank_r_object *object) {
 /* A forked child has only a copy of what its parent made. */
 void tank_r_free_orphan(tank_r_object *object) {
     if (!(object->flags & TANK_R_IS_ORPHAN)) return;
+    tank_r_state->freeing++;
     if (object->process == (long)getpid() && (object->flags & TANK_R_IS_OWNED)) tank_r_free_now(object);
     else leave_to_c(object);
+    tank_r_state->freeing--;
 }
 
 void tank_r_free_queued(void) {
@@ -76,9 +78,10 @@ static void collected(SEXP unused) {
     tank_r_free_rings(0);
 }
 
-/* For when no wrapper is about to return. */
+/* For when no wrapper is about to return. An automatic free goes on to the queue by itself, and R may lose a weak
+   reference that is made inside a finalizer. */
 void tank_r_free_at_next_collection(void) {
-    if (at_next_collection) return;
+    if (at_next_collection || tank_r_state->freeing) return;
     SEXP garbage = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
     R_PreserveObject(at_next_collection = R_MakeWeakRefC(garbage, R_NilValue, collected, TRUE));
     UNPROTECT(1);

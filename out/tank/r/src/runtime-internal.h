@@ -35,11 +35,10 @@ enum {
     TANK_R_IS_READ_ONLY = 1 << 4,
     TANK_R_IS_IN_R = 1 << 5, /* the memory is R's: it follows the struct, or is in one of its bases */
     TANK_R_IS_REGISTERED = 1 << 6,
-    TANK_R_IS_PRESERVED = 1 << 7,
-    TANK_R_IS_ORPHAN = 1 << 8, /* R has dropped it, and it waits for its holders or for a safe moment */
-    TANK_R_HAS_CONTEXT = 1 << 9,
-    TANK_R_IS_LINKED = 1 << 10,    /* it is among its parent's children */
-    TANK_R_HAS_HANDLES = 1 << 11 /* it dies with any of the handles among its bases */
+    TANK_R_IS_ORPHAN = 1 << 7, /* R has dropped it, and it waits for its holders or for a safe moment */
+    TANK_R_HAS_CONTEXT = 1 << 8,
+    TANK_R_IS_LINKED = 1 << 9,   /* it is among its parent's children */
+    TANK_R_HAS_HANDLES = 1 << 10 /* it dies with any of the handles among its bases */
 };
 
 /* The elements of the list that the external pointer protects. Its bases are what it may point into, and its watcher
@@ -54,6 +53,7 @@ typedef struct {
 typedef struct tank_r_object {
     char magic[8];
     SEXP self;
+    SEXP cell; /* its place among the session's preserved objects, or NULL */
     uint64_t address, context;
     size_t size;
     tank_r_type *to;
@@ -89,6 +89,8 @@ typedef struct {
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
     int callbacks; /* how many are running */
     SEXP queue;    /* its tail is the orphans that are to be freed at the next safe moment */
+    int freeing;   /* how many of those are being freed */
+    SEXP preserved; /* its tail is the objects that only C needs; the tag of each cell is the one before */
     uint64_t stamps;
     tank_r_scales scales;
 } tank_r_session;

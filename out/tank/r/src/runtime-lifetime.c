@@ -27,6 +27,7 @@ static SEXP start_session(SEXP condition, void *unused) {
     if (!tank_r_state || !tank_r_state->buckets) Rf_error("out of memory");
     tank_r_state->bucket_count = TANK_R_FIRST_BUCKETS;
     R_PreserveObject(tank_r_state->queue = Rf_cons(R_NilValue, R_NilValue));
+    R_PreserveObject(tank_r_state->preserved = Rf_cons(R_NilValue, R_NilValue));
     R_RegisterCCallable(TANK_R_SESSION_OWNER, TANK_R_SESSION_NAME, (DL_FUNC)(uintptr_t)tank_r_state);
     return R_NilValue;
 }
@@ -71,9 +72,19 @@ void tank_r_enrol(tank_r_object *object) {
     object->flags |= TANK_R_IS_REGISTERED;
 }
 
+/* R_ReleaseObject() searches a list, which would make a collection of many held handles quadratic. */
 void tank_r_preserve(tank_r_object *object) {
-    if (!(object->flags & TANK_R_IS_PRESERVED)) R_PreserveObject(object->self);
-    object->flags |= TANK_R_IS_PRESERVED;
+    if (object->cell) return;
+    tank_r_push(tank_r_state->preserved, object->self);
+    object->cell = CDR(tank_r_state->preserved);
+    SET_TAG(object->cell, tank_r_state->preserved);
+    if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), object->cell);
+}
+
+static void release(tank_r_object *object) {
+    SETCDR(TAG(object->cell), CDR(object->cell));
+    if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), TAG(object->cell));
+    object->cell = NULL;
 }
 
 /* Takes it out of the table and out of its parent's children. */
@@ -89,8 +100,8 @@ void tank_r_withdraw(tank_r_object *object) {
         *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
         if (object->next) object->next->previous = object->previous;
     }
-    if (object->flags & TANK_R_IS_PRESERVED) R_ReleaseObject(object->self);
-    object->flags &= ~(unsigned)(TANK_R_IS_REGISTERED | TANK_R_IS_LINKED | TANK_R_IS_PRESERVED);
+    if (object->cell) release(object);
+    object->flags &= ~(unsigned)(TANK_R_IS_REGISTERED | TANK_R_IS_LINKED);
     /* Unloading finds the finalizers through the table, so none may be left outside it. */
     SEXP watcher = tank_r_part(object, TANK_R_ITS_WATCHER);
     if (watcher != R_NilValue) R_RunWeakRefFinalizer(watcher);
