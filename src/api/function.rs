@@ -284,19 +284,6 @@ impl Function {
         self.parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_argument())
     }
 
-    /// Whether a call that succeeds leaves something to keep, let go or free, even if a callback's error follows.
-    pub fn needs_settling(&self) -> bool {
-        let must_be_freed = |value: &Value| match &value.meaning {
-            Meaning::Handle(handle) => handle.owned,
-            _ => value.deallocator().is_some(),
-        };
-        let needs_it = |parameter: &Parameter| match &parameter.role {
-            Role::Reference { value, .. } | Role::Array(Array { element: value, .. }) => must_be_freed(value),
-            _ => parameter.keep.is_some(),
-        };
-        !self.effects.is_empty() || self.returns.iter().any(must_be_freed) || self.parameters.iter().any(needs_it)
-    }
-
     /// The values that it takes and gives, an array's element standing for the array.
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         let parameters = self.parameters.iter().filter_map(|parameter| match &parameter.role {

@@ -125,6 +125,8 @@ pub struct Variable {
 pub struct Notes {
     /// An identifier that sorts it into a file: the spec's group, or else its header's stem.
     pub group: String,
+    /// Whether the spec chose that.
+    pub is_grouped: bool,
     /// The library version in which it first appeared, when that is known.
     pub since: Option<String>,
     /// The headers no longer declare it, and it is kept for older libraries. Targets put such
@@ -268,6 +270,14 @@ impl Api {
             Item::Type(TypeId::Record(id)) => self.c[id].spelling(),
             Item::Type(TypeId::Enum(id)) => self.c[id].spelling(),
             _ => self.name_of(item).c.clone(),
+        }
+    }
+
+    /// Whether a value is a text that ends in NUL, even under a distinct type.
+    pub fn is_string(&self, value: &Value) -> bool {
+        match value.meaning {
+            Meaning::Distinct(id) => self[id].base == DistinctBase::String,
+            _ => matches!(value.meaning, Meaning::String { .. }),
         }
     }
 

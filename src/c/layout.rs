@@ -147,4 +147,23 @@ impl Unit {
         }
         members
     }
+
+    /// The fields that lead from `record` through its anonymous members to `field`.
+    pub fn way_to(&self, record: RecordId, field: (RecordId, usize)) -> Option<Vec<(RecordId, usize)>> {
+        if field.0 == record {
+            return Some(vec![field]);
+        }
+        self[record].fields.iter().enumerate().find_map(|(index, part)| match self.resolved(&part.ty) {
+            Type::Record(inner) if part.name.is_none() => {
+                Some([vec![(record, index)], self.way_to(*inner, field)?].concat())
+            }
+            _ => None,
+        })
+    }
+
+    pub fn overlaps(&self, members: &[Member]) -> bool {
+        let size = |field: &Field| self.layout(&field.ty).map_or(0, |layout| layout.size);
+        let width = |field: &Field| field.bit_width.map_or(8 * size(field), u64::from);
+        members.windows(2).any(|pair| pair[1].bit_offset < pair[0].bit_offset + width(pair[0].field))
+    }
 }

@@ -103,6 +103,15 @@ impl Plan {
         })
     }
 
+    pub fn saves_errno(&self) -> bool {
+        self.ops().any(|op| matches!(op, Op::Call { errno: true, .. }))
+    }
+
+    /// Whether a step reads this one of the results before the last does.
+    pub fn reads_early(&self, result: usize) -> bool {
+        self.ops().any(|op| matches!(op, Op::Read(read) if *read == result))
+    }
+
     /// Whether the call frees an argument.
     pub fn frees(&self, argument: SlotId) -> bool {
         self.ops().any(|op| matches!(op, Op::MarkFreed(slots) if slots.contains(&argument)))

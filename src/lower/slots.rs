@@ -89,7 +89,7 @@ pub fn reading(api: &Api, value: &Value, returned: SlotId) -> Reading {
             bytes: handle.size.map(|size| amount(size.amount, Size::OrZero)),
         },
         Meaning::String { free } => Reading::Text { free: *free },
-        Meaning::Distinct(id) if api[*id].base == api::DistinctBase::String => Reading::Text { free: None },
+        _ if api.is_string(value) => Reading::Text { free: None },
         Meaning::Slice(slice) => Reading::Slice {
             length: match &slice.length {
                 SliceLength::Fixed(length) => Some(Size::Fixed(*length)),

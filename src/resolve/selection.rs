@@ -33,8 +33,9 @@ impl Resolver<'_> {
             self.spec.groups.iter().find(|(_, pattern)| pattern.matches(name)).map(|(group, _)| group.as_str());
         let header = &self.api.c[origin.header].name;
         let stem = header.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(header);
-        let group = settings.group.as_ref().map(|group| &***group).or(listed).unwrap_or(stem);
-        let mut notes = Notes { group: identifier(group, "group"), decisions: decisions(settings), ..Notes::default() };
+        let group = settings.group.as_ref().map(|group| &***group).or(listed);
+        let (is_grouped, group) = (group.is_some(), identifier(group.unwrap_or(stem), "group"));
+        let mut notes = Notes { group, is_grouped, decisions: decisions(settings), ..Notes::default() };
         notes.retired = origin.is_retired();
         for (target, _) in self.namer.targets() {
             if let Some(reason) = skip_reason(settings, target) {

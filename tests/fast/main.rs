@@ -7,6 +7,7 @@ mod files;
 mod init;
 mod layout;
 mod library;
+mod lines;
 mod manual;
 mod parse;
 mod spec;

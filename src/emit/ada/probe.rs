@@ -5,7 +5,7 @@ use super::names::TARGET;
 use super::package::project_file;
 use super::syntax::{entity, resolve};
 use super::types::{Class, Ty, Types};
-use crate::c::{RecordId, Type, Unit};
+use crate::c::Type;
 use crate::diag::Result;
 use crate::emit::probe::{Fact, Probe};
 use crate::files::FileSet;
@@ -95,7 +95,7 @@ fn question(types: &mut Types, fact: Fact) -> Question {
         Fact::Offset(id, member) | Fact::Bits(id, member) => {
             let member = api.c.members(id)[member];
             let mut path = Vec::new();
-            for (record, index) in way_to(&api.c, id, (member.owner, member.index)).unwrap_or_default() {
+            for (record, index) in api.c.way_to(id, (member.owner, member.index)).unwrap_or_default() {
                 let component = catalog.components(record).swap_remove(index);
                 path.push(path.last().map_or(component.clone(), |outer| format!("{outer}.{component}")));
             }
@@ -124,17 +124,4 @@ fn value(value: String, ty: Option<Ty>) -> Question {
         Class::Text => Question::Text(value),
         _ => Question::Pointer { ty, value },
     }
-}
-
-/// The fields that lead from `record` through its anonymous members to `field`.
-fn way_to(unit: &Unit, record: RecordId, field: (RecordId, usize)) -> Option<Vec<(RecordId, usize)>> {
-    if field.0 == record {
-        return Some(vec![field]);
-    }
-    unit[record].fields.iter().enumerate().find_map(|(index, part)| match unit.resolved(&part.ty) {
-        Type::Record(inner) if part.name.is_none() => {
-            Some([vec![(record, index)], way_to(unit, *inner, field)?].concat())
-        }
-        _ => None,
-    })
 }

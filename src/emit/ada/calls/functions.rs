@@ -136,7 +136,7 @@ struct Offering<'o, 'a> {
 
 impl<'o, 'a> Offering<'o, 'a> {
     fn new(types: &'o mut Types<'a>, subject: &'o Subject<'a>, obsolescent: Option<&'o str>) -> Self {
-        let group = subject.catalog.names.packages.group_of(subject.catalog.api, subject.function);
+        let group = subject.catalog.names.packages.group_of(subject.function);
         let retired = (subject.unit == DEPRECATED).then_some(types.sources.package);
         let aliases = retired.into_iter().chain(group.filter(|_| subject.unit != CHECKS)).collect();
         Self { types, subject, obsolescent, aliases }

@@ -8,10 +8,6 @@ use super::sizes::Sizes;
 use crate::api::Meaning;
 use crate::lower::{Discard, Disposal, Op, Output, Plan, Reading, Size};
 
-pub fn is_read_early(plan: &Plan, position: usize) -> bool {
-    plan.ops().any(|op| matches!(op, Op::Read(read) if *read == position))
-}
-
 /// The step that frees C's own form of a result: one of which the user gets a copy, or one that `is_abandoned`.
 pub fn freeing(plan: &Plan, position: usize, is_abandoned: bool) -> Option<Op> {
     let output = &plan.results[position];
@@ -47,7 +43,7 @@ pub fn read(sizes: &Sizes, position: usize, output: &Output) -> Option<Read> {
     let component = signature.components.iter().find(|component| component.output == position);
     let hold = match output.reading {
         Reading::Text { free } | Reading::Slice { free, .. }
-            if free.is_some() || is_read_early(subject.plan, position) =>
+            if free.is_some() || subject.plan.reads_early(position) =>
         {
             Hold::Copied
         }
@@ -87,6 +83,6 @@ pub fn returning(sizes: &Sizes, reads: &[Option<Read>], frees: String) -> Return
     }
     let parts = signature.components.iter().filter_map(|part| Some((part, reads[part.output].as_ref()?)));
     let result = signature.returns.as_ref().map(|ty| Returned::new(frame, ty, &parts.collect::<Vec<_>>()));
-    let late = reads.iter().enumerate().filter(|(position, _)| !is_read_early(subject.plan, *position));
+    let late = reads.iter().enumerate().filter(|(position, _)| !subject.plan.reads_early(*position));
     Returning { reads: late.filter_map(|(_, read)| read.clone()).collect(), frees, assignments, result }
 }

@@ -120,7 +120,7 @@ impl Steps<'_> {
 
     fn returning(&self) -> Returning {
         let plan = self.shared.sizes.subject.plan;
-        let late: Vec<usize> = (0..plan.results.len()).filter(|at| !results::is_read_early(plan, *at)).collect();
+        let late: Vec<usize> = (0..plan.results.len()).filter(|at| !plan.reads_early(*at)).collect();
         results::returning(&self.shared.sizes, &self.shared.reads, self.freeing(&late, false))
     }
 }

@@ -1,7 +1,7 @@
 //! A function that is being wrapped, and what Ada asks of its plan.
 
 use super::super::names::{Catalog, TARGET};
-use super::super::types::{Ty, is_string};
+use super::super::types::Ty;
 use super::raw::{Raw, RawParameter};
 use crate::api::{Function, FunctionId};
 use crate::lower::{Given, Lasts, Op, Plan, Reading, Requirement, Size, SlotId, Storage};
@@ -48,7 +48,7 @@ impl Subject<'_> {
     pub fn is_filled_in_place(&self, slot: SlotId) -> bool {
         let Storage::Array(elements) = &self.plan[slot].storage else { return false };
         self.plan.result_of(slot).is_some_and(|output| output.as_parameter)
-            && (elements.text || !is_string(self.catalog.api, &elements.element))
+            && (elements.text || !self.catalog.api.is_string(&elements.element))
             && match self.plan.allocation_of(slot) {
                 Some(Size::Of(count)) => !matches!(self.plan[*count].storage, Storage::Size),
                 length => length.is_some(),

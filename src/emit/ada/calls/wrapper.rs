@@ -78,7 +78,7 @@ impl<'a> Wrapper<'a> {
         let (Self { subject, signature, frame, places, asked, .. }, plan) = (self, self.subject.plan);
         let sizes = Sizes { subject, signature, frame, places, asked };
         let local = |wanted: &str, is_needed: bool| if is_needed { frame.name(wanted) } else { String::new() };
-        let errno = local("Errno", plan.ops().any(|op| matches!(op, Op::Call { errno: true, .. })));
+        let errno = local("Errno", plan.saves_errno());
         let shared = &Shared {
             sizes,
             checking: plan.status.map(|status| {

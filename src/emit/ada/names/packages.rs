@@ -71,8 +71,8 @@ impl Packages {
     }
 
     /// The package of the group that the spec puts `function` in.
-    pub fn group_of(&self, api: &Api, function: &Function) -> Option<&str> {
-        self.groups.get(&function.notes.group).filter(|_| is_grouped(api, function)).map(String::as_str)
+    pub fn group_of(&self, function: &Function) -> Option<&str> {
+        self.groups.get(&function.notes.group).filter(|_| function.notes.is_grouped).map(String::as_str)
     }
 }
 
@@ -81,14 +81,8 @@ pub fn thin(package: &str) -> String {
     ["Thin.", package].concat()
 }
 
-/// Any other function is in the group that is called after its header, which has a package already.
-fn is_grouped(api: &Api, function: &Function) -> bool {
-    let file = api.c[function.origin.header].name.rsplit('/').next().unwrap_or_default();
-    function.notes.group != crate::names::identifier(file.split('.').next().unwrap_or(file), "group")
-}
-
 fn groups(api: &Api, parent: &str) -> BTreeMap<String, String> {
-    let grouped = api.functions.iter().filter(|function| is_grouped(api, function));
+    let grouped = api.functions.iter().filter(|function| function.notes.is_grouped);
     let groups: BTreeSet<&String> = grouped.map(|function| &function.notes.group).collect();
     let claim = |group: &&String| {
         let wanted = if is_reserved(group) { cased(group) + "_Group" } else { cased(group) };

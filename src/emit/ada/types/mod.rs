@@ -19,4 +19,4 @@ pub use frame::{Frame, Typed};
 pub use sources::Sources;
 pub use table::Types;
 pub use ty::{Class, Ty};
-pub use values::{Content, Devices, Sequence, is_string, space_of};
+pub use values::{Content, Devices, Sequence, space_of};

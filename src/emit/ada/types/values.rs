@@ -44,14 +44,6 @@ pub fn space_of(api: &Api, value: &Value) -> Option<Space> {
     }
 }
 
-/// Whether the user sees a string.
-pub fn is_string(api: &Api, value: &Value) -> bool {
-    match value.meaning {
-        Meaning::Distinct(id) => api[id].base == DistinctBase::String,
-        _ => matches!(value.meaning, Meaning::String { .. }),
-    }
-}
-
 impl Types<'_> {
     /// How records, callbacks and the first overload spell device pointers.
     pub fn default_devices(&self) -> Devices {
@@ -142,7 +134,7 @@ impl Types<'_> {
             Meaning::Number(Scalar::UnsignedChar | Scalar::UInt8) => {
                 (Ty::of("Ada.Streams", "Stream_Element_Array", Class::Bytes), Content::Bytes)
             }
-            _ if is_string(self.api, element) => (Ty::own("Support", "String_Array", Class::Array), Content::Strings),
+            _ if self.api.is_string(element) => (Ty::own("Support", "String_Array", Class::Array), Content::Strings),
             _ => {
                 let element = self.in_place(element, devices).unwrap_or_else(|| self.stored(element, "Element"));
                 (self.array_of(&element, true), Content::Elements(element))

@@ -44,7 +44,7 @@ pub fn callback_convention<'a>(model: &Model, callback: &'a Callback) -> Result<
 impl Argument<'_> {
     /// Whether to convert a value here rather than in `ccall`, whose copies end with the call.
     fn is_converted_here(&self, value: &Value) -> bool {
-        let is_memory = self.variables.model.is_string(value) || matches!(value.meaning, Meaning::Pointer(_));
+        let is_memory = self.variables.model.api.is_string(value) || matches!(value.meaning, Meaning::Pointer(_));
         let is_needed = self.is_urgent || is_memory && self.outlasts_call;
         is_needed && !matches!(value.meaning, Meaning::Handle(_)) && self.slot.replacement.get(TARGET).is_none()
     }
@@ -109,7 +109,7 @@ impl Variables<'_> {
         };
         let so_far = lowered.as_deref().unwrap_or(given);
         match value.meaning {
-            Meaning::Enum(_) | Meaning::Distinct(_) if !model.is_string(value) => lowered,
+            Meaning::Enum(_) | Meaning::Distinct(_) if !model.api.is_string(value) => lowered,
             _ if !value.nullable => Some(call("Runtime.check_not_null", [&symbol(name), so_far])),
             Meaning::Handle(_) if !self.is_pointer(value) => {
                 Some(call("Runtime.or_zero", [&model.stored(value), so_far]))

@@ -1,6 +1,5 @@
 //! A function with C's exact signature.
 
-use super::steps::saves_errno;
 use crate::api::{Function, FunctionId, Item, Linkage, Meaning};
 use crate::c::Type;
 use crate::emit::julia::options::TARGET;

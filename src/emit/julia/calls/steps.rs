@@ -51,12 +51,11 @@ impl<'a> Body<'a> {
         let arrays = spans.map(|(span, _)| (span, locals.fresh(&format!("{}_data", names[span.0])))).collect();
         let early = plan.results.iter().enumerate().map(|(position, output)| {
             let suffix = if matches!(output.reading, Reading::Handle { .. }) { "_handle" } else { "_copy" };
-            let is_read = plan.ops().any(|op| matches!(op, Op::Read(read) if *read == position));
-            is_read.then(|| locals.fresh(&[&names[output.slot.0], suffix].concat()))
+            plan.reads_early(position).then(|| locals.fresh(&[&names[output.slot.0], suffix].concat()))
         });
         let results =
             names::properties(plan.results.iter().map(|output| &output.name)).into_iter().zip(early).collect();
-        let errno = saves_errno(plan).then(|| locals.fresh("errno"));
+        let errno = plan.saves_errno().then(|| locals.fresh("errno"));
         let [failure, doomed, previous] = ["failure", "doomed", "previous"].map(|name| locals.fresh(name));
         let original = |slot: SlotId| (slot, locals.fresh(&format!("{}_given", names[slot.0])));
         let originals: Vec<_> = copied(model, plan).into_iter().map(original).collect();
@@ -83,10 +82,6 @@ impl<'a> Body<'a> {
     pub fn steps(&'a self, ops: &'a [Op]) -> Steps<'a> {
         Steps { body: self, ops }
     }
-}
-
-pub fn saves_errno(plan: &Plan) -> bool {
-    plan.ops().any(|op| matches!(op, Op::Call { errno: true, .. }))
 }
 
 /// A closure that lives no longer than a variable or a pool refers to it needs no installing.

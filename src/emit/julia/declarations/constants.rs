@@ -78,6 +78,6 @@ fn float32(value: f32) -> String {
 impl Variable<'_> {
     fn is_text(&self) -> bool {
         let is_char = |element| *self.model.api.c.resolved(element) == Type::Scalar(Scalar::Char);
-        self.model.is_string(&self.variable.value) || self.variable.constant && self.element.is_some_and(is_char)
+        self.model.api.is_string(&self.variable.value) || self.variable.constant && self.element.is_some_and(is_char)
     }
 }

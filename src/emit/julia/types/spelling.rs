@@ -2,7 +2,7 @@
 
 use super::layout::Backing;
 use super::model::Model;
-use crate::api::{DistinctBase, Meaning, Space, TypeId, Value};
+use crate::api::{Meaning, Space, TypeId, Value};
 use crate::c::{self, EnumId, Scalar, Type};
 use crate::emit::julia::options::TARGET;
 use crate::emit::julia::syntax::curly;
@@ -115,7 +115,7 @@ impl Model<'_> {
             !single && is_on_host(spaces) && pointee.is_some_and(|(to, constant)| self.is_cstring(to, constant));
         // A `Cstring` refuses a NUL and adds one, which is right for a string and for nothing else.
         match (&slot.storage, self.drop_in) {
-            (Storage::Value(value), None) if self.is_string(value) => "Cstring".to_owned(),
+            (Storage::Value(value), None) if self.api.is_string(value) => "Cstring".to_owned(),
             (Storage::Value(Value { meaning: Meaning::Pointer(_), .. }) | Storage::Array(_), None) if is_bytes => {
                 curly("Ptr", ["Cchar"])
             }
@@ -127,15 +127,6 @@ impl Model<'_> {
     pub fn slot_type(&self, slot: &Slot) -> String {
         let ty = if self.api.c.is_void(&slot.ty) { &Type::Void } else { &slot.ty };
         slot.value().map_or_else(|| self.spell(ty), |value| self.stored(value))
-    }
-
-    /// Whether a value is text that ends in NUL.
-    pub fn is_string(&self, value: &Value) -> bool {
-        match value.meaning {
-            Meaning::String { .. } => true,
-            Meaning::Distinct(id) => self.api[id].base == DistinctBase::String,
-            _ => false,
-        }
     }
 
     /// Whether an enum only gathers constants, as one with no name does. They are then plain integers.

@@ -1,7 +1,7 @@
 //! What R can do with records and variables.
 
 use crate::api::{Api, TypeId, Variable};
-use crate::c::{self, Member, Type};
+use crate::c::{Member, Type};
 use crate::emit::r::options::TARGET;
 
 /// What R calls a member. It is only ever a string, so any name will do.
@@ -33,10 +33,4 @@ pub fn has_presets(api: &Api, ty: &Type) -> bool {
         }
     }
     false
-}
-
-pub fn overlaps(unit: &c::Unit, members: &[Member]) -> bool {
-    let size = |field: &c::Field| unit.layout(&field.ty).map_or(0, |layout| layout.size);
-    let width = |field: &c::Field| field.bit_width.map_or(8 * size(field), u64::from);
-    members.windows(2).any(|pair| pair[1].bit_offset < pair[0].bit_offset + width(pair[0].field))
 }

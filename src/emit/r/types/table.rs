@@ -2,7 +2,7 @@
 
 use super::entry::{Contents, Entry, Measure, Symbol, canonical_name, set_flags, space_name};
 use super::handles::{by_type, handle_identity, handle_pointee};
-use super::records::{has_presets, overlaps};
+use super::records::has_presets;
 use super::replacement::{converter_of_type, converter_of_value};
 use crate::api::{Api, DistinctBase, DistinctId, HandleId, Meaning, Space, TypeId, Value};
 use crate::c::{EnumId, RecordId, Scalar, Type};
@@ -294,7 +294,7 @@ impl<'a> Types<'a> {
             ..Entry::new(api, api.c[id].spelling(), "OPAQUE", &Type::Void)
         };
         let Some(layout) = api.c[id].layout else { return opaque };
-        let flags = [("OVERLAPS", overlaps(&api.c, &members)), ("PRESETS", has_presets(api, &Type::Record(id)))];
+        let flags = [("OVERLAPS", api.c.overlaps(&members)), ("PRESETS", has_presets(api, &Type::Record(id)))];
         Entry { kind: "RECORD", measure: Measure::Asserted(id, layout), flags: set_flags(flags), ..opaque }
     }
 
