@@ -264,7 +264,7 @@ impl Parameter {
     /// The position of the handle that takes this argument over, if that is known.
     pub fn taker(&self) -> Option<usize> {
         let Role::Value(Value { meaning: Meaning::Handle(handle), .. }) = &self.role else { return None };
-        handle.parent
+        handle.parents.first().copied()
     }
 
     /// Whether the wrapper takes it from the user.

@@ -116,9 +116,9 @@ pub struct HandleUse {
     pub owned: bool,
     /// Only for an owned result: C hands it out even when the call fails, so free it before raising.
     pub even_on_failure: bool,
-    /// For a result, the position of the handle argument that must outlive it. For an argument that C takes over,
-    /// that of the one that takes it, which becomes its parent if it has none.
-    pub parent: Option<usize>,
+    /// Positions of handle arguments. For a result, the first that is not NULL must outlive it. For an argument that C
+    /// takes over, the one that takes it, which becomes its parent if it has none.
+    pub parents: Vec<usize>,
     /// Only for memory: its size.
     pub size: Option<Extent>,
 }

@@ -1,10 +1,10 @@
 //! The call itself, with what surrounds it: asking for a size first, giving up handles, trying again, and checking.
 
 use super::arguments::{allocate, arrays, counts, output_cells, tell_capacity};
-use super::plan::{Condition, Detail, Life, Op, Size, Slot, SlotId};
+use super::plan::{Condition, Detail, Life, Op, Requirement, Size, Slot, SlotId, Storage};
 use super::results::{Handed, discards};
 use super::slots::Slots;
-use crate::api::{Api, ArrayLength, CodeSource, Function, Handle, Initial, Meaning, Query, Release};
+use crate::api::{Api, ArrayLength, CodeSource, Direction, Function, Handle, Initial, Meaning, Query, Release};
 
 /// The steps from the first call of C to the last check. Any that must come sooner are added to `before`.
 pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<Op>) -> Vec<Op> {
@@ -15,6 +15,9 @@ pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<
         Some(query) => [install, queried(api, function, query, slots, before)].concat(),
     };
     ops.extend(closures.iter().filter(|(_, life)| *life == Life::Call).map(|(id, _)| Op::Uninstall(*id)));
+    let spans =
+        slots.iter().filter(|(_, slot)| matches!(slot.storage, Storage::Span(_)) && slot.direction == Direction::Out);
+    ops.extend(spans.map(|(id, _)| Op::Require(Requirement::Unmoved(id))));
     ops
 }
 

@@ -246,6 +246,8 @@ pub enum Requirement {
     Length { slot: SlotId, length: Size },
     /// The memory that this value points at has at least this many bytes, where its size is known.
     Room { slot: SlotId, bytes: Size },
+    /// C has not pointed the record of this output span away from its array.
+    Unmoved(SlotId),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -312,8 +314,8 @@ pub enum Reading {
     Handle {
         /// The user must free it, unless it is null. Its kind then has a function that frees it.
         owned: bool,
-        /// The argument that must outlive it.
-        parent: Option<SlotId>,
+        /// The first of these arguments that is not NULL must outlive it.
+        parents: Vec<SlotId>,
         /// Of memory.
         bytes: Option<Size>,
     },

@@ -85,7 +85,7 @@ pub fn reading(api: &Api, value: &Value, returned: SlotId) -> Reading {
     match &value.meaning {
         Meaning::Handle(handle) => Reading::Handle {
             owned: handle.owned && api[handle.handle].free.is_some(),
-            parent: handle.parent.map(SlotId),
+            parents: handle.parents.iter().copied().map(SlotId).collect(),
             bytes: handle.size.map(|size| amount(size.amount, Size::OrZero)),
         },
         Meaning::String { free } => Reading::Text { free: *free },

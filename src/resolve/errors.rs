@@ -91,12 +91,21 @@ impl<'a> Resolver<'a> {
             (Failure::Equals(only), CodeSource::Status) => value == *only,
             _ => value != 0,
         };
+        let out_of_memory = self.integers_of(&entry.out_of_memory)?;
+        if let Some((_, written)) = out_of_memory
+            .iter()
+            .zip(&entry.out_of_memory)
+            .find(|(value, _)| matches!(failure, Failure::Unless(_)) && !is_failure(**value))
+        {
+            let error = Diagnostic::error(format!("`{}` is no failure", written.0)).at(&written.span);
+            return Err(error.help("name the code that says that memory ran out"));
+        }
         let codes = self.codes(entry, code, enumeration);
         Ok(ErrorDomain {
             name: self.namer.plain(domain.name.rsplit(' ').next().unwrap_or(domain.name), Subject::Typedef),
             codes: codes.into_iter().map(|(name, value)| Code { name, value, is_failure: is_failure(value) }).collect(),
             message: entry.message.as_ref().map(|name| self.message(name, code, code_type.as_ref())).transpose()?,
-            out_of_memory: self.integers_of(&entry.out_of_memory)?,
+            out_of_memory,
             failure,
             code,
             enumeration,

@@ -245,6 +245,6 @@ impl Resolver<'_> {
             ownership => can_be_owned && ownership.as_ref().is_none_or(|it| it.value != Ownership::Borrowed),
         };
         let even_on_failure = owned && settings.even_on_failure.as_ref().is_some_and(|it| it.value);
-        Ok(handle.map(|handle| HandleUse { handle, owned, even_on_failure, parent: None, size: None }))
+        Ok(handle.map(|handle| HandleUse { handle, owned, even_on_failure, parents: Vec::new(), size: None }))
     }
 }

@@ -121,6 +121,18 @@ package body Binding_Root.Support is
       end if;
    end Require;
 
+   procedure Require_Unmoved
+     (Pointer, Start : System.Address; Parameter : String)
+   is
+      Value : constant System.Address with Import, Address => Pointer;
+   begin
+      if System."/=" (Value, Start) then
+         Refuse
+           (Parameter,
+            "is no output span: C pointed it at other memory");
+      end if;
+   end Require_Unmoved;
+
    -----------
    -- Sizes --
    -----------

@@ -228,7 +228,7 @@ void t_list_append_new(node *list, node *item); void t_list_append(node *list, n
         [Some(Release::Takes), None, Some(Release::Frees), Some(Release::Frees)]
     );
     let borrowed = &function(&api, "t_list_get").returns.as_ref().unwrap().meaning;
-    assert!(matches!(borrowed, Meaning::Handle(handle) if handle.parent == Some(0)));
+    assert!(matches!(borrowed, Meaning::Handle(handle) if handle.parents == [0]));
 }
 
 #[test]

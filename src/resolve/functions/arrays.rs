@@ -4,8 +4,8 @@ use super::inference::inferred;
 use super::parameters::Draft;
 use super::{Candidate, Site, recast};
 use crate::api::{
-    Amount, Array, ArrayLength, Count, Direction, Extent, Function, Initial, Meaning, Query, Role, SizeCall, Slice,
-    SliceLength, Source, Space, Span, Unit, Value,
+    Amount, Array, ArrayLength, Count, Direction, Extent, Failure, Function, Initial, Meaning, Query, Role, SizeCall,
+    Slice, SliceLength, Source, Space, Span, Unit, Value,
 };
 use crate::c;
 use crate::diag::{self, Diagnostic, Spanned};
@@ -356,6 +356,12 @@ impl Resolver<'_> {
     ) -> Step<()> {
         let signature = &candidate.function.signature;
         let Source::Parameter(index) = source else {
+            let status =
+                function.check.as_ref().filter(|check| check.status == Source::Return && check.answers.is_empty());
+            if status.is_some_and(|check| matches!(self.api[check.domain].failure, Failure::Unless(_))) {
+                let error = Diagnostic::error(format!("`{}` returns a status, which is no length", function.name.c));
+                return Err(error.at(at).help("name a parameter instead; or check it with `failure: negative`"));
+            }
             let error = || Diagnostic::error(format!("`{}` does not return an integer", function.name.c)).at(at);
             return self
                 .api

@@ -3,8 +3,8 @@
 use super::Candidate;
 use super::results::{produced, produced_mut, sources};
 use crate::api::{
-    ContextId, Detail, Direction, Effect, Ended, Function, FunctionId, HandleId, Keep, Meaning, Pool, Release, Role,
-    Source, Space, Unit, Value,
+    ContextId, Detail, Direction, Effect, Ended, Function, FunctionId, HandleId, Keep, Meaning, Parameter, Pool,
+    Release, Role, Scope, Source, Space, Unit, Value,
 };
 use crate::diag::{Diagnostic, Spanned};
 use crate::resolve::{GETTER_WORDS, Resolver, Step, mentions};
@@ -31,6 +31,20 @@ fn position_of(function: &Function, handle: HandleId) -> Option<usize> {
     (0..function.parameters.len()).find(|index| handle_argument(function, *index) == Some(handle))
 }
 
+/// Whether a call, even one that fails, may leave an argument unfit for a second.
+fn is_spent_by_a_call(parameter: &Parameter) -> bool {
+    parameter.release.is_some()
+        || match &parameter.role {
+            Role::Reference { .. } | Role::Array(_) => {
+                matches!(parameter.direction, Direction::InOut | Direction::Unknown)
+            }
+            Role::Value(_) => parameter.direction == Direction::InOut,
+            Role::Span(_) => true,
+            Role::Callback(callback) => callback.scope == Scope::Once,
+            Role::Count(_) | Role::Fixed(_) | Role::Status | Role::UserData(_) => false,
+        }
+}
+
 impl Resolver<'_> {
     pub(super) fn plan_ownership(
         &self,
@@ -47,10 +61,10 @@ impl Resolver<'_> {
         }
         if let Some(domain) = function.check.as_ref().map(|check| check.domain) {
             let detail = self.domains[domain.0].details.iter().find_map(|detail| self.detail(function, *detail));
-            let releases = function.parameters.iter().any(|parameter| parameter.release.is_some());
+            let can_repeat = !function.parameters.iter().any(is_spent_by_a_call);
             if let Some(check) = &mut function.check {
                 check.detail = detail;
-                check.retry = allocates && !releases && !self.api[domain].out_of_memory.is_empty();
+                check.retry = allocates && can_repeat && !self.api[domain].out_of_memory.is_empty();
             }
         }
         for (index, (_, context)) in self.spec.contexts.iter().enumerate() {
@@ -130,7 +144,7 @@ impl Resolver<'_> {
             None => others.first().copied().filter(|_| others.len() == 1),
         };
         if let Role::Value(Value { meaning: Meaning::Handle(handle), .. }) = &mut function.parameters[index].role {
-            handle.parent = taker.filter(|taker| *taker != index);
+            handle.parents = Vec::from_iter(taker.filter(|taker| *taker != index));
         }
         Ok(())
     }
@@ -170,13 +184,10 @@ impl Resolver<'_> {
             };
         };
         let entry = self.handle_entries.get(handle.handle.0);
-        handle.parent = match &settings.parent {
-            Some(name) if name.0 == "none" => None,
-            Some(name) => Some(self.handle_parameter(candidate, function, name)?),
-            None => entry.iter().flat_map(|(_, entry)| &entry.parent).find_map(|parent| {
-                let is_it = |index: &usize| self.api.handles[*index].name.c == parent.value;
-                position_of(function, HandleId((0..self.api.handles.len()).find(is_it)?))
-            }),
+        handle.parents = match &settings.parent {
+            Some(name) if name.0 == "none" => Vec::new(),
+            Some(name) => vec![self.handle_parameter(candidate, function, name)?],
+            None => entry.map(|(_, entry)| self.parents(function, &entry.parent)).unwrap_or_default(),
         };
         let size =
             settings.size.as_ref().map(|size| self.extent(site, &function.signature, size, settings)).transpose()?;
@@ -206,6 +217,17 @@ impl Resolver<'_> {
             value.nullable |= only_answers && self.api.c.pointee(&value.ty).is_some();
         }
         Ok(owned)
+    }
+
+    /// The arguments of these kinds, in their order, as far as the first that cannot be NULL.
+    fn parents(&self, function: &Function, kinds: &[Spanned<String>]) -> Vec<usize> {
+        let argument = |kind: &Spanned<String>| {
+            position_of(function, HandleId(self.api.handles.iter().position(|handle| handle.name.c == kind.value)?))
+        };
+        let mut parents: Vec<usize> = kinds.iter().filter_map(argument).collect();
+        let is_certain = |at: &usize| matches!(&function.parameters[*at].role, Role::Value(value) if !value.nullable);
+        parents.truncate(parents.iter().position(is_certain).map_or(usize::MAX, |last| last + 1));
+        parents
     }
 
     fn handle_parameter(&self, candidate: &Candidate, function: &Function, name: &Spanned<Text>) -> Step<usize> {

@@ -33,7 +33,11 @@ impl Resolver<'_> {
             let checks = api.functions.iter().filter_map(|function| function.check.as_ref());
             let checks: Vec<_> = checks.filter(|check| check.domain == ErrorId(index)).collect();
             if let Some(code) = entry.out_of_memory.first().filter(|_| !checks.iter().any(|check| check.retry)) {
-                note("out_of_memory", &code.span, "no function that it checks gives an owned handle");
+                note(
+                    "out_of_memory",
+                    &code.span,
+                    "no function that it checks gives an owned handle and is safe to call again",
+                );
             }
             if let Some(name) = entry.detail.first().filter(|_| checks.iter().all(|check| check.detail.is_none())) {
                 note("detail", &name.span, "no function that it checks has that handle");
@@ -41,7 +45,7 @@ impl Resolver<'_> {
         }
         let values = || api.functions.iter().flat_map(|function| function.values());
         for (index, (_, entry)) in self.handle_entries.iter().enumerate() {
-            let has_parent = |meaning: &Meaning| matches!(meaning, Meaning::Handle(handle) if handle.handle == HandleId(index) && handle.parent.is_some());
+            let has_parent = |meaning: &Meaning| matches!(meaning, Meaning::Handle(handle) if handle.handle == HandleId(index) && !handle.parents.is_empty());
             if let Some(parent) = entry.parent.first().filter(|_| !values().any(|value| has_parent(&value.meaning))) {
                 note("parent", &parent.span, "no function takes the parent and gives this handle");
             }

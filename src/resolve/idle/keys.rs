@@ -239,7 +239,7 @@ impl Resolver<'_> {
 fn of_shape(settings: &Settings, value: &Value) -> Fate {
     let meaning = &value.meaning;
     match shape(settings) {
-        Some(Shape::Span) => Ignored("only a parameter can be a span", "add `parameter:` to the rule's `match`"),
+        Some(Shape::Span) => Ignored("only a function's own parameter can be a span", REMOVE),
         Some(Shape::Slice) => Fate::of(
             matches!(meaning, Meaning::Slice(_)),
             "it is not copied out of host memory",

@@ -165,6 +165,10 @@ is_zero(x) = x === zeroed(typeof(x))
 "`x`, with NULL as the zero of a type that is no pointer to Julia."
 @inline or_zero(::Type{T}, x) where {T} = is_null(x) ? zeroed(T) : x
 
+"The first of its arguments that is a handle, and not a null one."
+first_handle(x) = x
+first_handle(x, rest...) = x isa Wrapper && !is_null(x) ? x : first_handle(rest...)
+
 # An address that is stored in a record, an array or a `Ref`.
 function coerce(::Type{P}, x::Union{Nothing,AnyPointer,Wrapper,Base.CFunction}) where {P<:AnyPointer}
     # Addresses of either space are stored in a plain `void *`.

@@ -133,6 +133,7 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             continue;
         case PKG_REQUIRE_LENGTH: pkg_require_length(call, at, step->size); continue;
         case PKG_REQUIRE_ROOM: pkg_require_room(call, at, step->size); continue;
+        case PKG_REQUIRE_UNMOVED: pkg_require_unmoved(call, at); continue;
         case PKG_CLEAR: clear(slots[at].type, &contents[at]); continue;
         case PKG_STORE: pkg_store_size(call, at, step->size); continue;
         case PKG_ALLOCATE: pkg_make_array(call, at, pkg_size_for(call, at, step->size)); continue;

@@ -295,6 +295,7 @@ PKG_SHARED void pkg_store_length(const pkg_type *type, void *to, uint64_t length
 PKG_SHARED void pkg_store_size(pkg_call *call, int position, const pkg_size *size);
 PKG_SHARED void pkg_require_length(pkg_call *call, int position, const pkg_size *size);
 PKG_SHARED void pkg_require_room(pkg_call *call, int position, const pkg_size *size);
+PKG_SHARED void pkg_require_unmoved(pkg_call *call, int position);
 
 /* runtime-handover.c */
 PKG_SHARED void pkg_find_given_up(pkg_call *call, int position);

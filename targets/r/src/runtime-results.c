@@ -17,12 +17,20 @@ static SEXP get_value(const pkg_call *call, pkg_type *type, const void *from) {
     return pkg_get(type, from, &(pkg_reader){.bases = call->bases});
 }
 
+static pkg_object *parent_of(const pkg_call *call, const pkg_output *output) {
+    for (const int *position = output->parents; position && *position != PKG_NOWHERE; position++) {
+        pkg_object *given = pkg_live_argument(call, *position);
+        if (given && (given->address || position[1] == PKG_NOWHERE)) return given;
+    }
+    return NULL;
+}
+
 static SEXP get_handle(pkg_call *call, const pkg_output *output, pkg_type *type, const void *from) {
     int is_owned = output->reading == PKG_OWNED, is_handle = is_owned || output->reading == PKG_BORROWED;
     if (pkg_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
     pkg_object *object = is_owned ? pkg_wrap(type, from) : pkg_object_of(get_value(call, type, from));
     PROTECT(object->self);
-    pkg_object *parent = is_handle ? pkg_live_argument(call, output->parent) : NULL;
+    pkg_object *parent = parent_of(call, output);
     if (parent && !object->parent) pkg_set_parent(object, parent);
     if (is_owned) pkg_own(object);
     else if (type->handle && type->handle->free) object->flags |= PKG_IS_BORROWED;
@@ -87,6 +95,14 @@ static SEXP get_filled(pkg_call *call, const pkg_output *output, const pkg_slot 
     }
     UNPROTECT(1);
     return values;
+}
+
+void pkg_require_unmoved(pkg_call *call, int position) {
+    const pkg_slot *slot = &call->function->slots[position];
+    pkg_type *type;
+    if (memcmp(pkg_span_field(call, position, slot->span->data, &type), &call->contents[position].value, sizeof(void *))) {
+        Rf_error("C pointed `%s` at other memory instead of filling it, so it is no output span", slot->name);
+    }
 }
 
 static SEXP get_output(pkg_call *call, const pkg_output *output) {

@@ -233,13 +233,14 @@ typedef struct {
     int slot;
     enum {
         PKG_PLAIN,
-        PKG_BORROWED, /* a handle that `parent` must outlive, or memory of `size` bytes */
+        PKG_BORROWED, /* a handle that one of `parents` must outlive, or memory of `size` bytes */
         PKG_OWNED,    /* likewise */
         PKG_COPIED,   /* a string, which then goes to `free` */
         PKG_SLICE,    /* likewise an array of `size`, or without one up to its first null pointer */
         PKG_CONSUMED  /* `field` of a span's record */
     } reading;
-    int parent, field;
+    int field;
+    const int *parents; /* the first that was given counts; may be NULL */
     const pkg_size *size;
     const pkg_size *used; /* how much of an array C filled */
     pkg_function *free;
@@ -258,6 +259,7 @@ typedef enum {
     PKG_REQUIRE_NOT_NULL,
     PKG_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
     PKG_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
+    PKG_REQUIRE_UNMOVED,  /* the span's record still points at its array */
     PKG_CLEAR,            /* put zeros and presets in the cell */
     PKG_STORE,            /* put `size` in the slot */
     PKG_ALLOCATE,         /* make an output array of `size` */

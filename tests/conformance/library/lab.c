@@ -72,6 +72,7 @@ int spell(int size, char *spelled, int capacity) {
     return size;
 }
 
+void point_away(outflow *sink) { *sink = (outflow){"mine", 4, 4}; }
 void pour(outflow *sink, inflow *source) {
     TRACE("pour from %s of %zu into %s of %zu", or_null(source->data), source->size, or_null(sink->data), sink->size);
     sink->position = source->position = source->size < sink->size ? source->size : sink->size;
@@ -126,6 +127,7 @@ lab_status jar_smash(jar_t smashed) { jar_drop(smashed); return LAB_OK; }
 jar_t jar_newest(void) { return newest; }
 lid_t lid_make(jar_t jar, int id) { lid_t lid = malloc(sizeof *lid); *lid = (struct lid){id, jar}; return lid; }
 lid_t lid_make_for(jar_t other, jar_t chosen, int id) { (void)other; return lid_make(chosen, id); }
+lid_t lid_make_over(lid_t under, jar_t jar, int id) { (void)under; return lid_make(jar, id); }
 void lid_drop(lid_t lid) { TRACE("free lid %d of jar %d%s", lid->id, lid->jar->id, state(lid->jar)); }
 ticket_t ticket_take(int id) { return id; }
 void ticket_return(ticket_t ticket) { TRACE("return ticket %ld", ticket); }

@@ -63,6 +63,7 @@ scenario("arrays", {
   poured <- pour(2, as.raw(5:7))
   numbers("poured", poured$sink); number("consumed", poured$consumed)
   numbers("poured", pour(0, raw())$sink)
+  attempt("a span that C points elsewhere", point_away(4))
 })
 
 scenario("errors", {
@@ -108,6 +109,7 @@ scenario("handles", {
   scope({ jar <- jar_make(6); lid <- lid_make(jar, 2); jar_drop(jar); attempt("a child after its parent", lid_drop(lid)) })
   scope({ jar <- jar_make(7); lid <- lid_make(jar, 3); jar_drop_all(list(jar)) })
   scope({ other <- jar_make(8); lid <- lid_make_for(other, jar_make(9), 4); jar_drop(other); collect(); say("the lid is still here") })
+  scope({ jar <- jar_make(10); lid <- lid_make_over(NULL, jar, 5); top <- lid_make_over(lid, jar, 6); jar_drop(jar) })
   scope({ jar <- jar_try(20, 1); jar_show(jar) })
   attempt("out of memory twice", jar_try(30, 2))
   scope({ jar <- jar_list(); jar_show(jar) })

@@ -148,6 +148,8 @@ procedure Main is
          Number ("consumed", int (Poured.Consumed));
       end;
       Bytes ("poured", Pour (0, No_Bytes).Sink);
+      begin Bytes ("pointed", Point_Away (4));
+      exception when E : others => Report ("a span that C points elsewhere", E); end;
    end Arrays;
 
    procedure Errors is
@@ -242,6 +244,13 @@ procedure Main is
       begin
          Jar_Drop (Other.Handle);
          Say ("the lid is still here");
+      end;
+      declare
+         Jar : constant Jar_Owner := Jar_Make (10);
+         Lid : constant Lid_Owner := Lid_Make_Over (null, Jar.Handle, 5);
+         Top : constant Lid_Owner := Lid_Make_Over (Lid.Handle, Jar.Handle, 6);
+      begin
+         Jar_Drop (Jar.Handle);
       end;
       Jar_Show (Jar_Owner'(Jar_Try (20, 1)).Handle);
       begin Jar_Show (Jar_Owner'(Jar_Try (30, 2)).Handle); Say ("out of memory twice: no error");

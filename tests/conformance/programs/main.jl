@@ -75,6 +75,7 @@ scenario("arrays") do
     poured = pour(2, UInt8[5, 6, 7])
     numbers("poured", poured.sink); number("consumed", poured.consumed)
     numbers("poured", pour(0, UInt8[]).sink)
+    attempt(() -> point_away(4), "a span that C points elsewhere")
 end
 
 scenario("errors") do
@@ -125,6 +126,10 @@ scenario("handles") do
     scope() do
         other = jar_make(8); lid = lid_make_for(other, jar_make(9), 4); jar_drop(other)
         collect_all(); say("the lid is still here"); used(lid)
+    end
+    scope() do
+        jar = jar_make(10); lid = lid_make_over(nothing, jar, 5); top = lid_make_over(lid, jar, 6)
+        jar_drop(jar); used(top)
     end
     scope(() -> jar_show(jar_try(20, 1)))
     attempt(() -> jar_try(30, 2), "out of memory twice")

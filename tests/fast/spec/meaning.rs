@@ -224,3 +224,21 @@ fn a_handle_can_be_freed_through_its_address() {
     assert!(matches!(&it.role, Role::Reference { value, .. } if matches!(value.meaning, Meaning::Handle(_))));
     assert_eq!(it.release, Some(Release::Frees));
 }
+
+#[test]
+fn a_call_is_repeated_only_if_the_first_leaves_its_arguments_as_they_were() {
+    let api = resolved(
+        "repeating",
+        "typedef enum { OK, FULL } status; typedef struct thing *thing; void drop(thing it);
+         status plain(int size, thing *out); status changing(int *size, thing *out);
+         status calling(void (*done)(void), thing *out);",
+        "errors: {status: {success: OK, out_of_memory: FULL}}
+handles: {thing: {free: drop}}
+rules:
+  - {match: {parameter: out}, set: {direction: out}}
+  - {match: {pointee: int}, set: {direction: inout}}
+  - {match: {parameter: done}, set: {scope: once}}",
+    );
+    let is_repeated = |name| function(&api, name).check.as_ref().unwrap().retry;
+    assert_eq!(["plain", "changing", "calling"].map(is_repeated), [true, false, false]);
+}

@@ -40,6 +40,12 @@ fn errors_point_at_the_line_and_offer_a_cure() {
         ("names: {for: jula}", "no target `jula`", "did you mean `julia`?"),
         ("rules: [{match: {parameter: step}, set: {user_data: user}}]", "gets the user data", "user_data: true"),
         ("errors: {statsu: {success: OK}}", "no type `statsu`", "did you mean `status`?"),
+        ("errors: {status: {success: OK, out_of_memory: OK}}", "`OK` is no failure", "memory ran out"),
+        (
+            "rules: [{match: {parameter: text}, set: {direction: out, length: size, used: return}}]\nerrors: {int: {success: 0}}",
+            "`print` returns a status, which is no length",
+            "`failure: negative`",
+        ),
         ("errors: {status: {}}", "in one way", "`success`"),
         ("errors: {status: {success: OK, message: sum}}", "`sum` cannot be used here", "takes the code"),
         ("errors: {size: {functions: size, failure: negative}}", "cannot fail in this way", "never negative"),

@@ -1263,6 +1263,8 @@ package body Tank.Api is
       Source_Record.Size := Interfaces.C.size_t (Source'Length);
       Status := Thin.Api.Shout (Sink_Record'Access, Source_Record'Access);
       Checks.Check_Status ("tank_shout", Support.Word (Status));
+      Support.Require_Unmoved
+        (Sink_Record.Data'Address, Support.Start (Sink_Buffer), "Sink");
       Relay.Raise_Saved;
       declare
          Copy : Ada.Streams.Stream_Element_Array

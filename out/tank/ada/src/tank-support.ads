@@ -128,6 +128,10 @@ package Tank.Support with Preelaborate is
    function Agreed (Known, Length : Word; Parameter : String) return Word;
    --  The one length of two arrays, of which either may be Absent
 
+   procedure Require_Unmoved
+     (Pointer, Start : System.Address; Parameter : String);
+   --  Pointer is the address of a pointer, which must still point at Start
+
    procedure Require_Length (Actual, Expected : Word; Parameter : String);
    --  Unless Actual is Absent
 

@@ -12,7 +12,7 @@ tank_r_function tank_r_function_tank_device_alloc = {
         {"the result", &tank_r_type_tank_status, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"block", 0, TANK_R_OWNED, .parent = TANK_R_NOWHERE, .size = TANK_R_OR_ZERO(1)},
+        {"block", 0, TANK_R_OWNED, .size = TANK_R_OR_ZERO(1)},
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 1, .argument = 0},

@@ -13,7 +13,7 @@ tank_r_function tank_r_function_tank_open = {
         {"the result", &tank_r_type_tank_status, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"out", 2, TANK_R_OWNED, .parent = TANK_R_NOWHERE},
+        {"out", 2, TANK_R_OWNED},
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
@@ -48,7 +48,7 @@ tank_r_function tank_r_function_tank_clone = {
         {"the result", &tank_r_type_handle_tank_t, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"value", 2, TANK_R_OWNED, .parent = TANK_R_NOWHERE},
+        {"value", 2, TANK_R_OWNED},
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
@@ -82,7 +82,7 @@ tank_r_function tank_r_function_tank_salvage = {
         {"the result", &tank_r_type_tank_status, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"out", 1, TANK_R_OWNED, .parent = TANK_R_NOWHERE},
+        {"out", 1, TANK_R_OWNED},
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
@@ -142,7 +142,7 @@ tank_r_function tank_r_function_tank_get_newest = {
         {"the result", &tank_r_type_tank_status, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"newest", 0, TANK_R_BORROWED, .parent = TANK_R_NOWHERE},
+        {"newest", 0, TANK_R_BORROWED},
     },
     TANK_R_STEPS{
         {TANK_R_CLEAR, 0},
@@ -168,7 +168,7 @@ tank_r_function tank_r_function_tank_gauge_new = {
         {"the result", &tank_r_type_handle_tank_gauge, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"value", 2, TANK_R_OWNED, .parent = 0},
+        {"value", 2, TANK_R_OWNED, .parents = TANK_R_EACH(0)},
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
@@ -245,7 +245,7 @@ tank_r_function tank_r_function_tank_builtin_gauge = {
         {"the result", &tank_r_type_handle_tank_gauge, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"value", 1, TANK_R_BORROWED, .parent = 0},
+        {"value", 1, TANK_R_BORROWED, .parents = TANK_R_EACH(0)},
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
@@ -299,7 +299,7 @@ tank_r_function tank_r_function_tank_ticket_take = {
         {"the result", &tank_r_type_tank_status, TANK_R_VALUE},
     },
     TANK_R_RESULTS(1){
-        {"ticket", 0, TANK_R_OWNED, .parent = TANK_R_NOWHERE},
+        {"ticket", 0, TANK_R_OWNED},
     },
     TANK_R_STEPS{
         {TANK_R_CLEAR, 0},

@@ -135,6 +135,7 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             continue;
         case TANK_R_REQUIRE_LENGTH: tank_r_require_length(call, at, step->size); continue;
         case TANK_R_REQUIRE_ROOM: tank_r_require_room(call, at, step->size); continue;
+        case TANK_R_REQUIRE_UNMOVED: tank_r_require_unmoved(call, at); continue;
         case TANK_R_CLEAR: clear(slots[at].type, &contents[at]); continue;
         case TANK_R_STORE: tank_r_store_size(call, at, step->size); continue;
         case TANK_R_ALLOCATE: tank_r_make_array(call, at, tank_r_size_for(call, at, step->size)); continue;

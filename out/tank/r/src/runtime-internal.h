@@ -297,6 +297,7 @@ TANK_R_SHARED void tank_r_store_length(const tank_r_type *type, void *to, uint64
 TANK_R_SHARED void tank_r_store_size(tank_r_call *call, int position, const tank_r_size *size);
 TANK_R_SHARED void tank_r_require_length(tank_r_call *call, int position, const tank_r_size *size);
 TANK_R_SHARED void tank_r_require_room(tank_r_call *call, int position, const tank_r_size *size);
+TANK_R_SHARED void tank_r_require_unmoved(tank_r_call *call, int position);
 
 /* runtime-handover.c */
 TANK_R_SHARED void tank_r_find_given_up(tank_r_call *call, int position);

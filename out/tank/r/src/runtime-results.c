@@ -19,12 +19,20 @@ static SEXP get_value(const tank_r_call *call, tank_r_type *type, const void *fr
     return tank_r_get(type, from, &(tank_r_reader){.bases = call->bases});
 }
 
+static tank_r_object *parent_of(const tank_r_call *call, const tank_r_output *output) {
+    for (const int *position = output->parents; position && *position != TANK_R_NOWHERE; position++) {
+        tank_r_object *given = tank_r_live_argument(call, *position);
+        if (given && (given->address || position[1] == TANK_R_NOWHERE)) return given;
+    }
+    return NULL;
+}
+
 static SEXP get_handle(tank_r_call *call, const tank_r_output *output, tank_r_type *type, const void *from) {
     int is_owned = output->reading == TANK_R_OWNED, is_handle = is_owned || output->reading == TANK_R_BORROWED;
     if (tank_r_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
     tank_r_object *object = is_owned ? tank_r_wrap(type, from) : tank_r_object_of(get_value(call, type, from));
     PROTECT(object->self);
-    tank_r_object *parent = is_handle ? tank_r_live_argument(call, output->parent) : NULL;
+    tank_r_object *parent = parent_of(call, output);
     if (parent && !object->parent) tank_r_set_parent(object, parent);
     if (is_owned) tank_r_own(object);
     else if (type->handle && type->handle->free) object->flags |= TANK_R_IS_BORROWED;
@@ -89,6 +97,14 @@ static SEXP get_filled(tank_r_call *call, const tank_r_output *output, const tan
     }
     UNPROTECT(1);
     return values;
+}
+
+void tank_r_require_unmoved(tank_r_call *call, int position) {
+    const tank_r_slot *slot = &call->function->slots[position];
+    tank_r_type *type;
+    if (memcmp(tank_r_span_field(call, position, slot->span->data, &type), &call->contents[position].value, sizeof(void *))) {
+        Rf_error("C pointed `%s` at other memory instead of filling it, so it is no output span", slot->name);
+    }
 }
 
 static SEXP get_output(tank_r_call *call, const tank_r_output *output) {

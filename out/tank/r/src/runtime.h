@@ -235,13 +235,14 @@ typedef struct {
     int slot;
     enum {
         TANK_R_PLAIN,
-        TANK_R_BORROWED, /* a handle that `parent` must outlive, or memory of `size` bytes */
+        TANK_R_BORROWED, /* a handle that one of `parents` must outlive, or memory of `size` bytes */
         TANK_R_OWNED,    /* likewise */
         TANK_R_COPIED,   /* a string, which then goes to `free` */
         TANK_R_SLICE,    /* likewise an array of `size`, or without one up to its first null pointer */
         TANK_R_CONSUMED  /* `field` of a span's record */
     } reading;
-    int parent, field;
+    int field;
+    const int *parents; /* the first that was given counts; may be NULL */
     const tank_r_size *size;
     const tank_r_size *used; /* how much of an array C filled */
     tank_r_function *free;
@@ -260,6 +261,7 @@ typedef enum {
     TANK_R_REQUIRE_NOT_NULL,
     TANK_R_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
     TANK_R_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
+    TANK_R_REQUIRE_UNMOVED,  /* the span's record still points at its array */
     TANK_R_CLEAR,            /* put zeros and presets in the cell */
     TANK_R_STORE,            /* put `size` in the slot */
     TANK_R_ALLOCATE,         /* make an output array of `size` */

@@ -1282,7 +1282,7 @@ tank_r_function tank_r_function_tank_list = {
     },
     .to_set_up = TANK_R_EACH(1),
     TANK_R_RESULTS(1){
-        {"tanks", 1, TANK_R_BORROWED, .parent = TANK_R_NOWHERE, .used = TANK_R_OR_ZERO(2)},
+        {"tanks", 1, TANK_R_BORROWED, .used = TANK_R_OR_ZERO(2)},
     },
     TANK_R_STEPS{
         {TANK_R_STORE, 2, .size = TANK_R_FIXED(0)},
@@ -1566,6 +1566,7 @@ tank_r_function tank_r_function_tank_shout = {
         {TANK_R_CONVERT, 1, .argument = 1},
         {TANK_R_CALL},
         {TANK_R_CHECK},
+        {TANK_R_REQUIRE_UNMOVED, 0},
         {TANK_R_RETHROW},
         {TANK_R_RETURN},
     },
@@ -1790,7 +1791,7 @@ static tank_r_callback tank_r_callback1_tank_listen = {
         {"listener()", &tank_r_type_void, TANK_R_VALUE},
     },
     TANK_R_RESULTS(2){
-        {"tank", 0, TANK_R_BORROWED, .parent = TANK_R_NOWHERE},
+        {"tank", 0, TANK_R_BORROWED},
         {"level", 1, TANK_R_PLAIN},
     },
 }};

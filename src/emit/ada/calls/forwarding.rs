@@ -1,6 +1,8 @@
 //! The overloads that convert their arguments, call the one that spells the plan, and convert its results.
 
-use super::super::syntax::{Mode, Piece, address_of, association, attribute, call, lifetimes, own, string};
+use super::super::syntax::{
+    Mode, Piece, address_of, association, attribute, call, conditional, is_among, lifetimes, own, string,
+};
 use super::super::types::{Content, Frame, Sequence, Ty, Typed};
 use super::reading::{Component, Hold, Read, Returned, Returning};
 use super::signature::{Argument, Shape, Signature};
@@ -128,9 +130,15 @@ impl Forwarding<'_> {
         let (Sizes { subject, frame, .. }, output) = (sizes, &self.subject.plan.results[ours.output]);
         let (catalog, plan) = (subject.catalog, subject.plan);
         match (&output.reading, overloads::owner(subject, output).zip(ours.plain.as_ref())) {
-            (Reading::Handle { parent, bytes, .. }, Some((handle, plain))) => {
-                let parent = parent
-                    .and_then(|slot| keys::key(catalog, plan[slot].value()?, &self.signature.argument(slot)?.object));
+            (Reading::Handle { parents, bytes, .. }, Some((handle, plain))) => {
+                let keyed = parents.iter().rev().filter_map(|slot| {
+                    let object = &self.signature.argument(*slot)?.object;
+                    Some((object, keys::key(catalog, plan[*slot].value()?, object)?))
+                });
+                let parent = keyed.fold(None, |otherwise: Option<String>, (object, key)| match otherwise {
+                    Some(otherwise) => Some(conditional(&is_among(&object.word(), &[0], false), &otherwise, &key)),
+                    None => Some(key),
+                });
                 let arguments = [
                     Some(frame.convert(source, plain)),
                     parent.map(|key| association("Parent", &key)),

@@ -62,6 +62,7 @@ char *give_text(void);
 void give_unwanted_text(char **ignored);
 void take_back(void *memory);
 void pour(outflow *sink, inflow *source);
+void point_away(outflow *sink);
 
 /* Errors */
 
@@ -111,6 +112,7 @@ lab_status jar_try(int id, int failures, jar_t *made);
 lab_status jar_list(jar_t *beside, int *listed, int *count);
 lid_t lid_make(jar_t jar, int id);
 lid_t lid_make_for(jar_t other, jar_t chosen, int id);
+lid_t lid_make_over(lid_t under, jar_t jar, int id);
 void lid_drop(lid_t lid);
 ticket_t ticket_take(int id);
 void ticket_return(ticket_t ticket);

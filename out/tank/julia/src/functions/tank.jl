@@ -1094,6 +1094,7 @@ function tank_shout(sink, source)
     Base.GC.@preserve sink source begin
         status = C.tank_shout(sink, source)
         Runtime.check(:tank_shout, TankError{:tank_status}, status)
+        Runtime.check_unmoved(:sink, sink[].data, sink_data)
         Runtime.rethrow_callback_error()
         return (sink = Runtime.filled(sink_data, Runtime.nonnegative(sink[].position)),
                 consumed = Int(source[].position))

@@ -129,6 +129,11 @@ untyped_pointer(array) = Ptr{Cvoid}(address(array))
 "A `Ref` to a `T` whose `members` point into `array`."
 span(::Type{T}, array; members...) where {T} = Rooted(boxed(T(; members...)), array)
 
+function check_unmoved(name::Symbol, data, array)
+    address(data) == UInt(untyped_pointer(array)) && return nothing
+    throw(ArgumentError("C pointed $name at other memory instead of filling it, so it is no output span"))
+end
+
 "How many pointers there are at `p` before a null one."
 function terminated_length(p)
     count = 0
