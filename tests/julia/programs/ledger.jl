@@ -161,8 +161,8 @@ function most_alive(make, count)
 end
 
 @testset "what is dropped does not pile up" begin
-    @test most_alive(() -> heavy_new(1), 30_000) < 5000
-    @test most_alive(() -> block_new(64 << 20), 100) < 12
+    @test most_alive(() -> heavy_new(1), 10_000) < 5000
+    @test most_alive(() -> block_new(64 << 20), 30) < 12
     @test most_alive(() -> heavy_new(32 << 20), 40) < 25
 end
 

@@ -150,11 +150,15 @@ address(::Nothing) = UInt(0)
 address(x::Union{Cstring,CuPtr,PtrOrCuPtr}) = reinterpret(UInt, x)
 address(x::Ref) = UInt(unsafe_convert(Ptr{Cvoid}, x))
 address(x::Union{String,Wrapper}) = reinterpret(UInt, pointer(x))
-# An empty array may be wrapped around NULL, which to C means that there is no array. Any aligned address will do.
-address(x::AbstractArray) = max(reinterpret(UInt, pointer(x)), UInt(64))
 address(x::Rooted) = address(x.memory)
 address(x::Callback) = UInt(unsafe_convert(Ptr{Cvoid}, x.entry))
 address(x::Foreign{Q}) where {Q} = reinterpret(UInt, unsafe_convert(Q, x.value))
+
+# An empty array may be wrapped around NULL, which to C means that there is no array. Any aligned address will do.
+@inline function address(x::AbstractArray)
+    start = reinterpret(UInt, pointer(x))
+    return iszero(start) ? rarely(Returns(UInt(64))) : start
+end
 
 is_null(x) = x === nothing || x isa AnyPointer && iszero(reinterpret(UInt, x))
 is_null(x::Wrapper) = is_null(x.value)
