@@ -23,12 +23,17 @@ pub struct Run {
 
 impl Run {
     pub fn new(project: &Project, languages: &[Language], out: Option<&Path>) -> Result<Self> {
-        let mut generated = project.generate(languages, out)?;
-        let outlines = parallel::try_map(&generated, |it| outline(project, it))?;
-        let mut changes = Changes::default();
-        let mut displaced = Vec::new();
-        for (it, (text, since)) in generated.iter_mut().zip(outlines) {
-            it.package.files.add(report::OUTLINE, text)?;
+        // Ada, which is listed last, divides least well among threads, so it starts first.
+        let packages = parallel::map(languages.iter().rev(), |&language| -> Result<_> {
+            let mut one = project.package(language, out)?;
+            let (text, since) = outline(project, &one)?;
+            one.package.files.add(report::OUTLINE, text)?;
+            Ok((one, since))
+        });
+        let (mut generated, mut changes, mut displaced) = (Vec::new(), Changes::default(), Vec::new());
+        for package in packages.into_iter().rev() {
+            let (one, since) = package?;
+            generated.push(one);
             match since {
                 Ok(since) => changes.merge(since),
                 Err(stranger) => displaced.push(stranger),

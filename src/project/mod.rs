@@ -261,12 +261,15 @@ impl Project {
 
     /// Generates a package for each language, side by side.
     pub fn generate(&self, languages: &[Language], out: Option<&Path>) -> Result<Vec<Generated>> {
-        parallel::try_map(languages, |&language| {
-            let folder = self.package_folder(language, out);
-            let mut package = language.emit(&self.job(&self.way_back(&folder)))?;
-            self.apply_patches(language, &mut package.files)?;
-            Ok(Generated { language, folder, package })
-        })
+        parallel::try_map(languages, |&language| self.package(language, out))
+    }
+
+    /// Generates one language's package.
+    pub fn package(&self, language: Language, out: Option<&Path>) -> Result<Generated> {
+        let folder = self.package_folder(language, out);
+        let mut package = language.emit(&self.job(&self.way_back(&folder)))?;
+        self.apply_patches(language, &mut package.files)?;
+        Ok(Generated { language, folder, package })
     }
 }
 

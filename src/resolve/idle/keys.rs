@@ -27,6 +27,9 @@ impl Resolver<'_> {
 
     /// What needs the plans of all functions, and the list of types.
     pub(super) fn enter_declarations(&self) {
+        if self.spec.rules.is_empty() {
+            return;
+        }
         for (candidate, function) in self.candidates.iter().zip(&self.api.functions) {
             self.enter_function(candidate, function);
         }
