@@ -60,6 +60,7 @@ pub fn description(existing: &str, generated: &str) -> Result<String> {
     let names_people = merged.contains_key("Author") || merged.contains_key("Maintainer");
     for (name, value) in generated {
         match merged.get_mut(name) {
+            Some(old) if old.split_whitespace().eq(value.split_whitespace()) => {}
             Some(old) if matches!(name, "Package" | RECORD) || is_ours(name, old) => *old = value,
             Some(old) if name == "Imports" && !old.contains(value.trim()) => {
                 *old = format!("{},{value}", old.trim_end().trim_end_matches(','));
@@ -88,6 +89,13 @@ mod tests {
         );
         assert_eq!(description(&merged, &second).unwrap(), merged);
         assert_eq!(description(&first, &second).unwrap(), second);
+    }
+
+    #[test]
+    fn rewrapping_is_no_change() {
+        let generated = recorded("Package: tank\nTitle: Tanks and vats\n");
+        let rewrapped = generated.replace("fields:\n    ", "fields: ").replace("and vats", "and\n        vats");
+        assert_eq!(description(&rewrapped, &generated).unwrap(), rewrapped);
     }
 
     #[test]
