@@ -27,6 +27,11 @@ pub fn cuda(version: &str) -> PathBuf {
     installed(&format!("cuda-{version}")).join("targets/x86_64-linux")
 }
 
+/// The include folders of a CUDA version. cuDNN's headers are in the second.
+pub fn include_dirs(version: &str) -> [PathBuf; 2] {
+    [cuda(version).join("include"), installed(&format!("cuda-{version}")).join("include")]
+}
+
 /// An environment in which a toolkit is named only as the second folder of `LD_LIBRARY_PATH`.
 pub fn only_on_library_path(folder: &Path) -> Vec<(&'static str, String)> {
     let unset = ["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"].map(|name| (name, String::new()));

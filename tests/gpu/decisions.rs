@@ -1,7 +1,7 @@
 //! What the specs decide.
 
+use crate::common::include_dirs;
 use crate::common::installed;
-use crate::include_dirs;
 use bindgen_multi::Language;
 use bindgen_multi::api::{Api, Direction, Function, Meaning, Parameter, Role, Space};
 use bindgen_multi::parse::Isolation;

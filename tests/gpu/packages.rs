@@ -1,7 +1,11 @@
 //! Every package and example builds, and runs as far as it can with no device.
 
-use crate::common::{Run, assert_contains, build_library, cuda, program, read, repository, scratch, tool, write};
-use crate::include_dirs;
+#[path = "../common/mod.rs"]
+pub mod common;
+
+use common::{
+    Run, assert_contains, build_library, cuda, include_dirs, program, read, repository, scratch, tool, write,
+};
 use pretty_assertions::assert_eq;
 use std::path::{Path, PathBuf};
 use std::process::Command;
