@@ -152,7 +152,7 @@ impl<'a> Entry<'a> {
 
     fn check_keys(&self, subject: Subject) -> Step<()> {
         let allowed = keys_of(subject);
-        let Some((key, _, span)) = self.rule.set.entries().into_iter().find(|(key, ..)| !allowed.contains(key)) else {
+        let Some((key, span)) = self.rule.set.places().find(|(key, _)| !allowed.contains(key)) else {
             return Ok(());
         };
         let what = format!("{subject:?}").to_lowercase();

@@ -86,7 +86,7 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
     let mut resolver = Resolver {
         spec,
         integers: lookup::integers(&unit),
-        api: Api { shim, ..empty_api(spec, name, unit, libraries, includes)? },
+        api: empty_api(spec, name, unit, libraries, includes, shim)?,
         rules: matching::Rules::new(spec, &targets)?,
         namer: naming::Namer::new(spec, &targets)?,
         written_types: spec.c_types().into_iter().map(|text| text.as_str()).zip(types).collect(),
@@ -132,6 +132,7 @@ fn empty_api(
     unit: c::Unit,
     libraries: Vec<api::Library>,
     includes: api::Includes,
+    shim: bool,
 ) -> Step<Api> {
     if let Some(version) = &spec.version
         && (version.split('.').count() != 3 || version.split('.').any(|part| part.parse::<u32>().is_err()))
@@ -165,7 +166,7 @@ fn empty_api(
         contexts: Vec::new(),
         libraries,
         linking: linking(spec),
-        shim: false,
+        shim,
         includes,
         skipped: Vec::new(),
     })

@@ -10,7 +10,6 @@ mod parameters;
 mod results;
 
 pub use candidates::{Candidate, parameter_names};
-pub use results::produced;
 
 use super::{Resolver, Step, decisions};
 use crate::api::{Decision, Function, FunctionId, Linkage, Role, Source};

@@ -7,7 +7,7 @@ use crate::api::{
 };
 use crate::c;
 use crate::resolve::Resolver;
-use crate::resolve::functions::{Candidate, produced};
+use crate::resolve::functions::Candidate;
 use crate::resolve::values::shape;
 use crate::spec::{self, Delivery, Ownership, Settings, Shape};
 
@@ -89,12 +89,14 @@ impl Resolver<'_> {
     fn of_function(&self, key: &str, settings: &Settings, function: &Function) -> Fate {
         let has_several = function.results.len() > 1;
         let is_number = |source: Source| {
-            let is_array = matches!(source, Source::Parameter(at) if !matches!(function.parameters[at].role, Role::Reference { .. }));
-            let updated = if let Source::Parameter(at) = source { held(&function.parameters[at].role) } else { None };
-            !is_array
-                && produced(function, source).or(updated).is_some_and(|value| {
-                    matches!(value.meaning, Meaning::Number(_) | Meaning::Boolean | Meaning::Enum(_))
-                })
+            let value = match source {
+                Source::Return => function.returns.as_ref(),
+                Source::Parameter(at) if let Role::Reference { value, .. } = &function.parameters[at].role => {
+                    Some(value)
+                }
+                Source::Parameter(_) => None,
+            };
+            value.is_some_and(|value| matches!(value.meaning, Meaning::Number(_) | Meaning::Boolean | Meaning::Enum(_)))
         };
         let delivery = settings.result.as_ref().map(|delivery| delivery.value);
         match (key, &function.returns) {
@@ -263,10 +265,6 @@ fn of_shape(settings: &Settings, value: &Value) -> Fate {
         ),
         Some(Shape::Array | Shape::Pointer) | None => Heeded,
     }
-}
-
-fn held(role: &Role) -> Option<&Value> {
-    if let Role::Reference { value, .. } = role { Some(value) } else { None }
 }
 
 fn unchecked() -> Fate {

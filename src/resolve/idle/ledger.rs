@@ -49,8 +49,12 @@ impl Ledger {
         let mut fates = self.0.borrow_mut();
         for (key, span) in settings.places().filter(|(_, span)| span.is_written()) {
             let known = fates.get(&written(key, span)).map(|(fate, _)| *fate);
-            if known != Some(Fate::Heeded) && known < Some(fate_of(key)) {
-                fates.insert(written(key, span), (fate_of(key), what()));
+            if known == Some(Fate::Heeded) {
+                continue;
+            }
+            let fate = fate_of(key);
+            if known < Some(fate) {
+                fates.insert(written(key, span), (fate, what()));
             }
         }
     }
