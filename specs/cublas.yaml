@@ -8,6 +8,14 @@ library: {name: cublas, linux: ['libcublas.so.*', libcublas.so], windows: 'cubla
 names:
   - {for: ada, strip: [cublas, CUBLAS_]}
 
+handles:
+  cublasHandle_t: {context: device}
+  cublasXtHandle_t: {context: device}
+
+rules:
+  - match: {function: 'cublas[GS]et(Vector|Matrix)Async(_64)?', points_at: void}
+    set: {kept_by: stream, kept_as: queued}
+
 targets:
   r: {package: cublas}
   julia: {module: CUBLAS}

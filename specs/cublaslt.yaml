@@ -15,7 +15,7 @@ errors:
   cublasStatus_t: {success: CUBLAS_STATUS_SUCCESS, message: cublasLtGetStatusString, out_of_memory: CUBLAS_STATUS_ALLOC_FAILED}
 
 handles:
-  cublasLtHandle_t: {free: cublasLtDestroy}
+  cublasLtHandle_t: {free: cublasLtDestroy, context: device}
   cublasLtMatrixLayout_t: {free: cublasLtMatrixLayoutDestroy}
   cublasLtMatmulDesc_t: {free: cublasLtMatmulDescDestroy}
   cublasLtMatrixTransformDesc_t: {free: cublasLtMatrixTransformDescDestroy}

@@ -17,19 +17,30 @@ contexts:
   context:
     current: cuCtxGetCurrent
     enter: cuCtxSetCurrent
-    ended_by: 'cuCtx(Destroy|Detach)|cuDevicePrimaryCtx(Reset|Release)|cuGreenCtxDestroy'
+    ended_by: 'cuCtx(Destroy|Detach)|cuDevicePrimaryCtxReset|cuGreenCtxDestroy'
+    found_by: cuCtxFromGreenCtx
+    # A device's primary context is the one that the runtime works in.
+    retain: cuDevicePrimaryCtxRetain
+    release: cuDevicePrimaryCtxRelease
+    active: cuDevicePrimaryCtxGetState
+    shared_as: cuda_device
+
+capture:
+  begun_by: 'cuStreamBeginCapture.*'
+  ended_by: cuStreamEndCapture
+  calls: 'cu(Mem.*Async|Launch.*|GraphLaunch|EventRecord.*|Stream(Wait|Write|Batch|Attach).*|(Signal|Wait)External.*)'
 
 handles:
   # Other libraries and threads share a context, so only the user knows when it is finished with.
   CUcontext: {free: cuCtxDestroy, automatic: false}
   CUgreenCtx: {free: cuGreenCtxDestroy, automatic: false}
   context_memory: {memory: device, free: [cuMemFree, cuMemFreeAsync], context: context}
-  # cuMemFree does not wait for the work that uses stream-ordered memory, so a collector must not call it.
-  pool_memory: {memory: device, free: [cuMemFree, cuMemFreeAsync], context: context, automatic: false}
+  # cuMemFree does not wait for the work that uses stream-ordered memory, so an automatic free does.
+  pool_memory: {memory: device, free: [cuMemFree, cuMemFreeAsync], context: context, wait: cuCtxSynchronize}
   ipc_memory: {memory: device, free: cuIpcCloseMemHandle, context: context}
   host_memory: {memory: host, free: cuMemFreeHost, context: context}
-  CUstream: {free: cuStreamDestroy, context: context}
-  CUevent: {free: cuEventDestroy, context: context}
+  CUstream: {free: cuStreamDestroy, context: context, drain: cuStreamSynchronize}
+  CUevent: {free: cuEventDestroy, context: context, marked_by: 'cuEventRecord.*'}
   CUmodule: {free: cuModuleUnload, context: context}
   CUfunction: {parent: CUmodule}
   CUlibrary: {free: cuLibraryUnload}
@@ -44,7 +55,7 @@ handles:
   CUmemoryPool: {free: cuMemPoolDestroy}
   CUmemGenericAllocationHandle: {free: cuMemRelease}
   CUgraph: {free: cuGraphDestroy}
-  CUgraphNode: {parent: CUgraph}
+  CUgraphNode: {parent: [CUgraph, CUgraphNode]}
   CUgraphExec: {free: cuGraphExecDestroy, context: context}
 
 enums:
@@ -90,16 +101,26 @@ rules:
   - {match: {function: cuLinkComplete, parameter: cubinOut}, set: {shape: slice, length: sizeOut}}
 
   # What the driver goes on using after a call
-  - match: {function: 'cuMem(cpy|set).*Async', parameter: '(dst|src)(Device|Host)?'}
-    set: {kept_by: hStream, until: [cuStreamSynchronize, cuStreamQuery, cuCtxSynchronize]}
-  - {match: {function: cuMemHostRegister, parameter: p}, set: {at_least: bytesize, kept_by: package}}
+  - match: {function: 'cuMem(cpy|set).*Async', parameter: '(dst|src)(Device|Host|Array|s)?|pCopy|opList'}
+    set: {kept_by: hStream, kept_as: queued}
+  - match: {function: cuGraphLaunch, parameter: hGraphExec}
+    set:
+      kept_by: hStream
+      kept_as: queued
+      keep: contents
+      until: [cuStreamSynchronize, cuStreamQuery, cuEventSynchronize, cuEventQuery, cuCtxSynchronize]
+  - {match: {function: 'cuMemcpy.*Async', parameter: 'dsts|srcs|pCopy|opList'}, set: {keep: contents}}
+  - {match: {function: cuMemcpyBatchAsync, parameter: 'dsts|srcs'}, set: {keep: both, at_least: count}}
+  # Only CUDA 13 has this function. Any rule that has the same `kept_as` can add to what lets go.
+  - match: {function: cuMemcpyBatchAsync, parameter: dsts, not: {sibling: failIdx}}
+    set: {until: cuCtxSynchronize_v2}
+    optional: true
+  - match: {function: cuMemHostRegister, parameter: p}
+    set: {at_least: bytesize, kept_by: package, keyed_by: p, until: cuMemHostUnregister}
   - {match: {function: 'cu(MemHostUnregister|LinkAddData)', points_at: void}, set: {direction: in}}
   - {match: {function: cuLinkCreate, parameter: optionValues}, set: {kept_by: stateOut}}
   - {match: {function: cuLibraryLoadData, parameter: code}, set: {kept_by: library}}
-  - {match: {function: 'cuGraphAddEvent.*', parameter: event}, set: {kept_by: hGraph}}
-  - {match: {function: 'cuGraphExecEvent.*', parameter: event}, set: {kept_by: hGraphExec}}
-  - {match: {function: 'cuGraphInstantiate.*', parameter: hGraph}, set: {kept_by: phGraphExec}}
-  - {match: {function: cuDeviceSetMemPool, parameter: pool}, set: {kept_by: package}}
+  - {match: {function: cuDeviceSetMemPool, parameter: pool}, set: {kept_by: package, keyed_by: dev, replaces: true}}
 
   # Flags
   - {match: {function: 'cu(Ctx(Create|[GS]etFlags).*|DevicePrimaryCtx(SetFlags|GetState))', parameter: flags}, set: {as: CUctx_flags}}

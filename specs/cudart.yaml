@@ -15,17 +15,22 @@ errors:
     out_of_memory: cudaErrorMemoryAllocation
 
 contexts:
-  device: {current: cudaGetDevice, enter: cudaSetDevice, ended_by: 'cudaDeviceReset|cudaThreadExit'}
+  device: {current: cudaGetDevice, enter: cudaSetDevice, ended_by: 'cudaDeviceReset|cudaThreadExit', shared_as: cuda_device}
+
+capture:
+  begun_by: 'cudaStreamBeginCapture.*'
+  ended_by: cudaStreamEndCapture
+  calls: 'cuda(Mem.*Async|Launch.*|GraphLaunch|EventRecord.*|Stream(Wait|Attach).*|(Signal|Wait)External.*)'
 
 handles:
   device_memory: {memory: device, free: [cudaFree, cudaFreeAsync], context: device}
-  # cudaFree does not wait for the work that uses stream-ordered memory, so a collector must not call it.
-  stream_memory: {memory: device, free: [cudaFree, cudaFreeAsync], context: device, automatic: false}
+  # cudaFree does not wait for the work that uses stream-ordered memory, so an automatic free does.
+  stream_memory: {memory: device, free: [cudaFree, cudaFreeAsync], context: device, wait: cudaDeviceSynchronize}
   shared_memory: {memory: device, free: cudaIpcCloseMemHandle, context: device}
   pinned_memory: {memory: host, free: cudaFreeHost, context: device}
   cudaExecutionContext_t: {free: cudaExecutionCtxDestroy, automatic: false, optional: true}
-  cudaStream_t: {free: cudaStreamDestroy, context: device}
-  cudaEvent_t: {free: cudaEventDestroy, context: device}
+  cudaStream_t: {free: cudaStreamDestroy, context: device, drain: cudaStreamSynchronize}
+  cudaEvent_t: {free: cudaEventDestroy, context: device, marked_by: 'cudaEventRecord.*'}
   cudaArray_t: {free: cudaFreeArray, context: device}
   cudaMipmappedArray_t: {free: cudaFreeMipmappedArray, context: device}
   cudaTextureObject_t: {free: cudaDestroyTextureObject, context: device}
@@ -34,7 +39,7 @@ handles:
   cudaExternalSemaphore_t: {free: cudaDestroyExternalSemaphore, context: device}
   cudaMemPool_t: {free: cudaMemPoolDestroy}
   cudaGraph_t: {free: cudaGraphDestroy}
-  cudaGraphNode_t: {parent: cudaGraph_t}
+  cudaGraphNode_t: {parent: [cudaGraph_t, cudaGraphNode_t]}
   cudaGraphExec_t: {free: cudaGraphExecDestroy, context: device}
   cudaLibrary_t: {free: cudaLibraryUnload}
   cudaKernel_t: {parent: cudaLibrary_t}
@@ -80,14 +85,20 @@ rules:
   - {match: {function: 'cudaMalloc.*|cudaHostAlloc', position: 1, next: size}, set: {size: size}}
 
   # What the device goes on using after a call
-  - match: {function: 'cudaMem(cpy|set).*Async', parameter: 'dst|src|devPtr', pointer: true}
-    set: {kept_by: stream, until: [cudaStreamSynchronize, cudaStreamQuery, cudaDeviceSynchronize]}
-  - {match: {function: cudaHostRegister, parameter: ptr}, set: {at_least: size, kept_by: package}}
+  - match: {function: 'cudaMem(cpy|set).*Async', parameter: 'dsts?|srcs?|devPtr|p|opList|pitchedDevPtr'}
+    set: {kept_by: stream, kept_as: queued}
+  - match: {function: cudaGraphLaunch, parameter: graphExec}
+    set:
+      kept_by: stream
+      kept_as: queued
+      keep: contents
+      until: [cudaStreamSynchronize, cudaStreamQuery, cudaEventSynchronize, cudaEventQuery, cudaDeviceSynchronize]
+  - {match: {function: 'cudaMem(cpy|set).*Async', parameter: 'p|opList|pitchedDevPtr'}, set: {keep: contents}}
+  - {match: {function: cudaMemcpyBatchAsync, parameter: 'dsts|srcs'}, set: {keep: both, at_least: count}}
+  - match: {function: cudaHostRegister, parameter: ptr}
+    set: {at_least: size, kept_by: package, keyed_by: ptr, until: cudaHostUnregister}
   - {match: {function: cudaHostUnregister, parameter: ptr}, set: {direction: in}}
-  - {match: {function: 'cudaGraphAdd(Memcpy|Event).*', parameter: 'dst|src|event'}, set: {kept_by: graph}}
-  - {match: {function: 'cudaGraphExec(Memcpy|Event).*', parameter: 'dst|src|event'}, set: {kept_by: hGraphExec}}
-  - {match: {function: 'cudaGraphInstantiate.*', parameter: graph}, set: {kept_by: pGraphExec}}
-  - {match: {function: cudaDeviceSetMemPool, parameter: memPool}, set: {kept_by: package}}
+  - {match: {function: cudaDeviceSetMemPool, parameter: memPool}, set: {kept_by: package, keyed_by: device, replaces: true}}
   - {match: {function: cudaLibraryLoadData, parameter: code}, set: {kept_by: library}}
 
   # Types

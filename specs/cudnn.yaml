@@ -15,7 +15,7 @@ errors:
     out_of_memory: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED
 
 handles:
-  cudnnHandle_t: {free: cudnnDestroy}
+  cudnnHandle_t: {free: cudnnDestroy, context: device}
   cudnnBackendDescriptor_t: {free: cudnnBackendDestroyDescriptor}
   cudnnTensorDescriptor_t: {free: cudnnDestroyTensorDescriptor}
   cudnnTensorTransformDescriptor_t: {free: cudnnDestroyTensorTransformDescriptor}

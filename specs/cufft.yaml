@@ -13,7 +13,7 @@ errors:
   cufftResult: {success: CUFFT_SUCCESS, out_of_memory: CUFFT_ALLOC_FAILED}
 
 handles:
-  cufftHandle: {free: cufftDestroy}
+  cufftHandle: {free: cufftDestroy, context: device}
   cudaLibXtDesc: {free: cufftXtFree, parent: cufftHandle}
 
 enums:

@@ -14,8 +14,8 @@ errors:
   curandStatus_t: {success: CURAND_STATUS_SUCCESS, out_of_memory: CURAND_STATUS_ALLOCATION_FAILED}
 
 handles:
-  curandGenerator_t: {free: curandDestroyGenerator}
-  curandDiscreteDistribution_t: {free: curandDestroyDistribution}
+  curandGenerator_t: {free: curandDestroyGenerator, context: device}
+  curandDiscreteDistribution_t: {free: curandDestroyDistribution, context: device}
 
 rules:
   - {match: {function: 'curand(Create|Get[A-Z]).*', const: false, points_at: [number, pointer]}, set: {direction: out, shape: value}}

@@ -16,19 +16,19 @@ errors:
   cusolverStatus_t: {success: CUSOLVER_STATUS_SUCCESS, out_of_memory: CUSOLVER_STATUS_ALLOC_FAILED}
 
 handles:
-  cusolverDnHandle_t: {free: cusolverDnDestroy}
+  cusolverDnHandle_t: {free: cusolverDnDestroy, context: device}
   cusolverDnParams_t: {free: cusolverDnDestroyParams}
   cusolverDnIRSParams_t: {free: cusolverDnIRSParamsDestroy}
   cusolverDnIRSInfos_t: {free: cusolverDnIRSInfosDestroy}
   syevjInfo_t: {free: cusolverDnDestroySyevjInfo}
   gesvdjInfo_t: {free: cusolverDnDestroyGesvdjInfo}
-  cusolverSpHandle_t: {free: cusolverSpDestroy}
-  csrqrInfo_t: {free: cusolverSpDestroyCsrqrInfo}
-  csrcholInfo_t: {free: cusolverSpDestroyCsrcholInfo}
+  cusolverSpHandle_t: {free: cusolverSpDestroy, context: device}
+  csrqrInfo_t: {free: cusolverSpDestroyCsrqrInfo, context: device}
+  csrcholInfo_t: {free: cusolverSpDestroyCsrcholInfo, context: device}
   csrluInfoHost_t: {free: cusolverSpDestroyCsrluInfoHost}
   csrqrInfoHost_t: {free: cusolverSpDestroyCsrqrInfoHost}
   csrcholInfoHost_t: {free: cusolverSpDestroyCsrcholInfoHost}
-  cusolverRfHandle_t: {free: cusolverRfDestroy}
+  cusolverRfHandle_t: {free: cusolverRfDestroy, context: device}
 
 rules:
   # Matrices, pivots, workspaces and `info` are on the device, unless a name says that they are on the host.

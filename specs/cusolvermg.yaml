@@ -14,7 +14,7 @@ errors:
   cusolverStatus_t: {success: CUSOLVER_STATUS_SUCCESS, out_of_memory: CUSOLVER_STATUS_ALLOC_FAILED}
 
 handles:
-  cusolverMgHandle_t: {free: cusolverMgDestroy}
+  cusolverMgHandle_t: {free: cusolverMgDestroy, context: device}
   cudaLibMgGrid_t: {free: cusolverMgDestroyGrid}
   cudaLibMgMatrixDesc_t: {free: cusolverMgDestroyMatrixDesc, parent: cudaLibMgGrid_t}
 

@@ -12,28 +12,28 @@ errors:
   cusparseStatus_t: {success: CUSPARSE_STATUS_SUCCESS, message: cusparseGetErrorString, out_of_memory: CUSPARSE_STATUS_ALLOC_FAILED}
 
 handles:
-  cusparseHandle_t: {free: cusparseDestroy}
+  cusparseHandle_t: {free: cusparseDestroy, context: device}
   cusparseMatDescr_t: {free: cusparseDestroyMatDescr}
   cusparseSpVecDescr_t: {free: cusparseDestroySpVec}
   cusparseDnVecDescr_t: {free: cusparseDestroyDnVec}
   cusparseSpMatDescr_t: {free: cusparseDestroySpMat}
   cusparseDnMatDescr_t: {free: cusparseDestroyDnMat}
-  cusparseSpSVDescr_t: {free: cusparseSpSV_destroyDescr}
-  cusparseSpSMDescr_t: {free: cusparseSpSM_destroyDescr}
-  cusparseSpGEMMDescr_t: {free: cusparseSpGEMM_destroyDescr}
+  cusparseSpSVDescr_t: {free: cusparseSpSV_destroyDescr, context: device}
+  cusparseSpSMDescr_t: {free: cusparseSpSM_destroyDescr, context: device}
+  cusparseSpGEMMDescr_t: {free: cusparseSpGEMM_destroyDescr, context: device}
   cusparseSpMMOpPlan_t: {free: cusparseSpMMOp_destroyPlan, parent: cusparseHandle_t}
   cusparseSpGEAMDescr_t: {free: cusparseSpGEAM_destroyDescr, optional: true}
   cusparseSpMVOpDescr_t: {free: cusparseSpMVOp_destroyDescr, parent: cusparseHandle_t, optional: true}
   cusparseSpMVOpPlan_t: {free: cusparseSpMVOp_destroyPlan, parent: cusparseSpMVOpDescr_t, optional: true}
-  cusparseColorInfo_t: {free: cusparseDestroyColorInfo}
-  csric02Info_t: {free: cusparseDestroyCsric02Info}
-  bsric02Info_t: {free: cusparseDestroyBsric02Info}
-  csrilu02Info_t: {free: cusparseDestroyCsrilu02Info}
-  bsrilu02Info_t: {free: cusparseDestroyBsrilu02Info}
-  bsrsv2Info_t: {free: cusparseDestroyBsrsv2Info}
-  bsrsm2Info_t: {free: cusparseDestroyBsrsm2Info}
-  csru2csrInfo_t: {free: cusparseDestroyCsru2csrInfo}
-  pruneInfo_t: {free: cusparseDestroyPruneInfo}
+  cusparseColorInfo_t: {free: cusparseDestroyColorInfo, context: device}
+  csric02Info_t: {free: cusparseDestroyCsric02Info, context: device}
+  bsric02Info_t: {free: cusparseDestroyBsric02Info, context: device}
+  csrilu02Info_t: {free: cusparseDestroyCsrilu02Info, context: device}
+  bsrilu02Info_t: {free: cusparseDestroyBsrilu02Info, context: device}
+  bsrsv2Info_t: {free: cusparseDestroyBsrsv2Info, context: device}
+  bsrsm2Info_t: {free: cusparseDestroyBsrsm2Info, context: device}
+  csru2csrInfo_t: {free: cusparseDestroyCsru2csrInfo, context: device}
+  pruneInfo_t: {free: cusparseDestroyPruneInfo, context: device}
 
 rules:
   # Values, indices and work buffers are on the device.

@@ -15,17 +15,21 @@ names:
 errors:
   hsa_status_t: {success: HSA_STATUS_SUCCESS, message: hsa_status_string, out_of_memory: HSA_STATUS_ERROR_OUT_OF_RESOURCES}
 
+# hsa_init counts its calls, and the last hsa_shut_down frees everything.
+contexts:
+  runtime: {retain: hsa_init, release: hsa_shut_down}
+
 handles:
-  hsa_signal_t: {free: hsa_signal_destroy}
-  hsa_signal_group_t: {free: hsa_signal_group_destroy}
-  hsa_queue_t: {free: hsa_queue_destroy}
-  hsa_executable_t: {free: hsa_executable_destroy}
+  hsa_signal_t: {free: hsa_signal_destroy, context: runtime}
+  hsa_signal_group_t: {free: hsa_signal_group_destroy, context: runtime}
+  hsa_queue_t: {free: hsa_queue_destroy, context: runtime}
+  hsa_executable_t: {free: hsa_executable_destroy, context: runtime}
   hsa_executable_symbol_t: {parent: hsa_executable_t}
-  hsa_code_object_reader_t: {free: hsa_code_object_reader_destroy}
-  hsa_code_object_t: {free: hsa_code_object_destroy}
+  hsa_code_object_reader_t: {free: hsa_code_object_reader_destroy, context: runtime}
+  hsa_code_object_t: {free: hsa_code_object_destroy, context: runtime}
   # Whether the host may touch an allocation depends on the region or pool that it came from.
-  region_memory: {memory: either, free: hsa_memory_free}
-  pool_memory: {memory: either, free: hsa_amd_memory_pool_free}
+  region_memory: {memory: either, free: hsa_memory_free, context: runtime}
+  pool_memory: {memory: either, free: hsa_amd_memory_pool_free, context: runtime}
 
 rules:
   - {match: {const: false, points_at: [number, enum, record, pointer]}, set: {direction: out, shape: value}}
@@ -62,6 +66,20 @@ rules:
   - {match: {function: hsa_code_object_reader_create_from_memory, position: 1}, set: {at_least: size, kept_by: code_object_reader}}
   - {match: {function: hsa_amd_pointer_info, parameter: info}, set: {direction: inout}}
   - {match: {record: hsa_amd_pointer_info_t, field: size}, set: {value: sizeof}}
+
+  - {match: {function: 'hsa_executable_load_.*code_object', parameter: 'code_object(_reader)?'}, set: {kept_by: executable}}
+  # A copy has finished when its signal is seen to be zero. Its signal must not go before that either.
+  - match: {function: 'hsa_amd_memory_async_copy.*', parameter: 'dst|src|dep_signals|completion_signal'}
+    set:
+      kept_by: package
+      kept_as: copying
+      keyed_by: completion_signal
+      until: [hsa_signal_wait_scacquire, hsa_signal_wait_relaxed, hsa_signal_wait_acquire, hsa_signal_load_scacquire,
+              hsa_signal_load_relaxed, hsa_signal_load_acquire, hsa_signal_destroy]
+  - {match: {function: 'hsa_amd_memory_async_copy.*', parameter: 'dst|src|dep_signals', points_at: record}, set: {keep: contents}}
+  - {match: {function: 'hsa_signal_(wait|load)_.*'}, set: {done_when: 0}}
+  - match: {function: 'hsa_memory_register|hsa_amd_memory_lock.*', parameter: '(ptr|host_ptr)'}
+    set: {kept_by: package, keyed_by: $1, until: [hsa_memory_deregister, hsa_amd_memory_unlock]}
 
   # Callbacks. One that iterates may stop early with HSA_STATUS_INFO_BREAK.
   - {match: {points_at: function, next: 'data|arg|user_data'}, set: {user_data: $next, scope: forever}}

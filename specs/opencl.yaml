@@ -29,7 +29,7 @@ handles:
   cl_platform_id: {}
   cl_device_id: {}
   cl_context: {free: clReleaseContext}
-  cl_command_queue: {free: clReleaseCommandQueue}
+  cl_command_queue: {free: clReleaseCommandQueue, drain: clFinish}
   cl_mem: {free: clReleaseMemObject}
   cl_program: {free: clReleaseProgram}
   cl_kernel: {free: clReleaseKernel}
@@ -72,6 +72,12 @@ rules:
   - {match: {function: clSetKernelArg, parameter: arg_value, pointee: void}, set: {at_least: arg_size}}
   - {match: {function: clSetKernelArg, parameter: arg_value, not: {pointee: void}}, set: {shape: value}}
   - {match: {function: clSetKernelArg, parameter: arg_size, next: {not: {pointee: void}}}, set: {value: sizeof}}
+  # A kernel does not count a reference to its arguments, nor a part of a buffer to the host's array.
+  - match: {function: clSetKernelArg, parameter: arg_value}
+    set: {kept_by: kernel, keep: contents, kept_as: arguments, keyed_by: arg_index, replaces: true}
+  - {match: {function: clCloneKernel, parameter: source_kernel}, set: {kept_by: return, keep: contents}}
+  - {match: {function: clCreateSubBuffer, parameter: buffer}, set: {kept_by: return, keep: both}}
+  - {match: {function: clCreateImage, parameter: image_desc}, set: {kept_by: return, keep: contents}}
   - match: {function: clEnqueueNDRangeKernel, parameter: '.*_work_(offset|size)'}
     set: {length: work_dim, nullable: true}
   - {match: {function: clEnqueueNDRangeKernel, parameter: global_work_size}, set: {nullable: false}}
@@ -87,7 +93,7 @@ rules:
   - {match: {function: 'clEnqueue(Read|Write)Buffer', parameter: ptr}, set: {at_least: size, space: host}}
   # The other copies may finish later.
   - match: {function: 'clEnqueue(Read|Write)(BufferRect|Image)', parameter: ptr}
-    set: {kept_by: command_queue, until: clFinish}
+    set: {kept_by: command_queue, kept_as: queued, until: clFinish}
   # With CL_MEM_USE_HOST_PTR, the buffer is the host's array.
   - {match: {parameter: host_ptr}, set: {space: host, kept_by: return}}
   - {match: {parameter: host_ptr, sibling: size}, set: {at_least: size}}

@@ -42,6 +42,8 @@ handles:
   sqlite3_backup: {free: sqlite3_backup_finish, parent: sqlite3}
   sqlite3_context: {}
   sqlite3_value: {free: sqlite3_value_free}
+  # It looks like a string, but SQLite reads the memory on both sides of it.
+  sqlite3_filename: {free: sqlite3_free_filename, parent: sqlite3}
 
 enums:
   sqlite3_open_flags: {macros: 'SQLITE_OPEN_.*', flags: true}
@@ -54,8 +56,11 @@ rules:
   - {match: {function: 'sqlite3_open.*', parameter: ppDb}, set: {even_on_failure: true}}
   - {match: {function: 'sqlite3_prepare.*', parameter: ppStmt}, set: {nullable: true}}
   - {match: {function: sqlite3_open_v2, parameter: flags}, set: {as: sqlite3_open_flags}}
-  - match: {function: 'sqlite3_(db_handle|context_db_handle|next_stmt|column_value)'}
+  - match: {function: 'sqlite3_(db_handle|context_db_handle|next_stmt|column_value|db_filename)'}
     set: {ownership: borrowed}
+  - {match: {function: sqlite3_column_value}, set: {parent: arg1}}
+  - {match: {function: sqlite3_db_filename}, set: {nullable: true}}
+  - {match: {function: sqlite3_close}, set: {refuses_with: SQLITE_BUSY}}
   - {match: {function: sqlite3_next_stmt, kind: [function, parameter], type: 'sqlite3_stmt *'}, set: {nullable: true}}
   - {match: {function: 'sqlite3_vtab_.*', pointee: 'sqlite3_value *'}, set: {shape: pointer}}
   - {match: {function: sqlite3_backup_init, parameter: pSource}, set: {kept_by: return}}

@@ -38,9 +38,9 @@ rules:
   - {match: {type: 'ZSTD_inBuffer *'}, set: {shape: span, direction: in}}
   - {match: {type: 'ZSTD_outBuffer *'}, set: {shape: span, direction: out}}
 
-  # A context refers to these, and does not copy them.
+  # A context refers to these, and does not copy them. Each takes the place of any other.
   - match: {function: 'ZSTD_[CD]Ctx_ref([CD]Dict|Prefix)', position: 2, previous: {}}
-    set: {kept_by: $previous, nullable: true}
+    set: {kept_by: $previous, kept_as: dictionary, replaces: true, nullable: true}
 
 targets:
   r: {package: zstd}

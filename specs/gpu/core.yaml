@@ -108,9 +108,32 @@ rules:
   - {match: {function: 'cu(da)?GraphChildGraphNodeGetGraph', position: 2, previous: '.*'}, set: {parent: $previous}}
   - {match: {type: 'cudaStream_t|CUstream', not: {function: '.*StreamDestroy'}}, set: {nullable: true}}
 
-  # Host functions run later, on a thread of the driver's. One that a graph captures runs at every launch.
+  # A pointer to a module's variable, or the device's name for host memory, is only good while that is.
+  - {match: {function: 'cu(da)?(Module|Library)Get(Global|Managed)', position: 1, sibling: 'hmod|library'}, set: {parent: $sibling}}
+  - {match: {function: 'cu(da)?(Mem)?HostGetDevicePointer', position: 1, next: '.*'}, set: {parent: $next}}
+
+  # A graph keeps what its nodes point at. A change to a node replaces what the last change kept.
+  - match: {function: 'cu(da)?GraphAdd.*Node.*', parameter: &work '.*Params|dst|src|event|childGraph', sibling: 'hGraph|graph'}
+    set: {kept_by: $sibling}
+  - match: {function: 'cu(da)?Graph.*NodeSet(Params.*|Event)', parameter: *work, sibling: 'hNode|node'}
+    set: {kept_by: $sibling, kept_as: node, replaces: true}
+  - match: {function: 'cu(da)?GraphExec.*NodeSet.*', parameter: *work, sibling: 'hNode|node'}
+    set: {keyed_by: $sibling}
+  - match: {function: 'cu(da)?GraphExec.*NodeSet.*', parameter: *work, sibling: 'hGraphExec|graphExec'}
+    set: {kept_by: $sibling, kept_as: changes}
+  - match: {function: 'cu(da)?Graph(Add.*Node.*|.*NodeSet(Params.*|Event))', parameter: '.*Params|childGraph'}
+    set: {keep: contents}
+  # An instance or a clone outlives its graph, and a launch its instance.
+  - match: {function: 'cu(da)?Graph(Instantiate.*|Clone)', position: 2, previous: '.*'}
+    set: {kept_by: $previous, keep: contents}
+  - {match: {function: 'cu(da)?GraphInstantiate.*', position: 2}, set: {keep: both}}
+  - {match: {function: 'cu(da)?GraphExecUpdate.*', parameter: hGraph}, set: {kept_by: hGraphExec, keep: contents, replaces: true}}
+  - match: {function: 'cu(da)?Create(Texture|Surface)Object|cu(Tex|Surf)ObjectCreate', position: 2, previous: '.*'}
+    set: {kept_by: $previous, keep: contents}
+
+  # Host functions run later, on a thread of the driver's. One that a graph captures lasts as long as the graph.
   - {match: {function: *any, points_at: function, next: userData}, set: {user_data: userData, scope: forever}}
-  - {match: {function: 'cu(da)?StreamAddCallback', parameter: callback}, set: {scope: once}}
+  - {match: {function: 'cu(da)?(StreamAddCallback|LaunchHostFunc.*)', points_at: function}, set: {scope: once}}
   - {match: {function: 'cu(da)?UserObjectCreate', parameter: destroy}, set: {user_data: ptr, scope: once}}
   - match: {function: 'cu(da)?(.*Synchronize.*|Memcpy.*|(Mem)?Free.*|(Module|Library)(Load|Unload).*)', not: {function: '.*Async'}}
     set: {blocking: true}

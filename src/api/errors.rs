@@ -3,7 +3,7 @@
 //! Every error message holds the call, the code's name and number, and the library's text. A code
 //! that the domain does not list still raises the domain's own error.
 
-use super::{ErrorId, FunctionId, Name, Source};
+use super::{ErrorId, FunctionId, Name, Refusal, Source};
 use crate::c;
 use serde::Serialize;
 
@@ -80,6 +80,7 @@ pub struct Check {
     pub ty: c::Type,
     /// Codes, as the domain's [`CodeSource`] gives them, that are no failure here. The status is then among the results.
     pub answers: Vec<i128>,
+    pub refusal: Option<Refusal>,
     /// A better text for this call, to use unless it or the handle is NULL.
     pub detail: Option<Detail>,
     /// The call allocates: when memory runs out, collect garbage and try once more.

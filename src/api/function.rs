@@ -1,8 +1,8 @@
 //! Functions, and the part that each parameter plays. `lower` turns these into the steps of a call.
 
 use super::{
-    Amount, Check, Decision, Effect, Keep, LibraryId, Meaning, Name, Notes, PerTarget, Release, SizeCall, Space, Unit,
-    Value,
+    Amount, Capturing, Check, Decision, Effect, Keep, LibraryId, Meaning, Name, Notes, PerTarget, Release, SizeCall,
+    Space, Unit, Value,
 };
 use crate::c;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,11 @@ pub struct Function {
     /// Several numeric results come as a named vector, in a language that has one.
     pub results_as_vector: bool,
     pub effects: Vec<Effect>,
+    /// It has its effects only when it returns this integer.
+    pub done_when: Option<i128>,
+    pub capturing: Option<Capturing>,
+    /// It takes the package's lock.
+    pub locks: bool,
     /// It may block, or call back from another thread, so a collector must be able to run meanwhile.
     pub blocking: bool,
     /// The package's initializer hook, if it has one, runs before the call.
@@ -258,6 +263,8 @@ pub struct Output {
     pub updated: bool,
     /// The spec prefers an `out` parameter, in a language that has them.
     pub as_parameter: bool,
+    /// Only for a pointer or a record: the position of the argument that it points into.
+    pub view_of: Option<usize>,
 }
 
 impl Parameter {

@@ -1,7 +1,8 @@
 //! The functions that wrappers call for their own ends.
 
 use super::{
-    Api, ArrayLength, CodeSource, ErrorDomain, Failure, Function, FunctionId, Meaning, Role, SliceLength, Value,
+    Api, ArrayLength, CodeSource, Context, Effect, Ended, ErrorDomain, Failure, Function, FunctionId, Meaning, Role,
+    SliceLength, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -9,12 +10,18 @@ impl Api {
     /// The functions that free, explain or measure something on behalf of another. A target must be able to call
     /// them even if the spec leaves them out.
     pub fn helpers(&self) -> FxHashSet<FunctionId> {
-        (self.handles.iter().filter_map(|handle| handle.free))
-            .chain(self.contexts.iter().flat_map(|context| [context.current, context.enter]))
+        (self.handles.iter().flat_map(|handle| [handle.free, handle.drain, handle.wait]).flatten())
+            .chain(self.contexts.iter().flat_map(of_context))
             .chain(self.errors.iter().flat_map(of_domain).flatten())
             .chain(self.functions.iter().flat_map(of_function))
             .collect()
     }
+}
+
+fn of_context(context: &Context) -> impl Iterator<Item = FunctionId> {
+    let switching = context.switching.into_iter().flat_map(|switching| [switching.current, switching.enter]);
+    let counting = context.counting.map(|counting| [Some(counting.retain), Some(counting.release), counting.active]);
+    switching.chain(counting.into_iter().flatten().flatten())
 }
 
 fn of_domain(domain: &ErrorDomain) -> [Option<FunctionId>; 3] {
@@ -31,7 +38,11 @@ fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
         Role::Array(array) if let ArrayLength::Call(size) = &array.length => Some(size.function),
         _ => None,
     });
-    sizes.chain(detail).chain(function.values().flat_map(of_value).flatten())
+    let finders = function.effects.iter().filter_map(|effect| match effect {
+        Effect::Ends { which: Ended::Found(finder, _), .. } => Some(*finder),
+        _ => None,
+    });
+    sizes.chain(detail).chain(finders).chain(function.values().flat_map(of_value).flatten())
 }
 
 fn of_value(value: &Value) -> [Option<FunctionId>; 2] {

@@ -74,6 +74,10 @@ pub struct Api {
     pub errors: Vec<ErrorDomain>,
     pub handles: Vec<Handle>,
     pub contexts: Vec<Context>,
+    pub pools: Vec<PoolIdentity>,
+    /// This package, or one that it uses, has a `capture`. Nothing of it is freed automatically during one.
+    pub captures: bool,
+    pub lock: Option<Lock>,
     /// Empty when symbols are to be found in the running process.
     pub libraries: Vec<Library>,
     pub linking: Linking,

@@ -2,7 +2,10 @@
 
 use super::plan::{Given, Op, Requirement, Size, SlotId, Storage};
 use super::slots::{Slots, amount, asked};
-use crate::api::{Amount, Api, Array, ArrayLength, Count, Direction, Function, Initial, Meaning, Role, Unit, Value};
+use crate::api::{
+    Amount, Api, Array, ArrayLength, Count, Direction, Function, Initial, Meaning, Pointer, Role, Unit, Value,
+};
+use crate::c;
 
 pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
     let mut ops = Vec::from_iter(function.initialize.then_some(Op::Initialize));
@@ -76,14 +79,23 @@ fn requirements(api: &Api, function: &Function) -> impl Iterator<Item = Requirem
                 .then(|| Requirement::Length { slot: SlotId(position), length: amount(*length, Size::Of) })
         }
         Role::Value(Value { meaning: Meaning::Pointer(pointer), .. }) => {
-            let extent = pointer.at_least?;
-            let each = api.c.layout(&pointer.to).filter(|_| extent.unit == Unit::Elements).map_or(1, |it| it.size);
-            let count = amount(extent.amount, Size::OrZero);
-            let bytes = if each > 1 { Size::Times(Box::new(count), each) } else { count };
-            Some(Requirement::Room { slot: SlotId(position), bytes })
+            Some(Requirement::Room { slot: SlotId(position), bytes: room(api, pointer)? })
         }
         _ => None,
     })
+}
+
+/// How many bytes C touches behind a pointer, if the spec says.
+pub fn room(api: &Api, pointer: &Pointer) -> Option<Size> {
+    let extent = pointer.at_least?;
+    Some(in_bytes(api, amount(extent.amount, Size::OrZero), extent.unit, &pointer.to))
+}
+
+pub fn in_bytes(api: &Api, length: Size, unit: Unit, element: &c::Type) -> Size {
+    match api.c.layout(element).filter(|layout| unit == Unit::Elements && layout.size > 1) {
+        Some(layout) => Size::Times(Box::new(length), layout.size),
+        None => length,
+    }
 }
 
 /// Allocates an output whose length C has said, and gives the slot that holds its capacity. A text needs a NUL too.

@@ -4,7 +4,9 @@ use super::arguments::{allocate, arrays, counts, output_cells, tell_capacity};
 use super::plan::{Condition, Detail, Life, Op, Requirement, Size, Slot, SlotId, Storage};
 use super::results::{Handed, discards};
 use super::slots::Slots;
-use crate::api::{Api, ArrayLength, CodeSource, Direction, Function, Handle, Initial, Meaning, Query, Release};
+use crate::api::{
+    Api, ArrayLength, Capturing, CodeSource, Direction, Function, Handle, Initial, Meaning, Query, Release,
+};
 
 /// The steps from the first call of C to the last check. Any that must come sooner are added to `before`.
 pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<Op>) -> Vec<Op> {
@@ -64,19 +66,28 @@ fn attempt(api: &Api, function: &Function, slots: &mut Slots, install: Vec<Op>, 
     };
     let freed: Vec<SlotId> = released(Release::Frees).map(|(position, _)| SlotId(position)).collect();
     let mut ops = install;
+    if let Some(Capturing::Begins { on, into }) = function.capturing {
+        // Before the call, so that no other thread frees anything between the two.
+        ops.push(Op::BeginCapture { on: SlotId(on), into: into.map(SlotId) });
+    }
     ops.push(call_c(api, function, Vec::new()));
     ops.extend(retry(api, function, slots, before));
+    let mut given_up = Vec::new();
     if !freed.is_empty() {
         if freed.iter().any(|id| may_have_context(api, &slots[*id])) {
             ops = vec![Op::InContextOf { slots: freed.clone(), body: ops }];
         }
         ops.insert(0, Op::PrepareToFree(freed.clone()));
-        ops.push(Op::MarkFreed(freed));
+        given_up.push(Op::MarkFreed(freed));
     }
-    ops.extend(
+    given_up.extend(
         released(Release::Takes)
             .map(|(position, parameter)| Op::Disown { slot: SlotId(position), taker: parameter.taker().map(SlotId) }),
     );
+    match function.check.as_ref().and_then(|check| check.refusal.clone()).filter(|_| !given_up.is_empty()) {
+        Some(refusal) => ops.push(Op::When { condition: Condition::Accepted(refusal), body: given_up }),
+        None => ops.extend(given_up),
+    }
     ops.extend(check(api, function, slots, &[], Handed::ByCall));
     ops
 }
@@ -121,6 +132,9 @@ fn check(api: &Api, function: &Function, slots: &Slots, tolerated: &[i128], hand
     let check = function.check.as_ref()?;
     let mut on_failure = discards(api, function, slots, handed, true);
     on_failure.extend(slots.closures().map(|(id, _)| Op::Uninstall(id)));
+    if let Some(Capturing::Begins { on, .. } | Capturing::Ends { on, .. }) = function.capturing {
+        on_failure.push(Op::EndCapture { on: SlotId(on), work: None });
+    }
     Some(Op::Check {
         allowed: [&check.answers, tolerated].concat(),
         detail: check.detail.map(|detail| Detail { function: detail.function, handle: SlotId(detail.handle) }),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod keeping;
 mod outcome;
 mod plan;
 mod queries;
@@ -48,10 +49,11 @@ fn plan(api: &Api, function: &Function, has_lasting_closures: bool) -> Plan {
     let results = results::outputs(api, function, &slots);
     let mut body = arguments::prepare(api, function, &mut slots);
     let notes = outcome::note_contexts(api, function, &mut slots, &mut body);
+    body.extend(keeping::before_the_call(api, function, &slots));
     let mut rest = call::call(api, function, &mut slots, &mut body);
     let may_call_back = has_lasting_closures || slots.closures().next().is_some();
     rest.extend(outcome::settle(api, function, &slots, &results, &notes, may_call_back));
     body.extend(outcome::hold(function, &mut slots, &results, rest));
     let status = function.check.as_ref().map(|check| Status { domain: check.domain, slot: slots.at(check.status) });
-    Plan { returned: slots.returned(), slots: slots.into_vec(), status, body, results }
+    Plan { returned: slots.returned(), slots: slots.into_vec(), status, locks: function.locks, body, results }
 }

@@ -1,6 +1,17 @@
 //! What a call does: typed storage, and then steps. This is the contract between the stage and the targets.
+//!
+//! A handle that no wrapper frees, because it was dropped or closed or its parent is going, is freed in these steps:
+//!
+//! 1. If it was dropped, wait until this thread is in no callback and, with `Api::captures`, no capture is open.
+//! 2. Free what depends on it. If a child refuses, stop.
+//! 3. Take the lock, if the plan of its `free` does, and enter its context.
+//! 4. Call its `wait`, and its `drain` if it keeps anything. Their failures are ignored.
+//! 5. Call its `free`. After a [`Plan::refusal`] it is as it was, and if it was dropped it is tried again at the next
+//!    safe moment and at exit. After anything else it is freed, as by [`Op::MarkFreed`].
 
-use crate::api::{ContextId, Direction, ErrorId, FunctionId, HandleId, Name, PerTarget, Pool, Space, Unit, Value};
+use crate::api::{
+    ContextId, Direction, ErrorId, FunctionId, HandleId, Name, PerTarget, Pool, Refusal, Space, Unit, Value,
+};
 use crate::c;
 use serde::Serialize;
 
@@ -13,6 +24,8 @@ pub struct Plan {
     pub returned: SlotId,
     /// None if the function is not checked.
     pub status: Option<Status>,
+    /// The whole body runs under the package's lock, which a thread may take again and which any way out gives back.
+    pub locks: bool,
     /// The last step is [`Op::Return`], or a [`Op::Hold`] that ends in it.
     pub body: Vec<Op>,
     /// What the user gets, the return value first.
@@ -84,7 +97,7 @@ pub enum Lasts {
     Call,
     /// Until the wrapper does: an [`Op::Hold`] lists it.
     Wrapper,
-    /// Beyond that: an [`Op::Keep`] lists it.
+    /// Beyond that: an [`Op::Keep`] lists it, or a result is a [`Reading::View`] of it.
     Kept,
 }
 
@@ -193,6 +206,8 @@ pub enum Op {
     Allocate { slot: SlotId, length: Size },
     /// Ask which context is current.
     NoteContext { context: ContextId, into: SlotId },
+    /// Ask for a context: `function` takes the address of `into`, and then the argument in `from`. A failure raises.
+    FindContext { context: ContextId, function: FunctionId, from: SlotId, into: SlotId },
     /// These arguments stay alive and in place throughout `body`, even if the user holds no other reference to them.
     Hold { slots: Vec<SlotId>, body: Vec<Op> },
     /// From now on C may call this closure, for its [`Life`].
@@ -200,7 +215,8 @@ pub enum Op {
     /// C will not call this closure again. It may be gone already.
     Uninstall(SlotId),
     /// C is about to free the handles or memory in these values, cells or arrays. First refuse, with nothing changed,
-    /// if an owned one occurs twice or if they belong to different contexts; then free their owned children.
+    /// if an owned one occurs twice or if they belong to different contexts; then free their owned children, raising
+    /// if one refuses; then call the `drain` of each that keeps anything. If no [`Op::MarkFreed`] follows, they stay as they were.
     PrepareToFree(Vec<SlotId>),
     /// Run `body` in the context that those same handles were made in, if they have one, and then go back.
     InContextOf { slots: Vec<SlotId>, body: Vec<Op> },
@@ -224,18 +240,68 @@ pub enum Op {
     When { condition: Condition, body: Vec<Op> },
     /// Make the user's value for this one of [`Plan::results`] now. Its slot is left as C filled it.
     Read(usize),
-    /// Keep these arguments alive and in place in the pool of a handle, or with None of the package. With `replaces`,
-    /// what was in that pool is then let go.
-    Keep { slots: Vec<SlotId>, pool: Pool, holder: Option<SlotId>, replaces: bool },
-    /// Empty the pool of a handle, or with None that of every holder.
-    LetGo { pool: Pool, holder: Option<SlotId> },
-    /// A context is gone, and its handles count as freed. If it is not known which, all stay usable, but none is freed
-    /// automatically any more.
-    EndContext { context: ContextId, which: Option<SlotId> },
+    /// Keep things alive in the pool of a handle, or with None of the package. With `key`, they go in the part of the pool
+    /// that is under that argument's value. With `replaces`, what was there is then let go.
+    ///
+    /// A holder that is borrowed keeps them until what it is borrowed from is freed, and that counts as keeping them too.
+    Keep { kept: Kept, pool: Pool, holder: Option<SlotId>, key: Option<SlotId>, replaces: bool },
+    /// Empty the pool of a handle, or with None that of every holder. With `key`, empty only that part.
+    LetGo { pool: Pool, holder: Option<SlotId>, key: Option<SlotId> },
+    /// From now on the handle in `marker` stands for this moment in the pools of `holder`, and for no earlier mark.
+    Mark { marker: SlotId, holder: SlotId },
+    /// From the pool of the holder that `marker` has marked, if any, let go of what was last kept before that moment.
+    LetGoMarked { pool: Pool, marker: SlotId },
+    /// A capture is open on the handle in `on`, which may be NULL, until an [`Op::EndCapture`] on it or until that handle
+    /// is freed. Several on one handle are counted. Captures are open for the whole process: for every thread, and for every
+    /// package with `Api::captures`, whether or not one uses the other. `into` is lent to the capture.
+    BeginCapture { on: SlotId, into: Option<SlotId> },
+    /// Every open capture keeps these. With none open, this costs one test of a flag. A closure that is kept so outlives
+    /// its [`Life::Once`], and may be called again, until the keeper lets go of it.
+    Record(Kept),
+    /// Close one capture on this handle, if there is one. The handle in `work`, which has been read, keeps what the capture
+    /// kept, but for itself, until it is freed. Without `work`, the handle that was lent does, or else nothing.
+    EndCapture { on: SlotId, work: Option<SlotId> },
+    /// The context whose number is in this slot, or the only one, has one more reference from this package.
+    RetainContext { context: ContextId, number: Option<SlotId> },
+    /// A context is gone, and the handles that any package made in it count as freed.
+    EndContext { context: ContextId, which: Ending },
     /// If a callback's error is waiting: free the owned handles among these results, which have been read, and raise it.
     Rethrow { abandoned: Vec<usize> },
     /// Read, in order, the results that have not been read, and return them all.
     Return,
+}
+
+/// What C goes on using. A borrowed handle or a view stands for what it is borrowed from, as an offset does for its block.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Kept {
+    /// Arguments that stay alive, and in place if they are [`Lasts::Kept`].
+    pub slots: Vec<SlotId>,
+    pub contents: Vec<Contents>,
+}
+
+/// The handles and memory that an argument leads to at this moment. NULL, and an argument that was left out, lead to none.
+#[derive(Clone, Debug, Serialize)]
+pub enum Contents {
+    /// All that this handle keeps, in any pool.
+    KeptBy(SlotId),
+    /// Read these host bytes, of a record, a cell, an array or what a pointer points at, as aligned addresses. Each of 4096
+    /// or more leads to the owned handle, of any kind, that has that value, and to the owned block that it lies in. Add any
+    /// objects that the language knows to be stored there. Never read past a size that is known.
+    Bytes(SlotId, Size),
+}
+
+/// Which context an [`Op::EndContext`] is about.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Ending {
+    /// The one in this slot.
+    This(SlotId),
+    /// The one whose number is in this slot, or with None the only one. A package asks C which that is only if it has handles at stake.
+    Numbered(Option<SlotId>),
+    /// Likewise, but first take one from this package's count of references. Nothing ends if some are left, or if the
+    /// context's `active` can be called and says that it lives on.
+    Released(Option<SlotId>),
+    /// It is not known which. All their handles stay usable, but none is freed automatically any more.
+    Unknown,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -260,6 +326,10 @@ pub enum Condition {
     FailedWith(Vec<i128>),
     /// The integer in this slot is above zero.
     Positive(SlotId),
+    /// The integer in this slot has this value.
+    Equals(SlotId, i128),
+    /// The status is no such refusal.
+    Accepted(Refusal),
 }
 
 /// A function from a handle to a better text for a failure. It is passed over if the handle or the text is NULL.
@@ -314,11 +384,16 @@ pub enum Reading {
     Handle {
         /// The user must free it, unless it is null. Its kind then has a function that frees it.
         owned: bool,
+        /// It is only borrowed after all if it has been lent to an open capture.
+        unless_lent: bool,
         /// The first of these arguments that is not NULL must outlive it.
         parents: Vec<SlotId>,
         /// Of memory.
         bytes: Option<Size>,
     },
+    /// A pointer or a record that points into the handle or memory in this argument. It keeps that alive, and is refused
+    /// once that has been freed.
+    View(SlotId),
     /// Copy the string, and then free C's with this function, which takes just the pointer.
     Text { free: Option<FunctionId> },
     /// Copy the array that the value points at, and then free C's likewise. With no length it ends before its first

@@ -1,7 +1,9 @@
 //! Questions that targets ask of a plan, for signatures and help pages.
 
-use super::plan::{Callback, Elements, Given, Op, Output, Plan, Reading, Requirement, Size, Slot, SlotId, Storage};
-use crate::api::Value;
+use super::plan::{
+    Callback, Condition, Elements, Given, Op, Output, Plan, Reading, Requirement, Size, Slot, SlotId, Storage,
+};
+use crate::api::{Refusal, Value};
 use std::ops::Index;
 
 impl Index<SlotId> for Plan {
@@ -117,8 +119,23 @@ impl Plan {
         self.ops().any(|op| matches!(op, Op::MarkFreed(slots) if slots.contains(&argument)))
     }
 
+    /// The failures after which the call has freed and taken nothing.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.ops().find_map(|op| match op {
+            Op::When { condition: Condition::Accepted(refusal), .. } => Some(refusal),
+            _ => None,
+        })
+    }
+
     /// Whether C takes an argument over.
     pub fn takes(&self, argument: SlotId) -> bool {
         self.ops().any(|op| matches!(op, Op::Disown { slot, .. } if *slot == argument))
+    }
+}
+
+// UNSPELLED
+impl super::plan::Ending {
+    pub fn slot(&self) -> Option<SlotId> {
+        if let Self::This(slot) = self { Some(*slot) } else { None }
     }
 }

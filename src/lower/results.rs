@@ -2,7 +2,7 @@
 
 use super::plan::{Discard, Disposal, Op, Output, Reading, Size, SlotId};
 use super::slots::{Slots, reading};
-use crate::api::{self, Api, ArrayLength, Direction, Function, Meaning, Role, Source};
+use crate::api::{self, Api, ArrayLength, Capturing, Direction, Function, Meaning, Role, Source};
 
 /// Which call of C something came from. The first of a query has no room for the arrays that it asks about.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,12 +14,18 @@ pub enum Handed {
 pub fn outputs(api: &Api, function: &Function, slots: &Slots) -> Vec<Output> {
     let output = |output: &api::Output| {
         let slot = slots.at(output.source);
-        let reading = match role(function, slot) {
+        let mut reading = match role(function, slot) {
+            _ if let Some(base) = output.view_of => Reading::View(SlotId(base)),
             Some(Role::Span(api::Span { position: Some(field), .. })) if slots[slot].direction != Direction::Out => {
                 Reading::Consumed(*field)
             }
             _ => slots[slot].value().map_or(Reading::Plain, |value| reading(api, value, slots.returned())),
         };
+        if let (Reading::Handle { unless_lent, .. }, Some(Capturing::Ends { work, .. })) =
+            (&mut reading, function.capturing)
+        {
+            *unless_lent = work == output.source;
+        }
         let (name, used) = (output.name.clone(), used(function, slots, slot));
         Output { name, slot, reading, used, updated: output.updated, as_parameter: output.as_parameter }
     };

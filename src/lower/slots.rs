@@ -85,6 +85,7 @@ pub fn reading(api: &Api, value: &Value, returned: SlotId) -> Reading {
     match &value.meaning {
         Meaning::Handle(handle) => Reading::Handle {
             owned: handle.owned && api[handle.handle].free.is_some(),
+            unless_lent: false,
             parents: handle.parents.iter().copied().map(SlotId).collect(),
             bytes: handle.size.map(|size| amount(size.amount, Size::OrZero)),
         },
@@ -168,7 +169,7 @@ fn slot(api: &Api, function: &Function, parameter: &Parameter) -> Slot {
         stated: parameter.stated,
         spaces: parameter.spaces.clone(),
         replacement: parameter.replacement.clone(),
-        lasts: if parameter.keep.is_some() { Lasts::Kept } else { Lasts::Call },
+        lasts: if parameter.keep.is_some_and(|keep| keep.itself) { Lasts::Kept } else { Lasts::Call },
     }
 }
 

@@ -22,6 +22,8 @@ pub fn demands(spec: &Spec) -> Vec<Demand> {
         .chain(out_of_memory.map(|code| (Feature::Retrying, &code.span)))
         .chain(spec.handles.iter().take(1).map(|(name, _)| (Feature::Handles, &name.span)))
         .chain(spec.contexts.iter().take(1).map(|(name, _)| (Feature::Contexts, &name.span)))
+        .chain(spec.capture.iter().map(|capture| (Feature::Capturing, &capture.span)))
+        .chain(spec.lock.iter().filter(|lock| lock.value).map(|lock| (Feature::Locking, &lock.span)))
         .chain(spec.rules.iter().flat_map(of_rule));
     let of_one = spec.rules.iter().flat_map(|rule| {
         let is_parameter = rule.matcher.subjects().contains(&Subject::Parameter);

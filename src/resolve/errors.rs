@@ -4,7 +4,8 @@ use super::functions::Candidate;
 use super::matching::spellings;
 use super::{Resolver, Step};
 use crate::api::{
-    Check, Code, CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Message, MessageArgument, Source, TypeId,
+    Check, Code, CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Message, MessageArgument, Refusal, Source,
+    TypeId,
 };
 use crate::c;
 use crate::diag::{Diagnostic, Span, Spanned};
@@ -252,7 +253,15 @@ impl<'a> Resolver<'a> {
         domain.applied.set(true);
         self.check_comparable(&self.api.errors[index].failure, &ty, domain, function)?;
         let answers = self.listed_integers(candidate.settings.answers.as_ref())?;
-        Ok(Some((Check { domain: ErrorId(index), status, ty, answers, detail: None, retry: false }, &domain.name.span)))
+        let refusal = candidate.settings.refuses_with.as_ref().map(|codes| match codes.as_slice() {
+            [only] if only.0 == "any" => Ok(Refusal::Any),
+            _ => self.listed_integers(Some(codes)).map(Refusal::Codes),
+        });
+        let refusal = refusal.transpose()?;
+        Ok(Some((
+            Check { domain: ErrorId(index), status, ty, answers, refusal, detail: None, retry: false },
+            &domain.name.span,
+        )))
     }
 
     pub(super) fn listed_integers(&self, list: Option<&Spanned<Vec<Text>>>) -> Step<Vec<i128>> {

@@ -1,22 +1,19 @@
-//! The spec's `handles` and `contexts`.
+//! The spec's `handles`.
 
 use super::{Resolver, Step};
-use crate::api::{Context, ContextId, Handle, HandleId, TypeId};
+use crate::api::{Api, Handle, HandleId, TypeId};
 use crate::c;
 use crate::diag::{Diagnostic, Span, Spanned};
 use crate::spec::{self, Subject};
 
 impl Resolver<'_> {
-    pub(super) fn declare_handles(&mut self) -> Step<()> {
-        for (name, entry) in self.spec.contexts.iter() {
-            let context = self.context(name, entry)?;
-            self.api.contexts.push(context);
-        }
+    pub(super) fn declare_handles(&mut self, used: &[&Api]) -> Step<()> {
         for (name, entry) in self.spec.handles.iter() {
             if entry.optional && entry.memory.is_none() && self.find_type(name).is_none() {
                 continue;
             }
-            let handle = self.handle(name, entry)?;
+            let mut handle = self.handle(name, entry)?;
+            handle.context = entry.context.as_ref().map(|name| self.context_named(name, used)).transpose()?;
             if let Some(other) =
                 self.handle_of(&handle.ty).filter(|id| handle.memory.is_none() && self.api[*id].ty == handle.ty)
             {
@@ -37,23 +34,6 @@ impl Resolver<'_> {
                 .at(at)
                 .help("match only the functions of the version that has it, and make the rule `optional` too")
         })
-    }
-
-    fn context(&self, name: &str, entry: &spec::Context) -> Step<Context> {
-        let unit = &self.api.c;
-        let is_simple = |ty: &c::Type| unit.is_integer(ty) || unit.pointee(ty).is_some();
-        let enter = self.helper(
-            &entry.enter,
-            "takes just an integer or a pointer",
-            |signature| matches!(signature.parameters.as_slice(), [only] if is_simple(&only.ty)),
-        )?;
-        let ty = self.candidates[enter.0].function.signature.parameters[0].ty.clone();
-        let current =
-            self.helper(&entry.current, &format!("takes just a pointer to `{}`", unit.spell(&ty)), |signature| {
-                matches!(signature.parameters.as_slice(), [only]
-                if unit.pointee(&only.ty).is_some_and(|(to, _)| unit.canonical(to) == unit.canonical(&ty)))
-            })?;
-        Ok(Context { name: self.namer.plain(name, Subject::Typedef), ty, current, enter })
     }
 
     fn handle(&self, name: &Spanned<String>, entry: &spec::Handle) -> Step<Handle> {
@@ -93,14 +73,17 @@ impl Resolver<'_> {
                 self.spec.handles.position(parent, "handles", &parent.span)?;
             }
         }
-        let context = entry.context.as_ref().map(|it| self.spec.contexts.position(it, "contexts", &it.span));
-        let handle = Handle {
+        let mut handle = Handle {
             name: self.namer.plain(name.rsplit(' ').next().unwrap_or(name), Subject::Typedef),
             ty,
             memory,
             free,
             automatic: entry.automatic.unwrap_or(true),
-            context: context.transpose()?.map(ContextId),
+            context: None,
+            drain: None,
+            wait: (entry.wait.as_ref())
+                .map(|wait| self.helper(wait, "takes nothing", |signature| signature.parameters.is_empty()))
+                .transpose()?,
             imported: None,
         };
         for free in &entry.free {
@@ -108,6 +91,9 @@ impl Resolver<'_> {
                 self.freed_position(&handle, it).is_some()
             })?;
         }
+        let takes_it = |signature: &c::Signature| matches!(signature.parameters.as_slice(), [only] if unit.canonical(&only.ty) == unit.canonical(&handle.ty));
+        handle.drain =
+            entry.drain.as_ref().map(|drain| self.helper(drain, "takes just the handle", takes_it)).transpose()?;
         Ok(handle)
     }
 

@@ -1,7 +1,7 @@
 //! What a used package already defines: types and handles, and constants and functions that the spec may name.
 
 use super::Resolver;
-use crate::api::{Api, Handle, HandleId, Import, Item, Meaning, TypeId};
+use crate::api::{Api, Handle, HandleId, Import, Item, Lock, Meaning, TypeId};
 use crate::c;
 use std::collections::HashMap;
 
@@ -35,6 +35,17 @@ impl Resolver<'_> {
         }
     }
 
+    /// A library that works on another's objects is bound by that one's lock and captures.
+    pub(super) fn import_lock_and_capture(&mut self, used: &[&Api]) {
+        self.api.captures |= used.iter().any(|theirs| theirs.captures);
+        let theirs = used.iter().position(|theirs| theirs.lock.is_some()).map(Lock::Used);
+        self.api.lock = match self.spec.lock.as_ref().map(|lock| lock.value) {
+            Some(true) => theirs.or(Some(Lock::Own)),
+            Some(false) => None,
+            None => theirs,
+        };
+    }
+
     pub(super) fn import_handles(&mut self, used: &[&Api]) {
         for (package, theirs) in used.iter().enumerate() {
             for (index, handle) in theirs.handles.iter().enumerate().filter(|(_, handle)| handle.memory.is_none()) {
@@ -48,6 +59,8 @@ impl Resolver<'_> {
                     free: None,
                     automatic: false,
                     context: None,
+                    drain: None,
+                    wait: None,
                     imported: Some((package, HandleId(index))),
                 });
             }

@@ -80,14 +80,17 @@ pub struct Entry<'a> {
 pub struct Rules<'a>(pub Vec<Entry<'a>>);
 
 const DECLARATION_KEYS: &[&str] = &["name", "skip", "group"];
-const FUNCTION_KEYS: &[&str] = &["library", "check", "answers", "results", "as_vector", "blocking", "initialize"];
+#[rustfmt::skip]
+const FUNCTION_KEYS: &[&str] = &[
+    "library", "check", "answers", "refuses_with", "done_when", "results", "as_vector", "blocking", "lock", "initialize",
+];
 const VALUE_KEYS: &[&str] = &["space", "shape", "as", "nullable", "handle"];
 const RESULT_KEYS: &[&str] =
     &["length", "unit", "query", "size", "result", "ownership", "even_on_failure", "parent", "free"];
 #[rustfmt::skip]
 const PARAMETER_KEYS: &[&str] = &[
     "name", "replace", "direction", "at_least", "used", "tolerate", "value",
-    "kept_by", "until", "replaces", "user_data", "scope", "on_error",
+    "kept_by", "keep", "kept_as", "keyed_by", "until", "replaces", "user_data", "scope", "on_error",
 ];
 
 fn keys_of(subject: Subject) -> Vec<&'static str> {

@@ -1,5 +1,6 @@
 //! C facts and a spec to the IR. Every question of meaning is answered here, in the order of [`resolve`].
 
+mod contexts;
 mod errors;
 mod functions;
 mod handles;
@@ -111,13 +112,15 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
     resolver.borrow_integers(&used);
     resolver.select_functions(&called, &used)?;
     resolver.declare_distincts()?;
-    resolver.declare_handles()?;
+    resolver.import_lock_and_capture(&used);
+    resolver.declare_contexts()?;
+    resolver.declare_handles(&used)?;
     resolver.import_handles(&used);
     resolver.declare_errors()?;
     resolver.describe_fields();
     resolver.import_descriptions(&used);
     resolver.bind_constants_and_variables();
-    resolver.plan_functions();
+    resolver.plan_functions(&used);
     resolver.stop_on_errors()?;
     resolver.order_types();
     resolver.check_collisions();
@@ -164,6 +167,9 @@ fn empty_api(
         errors: Vec::new(),
         handles: Vec::new(),
         contexts: Vec::new(),
+        pools: Vec::new(),
+        captures: spec.capture.is_some(),
+        lock: None,
         libraries,
         linking: linking(spec),
         shim,

@@ -195,6 +195,16 @@ pub enum Ownership {
     Freed,
 }
 
+/// What is kept of an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Itself,
+    /// What it points at; or for a handle, what it keeps at that moment.
+    Contents,
+    Both,
+}
+
 /// How long the library may call a callback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -234,7 +244,7 @@ macro_rules! plain_settings {
         }
     )*};
 }
-plain_settings!(bool, Direction, Space, Shape, Unit, Ownership, Scope, Delivery);
+plain_settings!(bool, Direction, Space, Shape, Unit, Ownership, Part, Scope, Delivery);
 
 impl Setting for Text {
     fn expanded(&self, captures: &Captures) -> Result<Self, String> {
@@ -331,6 +341,12 @@ settings! {
     check "check": Text,
     /// Status codes that are no failure for this function.
     answers "answers": Vec<Text>,
+    /// Status codes, or `any`, with which the function has freed and taken none of its arguments.
+    refuses_with "refuses_with": Vec<Text>,
+    /// The only return value after which the function lets go of anything.
+    done_when "done_when": Text,
+    /// Whether the function takes the package's lock.
+    lock "lock": bool,
     /// The name of the record that holds several results.
     results "results": Text,
     /// Several numeric results come as a named vector, in a language that has one.
@@ -373,12 +389,18 @@ settings! {
     ownership "ownership": Ownership,
     /// The handle is given out even when the call fails.
     even_on_failure "even_on_failure": bool,
-    /// The handle parameter that must outlive this result, or that takes this argument over; or `none`.
+    /// The parameter that must outlive this result, or that takes this argument over; or `none`.
     parent "parent": Text,
     /// The function that frees a string or a slice once it has been copied.
     free "free": Text,
     /// What keeps this argument alive after the call: a handle parameter, `return`, or `package`.
     kept_by "kept_by": Text,
+    /// Whether the argument is kept, or the handles and memory that it leads to, or both.
+    keep "keep": Part,
+    /// A name for the place where it is kept, so that other functions can replace it or let it go.
+    kept_as "kept_as": Text,
+    /// The parameter whose value tells this argument from others that are kept in the same place.
+    keyed_by "keyed_by": Text,
     /// The functions after which it is no longer kept.
     until "until": Vec<Text>,
     /// It replaces what the last call kept.
@@ -398,6 +420,10 @@ fn uncaptured(label: &str, span: &Span) -> Diagnostic {
 }
 
 impl Settings {
+    pub fn kept_part(&self) -> Option<Part> {
+        self.kept_by.as_ref().map(|_| self.keep.as_ref().map_or(Part::Itself, |part| part.value))
+    }
+
     /// Applies a later rule's settings. Those given target by target keep the other targets' values.
     pub fn apply(&mut self, later: &Self, captures: &Captures) -> Result<(), Diagnostic> {
         let earlier = [self.name.take(), self.skip.take(), self.replace.take()];

@@ -73,6 +73,10 @@ pub struct Spec {
     pub handles: Table<String, Handle>,
     /// Per-thread states, such as the current device, that handles belong to.
     pub contexts: Table<String, Context>,
+    /// The functions between which the library records work to run later, as in CUDA's stream capture.
+    pub capture: Option<Spanned<Capture>>,
+    /// The library is not thread-safe, so every call and every automatic free takes one lock.
+    pub lock: Option<Spanned<bool>>,
     /// Enums that are flag sets, and new ones made of macros.
     pub enums: Table<String, Enum>,
     /// New types over an integer or a string.
@@ -205,22 +209,48 @@ pub struct Handle {
     pub parent: Vec<Spanned<String>>,
     /// Makes it a block of memory in this space, which rules assign with `handle`.
     pub memory: Option<Space>,
-    /// The entry of `contexts` that it belongs to.
+    /// The entry of `contexts` that it belongs to, here or in a used package.
     pub context: Option<Spanned<String>>,
+    /// A function that takes just the handle, and waits until C has finished with what the handle keeps.
+    pub drain: Option<Spanned<String>>,
+    /// A function that takes nothing, and waits until it is safe to free the handle automatically.
+    pub wait: Option<Spanned<String>>,
+    /// The functions that make this handle stand for the work that a holder has been given so far.
+    pub marked_by: Pattern,
     /// Passes over the entry when the headers lack its type, as another version of the library may.
     pub optional: bool,
 }
 
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Context {
+    /// The function that stores the current one through its only parameter. Without it, the library has only one.
+    pub current: Option<Spanned<String>>,
+    /// The function that makes its only parameter current.
+    pub enter: Option<Spanned<String>>,
+    /// The functions that destroy or reset one.
+    pub ended_by: Pattern,
+    /// Functions that store a context through their first parameter, given what a function of `ended_by` takes.
+    pub found_by: Vec<Spanned<String>>,
+    /// The function that adds a reference to one. It stores it through its first parameter, given its number.
+    pub retain: Option<Spanned<String>>,
+    /// The function that drops a reference, given the number. The last ends the context.
+    pub release: Option<Spanned<String>>,
+    /// A function that takes the number, and says through its last parameter whether the context still exists.
+    pub active: Option<Spanned<String>>,
+    /// A name by which other packages know these contexts, if they number them alike.
+    pub shared_as: Option<Spanned<String>>,
+}
+
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Context {
-    /// The function that stores the current one through its only parameter.
-    pub current: Spanned<String>,
-    /// The function that makes its only parameter current.
-    pub enter: Spanned<String>,
-    /// The functions that destroy or reset one.
-    #[serde(default)]
-    pub ended_by: Pattern,
+pub struct Capture {
+    /// The functions that begin a capture on a handle.
+    pub begun_by: Pattern,
+    /// The function that takes that handle, ends its capture, and gives a handle for the captured work.
+    pub ended_by: Spanned<String>,
+    /// The functions whose work can be captured; all by default.
+    pub calls: Option<Pattern>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

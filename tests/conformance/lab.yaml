@@ -8,6 +8,10 @@ extends:
   - scenarios/handles.yaml
   - scenarios/contexts.yaml
   - scenarios/keeping.yaml
+  - scenarios/refusing.yaml
+  - scenarios/queues.yaml
+  - scenarios/capturing.yaml
+  - scenarios/counting.yaml
   - scenarios/callbacks.yaml
   - scenarios/matching.yaml
   - scenarios/naming.yaml

@@ -22,6 +22,7 @@ pub fn support(feature: Feature) -> Support {
         Feature::Retrying => Yes("the call is made once more"),
         Feature::Handles => Yes("freed by their owners"),
         Feature::Contexts => Yes("entered to free"),
+        Feature::Capturing | Feature::Locking => Support::No("the calls are made as without it"),
         Feature::Keeping => Yes("counted, or copied"),
         Feature::Closures => Yes("subprograms"),
         Feature::SingleUseClosures => Yes("its entry point is free once it has run"),

@@ -39,6 +39,8 @@ features! {
     Handles "`handles`",
     Contexts "`contexts`",
     Keeping "`kept_by`",
+    Capturing "`capture`",
+    Locking "`lock`",
     Closures "`user_data` and `scope`",
     SingleUseClosures "`scope: once`",
     Blocking "`blocking`",

@@ -26,6 +26,7 @@ pub fn support(feature: Feature) -> Support {
         Feature::Retrying => Yes("collects, and tries again"),
         Feature::Handles => Yes("freed by the collector"),
         Feature::Contexts => Yes("entered to free"),
+        Feature::Capturing | Feature::Locking => Support::No("the calls are made as without it"),
         Feature::Keeping => Yes("kept from the collector"),
         Feature::Closures => Yes("R functions"),
         Feature::SingleUseClosures => Yes("let go after its call"),

@@ -122,8 +122,10 @@ impl Resolver<'_> {
             .iter()
             .flat_map(|(_, it)| [&it.predicate, &it.code, &it.message].into_iter().flatten().chain(&it.detail));
         let declared = of_errors
-            .chain(spec.handles.iter().flat_map(|(_, handle)| &handle.free))
-            .chain(spec.contexts.iter().flat_map(|(_, context)| [&context.current, &context.enter]));
+            .chain(spec.handles.iter().flat_map(|(_, it)| it.free.iter().chain(&it.drain).chain(&it.wait)))
+            .chain(spec.contexts.iter().flat_map(|(_, it)| {
+                [&it.current, &it.enter, &it.retain, &it.release, &it.active].into_iter().flatten().chain(&it.found_by)
+            }));
         let wanted = candidates.iter().filter(|it| self.unwanted(it).is_none());
         let settings = wanted.flat_map(|it| it.parameters.iter().chain([&it.settings]));
         let set = settings.flat_map(|it| [&it.free, &it.query]).flatten();

@@ -3,21 +3,21 @@
 use super::Candidate;
 use super::results::{produced, produced_mut, sources};
 use crate::api::{
-    ContextId, Detail, Direction, Effect, Ended, Function, FunctionId, HandleId, Keep, Meaning, Parameter, Pool,
-    Release, Role, Scope, Source, Space, Unit, Value,
+    Detail, Direction, Function, FunctionId, HandleId, Meaning, Parameter, Release, Role, Scope, Source, Space, Unit,
+    Value,
 };
 use crate::diag::{Diagnostic, Spanned};
 use crate::resolve::{GETTER_WORDS, Resolver, Step, mentions};
 use crate::spec::{Ownership, Text};
 
 /// The handle that an argument is.
-fn handle_argument(function: &Function, index: usize) -> Option<HandleId> {
+pub fn handle_argument(function: &Function, index: usize) -> Option<HandleId> {
     let Role::Value(value) = &function.parameters[index].role else { return None };
     if let Meaning::Handle(handle) = &value.meaning { Some(handle.handle) } else { None }
 }
 
 /// The handle that is taken or given at `source`, unless that is an array.
-fn handle_at(function: &Function, source: Source) -> Option<HandleId> {
+pub fn handle_at(function: &Function, source: Source) -> Option<HandleId> {
     match source {
         Source::Parameter(index) if !matches!(function.parameters[index].role, Role::Reference { .. }) => {
             handle_argument(function, index)
@@ -27,7 +27,7 @@ fn handle_at(function: &Function, source: Source) -> Option<HandleId> {
     }
 }
 
-fn position_of(function: &Function, handle: HandleId) -> Option<usize> {
+pub fn position_of(function: &Function, handle: HandleId) -> Option<usize> {
     (0..function.parameters.len()).find(|index| handle_argument(function, *index) == Some(handle))
 }
 
@@ -67,17 +67,7 @@ impl Resolver<'_> {
                 check.retry = allocates && can_repeat && !self.api[domain].out_of_memory.is_empty();
             }
         }
-        for (index, (_, context)) in self.spec.contexts.iter().enumerate() {
-            if context.ended_by.matches(&function.name.c) {
-                let ty = self.api.c.canonical(&self.api.contexts[index].ty);
-                let which = match function.parameters.iter().position(|it| self.api.c.canonical(&it.ty) == ty) {
-                    Some(position) => Ended::Argument(position),
-                    None if function.parameters.is_empty() => Ended::Current,
-                    None => Ended::Unknown,
-                };
-                function.effects.push(Effect::Ends { context: ContextId(index), which });
-            }
-        }
+        function.effects = self.context_effects(id, function)?;
         Ok(())
     }
 
@@ -176,7 +166,11 @@ impl Resolver<'_> {
         let Some(Meaning::Handle(mut handle)) = produced(function, source).map(|value| value.meaning.clone()) else {
             let is_taken =
                 matches!(source, Source::Parameter(at) if function.parameters[at].release == Some(Release::Takes));
-            return match settings.size.as_ref().or(settings.parent.as_ref().filter(|_| !is_taken)) {
+            return match settings
+                .size
+                .as_ref()
+                .or(settings.parent.as_ref().filter(|_| !is_taken && !can_be_a_view(function, source)))
+            {
                 Some(stated) => Err(Diagnostic::error(format!("`{}` hands out no handle here", site.function))
                     .at(&stated.span)
                     .help("set `handle` to an entry of `handles`, and `direction: out` on a parameter")),
@@ -246,73 +240,30 @@ impl Resolver<'_> {
         (0..function.parameters.len()).find(is_it).map(|handle| Detail { function: detail, handle })
     }
 
-    /// Gives each kept argument a pool. Those that wait for the same functions share one.
-    pub(super) fn plan_retention(&mut self) -> Step<()> {
-        let mut pools: Vec<Option<(Vec<FunctionId>, Option<HandleId>)>> = Vec::new();
-        for index in 0..self.candidates.len() {
-            for position in 0..self.candidates[index].parameters.len() {
-                let keep = self.keep(FunctionId(index), position, &mut pools)?;
-                self.api.functions[index].parameters[position].keep = keep;
-            }
+    /// The argument that a result points into, if that is a plain pointer or a record and a rule gives it a `parent`.
+    pub(super) fn view_of(&self, candidate: &Candidate, function: &Function, source: Source) -> Step<Option<usize>> {
+        let parent = candidate.settings_of(source).parent.as_ref().filter(|name| name.0 != "none");
+        let Some(name) = parent.filter(|_| can_be_a_view(function, source)) else { return Ok(None) };
+        let index = candidate.site().parameter(name, &name.span)?;
+        match function.parameters[index].role {
+            Role::Value(Value { meaning: Meaning::Handle(_) | Meaning::Pointer(_), .. }) => Ok(Some(index)),
+            _ => Err(Diagnostic::error(format!(
+                "nothing can point into `{}`, since C gets a copy",
+                candidate.site().describe(index)
+            ))
+            .at(&name.span)
+            .help("give that parameter `shape: pointer`, and `at_least` in place of a `length`")),
         }
-        for (pool, (until, holder)) in pools.into_iter().enumerate().filter_map(|(pool, it)| Some((Pool(pool), it?))) {
-            for id in until {
-                let function = &mut self.api.functions[id.0];
-                let holder = holder.and_then(|handle| position_of(function, handle));
-                function.effects.push(Effect::LetsGo { pool, holder });
-            }
-        }
-        Ok(())
-    }
-
-    fn keep(
-        &self,
-        id: FunctionId,
-        position: usize,
-        pools: &mut Vec<Option<(Vec<FunctionId>, Option<HandleId>)>>,
-    ) -> Step<Option<Keep>> {
-        let (candidate, function) = (&self.candidates[id.0], &self.api[id]);
-        let (settings, site) = (&candidate.parameters[position], candidate.site());
-        let Some(name) = &settings.kept_by else {
-            let orphan = |at| {
-                Diagnostic::error(format!("nothing keeps `{}`", site.describe(position))).at(at).help("add `kept_by`")
-            };
-            return settings.until.as_ref().map_or(Ok(None), |until| Err(orphan(&until.span)));
-        };
-        match &function.parameters[position].role {
-            Role::Callback(_) => {}
-            Role::Value(Value {
-                meaning: Meaning::Handle(_) | Meaning::Pointer(_) | Meaning::String { .. }, ..
-            }) => {}
-            Role::Fixed(_) => return Ok(None),
-            _ => {
-                let error =
-                    Diagnostic::error(format!("`{}` is copied, so there is nothing to keep", site.describe(position)));
-                return Err(error.at(&name.span).help("only a handle, a pointer, a string or a callback can be kept"));
-            }
-        }
-        let holder =
-            (name.0 != "package" || site.find(name).is_some()).then(|| site.source(name, &name.span)).transpose()?;
-        let held_by = holder
-            .map(|source| {
-                handle_at(function, source).ok_or_else(|| no_handle(&format!("{}({})", site.function, name.0), name))
-            })
-            .transpose()?;
-        let until = settings
-            .until
-            .as_ref()
-            .map(|names| names.iter().map(|it| self.function(it, &names.span)).collect::<Step<Vec<_>>>());
-        let replaces = settings.replaces.as_ref().is_some_and(|it| it.value);
-        let wanted = until.transpose()?.map(|until| (until, held_by));
-        let shared = pools.iter().position(|pool| !replaces && pool.is_some() && *pool == wanted);
-        let pool = shared.unwrap_or_else(|| {
-            pools.push(wanted);
-            pools.len() - 1
-        });
-        Ok(Some(Keep { holder, pool: Pool(pool), replaces }))
     }
 }
 
-fn no_handle(what: &str, name: &Spanned<Text>) -> Diagnostic {
+fn can_be_a_view(function: &Function, source: Source) -> bool {
+    let is_array = matches!(source, Source::Parameter(at) if matches!(function.parameters[at].role, Role::Array(_)));
+    !is_array
+        && produced(function, source)
+            .is_some_and(|value| matches!(value.meaning, Meaning::Pointer(_) | Meaning::Record(_)))
+}
+
+pub fn no_handle(what: &str, name: &Spanned<Text>) -> Diagnostic {
     Diagnostic::error(format!("`{what}` is not a handle")).at(&name.span).help("add its type to `handles`")
 }

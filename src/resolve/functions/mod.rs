@@ -3,8 +3,10 @@
 mod arrays;
 mod callbacks;
 mod candidates;
+mod capturing;
 mod forms;
 mod inference;
+mod keeping;
 mod lifetimes;
 mod parameters;
 mod results;
@@ -12,7 +14,7 @@ mod results;
 pub use candidates::{Candidate, parameter_names};
 
 use super::{Resolver, Step, decisions};
-use crate::api::{Decision, Function, FunctionId, Linkage, Role, Source};
+use crate::api::{Api, Decision, Function, FunctionId, Linkage, Role, Source};
 use crate::diag::{Diagnostic, Span};
 use crate::spec::{Settings, Subject};
 
@@ -60,7 +62,7 @@ impl Candidate {
 }
 
 impl Resolver<'_> {
-    pub(super) fn plan_functions(&mut self) {
+    pub(super) fn plan_functions(&mut self, used: &[&Api]) {
         for index in 0..self.candidates.len() {
             let stated = std::mem::take(&mut self.candidates[index].parameters);
             self.candidates[index].parameters = self.with_inferences(&self.candidates[index], stated);
@@ -73,8 +75,9 @@ impl Resolver<'_> {
         let Some(functions) = plans.into_iter().collect() else { return };
         self.api.functions = functions;
         // These need the plans of other functions.
-        for step in [Self::link_size_calls, Self::plan_retention, Self::check_shared_results] {
-            let outcome = step(self);
+        for outcome in
+            [self.link_size_calls(), self.plan_keeping(used), self.plan_capturing(), self.check_shared_results()]
+        {
             self.attempt(outcome);
         }
     }
@@ -120,6 +123,13 @@ impl Resolver<'_> {
             ),
             results_as_vector: settings.as_vector.as_ref().is_some_and(|it| it.value),
             effects: Vec::new(),
+            done_when: (settings.done_when.as_ref())
+                .map(|text| {
+                    self.stored(self.integer(text, &text.span, None)?, &declaration.signature.returns, &text.span)
+                })
+                .transpose()?,
+            capturing: None,
+            locks: self.api.lock.is_some() && settings.lock.as_ref().is_none_or(|lock| lock.value),
             blocking: settings.blocking.as_ref().is_some_and(|it| it.value),
             initialize: settings.initialize.as_ref().is_none_or(|it| it.value),
             origin: declaration.origin.clone(),

@@ -133,7 +133,7 @@ impl Resolver<'_> {
         }
         let is_users = matches!(it.spaces.first(), Some(Space::Device | Space::Either))
             || shape(settings) == Some(Shape::Pointer)
-            || settings.kept_by.is_some()
+            || settings.kept_part().is_some_and(|part| part != spec::Part::Contents)
             || settings.at_least.is_some() && settings.length.is_none();
         let Some((to, _)) = unit.pointee(it.ty).filter(|_| !is_users) else {
             self.warn_of_level(it, warnings);

@@ -120,7 +120,8 @@ impl Resolver<'_> {
                 _ => {
                     let as_parameter =
                         source != Source::Return && delivery.is_some_and(|it| it.value == Delivery::Parameter);
-                    results.push(Output { name, source, updated, as_parameter });
+                    let view_of = self.view_of(candidate, function, source)?;
+                    results.push(Output { name, source, updated, as_parameter, view_of });
                 }
             }
         }

@@ -101,6 +101,16 @@ impl Resolver<'_> {
         let delivery = settings.result.as_ref().map(|delivery| delivery.value);
         match (key, &function.returns) {
             ("name" | "skip" | "group" | "check" | "answers" | "blocking" | "initialize", _) => Heeded,
+            ("lock", _) => Fate::of(self.api.lock.is_some(), "the package has no lock", "add `lock: true` at the top"),
+            ("refuses_with", _) if function.check.is_none() => unchecked(),
+            ("refuses_with", _) => Fate::of(
+                function.parameters.iter().any(|parameter| parameter.release.is_some()),
+                "it frees and takes nothing",
+                "list it in a handle's `free`, or set `ownership` on a parameter",
+            ),
+            ("done_when", _) => {
+                Fate::of(!function.effects.is_empty(), "it lets go of nothing", "list it in an `until`")
+            }
             ("library", _) => Fate::of(function.linkage != Linkage::Shim, "the shim calls it", REMOVE),
             ("results", _) => Fate::of(has_several, "it has fewer than two results", "give its outputs a `direction`"),
             ("as_vector", _) => Fate::of(
@@ -119,6 +129,7 @@ impl Resolver<'_> {
                 Ignored("only an argument can be taken or freed", "add `parameter:` to the rule's `match`")
             }
             ("even_on_failure", _) if function.check.is_none() => unchecked(),
+            ("parent", _) if is_view(function, Source::Return) => Heeded,
             (_, Some(value)) => self.of_value(key, settings, value),
         }
     }
@@ -137,7 +148,10 @@ impl Resolver<'_> {
                 Needless("the wrapper fills it in")
             }
             ("kept_by" | "until" | "user_data", _) => Heeded,
-            ("replaces", _) => Fate::of(keep.is_some(), "nothing keeps it", "add `kept_by`"),
+            ("replaces" | "keep" | "kept_as" | "keyed_by", _) => {
+                Fate::of(keep.is_some(), "nothing keeps it", "add `kept_by`")
+            }
+            ("parent", _) if is_view(function, Source::Parameter(position)) => Heeded,
             ("scope", _) => Fate::of(keep.is_none(), "`kept_by` says how long it lives", "keep one of the two"),
             ("on_error" | "nullable", Role::Callback(_)) => Heeded,
             ("on_error", _) => Ignored("it takes no closure", "add `user_data`, `scope` or `kept_by`"),
@@ -265,6 +279,10 @@ fn of_shape(settings: &Settings, value: &Value) -> Fate {
         ),
         Some(Shape::Array | Shape::Pointer) | None => Heeded,
     }
+}
+
+fn is_view(function: &Function, source: Source) -> bool {
+    function.results.iter().any(|output| output.source == source && output.view_of.is_some())
 }
 
 fn unchecked() -> Fate {

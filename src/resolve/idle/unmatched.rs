@@ -35,6 +35,8 @@ impl Resolver<'_> {
                     .flat_map(|(_, it)| [&it.exempt, &it.codes, &it.parameter].into_iter().chain(&it.functions)),
             )
             .chain(spec.contexts.iter().map(|(_, context)| &context.ended_by))
+            .chain(self.handle_entries.iter().map(|(_, handle)| &handle.marked_by))
+            .chain(spec.capture.iter().flat_map(|capture| capture.calls.iter().chain([&capture.begun_by])))
             .chain(spec.enums.iter().map(|(_, entry)| &entry.macros));
         let renames = spec.names.iter().flat_map(|block| block.rename.iter().map(|(pattern, _)| pattern));
         let dead = patterns.flat_map(Pattern::expressions).chain(renames).filter(|it| !it.has_matched());

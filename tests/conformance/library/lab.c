@@ -181,6 +181,81 @@ void shelf_show(shelf_t shelf) { jar_show(shelf->jar); }
 void pin(jar_t pinned) { (void)pinned; }
 void unpin(void) { TRACE("unpin"); }
 
+/* Frees that C refuses */
+
+struct door { int id; jar_t jar; };
+static int jammed;
+
+door_t door_make(jar_t jar, int id) { door_t door = malloc(sizeof *door); *door = (struct door){id, jar}; return door; }
+void door_jam(int is_jammed) { jammed = is_jammed; }
+void door_show(door_t door) { TRACE("door %d of jar %d%s", door->id, door->jar->id, state(door->jar)); }
+lab_status shelf_accept(shelf_t shelf, jar_t accepted, int code) { if (!code) shelf->adopted = accepted; return (lab_status)code; }
+
+lab_status door_close(door_t door) {
+    if (jammed) return LAB_BUSY;
+    TRACE("free door %d of jar %d%s", door->id, door->jar->id, state(door->jar));
+    return LAB_OK;
+}
+
+/* Queued work, and what an argument leads to */
+
+struct queue { int id; tape_t tape; };
+struct tape { int id; };
+
+queue_t queue_make(int id) { queue_t queue = calloc(1, sizeof *queue); queue->id = id; return queue; }
+void queue_drop(queue_t queue) { TRACE("free queue %d", queue->id); }
+void queue_add(queue_t queue, jar_t added) { (void)queue; (void)added; }
+void queue_finish(queue_t queue) { TRACE("finish queue %d", queue->id); }
+flag_t flag_make(void) { return malloc(1); }
+void flag_drop(flag_t flag) { (void)flag; }
+void flag_set(flag_t flag, queue_t queue) { (void)flag; (void)queue; }
+void flag_wait(flag_t flag) { (void)flag; TRACE("wait for the flag"); }
+void scratch_make(void **scratch) { *scratch = malloc(1); }
+void scratch_drop(void *scratch) { (void)scratch; TRACE("free scratch"); }
+void scratch_settle(void) { TRACE("settle"); }
+void shelf_set(shelf_t shelf, int index, jar_t slotted) { (void)index; shelf->jar = slotted; }
+void shelf_set_through(shelf_t shelf, int index, const jar_t *indirect) { shelf_set(shelf, index, *indirect); }
+void shelf_pack(shelf_t shelf, const parcel *packed) { shelf->jar = packed->jar; }
+shelf_t shelf_copy(int id, shelf_t original) { return shelf_make_with(id, original->jar); }
+hook_t shelf_hook(shelf_t shelf) { return (hook_t)&shelf->jar; }
+void hook_hang(hook_t hook, jar_t hung) { *(jar_t *)hook = hung; }
+void lend(jar_t lent) { (void)lent; }
+int reclaim(jar_t jar, int is_busy) { (void)jar; return is_busy; }
+void *jar_inside(jar_t jar) { return jar->label; }
+void inside_show(const void *inside) { TRACE("inside %s", (const char *)inside); }
+
+/* Captured work */
+
+tape_t tape_make(int id) { tape_t tape = malloc(sizeof *tape); tape->id = id; return tape; }
+void tape_drop(tape_t tape) { TRACE("free tape %d", tape->id); }
+lab_status tape_begin(queue_t queue, int code) { if (!code) queue->tape = tape_make(0); return (lab_status)code; }
+lab_status tape_begin_into(queue_t queue, tape_t tape) { queue->tape = tape; return LAB_OK; }
+lab_status tape_end(queue_t queue, int code, tape_t *taped) { TRACE("end the tape"); if (!code) *taped = queue->tape; return (lab_status)code; }
+void queue_run(queue_t queue, jar_t jar) { (void)queue; (void)jar; }
+
+/* Contexts whose references are counted */
+
+struct hall { int references; };
+struct chair { int id; };
+struct fan { int id; };
+static struct hall halls[4], *current_hall = halls;
+
+void hall_current(hall_t *hall) { *hall = current_hall; }
+void hall_enter(hall_t hall) { current_hall = hall; }
+void hall_retain(hall_t *retained, int number) { (*retained = &halls[number])->references++; }
+void hall_release(int number) { halls[number].references--; }
+void hall_active(int number, unsigned *flags, int *is_active) { *flags = 0; *is_active = halls[number].references > 0; }
+void hall_reset(int number) { TRACE("reset hall %d, with %d references", number, halls[number].references); }
+void hall_of_wing(hall_t *hall, long wing) { *hall = &halls[wing - 10]; }
+void wing_close(long wing) { TRACE("close wing %ld", wing); }
+void hall_visit(int number, int others) { (current_hall = &halls[number])->references += others; }
+chair_t chair_make(int id) { chair_t chair = malloc(sizeof *chair); chair->id = id; return chair; }
+void chair_drop(chair_t chair) { TRACE("free chair %d in hall %d", chair->id, (int)(current_hall - halls)); }
+void power_on(void) {}
+void power_off(void) {}
+fan_t fan_make(int id) { fan_t fan = malloc(sizeof *fan); fan->id = id; return fan; }
+void fan_drop(fan_t fan) { TRACE("free fan %d", fan->id); }
+
 /* Callbacks */
 
 static int (*waiting)(void), (*listening)(int, void *);

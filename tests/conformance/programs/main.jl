@@ -190,6 +190,102 @@ scenario("keeping") do
     scope(() -> pin(jar_make(10))); scope(unpin)
 end
 
+scenario("refusing") do
+    scope() do
+        jar = jar_make(1); door = door_make(jar, 1); door_jam(1)
+        attempt(() -> door_close(door), "a jammed door")
+        attempt(() -> jar_drop(jar), "its parent")
+        door_show(door); door_jam(0); door_close(door); used(jar)
+    end
+    scope() do
+        door = door_make(jar_make(2), 2); door_jam(1); used(door)
+    end
+    say("dropped while jammed"); door_jam(0); scope(flag_make)
+    scope() do
+        shelf = shelf_make(1)
+        scope(() -> (jar = jar_make(3); attempt(() -> shelf_accept(shelf, jar, 1), "not accepted"); used(jar)))
+        scope(() -> shelf_accept(shelf, jar_make(4), 0)); say("accepted"); used(shelf)
+    end
+end
+
+scenario("queues") do
+    scope() do
+        queue, flag = queue_make(1), flag_make()
+        scope(() -> queue_add(queue, jar_make(1))); flag_set(flag, queue)
+        scope(() -> queue_add(queue, jar_make(2)))
+        scope(() -> flag_wait(flag)); say("waited"); used(queue)
+    end
+    scope(() -> queue_drop(queue_make(2)))
+    scope(() -> (queue = queue_make(3); scope(() -> queue_add(queue, jar_make(3))); queue_drop(queue)))
+    scope(scratch_make)
+    scope(() -> scratch_drop(scratch_make()))
+    scope() do
+        shelf = shelf_make(1)
+        scope(() -> shelf_set(shelf, 0, jar_make(4))); scope(() -> shelf_set(shelf, 1, jar_make(5)))
+        jar = jar_make(6)
+        scope(() -> shelf_set_through(shelf, 0, jar)); say("replaced one")
+        scope(() -> shelf_set(shelf, 1, jar)); say("replaced both"); used(shelf)
+    end
+    scope() do
+        shelf = shelf_make(2)
+        scope(() -> (jar = jar_make(7); shelf_pack(shelf, (count = 1, jar = jar)); used(jar)))
+        copy = shelf_copy(3, shelf); shelf_drop(shelf); collect_all(); shelf_show(copy)
+    end
+    scope() do
+        shelf = shelf_make(4)
+        scope(() -> hook_hang(shelf_hook(shelf), jar_make(8)))
+        copy = shelf_copy(5, shelf); shelf_drop(shelf); collect_all(); shelf_show(copy)
+    end
+    scope(() -> (jar = jar_make(9); lend(jar); scope(() -> (lend(jar_make(10)); reclaim(jar, 0)))))
+    scope(() -> reclaim(jar_newest(), 1)); say("still lent")
+    scope(() -> reclaim(jar_newest(), 0))
+    scope(() -> (inside = jar_inside(jar_make(12)); collect_all(); inside_show(inside)))
+    scope() do
+        jar = jar_make(13); inside = jar_inside(jar); jar_drop(jar)
+        attempt(() -> inside_show(inside), "a view of what was freed")
+    end
+end
+
+scenario("capturing") do
+    queue = queue_make(1)
+    scope() do
+        tape_begin(queue, 0)
+        scope(() -> jar_make(1)); scope(() -> queue_run(queue, jar_make(2)))
+        tape = tape_end(queue, 0); collect_all(); say("the tape is still here"); used(tape)
+    end
+    scope() do
+        tape = tape_make(1); tape_begin_into(queue, tape)
+        scope(() -> queue_run(queue, jar_make(3)))
+        scope(() -> tape_end(queue, 0)); say("the tape is still here"); used(tape)
+    end
+    attempt(() -> tape_begin(queue, 1), "a failed beginning"); scope(() -> jar_make(4))
+    tape_begin(queue, 0); scope(() -> queue_run(queue, jar_make(5)))
+    scope(() -> try tape_end(queue, 1) catch e e::LabError end)
+    tape_begin(queue, 0); scope(() -> jar_make(6)); scope(() -> queue_drop(queue))
+end
+
+scenario("counting") do
+    scope() do
+        hall_retain(1); hall_retain(1); hall_visit(1, 0)
+        first, second = chair_make(1), chair_make(2)
+        hall_release(1); chair_drop(first)
+        hall_release(1); attempt(() -> chair_drop(second), "after the last release")
+    end
+    scope(() -> (hall_visit(2, 1); chair = chair_make(3); hall_retain(2); hall_release(2); used(chair)))
+    scope() do
+        stays = chair_make(4); hall_visit(3, 1); goes = chair_make(5)
+        hall_reset(3); attempt(() -> chair_drop(goes), "after a reset")
+        goes = chair_make(6)
+        wing_close(13); attempt(() -> chair_drop(goes), "after its wing"); used(stays)
+    end
+    scope() do
+        power_on(); power_on()
+        first, second = fan_make(1), fan_make(2)
+        power_off(); fan_drop(first)
+        power_off(); attempt(() -> fan_drop(second), "with the power off")
+    end
+end
+
 scenario("callbacks") do
     each_row(sum)
     attempt(() -> each_row(cells -> (say("visited"); oops())), "an error inside")
@@ -226,6 +322,20 @@ scenario("sharing") do
         jar = jar_make(1)
         number("weighed", Annex.annex_weigh(jar))
         number("retired", Annex.ANNEX_RETIRED); used(jar)
+    end
+    scope(() -> (bulb = Annex.annex_bulb(1); room_enter(4); used(bulb)))
+    scope() do
+        bulb = Annex.annex_bulb(2); room_reset()
+        attempt(() -> Annex.annex_bulb_drop(bulb), "after the other package's reset")
+    end
+    scope() do
+        queue = queue_make(1)
+        scope(() -> Annex.annex_add(queue, jar_make(2))); scope(() -> queue_finish(queue))
+        scope() do
+            tape_begin(queue, 0); scope(() -> Annex.annex_run(jar_make(3)))
+            tape = tape_end(queue, 0); collect_all(); say("the tape is still here"); used(tape)
+        end
+        used(queue)
     end
 end
 

@@ -10,5 +10,10 @@ include: ['annex_.*', 'ANNEX_.*']
 require: [direction, space]
 snapshot: annex.snapshot.json
 library_version: '{ANNEX_VERSION}'
+lock: true
+handles:
+  bulb_t: {free: annex_bulb_drop, context: room}
 rules:
+  - {match: {function: annex_run}, set: {lock: false}}
+  - {match: {function: annex_add, parameter: added}, set: {kept_by: queue, kept_as: work}}
   - {match: {parameter: grams}, set: {direction: out}}

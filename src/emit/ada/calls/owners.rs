@@ -51,8 +51,11 @@ pub fn define_owners(types: &mut Types, raws: &mut Raws) {
     }
     for (context, name) in api.contexts.iter().zip(&internals.contexts) {
         let (stem, frame) = (context.name.wanted(TARGET), &Frame::new(["Which", "Status", "Ignored"]));
-        let [current, enter] = [("Current_", context.current), ("Enter_", context.enter)]
-            .map(|(verb, function)| (types.sources.fresh(&[verb, stem].concat()), raws.of(types, function)));
+        let [current, enter] = [
+            ("Current_", context.switching.expect("UNSPELLED").current),
+            ("Enter_", context.switching.expect("UNSPELLED").enter),
+        ]
+        .map(|(verb, function)| (types.sources.fresh(&[verb, stem].concat()), raws.of(types, function)));
         let ty = current.1.parameters[0].cell.clone().unwrap_or_else(|| types.spell(&context.ty, &current.0));
         let view = Context { catalog, context, name, current, enter, ty, frame };
         types.sources.define(OWNERS, &view.as_spec(), &view.as_body(), frame);

@@ -5,6 +5,11 @@ extern "C" {
 #define ANNEX_VERSION FROM_PKG_CONFIG
 
 void annex_weigh(jar_t jar, int *grams);
+typedef struct bulb *bulb_t;
+bulb_t annex_bulb(int id);
+void annex_bulb_drop(bulb_t bulb);
+void annex_add(queue_t queue, jar_t added);
+void annex_run(jar_t jar);
 int not_included(void);
 #if ANNEX_VERSION < 2
 #define ANNEX_RETIRED 7

@@ -149,6 +149,78 @@ void shelf_show(shelf_t shelf);
 void pin(jar_t pinned);
 void unpin(void);
 
+/* Frees that C refuses */
+
+typedef struct door *door_t;
+
+door_t door_make(jar_t jar, int id);
+lab_status door_close(door_t door);
+void door_jam(int is_jammed);
+void door_show(door_t door);
+lab_status shelf_accept(shelf_t shelf, jar_t accepted, int code);
+
+/* Queued work, and what an argument leads to */
+
+typedef struct queue *queue_t;
+typedef struct flag *flag_t;
+typedef struct hook *hook_t;
+typedef struct { int count; jar_t jar; } parcel;
+
+queue_t queue_make(int id);
+void queue_drop(queue_t queue);
+void queue_add(queue_t queue, jar_t added);
+void queue_finish(queue_t queue);
+flag_t flag_make(void);
+void flag_drop(flag_t flag);
+void flag_set(flag_t flag, queue_t queue);
+void flag_wait(flag_t flag);
+void scratch_make(void **scratch);
+void scratch_drop(void *scratch);
+void scratch_settle(void);
+void shelf_set(shelf_t shelf, int index, jar_t slotted);
+void shelf_set_through(shelf_t shelf, int index, const jar_t *indirect);
+void shelf_pack(shelf_t shelf, const parcel *packed);
+shelf_t shelf_copy(int id, shelf_t original);
+hook_t shelf_hook(shelf_t shelf);
+void hook_hang(hook_t hook, jar_t hung);
+void lend(jar_t lent);
+int reclaim(jar_t jar, int is_busy);
+void *jar_inside(jar_t jar);
+void inside_show(const void *inside);
+
+/* Captured work */
+
+typedef struct tape *tape_t;
+
+tape_t tape_make(int id);
+void tape_drop(tape_t tape);
+lab_status tape_begin(queue_t queue, int code);
+lab_status tape_begin_into(queue_t queue, tape_t tape);
+lab_status tape_end(queue_t queue, int code, tape_t *taped);
+void queue_run(queue_t queue, jar_t jar);
+
+/* Contexts whose references are counted */
+
+typedef struct hall *hall_t;
+typedef struct chair *chair_t;
+typedef struct fan *fan_t;
+
+void hall_current(hall_t *hall);
+void hall_enter(hall_t hall);
+void hall_retain(hall_t *retained, int number);
+void hall_release(int number);
+void hall_active(int number, unsigned *flags, int *is_active);
+void hall_reset(int number);
+void hall_of_wing(hall_t *hall, long wing);
+void wing_close(long wing);
+void hall_visit(int number, int others);
+chair_t chair_make(int id);
+void chair_drop(chair_t chair);
+void power_on(void);
+void power_off(void);
+fan_t fan_make(int id);
+void fan_drop(fan_t fan);
+
 /* Callbacks */
 
 void each_row(int (*visit)(const int *cells, int count, void *user), void *user);
