@@ -57,7 +57,7 @@ end
 end
 
 @inline function kernel_value(x, index, size)
-    value = x isa Runtime.Wrapper || x === nothing || isbits(x) ? Runtime.c_value(x) : device_address(x)
+    value = x isa Union{Runtime.Wrapper,Runtime.View} || x === nothing || isbits(x) ? Runtime.c_value(x) : device_address(x)
     sizeof(value) == size || misfit(x, index, size)
     return value
 end
@@ -77,6 +77,7 @@ end
 
 function (kernel::Kernel)(values::Vararg{Any,N}; grid = 1, block = 1, shared = 0, stream = nothing) where {N}
     blocks, threads = grid_dims(grid), grid_dims(block)
+    Runtime.is_capturing() && Runtime.record(Runtime.referred(values...)...)
     with_arguments(kernel, values) do addresses
         cuLaunchKernel(kernel.f, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z, shared, stream,
                        addresses, nothing)
@@ -86,14 +87,15 @@ end
 """
     with_kernel_node(body, kernel, values...; grid = 1, block = 1, shared = 0)
 
-Call `body` with the `CUDA_KERNEL_NODE_PARAMS` for a launch, as `cuGraphAddKernelNode` takes them. A
-graph does not keep the memory that its nodes point at: keep it yourself while the graph is in use.
+Call `body` with the `CUDA_KERNEL_NODE_PARAMS` for a launch, as `cuGraphAddKernelNode` takes them. They
+are only valid inside `body`. A graph that is given them keeps the kernel, and the handles and memory among `values`.
 """
 function with_kernel_node(body, kernel::Kernel, values...; grid = 1, block = 1, shared = 0)
     blocks, threads = grid_dims(grid), grid_dims(block)
     with_arguments(kernel, values) do addresses
-        body(CUDA_KERNEL_NODE_PARAMS(; func = kernel.f, sharedMemBytes = shared, kernelParams = addresses,
-                                     gridDimX = blocks.x, gridDimY = blocks.y, gridDimZ = blocks.z,
-                                     blockDimX = threads.x, blockDimY = threads.y, blockDimZ = threads.z))
+        node = CUDA_KERNEL_NODE_PARAMS(; func = kernel.f, sharedMemBytes = shared, kernelParams = addresses,
+                                       gridDimX = blocks.x, gridDimY = blocks.y, gridDimZ = blocks.z,
+                                       blockDimX = threads.x, blockDimY = threads.y, blockDimZ = threads.z)
+        Runtime.standing_for(() -> body(node), addresses, Runtime.referred(kernel.f, values...))
     end
 end

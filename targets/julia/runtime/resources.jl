@@ -1,31 +1,26 @@
-"A thread's current context, such as a device, with the C functions that get and set it."
-struct Context
-    name::Symbol
-    type::Type
-    get::Any
-    set::Any
-end
-
-"The context that is current."
-function current(context::Context)
-    value = Ref(zeroed(context.type))
-    context.get(value)
-    return value[]
-end
-
 """
-    Kind{name}(; free, type, errors, by_reference, automatic, context, check, shim)
+    Kind{name}(; free, type, errors, refusal, by_reference, automatic, context, wait, drain, captures, lock, check, shim)
 
 How to free one kind of handle or memory: by calling `free` with a `type`, or with its address.
-`check` is the user's hook around that call, and `shim` the [`Shim`](@ref) that it goes through.
 """
 struct Kind{name}
     free::Any
     type::Type
     errors::Union{Nothing,Type}
+    "The failures after which it is as it was; see [`is_refusal`](@ref)."
+    refusal::Union{Nothing,Symbol,Tuple}
     by_reference::Bool
     automatic::Bool
-    context::Union{Nothing,Context}
+    "A [`Context`](@ref), of any runtime."
+    context::Any
+    "What to call first, and what to call with the handle if that keeps anything."
+    wait::Union{Nothing,Helper}
+    drain::Union{Nothing,Helper}
+    "Whether an open capture forbids an automatic free."
+    captures::Bool
+    "A function that gives the package's lock, which a serialised handle must not take along."
+    lock::Any
+    "The user's hook around `free`, and the [`Shim`](@ref) that it goes through."
     check::Any
     shim::Union{Nothing,Shim}
 end
@@ -53,6 +48,8 @@ mutable struct Resource
     automatic::Bool
     "The user has finished with it, though it may have to wait to be freed."
     dropped::Bool
+    "The `objectid` of the queue in which it waits, or zero."
+    queue::UInt
     "The task that is freeing it now."
     freer::Union{Nothing,Task}
     "NULL once it is freed. Julia saves any pointer as NULL, so a serialised copy counts as freed."
@@ -66,7 +63,7 @@ function Resource(key::Key, kind, value, context, size::Int = 0; life = ALIVE)
     @nospecialize kind value context
     owned = kind !== nothing
     return Resource(key, kind, value, context, size, WeakRef(), 0, nothing, nothing, owned,
-                    owned && kind.automatic, false, nothing, life)
+                    owned && kind.automatic, false, 0, nothing, life)
 end
 
 const UNOWNED = Resource(NOWHERE, nothing, nothing, nothing)
@@ -76,8 +73,8 @@ is_freed(resource::Resource) = resource.life == C_NULL
 
 # Finalizers take this lock, so it must not switch tasks, and C is never called under it.
 const BOOKS = Threads.SpinLock()
-# A library that counts references can hand out one address several times.
-const OWNED = Dict{Key,Vector{Resource}}()
+# By value. Kinds may share one, and a library that counts references can hand one out several times.
+const OWNED = Dict{UInt64,Vector{Resource}}()
 const LAST_SERIAL = Ref(0)
 
 function register(id::Key, kind::Kind, value, parent::Resource, size::Int)
@@ -87,9 +84,10 @@ function register(id::Key, kind::Kind, value, parent::Resource, size::Int)
     resource = Resource(id, kind, value, context, size)
     @lock BOOKS begin
         resource.serial = LAST_SERIAL[] += 1
-        owners = get!(Vector{Resource}, OWNED, id)
-        length(owners) == 1 && unburden!(only(owners))
+        owners = get!(Vector{Resource}, OWNED, last(id))
+        count_owners(id) == 1 && unburden!(only(owners_of(id)))
         push!(owners, resource)
+        index_block!(resource)
         attach!(resource, parent)
         weigh!(resource, 1)
     end
@@ -98,21 +96,24 @@ end
 
 function unregister!(resource::Resource)
     resource.owned = false
-    owners = get(OWNED, resource.key, nothing)
+    owners = get(OWNED, last(resource.key), nothing)
     index = owners === nothing ? nothing : findlast(==(resource), owners)
     index === nothing && return nothing
-    isempty(deleteat!(owners, index)) && delete!(OWNED, resource.key)
+    isempty(deleteat!(owners, index)) && delete!(OWNED, last(resource.key))
+    unindex_block!(resource)
     weigh!(resource, -1)
     return nothing
 end
 
 all_owned() = Resource[resource for owners in values(OWNED) for resource in owners]
+owners_of(id::Key) = Resource[owner for owner in get(OWNED, last(id), ()) if owner.key == id]
+count_owners(id::Key) = count(owner -> owner.key == id, get(OWNED, last(id), ()))
 
 "The newest resource that is owned at this address."
 function owner_of(id::Key)
     @lock BOOKS begin
-        owners = get(OWNED, id, nothing)
-        index = owners === nothing ? nothing : findlast(!is_freed, owners)
+        owners = get(OWNED, last(id), nothing)
+        index = owners === nothing ? nothing : findlast(owner -> owner.key == id && !is_freed(owner), owners)
         return index === nothing ? UNOWNED : owners[index]
     end
 end
@@ -140,13 +141,14 @@ function nearest(is_wanted, resource::Union{Nothing,Resource})
     return resource
 end
 
+ancestors_of(resource::Resource) = (found = Resource[]; nearest(each -> (push!(found, each); false), resource.parent); found)
 descends_from(child::Resource, ancestor::Resource) = nearest(==(ancestor), child) !== nothing
 
 # The default algorithm takes far longer to compile.
 newest_first(resources) = sort!(collect(Resource, resources), QuickSort, Base.Order.By(resource -> -resource.serial))
 children_of(resource::Resource) = resource.children === nothing ? Resource[] : newest_first(resource.children)
 
-"C has freed `resource`, and with it whatever is still under it."
+"C has freed `resource`, and with it whatever is still under it. Return them all."
 function retire!(resource::Resource)
     detach!(resource)
     gone = [resource]
@@ -156,9 +158,10 @@ function retire!(resource::Resource)
         each.children = nothing
         unregister!(each)
         delete!(LISTENERS, each)
+        forget_lent!(each)
         forget_kept!(each.key)
     end
-    return nothing
+    return gone
 end
 
 # Lists each of `roots` after all that `before` gives for it, as far as there is no cycle. A chain

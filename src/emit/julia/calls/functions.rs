@@ -11,7 +11,7 @@ use crate::emit::julia::names::{Locals, is_in_base};
 use crate::emit::julia::options::TARGET;
 use crate::emit::julia::syntax::{Snippet, is_separator, quoted};
 use crate::emit::julia::types::{Convention, Model, convention, innermost, is_on_host, points_at_one};
-use crate::lower::{Given, Slot, Storage};
+use crate::lower::{Given, Reading, Slot, Storage};
 use crate::parallel;
 use askama::Template;
 

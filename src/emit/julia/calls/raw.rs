@@ -3,7 +3,7 @@
 use crate::api::{Function, FunctionId, Item, Linkage, Meaning};
 use crate::c::Type;
 use crate::emit::julia::options::TARGET;
-use crate::emit::julia::syntax::{quoted, string, symbol, tuple};
+use crate::emit::julia::syntax::{curly, quoted, string, symbol, tuple};
 use crate::emit::julia::types::{Convention, Model};
 use crate::emit::shim;
 use crate::lower::{Given, Op, Plan, Size, SlotId, Storage};
@@ -43,9 +43,11 @@ impl Raw<'_> {
         self.plan.status.is_some_and(|status| status.slot == self.plan.returned)
     }
 
-    /// A free may wait for a lock of C's, whose holder may be in a callback that needs a collection.
+    /// A free may wait for a lock of C's, whose holder may be in a callback that needs a collection. So may
+    /// what is called before one.
     fn frees(&self) -> bool {
         self.plan.ops().any(|op| matches!(op, Op::MarkFreed(_)))
+            || self.model.api.handles.iter().any(|handle| [handle.drain, handle.wait].contains(&Some(self.id)))
     }
 
     /// What a drop-in file calls first.
@@ -67,7 +69,10 @@ pub fn strict_type(model: &Model, plan: &Plan, id: SlotId) -> Option<String> {
         Meaning::Enum(of) => *model.api.c.resolved(&value.ty) == Type::Enum(of) && !model.is_plain_enum(of),
         _ => matches!(value.meaning, Meaning::Record(_)),
     };
-    (is_exact && slot.replacement.get(TARGET).is_none()).then(|| model.spell(&value.ty))
+    (is_exact && slot.replacement.get(TARGET).is_none()).then(|| match value.meaning {
+        Meaning::Record(_) if model.has_record_views => curly(&model.support("OrView"), [model.spell(&value.ty)]),
+        _ => model.spell(&value.ty),
+    })
 }
 
 /// `name::Type`, or just the name.

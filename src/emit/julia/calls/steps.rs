@@ -5,10 +5,13 @@ use super::copies::{addresses, copied};
 use super::values::Variables;
 use crate::api::{FunctionId, Meaning};
 use crate::c::Type;
+use crate::emit::julia::declarations::{helper, refusal};
 use crate::emit::julia::names::{self, Locals};
 use crate::emit::julia::syntax::{quoted, symbol, tuple};
 use crate::emit::julia::types::{ALL, Model};
-use crate::lower::{Condition, Disposal, Given, Lasts, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage};
+use crate::lower::{
+    Condition, Contents, Disposal, Ending, Given, Lasts, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage,
+};
 use askama::Template;
 
 /// A plan, with a name for each of its variables.
@@ -50,7 +53,11 @@ impl<'a> Body<'a> {
         let spans = plan.parameters().filter(|(_, slot)| matches!(slot.storage, Storage::Span(_)));
         let arrays = spans.map(|(span, _)| (span, locals.fresh(&format!("{}_data", names[span.0])))).collect();
         let early = plan.results.iter().enumerate().map(|(position, output)| {
-            let suffix = if matches!(output.reading, Reading::Handle { .. }) { "_handle" } else { "_copy" };
+            let suffix = match output.reading {
+                Reading::Handle { .. } => "_handle",
+                Reading::View(_) => "_view",
+                _ => "_copy",
+            };
             plan.reads_early(position).then(|| locals.fresh(&[&names[output.slot.0], suffix].concat()))
         });
         let results =
@@ -105,6 +112,25 @@ impl Steps<'_> {
     fn result(&self, position: &usize) -> String {
         let Body { plan, variables, results, .. } = self.body;
         results[*position].1.clone().unwrap_or_else(|| variables.output(&plan.results[*position]).to_string())
+    }
+
+    /// The variable of the handle that a step has read from a slot.
+    fn read_from(&self, slot: &SlotId) -> Option<&str> {
+        let position = self.body.plan.results.iter().position(|output| output.slot == *slot)?;
+        self.body.results[position].1.as_deref()
+    }
+
+    /// The handle on which the plan begins a capture.
+    fn captured_on(&self) -> Option<&SlotId> {
+        self.body.plan.ops().find_map(|op| if let Op::BeginCapture { on, .. } = op { Some(on) } else { None })
+    }
+
+    /// Those of `slots` whose kind of handle has a `drain`, with that function.
+    fn drains<'b>(&'b self, slots: &'b [SlotId]) -> impl Iterator<Item = (&'b SlotId, &'b FunctionId)> {
+        slots.iter().filter_map(|slot| match &self.body.plan[*slot].value()?.meaning {
+            Meaning::Handle(used) => Some((slot, self.body.variables.model.api[used.handle].drain.as_ref()?)),
+            _ => None,
+        })
     }
 
     /// The symbol for the kind of handle in a slot. All memory counts as one kind.

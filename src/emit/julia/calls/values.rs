@@ -129,6 +129,12 @@ impl<'a> Variables<'a> {
     }
 }
 
+impl Delivered<'_> {
+    fn is_view(&self) -> bool {
+        matches!(self.output.reading, Reading::View(_))
+    }
+}
+
 impl Read<'_> {
     fn is_handle_or_slice(&self) -> bool {
         matches!(self.value.meaning, Meaning::Handle(_) | Meaning::Slice(_))

@@ -46,7 +46,13 @@ impl<'a> Wrapper<'a> {
             matches!(op, Op::Allocate { .. } | Op::Install(_) | Op::MarkFreed(_) | Op::Disown { .. } | Op::Keep { .. })
         };
         let makes_handles = plan.results.iter().any(|output| matches!(output.reading, Reading::Handle { .. }));
-        !plan.ops().any(is_heavy) && !makes_handles && self.body.variables.arrays.is_empty()
+        let has_cleanup = plan.locks || self.ends_a_context();
+        !plan.ops().any(is_heavy) && !makes_handles && !has_cleanup && self.body.variables.arrays.is_empty()
+    }
+
+    /// Until the runtime has heard of that, a finalizer would free what C has freed already.
+    fn ends_a_context(&self) -> bool {
+        self.body.plan.ops().any(|op| matches!(op, Op::EndContext { .. }))
     }
 
     /// Whether a parameter of its second method hides its name.
@@ -63,10 +69,15 @@ fn only_forwards(body: &Body) -> bool {
         _ => matches!(op, Op::Call { .. } | Op::Return),
     };
     let gives_what_c_does = match (&plan.results[..], &plan[plan.returned].storage) {
-        ([only], Storage::Value(value)) => only.slot == plan.returned && variables.is_plain(value),
+        ([only], Storage::Value(value)) => {
+            only.slot == plan.returned && variables.is_plain(value) && !matches!(only.reading, Reading::View(_))
+        }
         (results, returned) => results.is_empty() && matches!(returned, Storage::Unused),
     };
-    gives_what_c_does && plan.arguments().count() == plan.returned.0 && plan.body.iter().all(adds_nothing)
+    gives_what_c_does
+        && !plan.locks
+        && plan.arguments().count() == plan.returned.0
+        && plan.body.iter().all(adds_nothing)
 }
 
 fn do_block(body: &Body, locals: &mut Locals) -> Option<DoBlock> {

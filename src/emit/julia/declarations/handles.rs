@@ -1,8 +1,8 @@
 //! Contexts, kinds of handle and distinct types: what wrappers need beyond the raw module.
 
-use crate::api::{self, DistinctBase, FunctionId, HandleId, Linkage};
+use crate::api::{self, DistinctBase, FunctionId, HandleId, Linkage, Lock, Refusal};
 use crate::emit::julia::docs::Docstring;
-use crate::emit::julia::syntax::{Snippet, call, symbol};
+use crate::emit::julia::syntax::{Snippet, call, symbol, tuple};
 use crate::emit::julia::types::{Model, convention};
 use crate::lower::Storage;
 use askama::Template;
@@ -21,11 +21,42 @@ struct Kinds<'a> {
     model: &'a Model<'a>,
 }
 
+/// A function that the runtime calls for itself.
+#[derive(Template)]
+#[template(path = "julia/helper.jl.txt")]
+pub struct Helper<'a> {
+    model: &'a Model<'a>,
+    function: &'a FunctionId,
+}
+
+pub fn helper<'a>(model: &'a Model<'a>, function: &'a FunctionId) -> Helper<'a> {
+    Helper { model, function }
+}
+
+/// The codes, as the runtime takes them.
+pub fn refusal(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Any => symbol("any"),
+        Refusal::Codes(codes) => tuple(codes.iter()),
+    }
+}
+
 impl Kinds<'_> {
-    fn needs_shim(&self, free: &FunctionId) -> bool {
-        let (api, function) = (self.model.api, &self.model.api[*free]);
-        let has_symbol = matches!(function.linkage, Linkage::Symbol { .. });
-        api.shim && !(has_symbol && convention(&api.c, &self.model.shapes, &function.signature).is_ok())
+    fn needs_shim(&self, handle: &api::Handle) -> bool {
+        let api = self.model.api;
+        let is_direct = |function: &api::Function| {
+            matches!(function.linkage, Linkage::Symbol { .. })
+                && convention(&api.c, &self.model.shapes, &function.signature).is_ok()
+        };
+        api.shim && ![handle.free, handle.drain, handle.wait].into_iter().flatten().all(|id| is_direct(&api[id]))
+    }
+
+    /// The types that a context's `active` writes.
+    fn answers(&self, active: &FunctionId) -> String {
+        let (api, parameters) = (self.model.api, &self.model.api[*active].signature.parameters);
+        tuple(
+            parameters.iter().filter_map(|parameter| api.c.pointee(&parameter.ty)).map(|(to, _)| self.model.spell(to)),
+        )
     }
 }
 
@@ -35,6 +66,7 @@ pub fn handles(model: &Model) -> Vec<Snippet> {
         let docstring = Docstring { signature: &call(name, ["value"]), summary: &distinct.doc, ..Docstring::default() };
         Snippet::new(docstring.literal(model), Distinct { model, name, distinct })
     });
-    let has_kinds = !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.free.is_some());
+    let has_kinds =
+        api.lock.is_some() || !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.free.is_some());
     distincts.chain(has_kinds.then(|| Snippet::new(String::new(), Kinds { model }))).collect()
 }

@@ -15,6 +15,6 @@ pub use constants::constants;
 pub use definition::{Definition, OneLine};
 pub use enums::enums;
 pub use errors::errors;
-pub use handles::handles;
+pub use handles::{handles, helper, refusal};
 pub use libraries::libraries;
 pub use order::types;

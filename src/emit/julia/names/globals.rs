@@ -48,6 +48,7 @@ pub struct Names {
     /// Of the tuple of all libraries.
     pub any_library: String,
     pub shim: String,
+    pub lock: String,
     pub helpers: Vec<&'static str>,
     library_functions: Vec<&'static str>,
     types: FxHashSet<String>,
@@ -124,9 +125,11 @@ impl Names {
         let kinds = assign(api.handles.iter().map(|handle| constant(&handle.name, "_KIND")).collect());
         let contexts = assign(api.contexts.iter().map(|context| constant(&context.name, "_CONTEXT")).collect());
         let libraries = assign(api.libraries.iter().map(|shared| Name::new(library(&shared.id))).collect());
-        let [any_library, shim] = ["libraries", "shim"].map(|name| assign(vec![Name::new(name)]).remove(0));
+        let [any_library, shim, lock] =
+            ["libraries", "shim", "PACKAGE_LOCK"].map(|name| assign(vec![Name::new(name)]).remove(0));
 
         mentioned.extend([&distincts, &kinds, &contexts, &libraries].into_iter().flatten().cloned());
+        mentioned.insert(lock.clone());
         Self {
             helpers: HELPERS.into_iter().filter(|name| !scope.contains(name)).collect(),
             library_functions: LIBRARY_FUNCTIONS.into_iter().filter(|name| !scope.contains(name)).collect(),
@@ -142,6 +145,7 @@ impl Names {
             libraries,
             any_library,
             shim,
+            lock,
             mentioned,
         }
     }

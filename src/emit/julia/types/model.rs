@@ -1,11 +1,12 @@
 //! What every part of the target consults.
 
 use super::layout::Shapes;
-use crate::api::{Api, ErrorId, FunctionId, HandleId, Item, LibraryId, Linking, TypeId};
+use crate::api::{Api, ErrorId, FunctionId, HandleId, Item, LibraryId, Linking, Meaning, TypeId};
 use crate::emit::Job;
 use crate::emit::julia::names::{self, Names};
 use crate::emit::julia::options::{DropIn, Options, Pointers, TARGET};
 use crate::emit::julia::syntax::{self, curly, symbol};
+use crate::lower::{Plan, Reading};
 use rustc_hash::FxHashSet;
 
 /// One package or drop-in file, with its names and layouts decided.
@@ -19,8 +20,15 @@ pub struct Model<'a> {
     pub shapes: Shapes,
     /// The names of each used package.
     pub used: Vec<Names>,
+    /// Whether a wrapper gives a record that points into an argument.
+    pub has_record_views: bool,
     /// What the prologue of a drop-in file defines.
     in_prologue: FxHashSet<&'a str>,
+}
+
+fn gives_a_record_view(plan: &Plan) -> bool {
+    let mut views = plan.results.iter().filter(|output| matches!(output.reading, Reading::View(_)));
+    views.any(|output| plan[output.slot].value().is_some_and(|value| matches!(value.meaning, Meaning::Record(_))))
 }
 
 impl<'a> Model<'a> {
@@ -34,6 +42,11 @@ impl<'a> Model<'a> {
             names: Names::new(job),
             shapes: Shapes::new(job.api),
             used: job.used.iter().map(Names::new).collect(),
+            has_record_views: job.options.drop_in.is_none()
+                && std::iter::once(job)
+                    .chain(job.used.iter())
+                    .flat_map(|job| job.plans.iter())
+                    .any(|(_, plan)| gives_a_record_view(plan)),
             in_prologue: job.options.prologue.iter().flat_map(|file| syntax::defined_names(&file.text)).collect(),
         }
     }
