@@ -15,12 +15,13 @@ kernel_launcher <- function(f, grid, block, shared = 0L, stream = NULL) {
 kernel_node <- function(f, grid, block, ..., shared = 0L) {
   grid <- grid_dims(grid)
   block <- grid_dims(block)
-  values <- lapply(.Call(pkg_kernel_bytes, f, list(...)), pkg_buffer, type = "unsigned char")
+  values <- list(...)
+  cells <- lapply(.Call(pkg_kernel_bytes, f, values), pkg_buffer, type = "unsigned char")
   CUDA_KERNEL_NODE_PARAMS(
     func = f,
     gridDimX = grid[["x"]], gridDimY = grid[["y"]], gridDimZ = grid[["z"]],
     blockDimX = block[["x"]], blockDimY = block[["y"]], blockDimZ = block[["z"]],
     sharedMemBytes = shared,
-    kernelParams = if (length(values)) pkg_buffer("void *", values)
+    kernelParams = if (length(values)) .Call(pkg_kernel_parameters, pkg_buffer("void *", cells), values)
   )
 }

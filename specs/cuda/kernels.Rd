@@ -29,7 +29,8 @@ double is for a \code{float} or a \code{double}; device memory or \code{NULL} is
 a raw vector, such as \code{\link{pkg_bytes}} makes, is for anything else. A wrong number of
 arguments, or one that does not fit, is an error. Asking for the sizes needs CUDA 12.4's driver.
 
-A graph does not keep the memory that its nodes point at: keep it yourself while the graph is in use.
+A graph keeps the function, and the handles and memory among the arguments, of a node that it is
+given and of a launch that it captures.
 }
 \value{
 \code{kernel_node} gives a \code{CUDA_KERNEL_NODE_PARAMS}, and \code{grid_dims} a vector with the

@@ -110,6 +110,12 @@ SEXP pkg_kernel_bytes(SEXP f, SEXP values) {
     return all;
 }
 
+/* Bytes do not say which objects they came from, and a graph has to keep those. */
+SEXP pkg_kernel_parameters(SEXP addresses, SEXP values) {
+    pkg_depend_on(addresses, values);
+    return addresses;
+}
+
 SEXP pkg_kernel_launch(SEXP f, SEXP grid, SEXP block, SEXP values, SEXP shared, SEXP stream) {
     unsigned blocks[3], threads[3], bytes = PKG_AS(unsigned, &pkg_type_unsigned_int, shared, "shared");
     read_dims(grid, "grid", blocks);
@@ -123,6 +129,10 @@ SEXP pkg_kernel_launch(SEXP f, SEXP grid, SEXP block, SEXP values, SEXP shared, 
     void *few_addresses[FEW], **addresses = count <= FEW ? few_addresses : (void **)R_alloc((size_t)count, sizeof *addresses);
     for (int index = 0; index < count; index++) {
         addresses[index] = argument(VECTOR_ELT(values, index), index, size[index], &cells[index]);
+    }
+    if (*pkg_open_captures) {
+        pkg_record(f);
+        pkg_record(values);
     }
     launch *start = (launch *)pkg_resolve(&pkg_function_cuLaunchKernel);
     unsigned status = start(function, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2], bytes, queue,

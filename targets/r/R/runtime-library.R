@@ -36,6 +36,9 @@
   )
 }
 
+# A package that this one uses. Without it, handles only lack its contexts.
+.pkg_load <- function(package) base::requireNamespace(package, quietly = TRUE)
+
 .pkg_raise <- function(classes, message, call, ...) {
   stop(structure(list(message = message, call = call, ...), class = c(classes, "pkg_error", "error", "condition")))
 }

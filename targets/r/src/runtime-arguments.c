@@ -149,8 +149,9 @@ static void take_span(pkg_call *call, int position, SEXP x, const pkg_place *pla
 void pkg_convert(pkg_call *call, int position, SEXP x) {
     const pkg_slot *slot = &call->function->slots[position];
     pkg_contents *contents = &call->contents[position];
-    /* What a converter makes of a field or an element has nothing else to keep it alive. */
-    if (pkg_replaces_types) add_bag(call, position);
+    /* What a converter makes of a field or an element has nothing else to keep it alive, and what keeps a record's
+       contents needs to know which objects those were. */
+    if (pkg_replaces_types || (slot->flags & PKG_SEARCHED) || pkg_state->open_captures) add_bag(call, position);
     pkg_keeper keeper;
     pkg_place place = place_of(call, position, &keeper);
     if (slot->converter && !call->is_plain) {

@@ -92,9 +92,12 @@ static void run_under_wrapper(invocation *it) {
 void pkg_call_back(pkg_callback *callback, int entry, void *result, void **arguments) {
     invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!PKG_ON_R_THREAD) {
-        __atomic_add_fetch(&pkg_state->strays, 1, __ATOMIC_RELAXED);
+        pkg_note_stray(callback, entry, arguments);
+        __atomic_add_fetch(&pkg_state->strays, 1, __ATOMIC_SEQ_CST);
         pkg_ask_attention();
-    } else if (!pkg_state->pending) {
+    } else if (pkg_state->pending) {
+        pkg_note_stray(callback, entry, arguments);
+    } else {
         const void *memory = vmaxget();
         int depth = pkg_state->depth;
         pkg_state->depth = 0;
@@ -104,10 +107,7 @@ void pkg_call_back(pkg_callback *callback, int entry, void *result, void **argum
         else R_ToplevelExec(run_at_top_level, &it);
         pkg_state->callbacks--;
         pkg_state->depth = depth;
-        if (CDR(pkg_state->queue) != R_NilValue || pkg_state->scales.is_due) {
-            pkg_ask_attention();
-            if (!depth) pkg_free_at_next_collection();
-        }
+        if (CDR(pkg_state->queue) != R_NilValue || pkg_state->scales.is_due) pkg_ask_attention();
         vmaxset(memory);
     }
     const pkg_type *returns = callback->signature.slots[callback->signature.returned].type;
@@ -123,8 +123,9 @@ void pkg_call_back(pkg_callback *callback, int entry, void *result, void **argum
 }
 
 void pkg_warn_of_strays(void) {
-    int strays = __atomic_exchange_n(&pkg_state->strays, 0, __ATOMIC_RELAXED);
+    int strays = __atomic_exchange_n(&pkg_state->strays, 0, __ATOMIC_SEQ_CST);
     if (strays) {
+        pkg_sweep_closures();
         Rf_warning("%d call%s of an R function came from another thread, where R cannot run", strays,
                    strays == 1 ? "" : "s");
     }

@@ -102,6 +102,11 @@ static const uint64_t *known(const pkg_call *call, int position, uint64_t *bits)
     return bits;
 }
 
+/* The number of a context. Where there is only one, that is zero. */
+static uint64_t number_in(const pkg_call *call, int position) {
+    return position == PKG_NOWHERE ? 0 : pkg_bits_at(call, position);
+}
+
 PKG_INLINE SEXP results(pkg_call *call) {
     const pkg_function *function = call->function;
     if (function->result_count == 0) return R_NilValue;
@@ -141,6 +146,7 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             if (pkg_current_context(step->context, &bits)) pkg_store(slots[at].type->size, contents[at].value, bits);
             else contents[at].value = NULL;
             continue;
+        case PKG_FIND_CONTEXT: pkg_find_context(call, step); continue;
         case PKG_INSTALL: pkg_install(slots[at].callback, &contents[at]); continue;
         case PKG_UNINSTALL: pkg_uninstall(&contents[at]); continue;
         case PKG_PREPARE_TO_FREE: pkg_prepare_to_free(call, step->slots); continue;
@@ -173,9 +179,28 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
         case PKG_WHEN_POSITIVE:
             if (!pkg_size_for(call, at, &(pkg_size){PKG_IS_OR_ZERO, .slot = at})) step += step->inner;
             continue;
+        case PKG_WHEN_EQUAL:
+            if (!pkg_is_among(step->codes, slots[at].type, pkg_bits_at(call, at))) step += step->inner;
+            continue;
+        case PKG_WHEN_ACCEPTED:
+            if (pkg_is_refused(call, step->codes)) step += step->inner;
+            continue;
         case PKG_READ: pkg_read(call, &call->function->results[step->result]); continue;
         case PKG_KEEP: pkg_keep_slots(call, step); continue;
-        case PKG_LET_GO: pkg_let_go(known(call, at, &bits), step->pool); continue;
+        case PKG_LET_GO: pkg_let_go(call, step); continue;
+        case PKG_MARK: pkg_mark_moment(call, step); continue;
+        case PKG_LET_GO_MARKED: pkg_let_go_marked(call, step); continue;
+        case PKG_BEGIN_CAPTURE: pkg_begin_capture(call, step); continue;
+        case PKG_RECORD_WORK:
+            if (pkg_state->open_captures) pkg_record_bag(pkg_gather(call, step, 1));
+            continue;
+        case PKG_END_CAPTURE: pkg_end_capture(call, step); continue;
+        case PKG_RETAIN_CONTEXT: pkg_retain_context(step->context, number_in(call, at)); continue;
+        case PKG_RELEASE_CONTEXT: pkg_release_context(step->context, number_in(call, at)); continue;
+        case PKG_END_NUMBERED:
+            bits = number_in(call, at);
+            pkg_end_numbered(step->context, &bits);
+            continue;
         case PKG_END_CONTEXT: pkg_end_context(step->context, known(call, at, &bits)); continue;
         case PKG_RETHROW:
             if (!call->pending) continue;

@@ -49,9 +49,9 @@ static int same_bits(const pkg_type *type, uint64_t a, uint64_t b) {
     return (a ^ b) << (type->size < 8 ? 64 - 8 * type->size : 0) == 0;
 }
 
-static int is_among(const pkg_codes *codes, const pkg_type *type, uint64_t status) {
+int pkg_is_among(const pkg_codes *codes, const pkg_type *type, uint64_t value) {
     for (size_t i = 0; i < codes->count; i++) {
-        if (same_bits(type, codes->values[i], status)) return 1;
+        if (same_bits(type, codes->values[i], value)) return 1;
     }
     return 0;
 }
@@ -65,8 +65,8 @@ int pkg_is_failure(const pkg_function *function, uint64_t status) {
     const pkg_type *type = status_type(function);
     uint64_t answer = 0;
     switch (errors->fails) {
-    case PKG_FAILS_UNLESS: return !is_among(&errors->values, type, status);
-    case PKG_FAILS_IF_EQUAL: return is_among(&errors->values, type, status);
+    case PKG_FAILS_UNLESS: return !pkg_is_among(&errors->values, type, status);
+    case PKG_FAILS_IF_EQUAL: return pkg_is_among(&errors->values, type, status);
     case PKG_FAILS_IF_NEGATIVE: return status >> (type->size < 8 ? 8 * type->size - 1 : 63) & 1;
     default: return pkg_call_with_integer(errors->predicate, status, NULL, &answer) && answer;
     }
@@ -87,7 +87,12 @@ int pkg_has_code(const pkg_call *call, const pkg_codes *codes) {
     if (!codes) return 0;
     uint64_t code;
     const pkg_type *type = code_of(call, &code);
-    return is_among(codes, type, code);
+    return pkg_is_among(codes, type, code);
+}
+
+/* Whether the call has freed and taken nothing. Without `codes`, that is so after any failure. */
+int pkg_is_refused(const pkg_call *call, const pkg_codes *codes) {
+    return pkg_is_failure(call->function, call->status) && (!codes || pkg_has_code(call, codes));
 }
 
 /* What `detail` says of the handle in a slot, or NULL. */

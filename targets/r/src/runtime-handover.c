@@ -1,4 +1,4 @@
-/* The arguments that C frees, takes over or keeps. */
+/* The arguments that C frees or takes over. */
 #include "runtime-internal.h"
 
 #define PKG_EACH_GIVEN_UP(call, position, cell)                                                   \
@@ -39,14 +39,27 @@ pkg_object *pkg_first_in_a_context(const pkg_call *call, const int *slots) {
     for (; *slots != PKG_NOWHERE; slots++) {
         PKG_EACH_GIVEN_UP(call, *slots, cell) {
             pkg_object *object = pkg_object_of(CAR(cell));
-            if (object->flags & PKG_HAS_CONTEXT) return object;
+            if (object->context) return object;
         }
     }
     return NULL;
 }
 
 static int share_a_context(const pkg_object *a, const pkg_object *b) {
-    return a->context == b->context && strcmp(a->handle->context->name, b->handle->context->name) == 0;
+    return a->made_in == b->made_in && strcmp(a->context->name, b->context->name) == 0;
+}
+
+static PKG_RAISES void refuse_going(void) {
+    Rf_error("this handle, or one that belongs to it, is being freed by the call that has called back");
+}
+
+/* Raises the failure of a child that C refuses to free. */
+static void free_children(pkg_object *parent, uint64_t spared) {
+    pkg_call outcome = {0};
+    if (parent->flags & PKG_IS_GOING) refuse_going();
+    if (pkg_free_children(parent, spared, &outcome)) return;
+    if (!outcome.function) refuse_going();
+    pkg_fail(&outcome, pkg_describe_failure(&outcome, NULL, 0));
 }
 
 void pkg_prepare_to_free(pkg_call *call, const int *slots) {
@@ -60,7 +73,7 @@ void pkg_prepare_to_free(pkg_call *call, const int *slots) {
             if (object->stamp == stamp && (object->flags & PKG_IS_OWNED)) {
                 pkg_refuse(&place, "gives a handle for the second time, and C would free it twice");
             }
-            if ((object->flags & PKG_HAS_CONTEXT) && !share_a_context(object, first)) {
+            if (object->context && !share_a_context(object, first)) {
                 pkg_refuse(&place, "mixes handles of different contexts: free them in separate calls");
             }
             object->stamp = stamp;
@@ -68,8 +81,21 @@ void pkg_prepare_to_free(pkg_call *call, const int *slots) {
     }
     /* A child with this stamp is one that C is about to free itself. */
     for (const int *slot = slots; *slot != PKG_NOWHERE; slot++) {
-        PKG_EACH_GIVEN_UP(call, *slot, cell) pkg_free_children(pkg_object_of(CAR(cell)), stamp);
+        PKG_EACH_GIVEN_UP(call, *slot, cell) free_children(pkg_object_of(CAR(cell)), stamp);
     }
+    for (const int *slot = slots; *slot != PKG_NOWHERE; slot++) {
+        PKG_EACH_GIVEN_UP(call, *slot, cell) pkg_drain(pkg_object_of(CAR(cell)));
+    }
+}
+
+/* The user of close() has not chosen the function that frees, and so cannot know that it does not wait. */
+void pkg_prepare_to_close(pkg_object *object) {
+    if (!object->handle->wait) return;
+    free_children(object, 0);
+    uint64_t previous;
+    int entered = pkg_enter_context_of(object, &previous);
+    pkg_wait_for(object);
+    if (entered) pkg_leave_context_of(object, previous);
 }
 
 void pkg_mark_slots_freed(pkg_call *call, const int *slots) {
@@ -80,17 +106,4 @@ void pkg_mark_slots_freed(pkg_call *call, const int *slots) {
 
 void pkg_disown_slot(pkg_call *call, int position, int taker) {
     PKG_EACH_GIVEN_UP(call, position, cell) pkg_disown(pkg_object_of(CAR(cell)), pkg_live_argument(call, taker));
-}
-
-void pkg_keep_slots(pkg_call *call, const pkg_step *step) {
-    SEXP all = PROTECT(Rf_cons(R_NilValue, R_NilValue));
-    for (const int *slot = step->slots; *slot != PKG_NOWHERE; slot++) {
-        SEXP bag = call->contents[*slot].bag;
-        for (SEXP cell = bag ? CDR(bag) : R_NilValue; cell != R_NilValue; cell = CDR(cell)) {
-            SETCDR(all, Rf_cons(CAR(cell), CDR(all)));
-        }
-    }
-    uint64_t holder = step->slot == PKG_NOWHERE ? 0 : pkg_bits_at(call, step->slot);
-    if (CDR(all) != R_NilValue || step->replaces) pkg_keep_bag(holder, step->pool, step->replaces, CDR(all));
-    UNPROTECT(1);
 }

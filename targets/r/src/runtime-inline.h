@@ -16,12 +16,31 @@ static inline void pkg_set_part(const pkg_object *object, int part, SEXP value) 
     SET_VECTOR_ELT(R_ExternalPtrProtected(object->self), part, value);
 }
 
-/* Adds to the tail of a pairlist whose first cell is only there to be protected. */
+/* Of a cell among a holder's bags. */
+static inline pkg_pocket *pkg_pocket_of(SEXP kept) {
+    return (pkg_pocket *)RAW(TAG(kept));
+}
+
+static inline pkg_mark *pkg_mark_of(const pkg_object *marker) {
+    return (pkg_mark *)RAW(pkg_part(marker, PKG_ITS_MARK));
+}
+
+/* A pairlist whose first cell is only there to be protected. */
+static inline SEXP pkg_new_list(void) {
+    return Rf_cons(R_NilValue, R_NilValue);
+}
+
+/* Adds to the tail of such a list. */
 static inline void pkg_push(SEXP list, SEXP x) {
     SETCDR(list, Rf_cons(x, CDR(list)));
 }
 
 #define PKG_EACH_CELL(cell, list) for (SEXP cell = (list); cell != R_NilValue; cell = CDR(cell))
+
+/* Whether there is such a function, and pkg_find_helper() has found it. */
+static inline int pkg_is_found(const pkg_function *function) {
+    return function && (function->symbol.address || !function->symbol.name);
+}
 
 static inline int pkg_is_address(const pkg_type *type) {
     return type->kind == PKG_POINTER || type->kind == PKG_HANDLE || type->kind == PKG_STRING;

@@ -22,6 +22,8 @@ PKG_SHARED const pkg_named_type pkg_named_types[]; /* sorted by name */
 PKG_SHARED const size_t pkg_named_type_count;
 PKG_SHARED const R_CallMethodDef pkg_routines[];
 PKG_SHARED pkg_function *const pkg_functions[];
+PKG_SHARED pkg_context *const pkg_contexts[];
+PKG_SHARED pkg_pool pkg_pools[];
 
 /* Pointer objects: external pointers whose tag is a raw vector that holds this struct. */
 
@@ -34,14 +36,27 @@ enum {
     PKG_IS_IN_R = 1 << 5, /* the memory is R's: it follows the struct, or is in one of its bases */
     PKG_IS_REGISTERED = 1 << 6,
     PKG_IS_ORPHAN = 1 << 7, /* R has dropped it, and it waits for its holders or for a safe moment */
-    PKG_HAS_CONTEXT = 1 << 8,
-    PKG_IS_LINKED = 1 << 9,   /* it is among its parent's children */
-    PKG_HAS_HANDLES = 1 << 10 /* it dies with any of the handles among its bases */
+    PKG_IS_QUEUED = 1 << 8,
+    PKG_IS_PUT_OFF = 1 << 9,
+    PKG_IS_GOING = 1 << 10,    /* it is being freed, and not by a wrapper */
+    PKG_IS_LINKED = 1 << 11,   /* it is among its parent's children */
+    PKG_HAS_HANDLES = 1 << 12, /* it dies with any of the handles among its bases */
+    PKG_IS_BLOCK = 1 << 13,    /* the table finds it from any address inside it */
+    PKG_IS_HOLDER = 1 << 14    /* it has been named as one, so its other names must lead to the same bags */
 };
 
-/* The elements of the list that the external pointer protects. Its bases are what it may point into, and its watcher
-   is the weak reference that has its finalizer. */
-enum { PKG_ITS_PARENT, PKG_ITS_BASES, PKG_ITS_POINTEES, PKG_ITS_KEPT, PKG_ITS_WATCHER, PKG_ITS_PARTS };
+/* The elements of the list that the external pointer protects. Its bases are what it may point into, its wards are the
+   borrowed children that R has dropped, and its watcher is the weak reference that has its finalizer. */
+enum {
+    PKG_ITS_PARENT,
+    PKG_ITS_BASES,
+    PKG_ITS_POINTEES,
+    PKG_ITS_KEPT,
+    PKG_ITS_MARK,
+    PKG_ITS_WARDS,
+    PKG_ITS_WATCHER,
+    PKG_ITS_PARTS
+};
 
 /* One loading of one package. It is never freed, so that its objects can tell when their types are gone. */
 typedef struct {
@@ -52,19 +67,44 @@ typedef struct pkg_object {
     char magic[8];
     SEXP self;
     SEXP cell; /* its place among the session's preserved objects, or NULL */
-    uint64_t address, context;
+    uint64_t address;
     size_t size;
     pkg_type *to;
     pkg_handle *handle;
+    SEXP kind;          /* once it is in the table: see pkg_kind_of */
+    const pkg_context *context; /* NULL if it has none, or if C did not say which */
+    uint64_t made_in;
     pkg_module *module; /* that `to` and `handle` are in */
     long process;       /* that owns it */
     size_t weight;      /* its share of the session's */
     unsigned flags;
     pkg_space space;
     size_t holds;
-    uint64_t stamp; /* of the last search that came by it */
-    struct pkg_object *parent, *children, *next, *previous, *next_in_bucket;
+    uint64_t stamp;       /* of the last search that came by it */
+    uint64_t recorded_at; /* when the open captures were last given all that it keeps */
+    struct pkg_object *parent, *children, *next, *previous, *next_in_bucket, *next_block;
 } pkg_object;
+
+/* A holder: the value and the kind of the handle that has its bags, and its own value. */
+typedef struct {
+    uint64_t address;
+    SEXP kind;
+    uint64_t through;
+} pkg_who;
+
+/* Where a bag is among its holder's, or else which bags are wanted. */
+typedef struct {
+    SEXP pool;
+    uint64_t through, key;
+    uint64_t moment; /* when it was kept; or unless 0, the moment before which they were */
+    int has_key;
+    int is_anyones; /* whatever they are held through */
+} pkg_pocket;
+
+typedef struct {
+    pkg_who holder;
+    uint64_t moment;
+} pkg_mark;
 
 enum { PKG_OBJECTS, PKG_KNOWN_BYTES, PKG_RESIDENT_BYTES, PKG_MAPPED_BYTES, PKG_GAUGES };
 
@@ -81,15 +121,22 @@ typedef struct {
 typedef struct {
     pkg_object **buckets;
     size_t bucket_count, object_count;
+    uint64_t block_scales; /* a bit for each that a block has had */
     int depth;     /* non-zero while a wrapper is waiting for C */
     int attention; /* something below is waiting for a wrapper to return */
     int strays;    /* callbacks that came from another thread */
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
     int callbacks; /* how many are running */
     SEXP queue;    /* its tail is the orphans that are to be freed at the next safe moment */
-    int freeing;   /* how many of those are being freed */
+    SEXP put_off;  /* likewise those that could not be freed then */
+    int may_have_rings; /* that only a search of the whole table finds */
     SEXP preserved; /* its tail is the objects that only C needs; the tag of each cell is the one before */
-    uint64_t stamps;
+    SEXP installed; /* its tail is the closures that only C needs */
+    SEXP captures;  /* its tail is the open ones */
+    int open_captures;
+    uint64_t last_capture_at;
+    pkg_context *contexts;
+    uint64_t stamps; /* they number searches, and are the clock of all moments */
     pkg_scales scales;
 } pkg_session;
 
@@ -116,6 +163,7 @@ typedef struct {
     int in_union;      /* so a string may really be some other member */
     int lost;          /* the R value cannot give back every byte */
     SEXP bases;        /* a pairlist of what a pointer may point into; or NULL */
+    pkg_object *whole; /* what the spec says that it points into; or NULL */
 } pkg_reader;
 
 /* Any integer from -2^63 to 2^64 - 1. */
@@ -210,6 +258,7 @@ PKG_SHARED const char *pkg_why_dead(SEXP x);
 PKG_SHARED pkg_object *pkg_new_object(pkg_type *to, pkg_handle *handle, uint64_t address, size_t extra);
 PKG_SHARED pkg_object *pkg_new_buffer(pkg_type *type, size_t count);
 PKG_SHARED pkg_object *pkg_new_view(pkg_object *whole, pkg_type *to, uint64_t address, size_t size);
+PKG_SHARED pkg_object *pkg_base_of(pkg_object *whole);
 PKG_SHARED void pkg_set_parent(pkg_object *child, pkg_object *parent);
 PKG_SHARED int pkg_compatible(const pkg_type *wanted, const pkg_type *given);
 PKG_SHARED void pkg_check_space(pkg_space wanted, const pkg_object *object, const pkg_place *place);
@@ -219,46 +268,94 @@ PKG_SHARED void pkg_set_handle(pkg_type *type, SEXP x, void *to, unsigned flags,
 PKG_SHARED pkg_object *pkg_wrap(pkg_type *type, const void *from);
 PKG_SHARED SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader);
 
-/* runtime-lifetime.c */
+/* runtime-table.c */
 PKG_SHARED void pkg_join_session(void);
-PKG_SHARED pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle *handle);
-PKG_SHARED void pkg_own(pkg_object *object);
-PKG_SHARED void pkg_disown(pkg_object *object, pkg_object *taker);
-PKG_SHARED void pkg_mark_freed(pkg_object *object);
-PKG_SHARED void pkg_call_free(const pkg_handle *handle, uint64_t address, void *value);
-PKG_SHARED void pkg_free_now(pkg_object *object);
-PKG_SHARED int pkg_current_context(const pkg_context *context, uint64_t *current);
-PKG_SHARED int pkg_enter_context_of(const pkg_object *object, uint64_t *previous);
-PKG_SHARED void pkg_leave_context_of(const pkg_object *object, uint64_t previous);
-PKG_SHARED void pkg_end_context(const pkg_context *context, const uint64_t *which);
 PKG_SHARED void pkg_enrol(pkg_object *object);
+PKG_SHARED void pkg_enrol_extent(pkg_object *object);
 PKG_SHARED void pkg_withdraw(pkg_object *object);
 PKG_SHARED void pkg_preserve(pkg_object *object);
 PKG_SHARED pkg_object *pkg_objects_at(uint64_t address);
+PKG_SHARED pkg_object *pkg_block_around(uint64_t address);
+PKG_SHARED pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle *handle);
 PKG_SHARED SEXP pkg_select(int (*test)(const pkg_object *, const void *), const void *data);
-PKG_SHARED void pkg_free_children(pkg_object *parent, uint64_t spared);
+
+/* runtime-lifetime.c */
+PKG_SHARED void pkg_own(pkg_object *object);
+PKG_SHARED void pkg_disown(pkg_object *object, pkg_object *taker);
+PKG_SHARED void pkg_mark_freed(pkg_object *object);
+PKG_SHARED uint64_t pkg_call_on(pkg_function *function, const pkg_handle *handle, uint64_t address, void *value);
+PKG_SHARED void pkg_drain(pkg_object *object);
+PKG_SHARED void pkg_wait_for(const pkg_object *object);
+PKG_SHARED int pkg_free_children(pkg_object *parent, uint64_t spared, pkg_call *outcome);
+PKG_SHARED int pkg_free_now(pkg_object *object, pkg_call *outcome);
+
+/* runtime-contexts.c */
+PKG_SHARED void pkg_offer_contexts(void);
+PKG_SHARED int pkg_are_contexts_in_use(void);
+PKG_SHARED void pkg_withdraw_contexts(void);
+PKG_SHARED int pkg_current_context(pkg_context *context, uint64_t *current);
+PKG_SHARED void pkg_note_context_of(pkg_object *object);
+PKG_SHARED void pkg_find_context(pkg_call *call, const pkg_step *step);
+PKG_SHARED int pkg_enter_context_of(const pkg_object *object, uint64_t *previous);
+PKG_SHARED void pkg_leave_context_of(const pkg_object *object, uint64_t previous);
+PKG_SHARED void pkg_end_context(const pkg_context *context, const uint64_t *which);
+PKG_SHARED void pkg_end_numbered(const pkg_context *context, const uint64_t *number);
+PKG_SHARED void pkg_retain_context(pkg_context *context, uint64_t number);
+PKG_SHARED void pkg_release_context(pkg_context *context, uint64_t number);
 
 /* runtime-keeping.c */
-PKG_SHARED int pkg_keeps_something(const pkg_object *object, const void *unused);
-PKG_SHARED pkg_object *pkg_holder_at(uint64_t address, int anchors_only, int create);
-PKG_SHARED void pkg_drop_bags(pkg_object *holder, SEXP pool);
 PKG_SHARED void pkg_count_holds(SEXP holders, int change);
 PKG_SHARED void pkg_move_holds(pkg_object *object, pkg_object *parent);
-PKG_SHARED void pkg_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
-PKG_SHARED void pkg_let_go(const uint64_t *holder, int pool);
+PKG_SHARED int pkg_keeps_something(const pkg_object *object, const void *unused);
+PKG_SHARED SEXP pkg_kind_of(const pkg_object *object);
+PKG_SHARED SEXP pkg_kind_in(const pkg_call *call, int position);
+PKG_SHARED pkg_who pkg_who_is(pkg_object *handle);
+PKG_SHARED pkg_who pkg_who_is_in(const pkg_call *call, int position);
+PKG_SHARED pkg_object *pkg_new_anchor(uint64_t address, SEXP kind);
+PKG_SHARED pkg_object *pkg_holder_at(uint64_t address, SEXP kind, int create);
+PKG_SHARED SEXP pkg_find_bag(const pkg_object *holder, const pkg_pocket *wanted);
+PKG_SHARED void pkg_drop_bags(pkg_object *holder, const pkg_pocket *wanted);
+PKG_SHARED void pkg_keep(pkg_object *holder, pkg_pocket pocket, int replaces, SEXP bag);
+PKG_SHARED void pkg_move_bags(pkg_object *from, pkg_object *to);
+PKG_SHARED void pkg_keep_slots(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_let_go(const pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_set_mark(pkg_object *marker, pkg_who holder);
+PKG_SHARED void pkg_mark_moment(const pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_let_go_marked(const pkg_call *call, const pkg_step *step);
+
+/* runtime-pointees.c */
 PKG_SHARED void pkg_hold(const pkg_place *place, const void *at, SEXP x);
 PKG_SHARED SEXP pkg_held_at(pkg_object *owner, const void *at);
 
+/* runtime-contents.c */
+PKG_SHARED void pkg_complete(SEXP bag);
+PKG_SHARED SEXP pkg_gather(pkg_call *call, const pkg_step *step, int is_recording);
+PKG_SHARED SEXP pkg_gather_values(SEXP values);
+
+/* runtime-captures.c */
+PKG_SHARED void pkg_begin_capture(pkg_call *call, const pkg_step *step);
+PKG_SHARED int pkg_is_lent(uint64_t address);
+PKG_SHARED void pkg_record_bag(SEXP bag);
+PKG_SHARED void pkg_end_capture(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_end_captures_of(uint64_t address, SEXP kind);
+PKG_SHARED void pkg_abandon_captures(void);
+
 /* runtime-collector.c */
+PKG_SHARED int pkg_may_free(void);
+PKG_SHARED void pkg_drop(pkg_object *object);
+PKG_SHARED void pkg_queue(pkg_object *orphan);
+PKG_SHARED void pkg_queue_put_off(void);
+PKG_SHARED void pkg_leave_to_c(pkg_object *object);
+PKG_SHARED int pkg_free_orphan(pkg_object *object);
+PKG_SHARED void pkg_free_queued(void);
+PKG_SHARED void pkg_free_all_orphans(int is_exit);
+PKG_SHARED void pkg_collect(void);
+
+/* runtime-finalizers.c */
 PKG_SHARED void pkg_start_module(void);
 PKG_SHARED void pkg_end_module(void);
 PKG_SHARED void pkg_watch(pkg_object *object);
-PKG_SHARED int pkg_may_free(void);
-PKG_SHARED void pkg_queue(pkg_object *orphan);
-PKG_SHARED void pkg_free_orphan(pkg_object *object);
-PKG_SHARED void pkg_free_queued(void);
-PKG_SHARED void pkg_free_at_next_collection(void);
-PKG_SHARED void pkg_collect(void);
+PKG_SHARED int pkg_wait_for_pulse(SEXP x);
 
 /* runtime-rings.c */
 PKG_SHARED void pkg_free_ring_of(pkg_object *orphan);
@@ -303,7 +400,7 @@ PKG_SHARED void pkg_prepare_to_free(pkg_call *call, const int *slots);
 PKG_SHARED pkg_object *pkg_first_in_a_context(const pkg_call *call, const int *slots);
 PKG_SHARED void pkg_mark_slots_freed(pkg_call *call, const int *slots);
 PKG_SHARED void pkg_disown_slot(pkg_call *call, int position, int taker);
-PKG_SHARED void pkg_keep_slots(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_prepare_to_close(pkg_object *object);
 
 /* runtime-results.c */
 PKG_SHARED pkg_object *pkg_live_argument(const pkg_call *call, int position);
@@ -324,6 +421,8 @@ PKG_SHARED PKG_RAISES __attribute__((format(printf, 2, 3))) void pkg_refuse(cons
 PKG_SHARED PKG_RAISES void pkg_expected(const pkg_place *place, const char *what, SEXP x);
 PKG_SHARED const char *pkg_describe(SEXP x);
 PKG_SHARED int pkg_is_failure(const pkg_function *function, uint64_t status);
+PKG_SHARED int pkg_is_among(const pkg_codes *codes, const pkg_type *type, uint64_t value);
+PKG_SHARED int pkg_is_refused(const pkg_call *call, const pkg_codes *codes);
 PKG_SHARED int pkg_has_code(const pkg_call *call, const pkg_codes *codes);
 PKG_SHARED SEXP pkg_describe_failure(const pkg_call *call, pkg_function *detail, int subject);
 PKG_SHARED PKG_RAISES void pkg_fail(const pkg_call *call, SEXP description);
@@ -339,6 +438,11 @@ PKG_SHARED void pkg_uninstall(pkg_contents *contents);
 PKG_SHARED SEXP pkg_closure_at(const pkg_callback *callback, int entry);
 PKG_SHARED SEXP pkg_enter_closure(SEXP closure);
 PKG_SHARED void pkg_keep_result(SEXP closure, SEXP bag);
+PKG_SHARED void pkg_refer_to_closure(SEXP closure);
+PKG_SHARED void pkg_restore_closure(const pkg_contents *contents);
+PKG_SHARED void pkg_hold_closure(SEXP x, int change);
+PKG_SHARED void pkg_note_stray(pkg_callback *callback, int entry, void **arguments);
+PKG_SHARED void pkg_sweep_closures(void);
 PKG_SHARED int pkg_has_closures(void);
 
 /* runtime-library.c */
@@ -346,6 +450,8 @@ PKG_SHARED SEXP pkg_evaluate(const char *function, SEXP arguments);
 PKG_SHARED void pkg_stay_loaded(void);
 PKG_SHARED pkg_address pkg_find(pkg_symbol *symbol);
 PKG_SHARED pkg_address pkg_require(pkg_symbol *symbol, const char *name);
+PKG_SHARED void pkg_find_helper(pkg_function *function);
+PKG_SHARED uint64_t pkg_call_with(pkg_function *function, void **arguments);
 PKG_SHARED int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result);
 PKG_SHARED int pkg_call_with_integer(pkg_function *function, uint64_t first, void *second, uint64_t *result);
 

@@ -74,10 +74,17 @@ pkg_address pkg_resolve(pkg_function *function) {
     return pkg_require(&function->symbol, function->name);
 }
 
-/* Calls a function of at most two parameters, given their addresses, with no conversion and no check.
-   Returns whether the library has it. */
-int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result) {
-    if (!pkg_find(&function->symbol) && function->symbol.name) return 0;
+/* Looks for a function that may be NULL, and for those that judge it, so that any package can call it at any moment. */
+void pkg_find_helper(pkg_function *function) {
+    if (!function || !pkg_find(&function->symbol) || !function->errors) return;
+    pkg_function *judges[] = {function->errors->predicate, function->errors->code, function->errors->message};
+    for (size_t i = 0; i < sizeof judges / sizeof *judges; i++) {
+        if (judges[i]) pkg_find(&judges[i]->symbol);
+    }
+}
+
+/* Calls a function that has been found, given the addresses of its arguments, with no conversion and no check. */
+uint64_t pkg_call_with(pkg_function *function, void **arguments) {
     const pkg_type *returns = function->slots[function->returned].type;
     pkg_scalar small = {.bytes = {0}};
     void *value =
@@ -85,9 +92,15 @@ int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t
     /* No wrapper is waiting for this call, which matters if it calls back. */
     int depth = pkg_state->depth;
     pkg_state->depth = 0;
-    function->caller(function->symbol.address, value, (void *[]){first, second});
+    function->caller(function->symbol.address, value, arguments);
     pkg_state->depth = depth;
-    *result = pkg_load(returns, value);
+    return pkg_load(returns, value);
+}
+
+/* Likewise for one of at most two parameters. Returns whether the library has it. */
+int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result) {
+    if (!pkg_find(&function->symbol) && function->symbol.name) return 0;
+    *result = pkg_call_with(function, (void *[]){first, second});
     return 1;
 }
 

@@ -1,209 +1,148 @@
-/* Who frees what, and how.
-
-   Owned handles, and the holders of arguments that C keeps, are in a table by address, which all
-   generated packages share. The table is weak: an object leaves it when it is freed or finalized. */
-#include <stdlib.h>
+/* Who owns a handle, and how one is freed when no wrapper does it. */
+#include <errno.h>
 
 #include "runtime-internal.h"
 
-#define PKG_SESSION_OWNER "bindgen.multi"
-#define PKG_SESSION_NAME "session" PKG_LAYOUT
-#define PKG_FIRST_BUCKETS 256
-
-pkg_session *pkg_state;
-
-static SEXP find_session(void *unused) {
-    (void)unused;
-    pkg_state = (pkg_session *)(uintptr_t)R_GetCCallable(PKG_SESSION_OWNER, PKG_SESSION_NAME);
-    return R_NilValue;
-}
-
-static SEXP start_session(SEXP condition, void *unused) {
-    (void)condition, (void)unused;
-    pkg_state = calloc(1, sizeof *pkg_state);
-    if (pkg_state) pkg_state->buckets = calloc(PKG_FIRST_BUCKETS, sizeof(pkg_object *));
-    if (!pkg_state || !pkg_state->buckets) Rf_error("out of memory");
-    pkg_state->bucket_count = PKG_FIRST_BUCKETS;
-    R_PreserveObject(pkg_state->queue = Rf_cons(R_NilValue, R_NilValue));
-    R_PreserveObject(pkg_state->preserved = Rf_cons(R_NilValue, R_NilValue));
-    R_RegisterCCallable(PKG_SESSION_OWNER, PKG_SESSION_NAME, (DL_FUNC)(uintptr_t)pkg_state);
-    return R_NilValue;
-}
-
-void pkg_join_session(void) {
-    R_tryCatchError(find_session, NULL, start_session, NULL);
-}
-
-static pkg_object **bucket_of(uint64_t address) {
-    return &pkg_state->buckets[(address * UINT64_C(0x9E3779B97F4A7C15) >> 32) & (pkg_state->bucket_count - 1)];
-}
-
-/* The first of a chain that has every object at the address, and perhaps others. */
-pkg_object *pkg_objects_at(uint64_t address) {
-    return *bucket_of(address);
-}
-
-static void put_in_bucket(pkg_object *object) {
-    pkg_object **bucket = bucket_of(object->address);
-    object->next_in_bucket = *bucket;
-    *bucket = object;
-}
-
-static void grow_table(void) {
-    pkg_object **old = pkg_state->buckets, **larger = calloc(4 * pkg_state->bucket_count, sizeof *larger);
-    if (!larger) return;
-    size_t count = pkg_state->bucket_count;
-    pkg_state->buckets = larger;
-    pkg_state->bucket_count *= 4;
-    for (size_t i = 0; i < count; i++) {
-        for (pkg_object *object = old[i], *next; object; object = next) {
-            next = object->next_in_bucket;
-            put_in_bucket(object);
-        }
+/* What it kept is let go, unless C counts references and R owns another to the same thing. */
+static void stop_holding(pkg_object *object) {
+    SEXP kind = pkg_kind_of(object);
+    if (pkg_keeps_something(object, NULL)) {
+        pkg_object *twin = pkg_holder_at(object->address, kind, 0);
+        if (twin && (twin->flags & PKG_IS_OWNED)) pkg_move_bags(object, twin);
+        else pkg_drop_bags(object, NULL);
     }
-    free(old);
-}
-
-void pkg_enrol(pkg_object *object) {
-    if (++pkg_state->object_count > 2 * pkg_state->bucket_count) grow_table();
-    put_in_bucket(object);
-    object->flags |= PKG_IS_REGISTERED;
-}
-
-/* R_ReleaseObject() searches a list, which would make a collection of many held handles quadratic. */
-void pkg_preserve(pkg_object *object) {
-    if (object->cell) return;
-    pkg_push(pkg_state->preserved, object->self);
-    object->cell = CDR(pkg_state->preserved);
-    SET_TAG(object->cell, pkg_state->preserved);
-    if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), object->cell);
-}
-
-static void release(pkg_object *object) {
-    SETCDR(TAG(object->cell), CDR(object->cell));
-    if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), TAG(object->cell));
-    object->cell = NULL;
-}
-
-/* Takes it out of the table and out of its parent's children. */
-void pkg_withdraw(pkg_object *object) {
-    if (object->flags & PKG_IS_REGISTERED) {
-        pkg_object **link = bucket_of(object->address);
-        while (*link != object) link = &(*link)->next_in_bucket;
-        *link = object->next_in_bucket;
-        pkg_state->object_count--;
-        pkg_state->scales.known_bytes -= object->weight;
+    if (pkg_state->open_captures && kind) pkg_end_captures_of(object->address, kind);
+    /* An anchor with no kind stands for a pointer that is stored at the start of the object's memory. */
+    int has_memory = !object->handle || !object->handle->by_value || object->handle->is_memory;
+    for (pkg_object *anchor = pkg_objects_at(object->address); anchor; anchor = anchor->next_in_bucket) {
+        if (anchor->handle || anchor->address != object->address) continue;
+        if (anchor->kind ? anchor->kind != kind : !has_memory || !object->address) continue;
+        pkg_mark_freed(anchor);
+        stop_holding(object);
+        return;
     }
-    if (object->flags & PKG_IS_LINKED) {
-        *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
-        if (object->next) object->next->previous = object->previous;
-    }
-    if (object->cell) release(object);
-    object->flags &= ~(unsigned)(PKG_IS_REGISTERED | PKG_IS_LINKED);
-    /* Unloading finds the finalizers through the table, so none may be left outside it. */
-    SEXP watcher = pkg_part(object, PKG_ITS_WATCHER);
-    if (watcher != R_NilValue) R_RunWeakRefFinalizer(watcher);
 }
-
-/* The registered objects that pass a test, in a pairlist, since acting on one may withdraw others. */
-SEXP pkg_select(int (*test)(const pkg_object *, const void *), const void *data) {
-    SEXP found = PROTECT(Rf_cons(R_NilValue, R_NilValue));
-    for (size_t i = 0; i < pkg_state->bucket_count; i++) {
-        for (pkg_object *object = pkg_state->buckets[i]; object; object = object->next_in_bucket) {
-            if (test(object, data)) SETCDR(found, Rf_cons(object->self, CDR(found)));
-        }
-    }
-    UNPROTECT(1);
-    return CDR(found);
-}
-
-pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle *handle) {
-    int is_address = !handle || !handle->by_value || handle->is_memory;
-    for (pkg_object *it = *bucket_of(address); it; it = it->next_in_bucket) {
-        if (it->address != address || !it->handle) continue;
-        if (it->handle->is_memory ? is_address && (!handle || handle->is_memory) : !strcmp(it->to->name, to->name)) {
-            return it;
-        }
-    }
-    return NULL;
-}
-
-/* Contexts */
-
-int pkg_current_context(const pkg_context *context, uint64_t *current) {
-    pkg_scalar value = {.bytes = {0}};
-    void *address = &value;
-    uint64_t status;
-    if (!pkg_call_plainly(context->current, &address, NULL, &status)) return 0;
-    *current = pkg_load(context->type, &value);
-    return !context->current->errors || !pkg_is_failure(context->current, status);
-}
-
-/* Returns whether it had to change the current context, which is then in `previous`. */
-int pkg_enter_context_of(const pkg_object *object, uint64_t *previous) {
-    if (!object || !(object->flags & PKG_HAS_CONTEXT)) return 0;
-    const pkg_context *context = object->handle->context;
-    if (!pkg_current_context(context, previous) || *previous == object->context) return 0;
-    return pkg_call_with_integer(context->enter, object->context, NULL, &(uint64_t){0});
-}
-
-void pkg_leave_context_of(const pkg_object *object, uint64_t previous) {
-    pkg_call_with_integer(object->handle->context->enter, previous, NULL, &(uint64_t){0});
-}
-
-/* Freeing */
 
 void pkg_mark_freed(pkg_object *object) {
+    if (object->flags & PKG_IS_FREED) return;
     PROTECT(object->self);
     object->flags = (object->flags | PKG_IS_FREED) & ~(unsigned)(PKG_IS_OWNED | PKG_IS_ORPHAN);
     R_ClearExternalPtr(object->self);
     pkg_withdraw(object);
     while (object->children) pkg_mark_freed(object->children);
-    if (pkg_keeps_something(object, NULL)) pkg_drop_bags(object, NULL);
-    pkg_object *anchor = pkg_holder_at(object->address, 1, 0);
-    if (anchor && object->address) pkg_mark_freed(anchor);
+    pkg_set_part(object, PKG_ITS_WARDS, R_NilValue);
+    stop_holding(object);
     UNPROTECT(1);
 }
 
-/* `value` is where a handle that is no address lies. */
-void pkg_call_free(const pkg_handle *handle, uint64_t address, void *value) {
+/* Calls a function that takes just the handle or its address. `value` is where a handle that is no address lies. */
+uint64_t pkg_call_on(pkg_function *function, const pkg_handle *handle, uint64_t address, void *value) {
     void *pointer = (void *)(uintptr_t)address;
-    if (handle->free->slots->storage == PKG_CELL) {
-        pkg_call_with_integer(handle->free, (uintptr_t)(handle->by_value ? value : &pointer), NULL, &(uint64_t){0});
+    uint64_t status = 0;
+    if (function->slots->storage == PKG_CELL) {
+        pkg_call_with_integer(function, (uintptr_t)(handle->by_value ? value : &pointer), NULL, &status);
     } else if (handle->by_value) {
-        pkg_call_plainly(handle->free, value, NULL, &(uint64_t){0});
+        pkg_call_plainly(function, value, NULL, &status);
     } else {
-        pkg_call_with_integer(handle->free, address, NULL, &(uint64_t){0});
+        pkg_call_with_integer(function, address, NULL, &status);
+    }
+    return status;
+}
+
+void pkg_drain(pkg_object *object) {
+    if (!object->handle || !pkg_is_found(object->handle->drain)) return;
+    const pkg_object *holder = pkg_holder_at(object->address, pkg_kind_of(object), 0);
+    if (holder && pkg_keeps_something(holder, NULL)) {
+        pkg_call_on(object->handle->drain, object->handle, object->address, object + 1);
     }
 }
 
-/* Holders go before the siblings that they keep. A child whose stamp is `spared` stays, unless that is 0. */
-void pkg_free_children(pkg_object *parent, uint64_t spared) {
-    for (;;) {
-        pkg_object *chosen = NULL;
-        for (pkg_object *child = parent->children; child && (!chosen || chosen->holds); child = child->next) {
-            if ((!spared || child->stamp != spared) && (!chosen || child->holds < chosen->holds)) chosen = child;
+void pkg_wait_for(const pkg_object *object) {
+    if (pkg_is_found(object->handle->wait)) pkg_call_plainly(object->handle->wait, NULL, NULL, &(uint64_t){0});
+}
+
+/* Whether the wrapper of the function would have left the handle as it was. */
+static int is_refusal(const pkg_call *outcome) {
+    const pkg_step *step = outcome->function->steps;
+    while (step->op != PKG_WHEN_ACCEPTED && step->op != PKG_RETURN) step++;
+    return step->op == PKG_WHEN_ACCEPTED && pkg_is_refused(outcome, step->codes);
+}
+
+static int is_freed_by_c(pkg_object *object, pkg_call *outcome) {
+    pkg_function *free = object->handle->free;
+    if (!pkg_is_found(free)) return 1;
+    uint64_t previous;
+    int entered = pkg_enter_context_of(object, &previous);
+    pkg_wait_for(object);
+    pkg_drain(object);
+    errno = 0;
+    uint64_t status = pkg_call_on(free, object->handle, object->address, object + 1);
+    *outcome = (pkg_call){.function = free, .status = status, .saved_errno = errno};
+    int is_refused = is_refusal(outcome);
+    if (entered) pkg_leave_context_of(object, previous);
+    return !is_refused;
+}
+
+/* A borrowed child is passed through, since it must stay usable if C refuses to free its parent. */
+static void list_owned_children(const pkg_object *parent, uint64_t spared, SEXP *last) {
+    for (const pkg_object *child = parent->children; child; child = child->next) {
+        if (spared && child->stamp == spared) continue;
+        if (child->flags & PKG_IS_OWNED) *last = SETCDR(*last, Rf_cons(child->self, R_NilValue));
+        else list_owned_children(child, spared, last);
+    }
+}
+
+/* The fewest holds that any of them has; or SIZE_MAX if none can be holding another, so that any order will do. */
+static size_t fewest_holds(SEXP objects) {
+    size_t fewest = SIZE_MAX;
+    int may_hold = 0;
+    PKG_EACH_CELL(cell, objects) {
+        const pkg_object *object = pkg_object_of(CAR(cell));
+        if (object->holds < fewest) fewest = object->holds;
+        may_hold |= object->children || pkg_keeps_something(object, NULL);
+    }
+    return may_hold ? fewest : SIZE_MAX;
+}
+
+/* Holders go before the siblings that they keep. A child whose stamp is `spared` stays, unless that is 0. The result and
+   `outcome` are as for pkg_free_now(). */
+int pkg_free_children(pkg_object *parent, uint64_t spared, pkg_call *outcome) {
+    if (!parent->children) return 1;
+    SEXP left = PROTECT(pkg_new_list()), last = left;
+    list_owned_children(parent, spared, &last);
+    int is_accepted = 1;
+    while (is_accepted && CDR(left) != R_NilValue) {
+        size_t most = fewest_holds(CDR(left));
+        for (SEXP before = left, cell; is_accepted && (cell = CDR(before)) != R_NilValue;) {
+            pkg_object *child = pkg_object_of(CAR(cell));
+            if (child->holds > most) {
+                before = cell;
+                continue;
+            }
+            is_accepted = pkg_free_now(child, outcome);
+            SETCDR(before, CDR(cell));
+            /* That has opened a ring, whose others can now keep their order. */
+            if (most != SIZE_MAX) most = 0;
         }
-        if (!chosen) return;
-        pkg_free_now(chosen);
     }
+    UNPROTECT(1);
+    return is_accepted;
 }
 
-/* Never raises: a failure to free is of no use to anyone by now. */
-void pkg_free_now(pkg_object *object) {
-    if (object->flags & PKG_IS_FREED) return;
+/* Never raises. Returns 0 if C refused to free it or a child, and `outcome` then describes that call. There was no such
+   call if the object is being freed already, by a function that has called back. */
+int pkg_free_now(pkg_object *object, pkg_call *outcome) {
+    if (object->flags & PKG_IS_FREED) return 1;
+    outcome->function = NULL;
+    if (object->flags & PKG_IS_GOING) return 0;
     PROTECT(object->self);
     int is_owned = object->flags & PKG_IS_OWNED && !pkg_is_gone(object);
-    object->flags &= ~(unsigned)PKG_IS_ORPHAN;
-    pkg_free_children(object, 0);
-    if (is_owned && object->handle->free) {
-        uint64_t previous;
-        int entered = pkg_enter_context_of(object, &previous);
-        pkg_call_free(object->handle, object->address, object + 1);
-        if (entered) pkg_leave_context_of(object, previous);
-    }
-    pkg_mark_freed(object);
+    object->flags |= PKG_IS_GOING;
+    int is_accepted = pkg_free_children(object, 0, outcome) && (!is_owned || is_freed_by_c(object, outcome));
+    object->flags &= ~(unsigned)PKG_IS_GOING;
+    if (is_accepted) pkg_mark_freed(object);
     UNPROTECT(1);
+    return is_accepted;
 }
 
 static void link_to_parent(pkg_object *object) {
@@ -221,46 +160,43 @@ static void link_to_parent(pkg_object *object) {
 
 /* The object's parent, if it has one, is already set. */
 void pkg_own(pkg_object *object) {
-    const pkg_handle *handle = object->handle;
+    pkg_handle *handle = object->handle;
+    object->kind = pkg_kind_of(object);
+    pkg_object *stand_in = pkg_holder_at(object->address, object->kind, 0);
     pkg_watch(object);
     object->flags |= PKG_IS_OWNED | (handle->automatic ? PKG_IS_AUTOMATIC : 0);
     pkg_enrol(object);
     link_to_parent(object);
-    if (handle->context && pkg_current_context(handle->context, &object->context)) object->flags |= PKG_HAS_CONTEXT;
+    /* It was given things to keep while it was only borrowed. */
+    if (stand_in && !(stand_in->flags & PKG_IS_OWNED)) {
+        pkg_move_bags(stand_in, object);
+        if (!stand_in->handle) pkg_withdraw(stand_in);
+    }
     /* Another package may be the one to free it, and cannot look in this one's library. */
-    pkg_find(&handle->free->symbol);
-    if (handle->context) pkg_find(&handle->context->enter->symbol);
+    if (!handle->is_studied) {
+        pkg_find_helper(handle->free);
+        pkg_find_helper(handle->drain);
+        pkg_find_helper(handle->wait);
+        handle->is_studied = 1;
+    }
+    if (handle->context) pkg_note_context_of(object);
+}
+
+static int is_above(const pkg_object *object, const pkg_object *below) {
+    while (below && below != object) below = below->parent;
+    return below != NULL;
 }
 
 /* `taker` may be NULL. It becomes the parent of an object that has none. */
 void pkg_disown(pkg_object *object, pkg_object *taker) {
     object->flags = (object->flags & ~(unsigned)PKG_IS_OWNED) | PKG_IS_BORROWED;
-    for (const pkg_object *above = taker; above; above = above->parent) {
-        if (above == object) return;
+    if (taker && !object->parent && !is_above(object, taker)) {
+        pkg_move_holds(object, taker);
+        /* Only one that has a finalizer leaves its parent's list in time. */
+        if (object->flags & PKG_IS_REGISTERED) link_to_parent(object);
     }
-    if (!taker || object->parent) return;
-    pkg_move_holds(object, taker);
-    /* Only one that has a finalizer leaves its parent's list in time. */
-    if (object->flags & PKG_IS_REGISTERED) link_to_parent(object);
-}
-
-typedef struct {
-    const pkg_context *context;
-    const uint64_t *which;
-} ending;
-
-static int belongs_to(const pkg_object *object, const void *data) {
-    const ending *end = data;
-    return (object->flags & PKG_HAS_CONTEXT) && strcmp(object->handle->context->name, end->context->name) == 0 &&
-           (!end->which || *end->which == object->context);
-}
-
-/* Without `which`, nobody can tell whose handles are gone, so none is freed automatically any more. */
-void pkg_end_context(const pkg_context *context, const uint64_t *which) {
-    SEXP objects = PROTECT(pkg_select(belongs_to, &(ending){context, which}));
-    for (SEXP it = objects; it != R_NilValue; it = CDR(it)) {
-        pkg_object_of(CAR(it))->flags &= ~(unsigned)(PKG_IS_AUTOMATIC | PKG_IS_ORPHAN);
+    if (object->parent && pkg_keeps_something(object, NULL)) {
+        pkg_who who = pkg_who_is(object);
+        pkg_move_bags(object, pkg_holder_at(who.address, who.kind, 1));
     }
-    for (SEXP it = objects; which && it != R_NilValue; it = CDR(it)) pkg_mark_freed(pkg_object_of(CAR(it)));
-    UNPROTECT(1);
 }

@@ -275,10 +275,11 @@ SEXP pkg_do_describe(SEXP x) {
 
 /* Frees an owned handle through its own wrapper. Closing it again does nothing, which suits on.exit(). */
 SEXP pkg_do_close(SEXP x) {
-    const pkg_object *object = pkg_object_of(x);
+    pkg_object *object = pkg_object_of(x);
     if (object && (object->flags & PKG_IS_FREED)) return R_NilValue;
     object = pkg_live_object(x, &(pkg_place){.name = "con"});
     if (!(object->flags & PKG_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
+    pkg_prepare_to_close(object);
     pkg_interpret(object->handle->free, &x, 1);
     return R_NilValue;
 }

@@ -16,7 +16,8 @@ static const char *why_dead(const pkg_object *object, SEXP x) {
     for (; object; object = object->parent) {
         int is_gone = (object->flags & PKG_IS_FREED) || (object->handle && object->module->is_unloaded);
         PKG_EACH_CELL(cell, object->flags & PKG_HAS_HANDLES ? pkg_part(object, PKG_ITS_BASES) : R_NilValue) {
-            if (is_container(CAR(cell)) && pkg_is_gone(pkg_object_of(CAR(cell)))) is_gone = 1;
+            int is_needed = (object->flags & PKG_IS_IN_R) || is_container(CAR(cell));
+            if (is_needed && pkg_is_gone(pkg_object_of(CAR(cell)))) is_gone = 1;
         }
         if (is_gone) return "belongs to something that has been freed";
     }
@@ -83,16 +84,20 @@ void pkg_set_parent(pkg_object *child, pkg_object *parent) {
     pkg_set_part(child, PKG_ITS_PARENT, parent->self);
 }
 
+/* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
+pkg_object *pkg_base_of(pkg_object *whole) {
+    int is_view = whole->parent && !whole->handle && !(whole->flags & (PKG_IS_IN_R | PKG_IS_REGISTERED)) &&
+                  pkg_part(whole, PKG_ITS_BASES) == R_NilValue;
+    return is_view ? whole->parent : whole;
+}
+
 pkg_object *pkg_new_view(pkg_object *whole, pkg_type *to, uint64_t address, size_t size) {
     pkg_object *view = pkg_new_object(to, NULL, address, 0);
     view->size = size;
     view->module = whole->module;
     view->space = whole->space;
     view->flags = whole->flags & PKG_IS_READ_ONLY;
-    /* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
-    int is_view = whole->parent && !whole->handle && !(whole->flags & (PKG_IS_IN_R | PKG_IS_REGISTERED)) &&
-                  pkg_part(whole, PKG_ITS_BASES) == R_NilValue;
-    pkg_set_parent(view, is_view ? whole->parent : whole);
+    pkg_set_parent(view, pkg_base_of(whole));
     return view;
 }
 
@@ -276,7 +281,15 @@ SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader) {
     pkg_object *object = pkg_wrap(type, from);
     if (!object) return R_NilValue;
     if (reader->owner) object->module = reader->owner->module;
-    if (known) {
+    pkg_object *whole = reader->whole;
+    if (whole && !(known && type->handle) && type->to->kind != PKG_CODE) {
+        /* It may be the device's name for the host's memory, so only its type can say where it is. */
+        pkg_set_parent(object, pkg_base_of(whole));
+        if (whole->size != PKG_UNKNOWN_SIZE && address - whole->address <= whole->size) {
+            object->size = whole->size - (size_t)(address - whole->address);
+            if (object->space == PKG_UNDECIDED) object->space = whole->space;
+        }
+    } else if (known) {
         pkg_set_parent(object, known);
         object->space = known->space;
         if (known->size != PKG_UNKNOWN_SIZE) object->size = known->size - (size_t)(address - known->address);

@@ -107,7 +107,7 @@ SEXP pkg_get_record(pkg_type *type, const void *from, pkg_reader *reader) {
     R_xlen_t count = 0;
     for (size_t i = 0; i < type->count; i++) count += !is_flexible(&type->fields[i]);
     SEXP values = PROTECT(Rf_allocVector(VECSXP, count)), names = PROTECT(Rf_allocVector(STRSXP, count));
-    pkg_reader inner = {reader->owner, 0, type->flags & PKG_OVERLAPS, reader->bases};
+    pkg_reader inner = {reader->owner, 0, type->flags & PKG_OVERLAPS, reader->bases, reader->whole};
     count = 0;
     for (const pkg_field *field = type->fields; field < type->fields + type->count; field++) {
         if (is_flexible(field)) continue;

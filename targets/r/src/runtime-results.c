@@ -13,8 +13,9 @@ static pkg_object *left_alone(const pkg_call *call, int position) {
     return given && given->address == pkg_bits_at(call, position) ? given : NULL;
 }
 
-static SEXP get_value(const pkg_call *call, pkg_type *type, const void *from) {
-    return pkg_get(type, from, &(pkg_reader){.bases = call->bases});
+static SEXP get_value(const pkg_call *call, const pkg_output *output, pkg_type *type, const void *from) {
+    pkg_object *whole = output->reading == PKG_VIEW ? pkg_live_argument(call, *output->parents) : NULL;
+    return pkg_get(type, from, &(pkg_reader){.bases = call->bases, .whole = whole});
 }
 
 static pkg_object *parent_of(const pkg_call *call, const pkg_output *output) {
@@ -28,14 +29,18 @@ static pkg_object *parent_of(const pkg_call *call, const pkg_output *output) {
 static SEXP get_handle(pkg_call *call, const pkg_output *output, pkg_type *type, const void *from) {
     int is_owned = output->reading == PKG_OWNED, is_handle = is_owned || output->reading == PKG_BORROWED;
     if (pkg_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
-    pkg_object *object = is_owned ? pkg_wrap(type, from) : pkg_object_of(get_value(call, type, from));
+    if (output->unless_lent && pkg_is_lent(pkg_load(type, from))) is_owned = 0;
+    pkg_object *object = is_owned ? pkg_wrap(type, from) : pkg_object_of(get_value(call, output, type, from));
     PROTECT(object->self);
     pkg_object *parent = parent_of(call, output);
     if (parent && !object->parent) pkg_set_parent(object, parent);
     if (is_owned) pkg_own(object);
     else if (type->handle && type->handle->free) object->flags |= PKG_IS_BORROWED;
     if (is_handle && output->size) object->size = (size_t)pkg_size_for(call, output->slot, output->size);
-    if (is_owned) pkg_weigh(object);
+    if (is_owned) {
+        pkg_enrol_extent(object);
+        pkg_weigh(object);
+    }
     UNPROTECT(1);
     return object->self;
 }
@@ -120,7 +125,7 @@ static SEXP get_output(pkg_call *call, const pkg_output *output) {
         return given ? given->self : get_handle(call, output, slot->type, contents->value);
     }
     SEXP value = PROTECT(output->reading == PKG_SLICE ? get_slice(call, output, slot, contents->value)
-                                                      : get_value(call, slot->type, contents->value));
+                                                      : get_value(call, output, slot->type, contents->value));
     if (output->free) free_with(output->free, contents->value);
     UNPROTECT(1);
     return value;
@@ -170,13 +175,15 @@ void pkg_discard(pkg_call *call, const pkg_step *step) {
     size_t count = slot->storage == PKG_ELEMENTS ? pkg_bytes_used(call, step->slot, step->size) / type->size : 1;
     for (; count--; at += type->size) {
         if (step->function) free_with(step->function, at);
-        else if (!pkg_is_null(type, at, slot->flags)) pkg_call_free(type->handle, pkg_load(type, at), at);
+        else if (!pkg_is_null(type, at, slot->flags)) pkg_call_on(type->handle->free, type->handle, pkg_load(type, at), at);
     }
 }
 
 static void abandon(const pkg_call *call, int position, SEXP x) {
     pkg_object *object = pkg_object_of(x);
-    if (object && (object->flags & PKG_IS_OWNED) && x != call->contents[position].argument) pkg_free_now(object);
+    if (object && (object->flags & PKG_IS_OWNED) && x != call->contents[position].argument) {
+        pkg_free_now(object, &(pkg_call){0});
+    }
 }
 
 /* Frees the owned handles among results that have been read. `results` may be NULL. */

@@ -3,7 +3,7 @@
    before anything has happened, and an outcome from the step after the call. */
 #include "runtime-internal.h"
 
-enum { NO_ACTION, TAKE_INT, TAKE_DOUBLE, TAKE_HANDLE, PUT_CONSTANT, CLEAR_CELL, MAKE_CALL };
+enum { NO_ACTION, TAKE_INT, TAKE_DOUBLE, TAKE_HANDLE, PUT_CONSTANT, CLEAR_CELL, TAKE_RECORDED_HANDLE, MAKE_CALL };
 
 static int action_to_convert(const pkg_slot *slot) {
     if (slot->storage != PKG_VALUE || slot->converter || (slot->flags & (PKG_KEPT | PKG_GIVEN_UP))) return NO_ACTION;
@@ -25,6 +25,10 @@ static const pkg_step *find_actions(const pkg_function *function, unsigned char 
             actions[last = at] = (unsigned char)action_to_convert(&slots[at]);
         } else if (step->op == PKG_CLEAR && slots[at].storage == PKG_CELL && is_number(&slots[at])) {
             actions[at] = CLEAR_CELL;
+        } else if (step->op == PKG_RECORD_WORK) {
+            for (int i = 0; i < function->returned; i++) {
+                if (actions[i] == TAKE_HANDLE) actions[i] = TAKE_RECORDED_HANDLE;
+            }
         } else if (step->op != PKG_REQUIRE_NOT_NULL || actions[at] != TAKE_HANDLE) {
             return NULL;
         }
@@ -84,6 +88,10 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
             value->bits = 0;
             cells[at] = value;
             arguments[at] = &cells[at];
+        } else if (action == TAKE_RECORDED_HANDLE) {
+            if (pkg_state->open_captures || !pkg_take_handle(slot->type, *next++, value)) {
+                return pkg_interpret(function, given, 0);
+            }
         } else {
             pkg_store(slot->type->size, value, slot->constant);
         }

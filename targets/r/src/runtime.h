@@ -26,7 +26,7 @@
 #define PKG_SHARED extern attribute_hidden
 #endif
 
-#define PKG_LAYOUT "2"
+#define PKG_LAYOUT "3"
 #define PKG_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct pkg_type pkg_type;
@@ -86,17 +86,33 @@ typedef struct {
     uint64_t preset;
 } pkg_field;
 
-typedef struct {
-    const char *name;
+typedef struct pkg_context {
+    const char *name;    /* with that of its package */
+    const char *package; /* if that is another, which has all the rest */
+    const char *shared_as;
     pkg_type *type;
-    pkg_function *current, *enter;
+    pkg_function *current, *enter; /* NULL if the library has only one */
+    pkg_function *retain, *release, *active;
+    /* The runtime fills in the rest. */
+    void (*find_functions)(struct pkg_context *);
+    int is_studied;
+    struct pkg_references *references;
+    struct pkg_context *next;
 } pkg_context;
+
+/* Arguments that C keeps, and that are let go together. */
+typedef struct {
+    const char *name; /* with that of its package */
+    SEXP symbol;
+} pkg_pool;
 
 typedef struct {
     const char *label;
-    pkg_function *free;
-    const pkg_context *context;
+    pkg_function *free, *drain, *wait;
+    pkg_context *context;
     unsigned char automatic, is_memory;
+    unsigned char minds_captures; /* it is not freed automatically during one */
+    unsigned char is_studied;     /* its functions have been looked for */
     unsigned char by_value; /* an integer or a record, which is no address */
     const char *picture;    /* of a record that is known by a digest: an x for each byte that is no padding */
     SEXP classes;
@@ -168,7 +184,8 @@ enum {
     PKG_TERMINATED = 1 << 7, /* it gets a null pointer at its end */
     PKG_BY_ADDRESS = 1 << 8, /* C gets a pointer to the span's record */
     PKG_KEPT = 1 << 9,       /* what C gets may have to outlive the call */
-    PKG_GIVEN_UP = 1 << 10   /* C frees it or takes it over */
+    PKG_GIVEN_UP = 1 << 10,  /* C frees it or takes it over */
+    PKG_SEARCHED = 1 << 11   /* the objects that it is made of are kept */
 };
 
 typedef struct {
@@ -235,11 +252,13 @@ typedef struct {
         PKG_PLAIN,
         PKG_BORROWED, /* a handle that one of `parents` must outlive, or memory of `size` bytes */
         PKG_OWNED,    /* likewise */
+        PKG_VIEW,     /* it points into the one of `parents` */
         PKG_COPIED,   /* a string, which then goes to `free` */
         PKG_SLICE,    /* likewise an array of `size`, or without one up to its first null pointer */
         PKG_CONSUMED  /* `field` of a span's record */
     } reading;
     int field;
+    int unless_lent;    /* it is not owned if it has been lent to an open capture */
     const int *parents; /* the first that was given counts; may be NULL */
     const pkg_size *size;
     const pkg_size *used; /* how much of an array C filled */
@@ -254,6 +273,14 @@ typedef struct {
 #define PKG_CODES(...) {sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), (const uint64_t[]){__VA_ARGS__}}
 #define PKG_AMONG(...) (&(const pkg_codes)PKG_CODES(__VA_ARGS__))
 
+/* The handles and memory that a slot leads to: by the addresses in so many `bytes`, or without those by keeping them. */
+typedef struct {
+    int slot;
+    const pkg_size *bytes;
+} pkg_leading;
+
+#define PKG_CONTENTS(...) ((const pkg_leading[]){__VA_ARGS__, {PKG_NOWHERE, NULL}})
+
 typedef enum {
     PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
     PKG_REQUIRE_NOT_NULL,
@@ -264,9 +291,10 @@ typedef enum {
     PKG_STORE,            /* put `size` in the slot */
     PKG_ALLOCATE,         /* make an output array of `size` */
     PKG_NOTE_CONTEXT,     /* put the current `context` in the slot */
+    PKG_FIND_CONTEXT,     /* put there the one that `function` gives for the slot `from` */
     PKG_INSTALL,          /* from now on C may call the closure */
     PKG_UNINSTALL,
-    PKG_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once, and free their children */
+    PKG_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once; free their children, and drain them */
     PKG_IN_CONTEXT_OF,    /* run the inner steps where the handles in `slots` were made */
     PKG_CALL,             /* with NULL for the arrays in `slots` */
     PKG_MARK_FREED,       /* what PKG_PREPARE_TO_FREE found in `slots` */
@@ -274,14 +302,24 @@ typedef enum {
     PKG_COLLECT,
     PKG_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
     PKG_CHECK,            /* on a failure not in `codes`: ask `function` about the slot, run the inner steps, raise */
-    PKG_WHEN_SUCCEEDED,   /* these four run the inner steps or pass over them */
+    PKG_WHEN_SUCCEEDED,   /* these six run the inner steps or pass over them */
     PKG_WHEN_ANSWERED,
     PKG_WHEN_FAILED_WITH, /* one of `codes` */
     PKG_WHEN_POSITIVE,
+    PKG_WHEN_EQUAL,       /* the slot holds one of `codes` */
+    PKG_WHEN_ACCEPTED,    /* the call did not fail with one of `codes`, or without those at all */
     PKG_READ,             /* make `result` now */
-    PKG_KEEP,             /* the slot's handle keeps `slots` alive in `pool` */
-    PKG_LET_GO,           /* it empties `pool` */
-    PKG_END_CONTEXT,      /* the `context` in the slot is gone */
+    PKG_KEEP,             /* the slot's handle keeps `slots` and `contents` alive in `pool`, under the slot `key` */
+    PKG_LET_GO,           /* it empties `pool`, or the part under `key` */
+    PKG_MARK,             /* it stands for this moment in the pools of `holder` */
+    PKG_LET_GO_MARKED,    /* what `pool` had by that moment is let go */
+    PKG_BEGIN_CAPTURE,    /* on the slot's handle; `work` is lent to it */
+    PKG_RECORD_WORK,      /* every open capture keeps `slots` and `contents` */
+    PKG_END_CAPTURE,      /* `work` keeps all that from now on */
+    PKG_RETAIN_CONTEXT,   /* the `context` whose number is in the slot has one more reference */
+    PKG_RELEASE_CONTEXT,  /* it has one less, and is gone with the last */
+    PKG_END_NUMBERED,     /* it is gone */
+    PKG_END_CONTEXT,      /* the `context` in the slot is gone; with no slot, some context is */
     PKG_RETHROW,          /* if a callback's error is waiting: free the handles among `results`, and raise it */
     PKG_RETURN
 } pkg_op;
@@ -290,15 +328,18 @@ typedef struct {
     pkg_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno; };
-    int replaces;
+    union { int argument, taker, result, pool, with_errno, from, holder, work; };
+    short key, replaces;
     union {
         const int *slots, *results;
         const pkg_size *size;
         const pkg_codes *codes;
-        const pkg_context *context;
+        pkg_context *context;
     };
-    pkg_function *function;
+    union {
+        pkg_function *function;
+        const pkg_leading *contents;
+    };
 } pkg_step;
 
 typedef struct {
@@ -368,6 +409,7 @@ struct pkg_callback {
     int user_data; /* among its own slots; PKG_NOWHERE if it has every entry point */
     const pkg_address *entries;
     SEXP occupants; /* a weak reference to the closure behind each entry point */
+    SEXP held[PKG_MOST_ENTRIES]; /* the same closure while C may call it, which outlasts the reference */
 };
 
 typedef struct {
@@ -414,6 +456,12 @@ PKG_SHARED pkg_type *pkg_type_named(const char *name);
 PKG_SHARED pkg_address pkg_resolve(pkg_function *function);
 /* Raises the function's R condition if `status` is a failure. */
 PKG_SHARED void pkg_check(pkg_function *function, uint64_t status);
+/* How many captures are open in the process. While any is, give pkg_record() what a call's work needs. */
+PKG_SHARED const int *pkg_open_captures;
+/* Every open capture keeps the handles and memory in a value or a list of them. A raw vector is read as addresses. */
+PKG_SHARED void pkg_record(SEXP values);
+/* A buffer leads to the same, for whatever keeps its contents, and is refused once any of them has been freed. */
+PKG_SHARED void pkg_depend_on(SEXP buffer, SEXP values);
 /* Registers the package's routines together with `own`, which may be NULL. */
 PKG_SHARED void pkg_register(DllInfo *dll, const R_CallMethodDef *own);
 

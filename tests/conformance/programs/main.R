@@ -169,6 +169,100 @@ scenario("keeping", {
   scope(pin(jar_make(10))); scope(unpin())
 })
 
+scenario("refusing", {
+  scope({
+    jar <- jar_make(1); door <- door_make(jar, 1); door_jam(1)
+    attempt("a jammed door", door_close(door))
+    attempt("its parent", jar_drop(jar))
+    door_show(door); door_jam(0); door_close(door)
+  })
+  scope({ door <- door_make(jar_make(2), 2); door_jam(1) })
+  say("dropped while jammed"); door_jam(0); scope(flag_make())
+  scope({
+    shelf <- shelf_make(1)
+    scope({ jar <- jar_make(3); attempt("not accepted", shelf_accept(shelf, jar, 1)) })
+    scope(shelf_accept(shelf, jar_make(4), 0)); say("accepted")
+  })
+})
+
+scenario("queues", {
+  scope({
+    queue <- queue_make(1); flag <- flag_make()
+    scope(queue_add(queue, jar_make(1))); flag_set(flag, queue)
+    scope(queue_add(queue, jar_make(2)))
+    scope(flag_wait(flag)); say("waited")
+  })
+  scope(queue_drop(queue_make(2)))
+  scope({ queue <- queue_make(3); scope(queue_add(queue, jar_make(3))); queue_drop(queue) })
+  scope(scratch_make())
+  scope(scratch_drop(scratch_make()))
+  scope({
+    shelf <- shelf_make(1)
+    scope(shelf_set(shelf, 0, jar_make(4))); scope(shelf_set(shelf, 1, jar_make(5)))
+    jar <- jar_make(6)
+    scope(shelf_set_through(shelf, 0, jar)); say("replaced one")
+    scope(shelf_set(shelf, 1, jar)); say("replaced both")
+  })
+  scope({
+    shelf <- shelf_make(2)
+    scope(shelf_pack(shelf, list(count = 1, jar = jar_make(7))))
+    copy <- shelf_copy(3, shelf); shelf_drop(shelf); collect(); shelf_show(copy)
+  })
+  scope({
+    shelf <- shelf_make(4)
+    scope(hook_hang(shelf_hook(shelf), jar_make(8)))
+    copy <- shelf_copy(5, shelf); shelf_drop(shelf); collect(); shelf_show(copy)
+  })
+  scope({ jar <- jar_make(9); lend(jar); scope({ lend(jar_make(10)); reclaim(jar, 0) }) })
+  scope(reclaim(jar_newest(), 1)); say("still lent")
+  scope(reclaim(jar_newest(), 0))
+  scope({ inside <- jar_inside(jar_make(12)); collect(); inside_show(inside) })
+  scope({
+    jar <- jar_make(13); inside <- jar_inside(jar); jar_drop(jar)
+    attempt("a view of what was freed", inside_show(inside))
+  })
+})
+
+scenario("capturing", {
+  queue <- queue_make(1)
+  scope({
+    tape_begin(queue, 0)
+    scope(jar_make(1)); scope(queue_run(queue, jar_make(2)))
+    tape <- tape_end(queue, 0); collect(); say("the tape is still here")
+  })
+  scope({
+    tape <- tape_make(1); tape_begin_into(queue, tape)
+    scope(queue_run(queue, jar_make(3)))
+    scope(tape_end(queue, 0)); say("the tape is still here")
+  })
+  attempt("a failed beginning", tape_begin(queue, 1)); scope(jar_make(4))
+  tape_begin(queue, 0); scope(queue_run(queue, jar_make(5)))
+  scope(tryCatch(tape_end(queue, 1), lab_error = identity))
+  tape_begin(queue, 0); scope(jar_make(6)); scope(queue_drop(queue))
+})
+
+scenario("counting", {
+  scope({
+    hall_retain(1); hall_retain(1); hall_visit(1, 0)
+    first <- chair_make(1); second <- chair_make(2)
+    hall_release(1); chair_drop(first)
+    hall_release(1); attempt("after the last release", chair_drop(second))
+  })
+  scope({ hall_visit(2, 1); chair <- chair_make(3); hall_retain(2); hall_release(2) })
+  scope({
+    stays <- chair_make(4); hall_visit(3, 1); goes <- chair_make(5)
+    hall_reset(3); attempt("after a reset", chair_drop(goes))
+    goes <- chair_make(6)
+    wing_close(13); attempt("after its wing", chair_drop(goes))
+  })
+  scope({
+    power_on(); power_on()
+    first <- fan_make(1); second <- fan_make(2)
+    power_off(); fan_drop(first)
+    power_off(); attempt("with the power off", fan_drop(second))
+  })
+})
+
 scenario("callbacks", {
   each_row(function(cells) sum(cells))
   attempt("an error inside", each_row(function(cells) { say("visited"); oops() }))
@@ -196,10 +290,25 @@ scenario("matching", {
 
 scenario("naming", numbers("renamed", c(get_pcie_link(), new_name(), chosen_name(), dial_Value())))
 
-scenario("sharing", scope({
-  number("weighed", annex::annex_weigh(jar_make(1)))
-  number("retired", annex::ANNEX_RETIRED)
-}))
+scenario("sharing", {
+  scope({
+    number("weighed", annex::annex_weigh(jar_make(1)))
+    number("retired", annex::ANNEX_RETIRED)
+  })
+  scope({ bulb <- annex::annex_bulb(1); room_enter(4) })
+  scope({
+    bulb <- annex::annex_bulb(2); room_reset()
+    attempt("after the other package's reset", annex::annex_bulb_drop(bulb))
+  })
+  scope({
+    queue <- queue_make(1)
+    scope(annex::annex_add(queue, jar_make(2))); scope(queue_finish(queue))
+    scope({
+      tape_begin(queue, 0); scope(annex::annex_run(jar_make(3)))
+      tape <- tape_end(queue, 0); collect(); say("the tape is still here")
+    })
+  })
+})
 
 scenario("packaging", {
   number("defined", LAB_DEFINED)

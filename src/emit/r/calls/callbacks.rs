@@ -1,6 +1,6 @@
 //! The C functions through which the library calls an R function, and their table.
 
-use super::slots::Row;
+use super::slots::{Fate, Row};
 use crate::emit::r::options::TARGET;
 use crate::emit::r::syntax::identifier;
 use crate::emit::r::types::Types;
@@ -24,9 +24,11 @@ impl<'a> Callback<'a> {
         let (api, prefix) = (types.api, &types.names.prefix);
         let spell = |ty, name: &str| declare(api, prefix, &passed(&api.c, ty), name);
         let (returned, parameters) = (&plan[plan.returned], &plan.slots[..plan.returned.0]);
-        let mut rows: Vec<Row> =
-            parameters.iter().map(|slot| Row::new(types, slot, slot.name.wanted(TARGET).to_owned(), false)).collect();
-        rows.push(Row::new(types, returned, format!("{name}()"), false));
+        let mut rows: Vec<Row> = parameters
+            .iter()
+            .map(|slot| Row::new(types, slot, slot.name.wanted(TARGET).to_owned(), Fate::default()))
+            .collect();
+        rows.push(Row::new(types, returned, format!("{name}()"), Fate::default()));
         let parameter = |(at, slot): (usize, &'a lower::Slot)| {
             let name = format!("{}_{}", identifier(slot.name.c.trim_start_matches('_')), at + 1);
             let name = if name.starts_with(char::is_numeric) { format!("x{name}") } else { name };

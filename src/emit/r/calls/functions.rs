@@ -2,16 +2,18 @@
 
 use super::callbacks::Callback;
 use super::callers::Callers;
-use super::slots::{Frame, Row};
+use super::slots::{Fate, Frame, Row};
 use super::steps::{Step, steps};
-use crate::api::{self, Api, FunctionId, Item, Linkage, Linking};
+use crate::api::{self, Api, FunctionId, Item, Linkage, Linking, Refusal};
 use crate::emit::r::names::{Names, Routine};
 use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::support::Route;
 use crate::emit::r::syntax::{c_bits, c_stored, c_string, comment, identifier, symbol};
 use crate::emit::r::types::{Symbol, Types, is_settable};
 use crate::emit::{Job, shim};
-use crate::lower::{Condition, Disposal, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage};
+use crate::lower::{
+    Condition, Contents, Disposal, Ending, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage,
+};
 use askama::Template;
 
 /// It renders as its C.
@@ -61,7 +63,8 @@ impl<'a> Function<'a> {
         let row = |(at, slot): (usize, &'a Slot)| {
             let other_name = if at == plan.returned.0 { "the result" } else { &slot.name.c };
             let name = routine.parameters.get(at).map_or(other_name, String::as_str).to_owned();
-            Row::new(types, slot, name, steps.iter().any(|step| gives_up(step.op, SlotId(at))))
+            let any_step = |test: fn(&Op, SlotId) -> bool| steps.iter().any(|step| test(step.op, SlotId(at)));
+            Row::new(types, slot, name, Fate { is_given_up: any_step(gives_up), is_searched: any_step(searches) })
         };
         let rows = plan.slots.iter().enumerate().map(row).collect();
         let callback = |(at, callback)| Callback::new(types, at, plan[at].name.wanted(TARGET), callback);
@@ -102,6 +105,11 @@ fn gives_up(op: &Op, argument: SlotId) -> bool {
         Op::Disown { slot, .. } => *slot == argument,
         _ => false,
     }
+}
+
+fn searches(op: &Op, argument: SlotId) -> bool {
+    let is_its_bytes = |contents: &Contents| matches!(contents, Contents::Bytes(slot, _) if *slot == argument);
+    matches!(op, Op::Keep { kept, .. } if kept.contents.iter().any(is_its_bytes))
 }
 
 impl<'a> Variable<'a> {

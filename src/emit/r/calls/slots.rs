@@ -20,8 +20,17 @@ pub struct Row<'a> {
     pub converter: Option<&'a str>,
 }
 
+/// What a function's steps do with an argument, where its conversion has to prepare for that.
+#[derive(Clone, Copy, Default)]
+pub struct Fate {
+    /// C frees it or takes it over.
+    pub is_given_up: bool,
+    /// The objects that it was made of are kept.
+    pub is_searched: bool,
+}
+
 impl<'a> Row<'a> {
-    pub fn new(types: &mut Types<'a>, slot: &'a Slot, name: String, is_given_up: bool) -> Self {
+    pub fn new(types: &mut Types<'a>, slot: &'a Slot, name: String, fate: Fate) -> Self {
         let api = types.api;
         let slice = match slot.value() {
             Some(Value { meaning: Meaning::Slice(slice), .. }) => Some(slice),
@@ -59,7 +68,8 @@ impl<'a> Row<'a> {
             ("TERMINATED", elements.is_some_and(|elements| elements.terminated)),
             ("BY_ADDRESS", matches!(&slot.storage, Storage::Span(span) if span.by_reference)),
             ("KEPT", slot.lasts == Lasts::Kept),
-            ("GIVEN_UP", is_given_up),
+            ("GIVEN_UP", fate.is_given_up),
+            ("SEARCHED", fate.is_searched),
         ]);
         Self { slot, name, ty, second_type, flags, converter: converter_of_slot(api, slot) }
     }

@@ -1,6 +1,6 @@
 //! The tables of types, handles, contexts and errors, and the converters that hand-written C gets.
 
-use crate::api::{Api, CodeSource, ContextId, ErrorId, Failure, HandleId, MessageArgument};
+use crate::api::{Api, CodeSource, Context, ContextId, ErrorId, Failure, HandleId, MessageArgument, PoolIdentity};
 use crate::c::Type;
 use crate::emit::Job;
 use crate::emit::r::names::{Names, class};
@@ -19,6 +19,26 @@ pub struct TablesC<'a> {
     pub table: &'a Table,
     /// The type of each context.
     pub contexts: &'a [Symbol],
+}
+
+impl TablesC<'_> {
+    /// This package, or the used one that something is imported from.
+    fn package_of<T>(&self, imported: Option<(usize, T)>) -> &str {
+        imported.map_or(&self.names.package, |(package, _)| &self.names.used[package])
+    }
+
+    fn package_of_context(&self, context: &Context) -> &str {
+        self.package_of(context.imported)
+    }
+
+    /// What every package calls each pool. A position would change when only the used package is regenerated.
+    fn pools(&self) -> impl Iterator<Item = String> {
+        let name = |(position, pool): (usize, &PoolIdentity)| match &pool.name {
+            Some(name) => format!("{} {name}", self.package_of(pool.imported)),
+            None => format!("{} #{position}", self.names.package),
+        };
+        self.api.pools.iter().enumerate().map(name)
+    }
 }
 
 /// The two macros that convert one named type.

@@ -30,6 +30,8 @@ pub struct Routine {
 pub struct Names<'a> {
     api: &'a Api,
     pub package: String,
+    /// The names of the packages that it uses.
+    pub used: Vec<String>,
     /// The first line of each file, safe in any comment.
     pub banner: String,
     /// What starts each of the package's C symbols. It has an `r` after the package's name, because the library's own
@@ -80,6 +82,7 @@ impl<'a> Names<'a> {
         Ok(Self {
             api,
             package,
+            used: job.used.iter().map(package_name).collect::<Result<_>>()?,
             banner,
             prefix,
             macro_prefix,
