@@ -1,5 +1,7 @@
 with CUDA_Driver.Api;
 with CUDA_Driver.Exceptions;
+with CUDA_Driver.Lifetimes;
+with CUDA_Driver.Support;
 
 package body CUDA_Driver.Kernels is
 
@@ -7,6 +9,8 @@ package body CUDA_Driver.Kernels is
      (Item : Kernel; Arguments : Argument_List; Addresses : out Address_List);
    --  Checks the arguments. Addresses has room for one more, so that it always
    --  has a first element.
+
+   procedure Keep (Into : Lifetimes.Place; Arguments : Argument_List);
 
    function To_Argument (Item : Value) return Argument is
       Size   : constant Natural := Value'Object_Size / System.Storage_Unit;
@@ -51,7 +55,7 @@ package body CUDA_Driver.Kernels is
 
       Sizes : constant Size_List := Size_From (0);
    begin
-      return (Sizes'Length, Item, Sizes);
+      return (Sizes'Length, Owners.Function_Views.Borrow (Item), Sizes);
    end To_Kernel;
 
    procedure Locate
@@ -79,6 +83,14 @@ package body CUDA_Driver.Kernels is
       Addresses (Addresses'Last) := System.Null_Address;
    end Locate;
 
+   procedure Keep (Into : Lifetimes.Place; Arguments : Argument_List) is
+   begin
+      for Given of Arguments loop
+         Lifetimes.Pools.Keep_Contents
+           (Into, Given.Bytes'Address, Support.Word (Given.Size));
+      end loop;
+   end Keep;
+
    procedure Launch
      (Item      : Kernel;
       Grid      : Dimensions;
@@ -90,8 +102,11 @@ package body CUDA_Driver.Kernels is
       Addresses : Address_List (1 .. Item.Count + 1);
    begin
       Locate (Item, Arguments, Addresses);
+      if Lifetimes.Is_Capturing then
+         Keep (Lifetimes.Pools.Open_Captures, Arguments);
+      end if;
       Api.Launch_Kernel
-        (Item.Handle, Grid (X), Grid (Y), Grid (Z), Block (X), Block (Y),
+        (Item.Code.Handle, Grid (X), Grid (Y), Grid (Z), Block (X), Block (Y),
          Block (Z), Shared, Stream, Addresses (1)'Access, null);
    end Launch;
 
@@ -104,11 +119,24 @@ package body CUDA_Driver.Kernels is
         (Node : C_Types.Kernel_Node_Params);
       Shared    : unsigned := 0)
    is
-      Addresses : Address_List (1 .. Item.Count + 1);
+      Each : constant := Standard'Address_Size / System.Storage_Unit;
+
+      --  A graph keeps the blocks that the node points at. The addresses are
+      --  in one, which in turn keeps what the arguments lead to.
+
+      None      : aliased constant Address_List (1 .. Item.Count + 1) :=
+        (others => System.Null_Address);
+      Table     : constant Lifetimes.Copy :=
+        Lifetimes.Copied (None'Address, None'Length, Each, Each);
+      Start     : aliased constant System.Address := Lifetimes.Start (Table);
+      Addresses : Address_List (None'Range) with Import, Address => Start;
    begin
       Locate (Item, Arguments, Addresses);
+      Keep
+        (Lifetimes.Pools.Place_Of (Lifetimes.Block (Start'Address), From => 1),
+         Arguments);
       Process
-        ((Func             => Item.Handle,
+        ((Func             => Item.Code.Handle,
           Grid_Dim_X       => Grid (X),
           Grid_Dim_Y       => Grid (Y),
           Grid_Dim_Z       => Grid (Z),

@@ -9,6 +9,7 @@ with CUDA_Driver.Base;
 with CUDA_Driver.C_Types;
 
 private with System;
+private with CUDA_Driver.Owners;
 
 package CUDA_Driver.Kernels is
 
@@ -50,7 +51,8 @@ package CUDA_Driver.Kernels is
    type Kernel (<>) is private;
 
    function To_Kernel (Item : C_Types.C_Function) return Kernel;
-   --  Asks for the sizes of its parameters, which needs CUDA 12.4's driver
+   --  Asks for the sizes of its parameters, which needs CUDA 12.4's driver.
+   --  The result keeps the function's module loaded.
 
    procedure Launch
      (Item      : Kernel;
@@ -60,7 +62,9 @@ package CUDA_Driver.Kernels is
       Shared    : unsigned := 0;
       Stream    : C_Types.Stream := null);
    --  Raises Constraint_Error if the number of arguments, or the size of one,
-   --  is not the kernel's
+   --  is not the kernel's, and Ownership_Error if its module is unloaded. An
+   --  open capture keeps the kernel, and the handles and memory among the
+   --  arguments.
 
    procedure With_Node
      (Item      : Kernel;
@@ -70,8 +74,8 @@ package CUDA_Driver.Kernels is
       Process   : not null access procedure
         (Node : C_Types.Kernel_Node_Params);
       Shared    : unsigned := 0);
-   --  Describes the same launch for Graph_Add_Kernel_Node and its like. A
-   --  graph does not keep the memory that its nodes point at.
+   --  Describes the same launch for Graph_Add_Kernel_Node and its like. The
+   --  graph keeps the kernel, and the handles and memory among the arguments.
 
 private
 
@@ -89,8 +93,8 @@ private
    type Address_List is array (Positive range <>) of aliased System.Address;
 
    type Kernel (Count : Natural) is record
-      Handle : C_Types.C_Function;
-      Sizes  : Size_List (1 .. Count);
+      Code  : Owners.Function_View;
+      Sizes : Size_List (1 .. Count);
    end record;
 
 end CUDA_Driver.Kernels;

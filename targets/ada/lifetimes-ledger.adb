@@ -1,243 +1,506 @@
-with Ada.Containers.Ordered_Maps;
 with Ada.Unchecked_Deallocation;
-with GNAT.Task_Lock;
+
+with Binding_Root.Lifetimes.Trees;
 
 package body Binding_Root.Lifetimes.Ledger is
 
-   use GNAT.Task_Lock;
-   use System.Storage_Elements;
+   use Trees;
 
-   function "<" (Left, Right : Key) return Boolean is
-     (if Left.Of_Kind = Right.Of_Kind then Left.Bits < Right.Bits
-      else Left.Of_Kind < Right.Of_Kind);
-
-   package Maps is new Ada.Containers.Ordered_Maps (Key, Ticket);
-
-   --  C may use what it keeps until the process ends, so the table stays too
-
-   type Map_Access is access Maps.Map;
-   pragma No_Heap_Finalization (Map_Access);
-
-   Table : constant Map_Access := new Maps.Map;
-
-   type Tickets is array (Positive range <>) of Ticket;
-   type Tickets_Access is access Tickets;
-
-   procedure Delete is new Ada.Unchecked_Deallocation (Node, Ticket);
-   procedure Delete is new Ada.Unchecked_Deallocation (Kept, Kept_Access);
+   procedure Delete is new Ada.Unchecked_Deallocation (Edge, Edge_Access);
    procedure Delete is
-     new Ada.Unchecked_Deallocation (Storage_Array, Value_Access);
-   procedure Delete is
-     new Ada.Unchecked_Deallocation (Tickets, Tickets_Access);
+     new Ada.Unchecked_Deallocation (Capture, Capture_Access);
 
-   procedure Unlink (Object : Ticket);
-   --  From its siblings
+   procedure Remove (Object : Ticket);
+   --  From the table
+
+   procedure Join_Siblings (Object : Ticket; First : in out Ticket);
+
+   procedure Leave_Siblings (Object : Ticket);
+
+   procedure Wake (Object : Ticket);
+   --  It needs its parent again
+
+   procedure Push
+     (First : in out Edge_Access; Item : Edge_Access; List : Edge_List);
+
+   procedure Pull
+     (First : in out Edge_Access; Item : Edge_Access; List : Edge_List);
+
+   function Now return Word is
+   begin
+      Shared.Clock := Shared.Clock + 1;
+      return Shared.Clock;
+   end Now;
+
+   ---------------
+   -- The table --
+   ---------------
+
+   function Tree_Of (Handle : Key) return Ticket is
+     (if Handle.Of_Kind = Memory then Shared.Blocks else Shared.Handles);
+
+   function Made (Handle : Key) return Ticket is
+      Object : constant Ticket :=
+        new Node'(Handle => Handle, Serial => Now, others => <>);
+   begin
+      if Handle.Of_Kind = Memory then
+         Insert (Shared.Blocks, Object);
+      else
+         Insert (Shared.Handles, Object);
+      end if;
+      return Object;
+   end Made;
+
+   function Made (Tell : Notice; Data : System.Address) return Ticket is
+     (new Node'(State => Owned, Tell => Tell, Data => Data, others => <>));
+
+   function Made (From : in out Support.Buffer; Size : Word) return Ticket is
+      Object : constant Ticket :=
+        Made ((Memory, Support.To_Word (Support.Start (From))));
+   begin
+      Object.State := Owned;
+      Object.Size := Size;
+      Object.Tell := Support.Free_Block'Access;
+      Support.Surrender (From, Object.Data);
+      Clear_Inside (Object);
+      return Object;
+   end Made;
 
    function Find (Handle : Key) return Ticket is
-      Place : constant Maps.Cursor := Table.Floor (Handle);
-      Found : Ticket;
+      Found : Ticket := Floor (Tree_Of (Handle), Handle, Word'Last);
    begin
-      if not Maps.Has_Element (Place) then
-         return null;
-      end if;
-      Found := Maps.Element (Place);
-      if Found.Handle = Handle
-        or else (Handle.Of_Kind = Memory
-                 and then Found.Size > 0
-                 and then Handle.Bits < Found.Handle.Bits + Found.Size)
-      then
+      if Found = null or else Found.Handle = Handle then
          return Found;
       end if;
+
+      --  A block may be a part of its parent
+
+      while Handle.Of_Kind = Memory
+        and then Found /= null
+        and then Found.Handle.Of_Kind = Memory
+      loop
+         if Handle.Bits >= Found.Handle.Bits
+           and then Found.Size > 0
+           and then Handle.Bits < Found.Handle.Bits + Found.Size
+         then
+            return Found;
+         end if;
+         Found := Found.Parent;
+      end loop;
       return null;
    end Find;
 
    function Entered (Handle : Key) return Ticket is
-      Object : Ticket := Find (Handle);
+      Object : constant Ticket := Find (Handle);
    begin
-      if Object = null then
-         Object := new Node'(Handle => Handle, others => <>);
-         Table.Insert (Handle, Object);
-      end if;
-      return Object;
+      return (if Object = null then Made (Handle) else Object);
    end Entered;
 
-   procedure Enter (Object : Ticket) is
-   begin
-      Table.Include (Object.Handle, Object);
-   end Enter;
+   function Before (Object : Ticket) return Ticket is
+     (Floor (Tree_Of (Object.Handle), Object.Handle, Object.Serial - 1));
 
-   procedure Attach (Object : Ticket; Parent : Key) is
-      Above : Ticket := Find (Parent);
+   function Twin (Object : Ticket) return Ticket is
+      Found : constant Ticket := Before (Object);
    begin
-      while Above /= null and then Above /= Object loop
-         Above := Above.Parent;
+      return
+        (if Found /= null and then Found.Handle = Object.Handle then Found
+         else null);
+   end Twin;
+
+   procedure Each_With_Value
+     (Bits : Word; Visit : not null access procedure (Object : Ticket))
+   is
+      Found : Ticket := Floor (Shared.Handles, (Kind'Last, Bits), Word'Last);
+   begin
+      while Found /= null and then Found.Handle.Bits = Bits loop
+         Visit (Found);
+         Found := Floor (Shared.Handles, Found.Handle, 0);
       end loop;
-      if Parent = No_Key or else Above /= null or else Object.Parent /= null
-      then
+      Found := Find ((Memory, Bits));
+      if Found /= null then
+         Visit (Found);
+      end if;
+   end Each_With_Value;
+
+   --  A node that is buried meanwhile still has its key, since only the queue
+   --  of dropped nodes deletes one
+
+   procedure Each (Visit : not null access procedure (Object : Ticket)) is
+      Found : Ticket;
+   begin
+      for Of_Kind in Kind range Memory .. Memory + 1 loop
+         Found :=
+           Floor (Tree_Of ((Of_Kind, 0)), (Kind'Last, Word'Last), Word'Last);
+         while Found /= null loop
+            Visit (Found);
+            Found := Before (Found);
+         end loop;
+      end loop;
+   end Each;
+
+   procedure Remove (Object : Ticket) is
+   begin
+      if Object.Handle.Of_Kind = Memory then
+         Remove (Shared.Blocks, Object);
+      else
+         Remove (Shared.Handles, Object);
+      end if;
+   end Remove;
+
+   procedure Forget (Object : Ticket) is
+   begin
+      Remove (Object);
+      Object.Serial := 0;
+      Wake (Object);
+      Suspect (Object);
+   end Forget;
+
+   procedure Clear_Inside (Object : Ticket) is
+      First       : constant Word := Object.Handle.Bits;
+      Found, Next : Ticket;
+   begin
+      if Object.Handle.Of_Kind /= Memory or else Object.Size <= 0 then
          return;
       end if;
-      Object.Parent := Entered (Parent);
-      Object.Parent.References := Object.Parent.References + 1;
-      Object.Next := Object.Parent.First_Child;
-      if Object.Next /= null then
-         Object.Next.Previous := Object;
-      end if;
-      Object.Parent.First_Child := Object;
-   end Attach;
+      Found :=
+        Floor (Shared.Blocks, (Memory, First + Object.Size - 1), Word'Last);
+      while Found /= null and then Found.Handle.Bits > First loop
+         Next := Before (Found);
+         if Found.State = Borrowed and then Found.Rules = null then
+            Forget (Found);
+         end if;
+         Found := Next;
+      end loop;
+   end Clear_Inside;
 
-   procedure Unlink (Object : Ticket) is
+   --------------------------
+   -- Parents and children --
+   --------------------------
+
+   function Base (Object : Ticket) return Ticket is
+     (if Object.State = Borrowed then Base (Object.Parent) else Object);
+
+   procedure Join_Siblings (Object : Ticket; First : in out Ticket) is
+   begin
+      Object.Next := First;
+      if First /= null then
+         First.Previous := Object;
+      end if;
+      First := Object;
+   end Join_Siblings;
+
+   procedure Leave_Siblings (Object : Ticket) is
    begin
       if Object.Previous /= null then
          Object.Previous.Next := Object.Next;
-      elsif Object.Parent /= null and then Object.Parent.First_Child = Object
-      then
-         Object.Parent.First_Child := Object.Next;
+      elsif Object.Is_Idle then
+         Object.Parent.Idle := Object.Next;
+      else
+         Object.Parent.Children := Object.Next;
       end if;
       if Object.Next /= null then
          Object.Next.Previous := Object.Previous;
       end if;
       Object.Previous := null;
       Object.Next := null;
+      Object.Is_Idle := False;
+   end Leave_Siblings;
+
+   procedure Wake (Object : Ticket) is
+   begin
+      if Object.Is_Idle then
+         Leave_Siblings (Object);
+         Join_Siblings (Object, Object.Parent.Children);
+         Wake (Object.Parent);
+      end if;
+   end Wake;
+
+   procedure Attach (Object, Parent : Ticket) is
+      Above : Ticket := Parent;
+   begin
+      if Object.Parent /= null or else Object = Parent then
+         return;
+      elsif Object.Children /= null or else Object.Idle /= null then
+         while Above /= null loop
+            if Above = Object then
+               return;
+            end if;
+            Above := Above.Parent;
+         end loop;
+      end if;
+      Object.Parent := Parent;
+      Join_Siblings (Object, Parent.Children);
+      Wake (Parent);
+   end Attach;
+
+   procedure Rest (Object : Ticket) is
+   begin
+      Leave_Siblings (Object);
+      Join_Siblings (Object, Object.Parent.Idle);
+      Object.Is_Idle := True;
+   end Rest;
+
+   -----------
+   -- Edges --
+   -----------
+
+   procedure Push
+     (First : in out Edge_Access; Item : Edge_Access; List : Edge_List) is
+   begin
+      Item.Previous (List) := null;
+      Item.Next (List) := First;
+      if First /= null then
+         First.Previous (List) := Item;
+      end if;
+      First := Item;
+   end Push;
+
+   procedure Pull
+     (First : in out Edge_Access; Item : Edge_Access; List : Edge_List) is
+   begin
+      if Item.Previous (List) = null then
+         First := Item.Next (List);
+      else
+         Item.Previous (List).Next (List) := Item.Next (List);
+      end if;
+      if Item.Next (List) /= null then
+         Item.Next (List).Previous (List) := Item.Previous (List);
+      end if;
+   end Pull;
+
+   procedure Link (Holder, Object : Ticket; Where : Place) is
+      function Is_It (Item : Edge_Access) return Boolean is
+        (Item.Holder = Holder
+         and then Item.Object = Object
+         and then Item.Where.Holder = Where.Holder
+         and then Item.Where.From = Where.From
+         and then Item.Where.Part = Where.Part);
+
+      Held    : Edge_Access := Holder.Keeps;
+      Holding : Edge_Access := Object.Keepers;
+      Item    : Edge_Access;
+   begin
+      if Holder = Object then
+         return;
+      end if;
+
+      --  Both lists would have it, so the shorter decides
+
+      while Held /= null and then Holding /= null and then Item = null loop
+         Item :=
+           (if Is_It (Held) then Held
+            elsif Is_It (Holding) then Holding
+            else null);
+         Held := Held.Next (Of_Holder);
+         Holding := Holding.Next (Of_Object);
+      end loop;
+      if Item = null then
+         Item := new Edge'(Where, Holder, Object, others => <>);
+         Push (Holder.Keeps, Item, Of_Holder);
+         Push (Object.Keepers, Item, Of_Object);
+         Push (Shared.Edges (Where.From mod Pool_Lists'Length), Item, Of_Pool);
+      end if;
+      Item.Where.Moment := Now;
+   end Link;
+
+   procedure Unlink (Item : Edge_Access) is
+      Last : Edge_Access := Item;
+      List : constant Pool := Item.Where.From mod Pool_Lists'Length;
+   begin
+      Pull (Item.Holder.Keeps, Item, Of_Holder);
+      Pull (Item.Object.Keepers, Item, Of_Object);
+      Pull (Shared.Edges (List), Item, Of_Pool);
+      Suspect (Item.Object);
+      if Item.Holder.State = Unowned and then Item.Holder.Keeps = null then
+         Suspect (Item.Holder);
+      end if;
+      Delete (Last);
    end Unlink;
 
-   function Condemn (Object : Ticket) return Status is
-      Was : constant Status := Object.State;
+   procedure Move_Keeps (From, To : Ticket) is
+      Item : Edge_Access;
    begin
-      if Find (Object.Handle) = Object then
-         Table.Delete (Object.Handle);
-      end if;
-      Unlink (Object);
-      Object.State := Gone;
-      Object.References := Object.References + 1;
-      return Was;
-   end Condemn;
+      while From.Keeps /= null loop
+         Item := From.Keeps;
+         if Item.Object = To then
+            Unlink (Item);
+         else
+            Pull (From.Keeps, Item, Of_Holder);
+            Push (To.Keeps, Item, Of_Holder);
+            Item.Holder := To;
+         end if;
+      end loop;
+   end Move_Keeps;
 
-   procedure Drop (Object : Ticket) is
-      Last : Ticket := Object;
-      Was  : Status;
+   -------------------
+   -- What lives on --
+   -------------------
+
+   procedure Pin (Object : Ticket) is
    begin
-      if Object = null then
-         return;
+      Object.Users := Object.Users + 1;
+      Wake (Object);
+   end Pin;
+
+   procedure Unpin (Object : Ticket) is
+   begin
+      Object.Users := Object.Users - 1;
+      Suspect (Object);
+   end Unpin;
+
+   procedure Suspect (Object : Ticket) is
+   begin
+      if Object.Users = 0 then
+         Object.Users := 1;
+         Object.Dropper := Me;
+         Append (Shared.Dropped, Object);
       end if;
-      Lock;
-      Object.References := Object.References - 1;
-      if Object.References > 0
-        or else Object.State = Manual
-        or else (Object.State = Unowned and then Object.Keeps /= null)
-      then
-         Unlock;
-      elsif Object.State = Gone then
-         Unlock;
-         Delete (Last.Value);
-         Delete (Last);
+   end Suspect;
+
+   procedure Append (To : in out Queue; Object : Ticket) is
+   begin
+      Object.Next_Queued := null;
+      if To.First = null then
+         To.First := Object;
       else
-         Was := Condemn (Object);
-         Unlock;
-         Dispose (Object, Was);
+         To.Last.Next_Queued := Object;
       end if;
-   end Drop;
+      To.Last := Object;
+   end Append;
 
-   procedure Dispose (Object : Ticket; Was : Status; In_C : Boolean := True) is
+   procedure Note_Overdue is
    begin
-      Dispose_Children (Object, In_C);
+      if Shared.Is_Overdue /= (Shared.Dropped.First /= null) then
+         Shared.Is_Overdue := not Shared.Is_Overdue;
+         Add_Alerts (if Shared.Is_Overdue then 1 else -1);
+      end if;
+   end Note_Overdue;
+
+   --  A queued node has a user, so what it needs is looked at again after it
+
+   function Is_Needed (Object : Ticket) return Boolean is
+      Search  : constant Word := Now;
+      Pending : Ticket;
+      Current : Ticket;
+      Child   : Ticket;
+      Item    : Edge_Access;
+
+      function Lives_On (Other : Ticket) return Boolean;
+
+      function Lives_On (Other : Ticket) return Boolean is
       begin
-         if In_C and then Was in Owned | Manual then
-            Free_In_C (Object);
+         if Other.Seen /= Search then
+            Other.Seen := Search;
+            Other.Next_Seen := Pending;
+            Pending := Other;
          end if;
-      exception
-         when others =>
-            null;  --  Nobody is there to be told
-      end;
-      Release (Object);
-   end Dispose;
-
-   procedure Dispose_Children (Object : Ticket; In_C : Boolean := True) is
-      Child : Ticket;
-      Was   : Status;
+         return Other.Users > 0
+           or else Other.State = Manual
+           or else (Other.State = Unowned and then Other.Keeps /= null);
+      end Lives_On;
    begin
-      loop
-         Lock;
-         Child := Object.First_Child;
-         exit when Child = null;
-         Was := Condemn (Child);
-         Unlock;
-         Dispose (Child, Was, In_C);
+      if Lives_On (Object) then
+         return True;
+      end if;
+      while Pending /= null loop
+         Current := Pending;
+         Pending := Current.Next_Seen;
+         Child := Current.Children;
+         while Child /= null loop
+            if Lives_On (Child) then
+               return True;
+            end if;
+            Child := Child.Next;
+         end loop;
+         Item := Current.Keepers;
+         while Item /= null loop
+            if Lives_On (Item.Holder) then
+               return True;
+            end if;
+            Item := Item.Next (Of_Object);
+         end loop;
       end loop;
-      Unlock;
-   end Dispose_Children;
+      return False;
+   end Is_Needed;
 
-   procedure Free_In_C (Object : Ticket) is
-      Before : constant Word :=
-        (if Object.Within = null then Object.Which
-         else Object.Within.Current.all);
-
-      procedure Switch (Which : Word);
-
-      procedure Switch (Which : Word) is
-      begin
-         if Before /= Object.Which then
-            Object.Within.Enter (Which);
-         end if;
-      end Switch;
+   procedure Bury (Object : Ticket) is
+      Holder     : constant Ticket := Base (Object);
+      Item, Next : Edge_Access := Holder.Keeps;
+      Open       : Capture_Access := Shared.Open;
+      Other      : Ticket;
    begin
-      Switch (Object.Which);
-      begin
-         Object.Free (Object.Value.all'Address);
-      exception
-         when others =>
-            Switch (Before);
-            raise;
-      end;
-      Switch (Before);
-   end Free_In_C;
-
-   procedure For_All (Visit : not null access procedure (Object : Ticket)) is
-      Objects : Tickets_Access;
-      Place   : Maps.Cursor;
-   begin
-      Lock;
-      Objects := new Tickets (1 .. Natural (Table.Length));
-      Place := Table.First;
-      for Object of Objects.all loop
-         Object := Maps.Element (Place);
-         Object.References := Object.References + 1;
-         Maps.Next (Place);
-      end loop;
-      Unlock;
-      for Object of Objects.all loop
-         Visit (Object);
-      end loop;
-      for Object of Objects.all loop
-         Drop (Object);
-      end loop;
-      Delete (Objects);
-   end For_All;
-
-   procedure Release (Item : Ticket) is
-      Keeps, First : Kept_Access;
-      Parent       : Ticket;
-   begin
-      if Item = null then
+      if Object.State = Gone then
          return;
       end if;
-      Lock;
-      Keeps := Item.Keeps;
-      Parent := Item.Parent;
-      Item.Keeps := null;
-      Item.Parent := null;
-      Unlock;
-      while Keeps /= null loop
-         First := Keeps;
-         Keeps := First.Next;
-         Drop (First.Object);
-         Support.Release (First.Copy);
-         if First.Tell /= null then
-            First.Tell (First.Data);
+      Object.State := Gone;
+      Object.Is_Open := False;
+      if Object.Serial /= 0 then
+         Remove (Object);
+         Other := Find (Object.Handle);
+      end if;
+
+      --  C's object lives on while it has another counted reference
+
+      if Other /= null
+        and then Other.Handle = Object.Handle
+        and then Other.Rules = Object.Rules
+        and then Other.State in Owned | Manual
+        and then Holder = Object
+      then
+         Move_Keeps (Object, Other);
+         Item := null;
+         Open := null;
+      end if;
+      while Item /= null loop
+         Next := Item.Next (Of_Holder);
+         if Holder = Object
+           or else (Item.Where.Holder = Object.Handle and Object.Serial /= 0)
+         then
+            Unlink (Item);
          end if;
-         Delete (First);
+         Item := Next;
       end loop;
-      Drop (Parent);
-      Drop (Item);
-   end Release;
+      while Object.Keepers /= null loop
+         Unlink (Object.Keepers);
+      end loop;
+      while Object.Children /= null loop
+         Bury (Object.Children);
+      end loop;
+      while Object.Idle /= null loop
+         Bury (Object.Idle);
+      end loop;
+      if Object.Parent /= null then
+         Leave_Siblings (Object);
+         Suspect (Object.Parent);
+         Object.Parent := null;
+      end if;
+      Open := (if Open = null then null else Shared.Open);
+      while Open /= null loop
+         if Open.On = Object.Handle and then Object.Serial /= 0 then
+            Close_Capture (Open);
+            Open := Shared.Open;
+         else
+            Open := Open.Next;
+         end if;
+      end loop;
+      Suspect (Object);
+   end Bury;
+
+   procedure Close_Capture (Item : Capture_Access) is
+      Last     : Capture_Access := Item;
+      Previous : Capture_Access := Shared.Open;
+   begin
+      if Previous = Item then
+         Shared.Open := Item.Next;
+      else
+         while Previous.Next /= Item loop
+            Previous := Previous.Next;
+         end loop;
+         Previous.Next := Item.Next;
+      end if;
+      Bury (Item.Keeper);
+      Unpin (Item.Keeper);
+      Delete (Last);
+   end Close_Capture;
 
 end Binding_Root.Lifetimes.Ledger;

@@ -1,5 +1,7 @@
+with Ada.Unchecked_Deallocation;
 with GNAT.Task_Lock;
 
+with Binding_Root.Lifetimes.Disposal;
 with Binding_Root.Lifetimes.Ledger;
 
 package body Binding_Root.Lifetimes is
@@ -8,129 +10,33 @@ package body Binding_Root.Lifetimes is
    use Ledger;
    use System.Storage_Elements;
 
-   procedure Empty_Pool (Object : Ticket; From : Pool; Stale : out Ticket);
+   procedure Delete is
+     new Ada.Unchecked_Deallocation (Storage_Array, Value_Access);
 
-   procedure Add (Holder : Key; Item : Kept_Access);
-   --  Needs the lock
+   procedure Drop (Object : Ticket);
 
-   procedure Do_Nothing (Handle : System.Address) is null;
+   function Room_At (Start : System.Address) return Word;
+   --  What is left of the block that it lies in, or Unknown
 
-   procedure Go_Back (Self : in out Claims);
+   procedure Refuse (Self : Owner'Class; Name : String)
+     with No_Return, No_Inline;
 
-   procedure Settle (Self : in out Claims; Are_Freed : Boolean);
-
-   ------------
-   -- Owners --
-   ------------
-
-   overriding procedure Adjust (Self : in out Owner) is
+   procedure Collect is
    begin
-      if Self.Object /= null then
-         Lock;
-         Self.Object.References := Self.Object.References + 1;
-         Unlock;
-      end if;
-   end Adjust;
+      Disposal.Collect;
+   end Collect;
 
-   overriding procedure Finalize (Self : in out Owner) is
-      Object : constant Ticket := Self.Object;
-   begin
-      Self.Object := null;
-      Drop (Object);
-   end Finalize;
-
-   function Is_Open (Self : Owner'Class) return Boolean is
-     (Self.Object /= null and then Self.Object.State /= Gone);
-
-   function Size (Self : Owner'Class) return Word is
-     (if Self.Object = null then 0 else Self.Object.Size);
-
-   procedure Close (Self : Owner'Class) is
-      Was : Status := Gone;
+   procedure Drop (Object : Ticket) is
+      Is_Last : Boolean;
    begin
       Lock;
-      if Self.Is_Open then
-         Was := Condemn (Self.Object);
-      end if;
+      Is_Last := Object.Users = 1;
+      Unpin (Object);
       Unlock;
-      if Was in Owned | Manual then
-         Dispose_Children (Self.Object);
-         Free_In_C (Self.Object);
+      if Is_Last then
+         Collect;
       end if;
-      if Was /= Gone then
-         Release (Self.Object);
-      end if;
-   exception
-      when others =>
-         Release (Self.Object);
-         raise;
-   end Close;
-
-   procedure Disown (Self : Owner'Class) is
-   begin
-      Lock;
-      if Self.Is_Open then
-         Self.Object.State := Unowned;
-      end if;
-      Unlock;
-   end Disown;
-
-   procedure Adopt
-     (Self     : in out Owner'Class;
-      Rules    : Handle_Rules;
-      Handle   : Storage_Array;
-      Parent   : Key;
-      Size     : Word;
-      Nullable : Boolean)
-   is
-      Own    : constant Key :=
-        (Rules.Of_Kind, Support.Word_At (Handle'Address, Handle'Size));
-      Which  : Word := 0;
-      Object : Ticket;
-   begin
-      Self.Empty := False;
-      if (Nullable or else Rules.Nullable) and then Own.Bits = 0 then
-         return;
-      elsif Rules.Within /= null then
-         Which := Rules.Within.Current.all;
-      end if;
-      Lock;
-      Object := Find (Own);
-
-      --  A library that counts references may hand out one handle twice
-
-      if Object = null
-        or else Object.Handle /= Own
-        or else Object.Free /= null
-        or else Object.Claimed
-      then
-         Object := new Node'(Handle => Own, others => <>);
-         Enter (Object);
-      end if;
-      Object.State := (if Rules.Automatic then Owned else Manual);
-      Object.References := Object.References + 1;
-      Object.Value := new Storage_Array'(Handle);
-      Object.Free := Rules.Free;
-      Object.Size := Size;
-      Object.Within := Rules.Within;
-      Object.Which := Which;
-      Attach (Object, Parent);
-      Unlock;
-      Self.Object := Object;
-   end Adopt;
-
-   procedure Require_Open (Self : Owner'Class; Name : String) is
-   begin
-      if Self.Empty then
-         raise Support.Ownership_Error with "this owner has no " & Name;
-      elsif Self.Object /= null and then Self.Object.State = Gone then
-         raise Support.Ownership_Error with "this " & Name & " was freed";
-      end if;
-   end Require_Open;
-
-   -----------
-   -- Calls --
-   -----------
+   end Drop;
 
    function Key_Of
      (Of_Kind : Kind; Handle : System.Address; Picture : String) return Key
@@ -141,125 +47,201 @@ package body Binding_Root.Lifetimes is
       return Key_Of (Of_Kind, Data'Address, Data'Length * System.Storage_Unit);
    end Key_Of;
 
-   procedure Claim (Self : in out Claims; Handle : Key) is
-      Object : Ticket;
+   function Room_At (Start : System.Address) return Word is
+      Bits  : constant Word := Support.To_Word (Start);
+      Found : Ticket;
    begin
       Lock;
-      Object := Find (Handle);
-      if Object = null or else Object.Handle /= Handle then
+      Found := Find ((Memory, Bits));
+      return Room : constant Word :=
+        (if Found = null or else Found.Size = Unknown then Unknown
+         else Found.Size - (Bits - Found.Handle.Bits))
+      do
          Unlock;
-         return;
-      elsif Object.Claimed then
-         if Object.Was /= Unowned then
-            Unlock;
-            raise Support.Ownership_Error with "a handle would be freed twice";
-         end if;
-         Unlock;
-         return;
-      elsif Object.Within /= null then
-         if Self.Within /= null
-           and then (Self.Within /= Object.Within
-                     or else Self.Which /= Object.Which)
-         then
-            Unlock;
-            raise Support.Ownership_Error
-              with "the handles belong to different contexts";
-         end if;
-         Self.Within := Object.Within;
-         Self.Which := Object.Which;
-      end if;
+      end return;
+   end Room_At;
 
-      --  While it is unowned, neither its parent nor a callback can free it
+   package body Contexts is separate;
+   package body Freeing is separate;
+   package body Pools is separate;
+   package body Captures is separate;
 
-      Object.Claimed := True;
-      Object.Was := Object.State;
-      Object.State := Unowned;
-      Object.References := Object.References + 1;
-      if Self.Last = null then
-         Self.First := Object;
-      else
-         Self.Last.Next_Claimed := Object;
-      end if;
-      Self.Last := Object;
-      Unlock;
-   end Claim;
+   ------------
+   -- Owners --
+   ------------
 
-   procedure Free_Children (Self : Claims) is
-      Object : Ticket := Self.First;
+   overriding procedure Adjust (Self : in out Owner) is
    begin
-      while Object /= null loop
-         Dispose_Children (Object);
-         Object := Object.Next_Claimed;
-      end loop;
-   end Free_Children;
-
-   procedure Enter_Context (Self : in out Claims) is
-   begin
-      if Self.Within /= null then
-         Self.Before := Self.Within.Current.all;
-         if Self.Before /= Self.Which then
-            Self.Within.Enter (Self.Which);
-            Self.Is_Away := True;
-         end if;
-      end if;
-   end Enter_Context;
-
-   procedure Go_Back (Self : in out Claims) is
-   begin
-      if Self.Is_Away then
-         Self.Is_Away := False;
-         Self.Within.Enter (Self.Before);
-      end if;
-   end Go_Back;
-
-   procedure Leave_Context (Self : in out Claims) is
-   begin
-      Go_Back (Self);
-   exception
-      when others =>
-         Freed (Self);
-         raise;
-   end Leave_Context;
-
-   procedure Settle (Self : in out Claims; Are_Freed : Boolean) is
-      Object   : Ticket;
-      Is_There : Boolean;
-      --  It may have gone with its parent or its context
-   begin
-      while Self.First /= null loop
-         Object := Self.First;
+      if Self.Object /= null then
          Lock;
-         Self.First := Object.Next_Claimed;
-         Object.Next_Claimed := null;
-         Object.Claimed := False;
-         Is_There := Object.State /= Gone;
-         if Is_There and then Are_Freed then
-            Object.Was := Condemn (Object);
-         elsif Is_There then
-            Object.State := Object.Was;
-         end if;
+         Pin (Self.Object);
          Unlock;
-         if Is_There and then Are_Freed then
-            Release (Object);
-         end if;
+      end if;
+   end Adjust;
+
+   overriding procedure Finalize (Self : in out Owner) is
+      Object : constant Ticket := Self.Object;
+   begin
+      Self.Object := null;
+      if Object /= null then
          Drop (Object);
-      end loop;
-      Self.Last := null;
-   end Settle;
+      end if;
+   end Finalize;
 
-   procedure Freed (Self : in out Claims) is
-   begin
-      Settle (Self, Are_Freed => True);
-   end Freed;
+   function Is_Open (Self : Owner'Class) return Boolean is
+     (Self.Object /= null and then Self.Object.Is_Open);
 
-   overriding procedure Finalize (Self : in out Claims) is
+   function Is_Empty (Self : Owner'Class) return Boolean is (Self.Empty);
+
+   function Size (Self : Owner'Class) return Word is
+     (if Self.Object = null then 0 else Self.Object.Size);
+
+   procedure Close (Self : Owner'Class) is
+      Held    : constant Owner := Owner (Self);
+      --  A callback may assign to Self meanwhile
+      Refused : aliased Boolean;
    begin
-      Settle (Self, Are_Freed => False);
-      Go_Back (Self);
+      if Held.Is_Open then
+         Disposal.Free (Held.Object, Refused'Access);
+         Held.Object.Is_Open := False;
+         Collect;
+      end if;
    exception
       when others =>
-         null;  --  Another exception is on its way
-   end Finalize;
+         Collect;
+         raise;
+   end Close;
+
+   procedure Disown (Self : Owner'Class) is
+   begin
+      Lock;
+      if Self.Is_Open and then Self.Object.State in Owned | Manual then
+         Self.Object.State := Unowned;
+      end if;
+      Unlock;
+   end Disown;
+
+   procedure Adopt
+     (Self        : in out Owner'Class;
+      Rules       : not null Rules_Access;
+      Handle      : Storage_Array;
+      Parent      : Key;
+      Size        : Word;
+      Nullable    : Boolean;
+      Unless_Lent : Boolean)
+   is
+      Own    : constant Key :=
+        (Rules.Of_Kind, Support.Word_At (Handle'Address, Handle'Size));
+      Within : Context_Access := Rules.Within;
+      Which  : Word := 0;
+      Object : Ticket;
+   begin
+      Self.Empty := False;
+      if (Nullable or else Rules.Nullable) and then Own.Bits = 0 then
+         return;
+      elsif Within /= null and then Within.Current /= null then
+         begin
+            Which := Within.Current.all;
+         exception
+            when others =>
+               Within := null;  --  Its library may not even be installed
+         end;
+      end if;
+      Lock;
+      Object := Find (Own);
+      if Unless_Lent and then Object /= null and then Object.Was_Lent then
+         Object.Was_Lent := False;
+      else
+
+         --  A library that counts references may hand out one handle twice
+
+         if Object = null
+           or else Object.Handle /= Own
+           or else Object.State /= Unowned
+           or else Object.Freer /= null
+           or else not Object.Is_Open
+         then
+            Object := Made (Own);
+         end if;
+         Object.State := (if Rules.Automatic then Owned else Manual);
+         Delete (Object.Value);
+         Object.Value := new Storage_Array'(Handle);
+         Object.Rules := Rules;
+         Object.Size := Size;
+         Object.Process := Disposal.This_Process;
+         Object.Within := Within;
+         Object.Which := Which;
+         Clear_Inside (Object);
+         if Parent /= No_Key then
+            Attach (Object, Entered (Parent));
+         end if;
+      end if;
+      Pin (Object);
+      Unlock;
+      Self.Object := Object;
+   end Adopt;
+
+   procedure Refuse (Self : Owner'Class; Name : String) is
+   begin
+      raise Support.Ownership_Error
+        with (if Self.Empty then "this owner has no " & Name
+              else "this " & Name & " was freed");
+   end Refuse;
+
+   procedure Require_Open (Self : Owner'Class; Name : String) is
+   begin
+      if (if Self.Object = null then Self.Empty else not Self.Object.Is_Open)
+      then
+         Refuse (Self, Name);
+      end if;
+   end Require_Open;
+
+   ---------------
+   -- Borrowing --
+   ---------------
+
+   procedure Borrowed (Handle, Parent : Key) is
+      Object, Lender : Ticket;
+      Is_Moved       : Boolean := False;
+   begin
+      if Handle.Bits = 0 or else Parent = No_Key then
+         return;
+      end if;
+      Lock;
+
+      --  Nothing would ever say that memory without an owner has gone
+
+      Lender :=
+        (if Parent.Of_Kind = Memory then Find (Parent) else Entered (Parent));
+      if Lender /= null then
+         Lender := Base (Lender);
+         Lender.Is_Noted := True;
+         Object := Find (Handle);
+
+         --  Several parents may hand out one thing, and C may use an address
+         --  again. The latest counts.
+
+         if Object /= null
+           and then Object.State = Borrowed
+           and then Object.Rules = null
+           and then Base (Object) /= Lender
+         then
+            Forget (Object);
+            Is_Moved := True;
+            Object := null;
+         end if;
+         if Object = null then
+            Object := Made (Handle);
+            Attach (Object, Lender);
+            Object.State := Borrowed;
+            Rest (Object);
+         end if;
+      end if;
+      Unlock;
+      if Is_Moved then
+         Collect;
+      end if;
+   end Borrowed;
 
    procedure Taken (Handle : Key; Taker : Key := No_Key) is
       Object : Ticket;
@@ -267,188 +249,181 @@ package body Binding_Root.Lifetimes is
       Lock;
       Object := Find (Handle);
       if Object /= null then
-         Object.State := Unowned;
-         Object.References := Object.References + 1;
-         Attach (Object, Taker);
+         if Taker /= No_Key and then Object.Parent = null then
+            Attach (Object, Entered (Taker));
+         end if;
+         if Object.Parent = null then
+            Object.State := Unowned;
+         else
+            Object.State := Borrowed;
+            Base (Object).Is_Noted := True;
+            Move_Keeps (Object, Base (Object));
+         end if;
+         Suspect (Object);
       end if;
       Unlock;
-      Drop (Object);
+      Collect;
    end Taken;
 
-   procedure Add (Holder : Key; Item : Kept_Access) is
-      Object : constant Ticket := Entered (Holder);
-   begin
-      Item.Next := Object.Keeps;
-      Object.Keeps := Item;
-   end Add;
-
-   procedure Keep (Holder : Key; Into : Pool; Item : Key) is
-      Object : Ticket;
+   procedure Share (Self : in out Owner'Class; Handle, Parent : Key) is
+      Object, Lender : Ticket;
    begin
       Lock;
-      Object := Find (Item);
-      if Object /= null
-        and then Object.Value /= null
-        and then Object /= Find (Holder)
-      then
-         Object.References := Object.References + 1;
-         Add (Holder, new Kept'(From => Into, Object => Object, others => <>));
+      Object := (if Handle.Bits = 0 then null else Find (Handle));
+      if Parent /= No_Key then
+         Lender := Entered (Parent);
+         if Object = null or else Base (Object) /= Base (Lender) then
+            Object := Lender;
+         end if;
+      end if;
+      if Object /= null then
+         Pin (Object);
       end if;
       Unlock;
-   end Keep;
+      Self.Object := Object;
+      Self.Empty := False;
+   end Share;
 
-   procedure Keep (Holder : Key; Into : Pool; Item : in out Support.Buffer) is
-      Added : constant Kept_Access := new Kept'(From => Into, others => <>);
-   begin
-      Support.Move (Added.Copy, Item);
-      Lock;
-      Add (Holder, Added);
-      Unlock;
-   end Keep;
+   package body Viewing is
+      function Is_Open (Self : View) return Boolean is
+        (not Self.Held.Empty
+         and then (Self.Held.Object = null or else Self.Held.Is_Open));
 
-   procedure Keep
-     (Holder : Key; Into : Pool; Tell : Notice; Data : System.Address) is
-   begin
-      Lock;
-      Add (Holder, new Kept'(Into, Tell => Tell, Data => Data, others => <>));
-      Unlock;
-   end Keep;
+      function Handle (Self : View) return Plain is
+      begin
+         Require_Open (Self.Held, Name);
+         return Self.Value;
+      end Handle;
+
+      function Borrow (Item : Plain; Parent : Key := No_Key) return View is
+         Value : aliased constant Plain := Item;
+      begin
+         return Self : View do
+            Self.Value := Item;
+            Share
+              (Self.Held, Key_Of (Of_Kind, Value'Address, Value'Size), Parent);
+         end return;
+      end Borrow;
+   end Viewing;
 
    function Copied
      (Source : System.Address; Length, Each, Alignment : Word) return Copy
    is
-      Data  : Support.Buffer;
-      First : aliased constant System.Address :=
-        Support.Copied (Data, Source, Length, Each, Alignment);
-      Bytes : constant Storage_Array (1 .. First'Size / System.Storage_Unit)
-        with Import, Address => First'Address;
+      Data : Support.Buffer;
    begin
-      --  The block keeps its own memory, in a pool that no spec has
-
+      Support.Copy (Data, Source, Support.Or_Zero (Length), Each, Alignment);
       return Self : Copy do
-         Adopt
-           (Self.Held, (Memory, Do_Nothing'Access, True, True, null), Bytes,
-            No_Key, Length * Each, Nullable => False);
-         Keep (Self.Held.Object.Handle, 0, Data);
+         Lock;
+         Self.Held.Object := Made (Data, Length * Each);
+         Pin (Self.Held.Object);
+         Unlock;
       end return;
    end Copied;
 
    function Start (Self : Copy) return System.Address is
      (Support.To_Address (Self.Held.Object.Handle.Bits));
 
-   procedure Empty_Pool (Object : Ticket; From : Pool; Stale : out Ticket) is
-      Rest, Item : Kept_Access;
-   begin
-      Stale := null;
-      Lock;
-      Rest := Object.Keeps;
-      Object.Keeps := null;
-      while Rest /= null loop
-         Item := Rest;
-         Rest := Item.Next;
-         if Item.From = From and then Stale = null then
-            Stale := new Node'(No_Key, Gone, References => 1, others => <>);
-         end if;
-         declare
-            Target : constant Ticket :=
-              (if Item.From = From then Stale else Object);
-         begin
-            Item.Next := Target.Keeps;
-            Target.Keeps := Item;
-         end;
-      end loop;
-      Unlock;
-   end Empty_Pool;
-
-   procedure Replace (Holder : Key; From : Pool; Stale : out Ticket) is
-      Object : Ticket;
-   begin
-      Stale := null;
-      Lock;
-      Object := Find (Holder);
-      if Object /= null then
-         Object.References := Object.References + 1;
-         Empty_Pool (Object, From, Stale);
-      end if;
-      Unlock;
-      Drop (Object);
-   end Replace;
-
-   procedure Let_Go (Stale : Ticket) renames Release;
-
-   procedure Let_Go (From : Pool; Holder : Key) is
-      Stale : Ticket;
-   begin
-      Replace (Holder, From, Stale);
-      Release (Stale);
-   end Let_Go;
-
-   procedure Let_Go (From : Pool) is
-      procedure Visit (Object : Ticket);
-
-      procedure Visit (Object : Ticket) is
-         Stale : Ticket;
-      begin
-         Empty_Pool (Object, From, Stale);
-         Release (Stale);
-      end Visit;
-   begin
-      For_All (Visit'Access);
-   end Let_Go;
-
-   procedure Ended (Within : Context_Access; Which : Word) is
-      procedure Visit (Object : Ticket);
-
-      procedure Visit (Object : Ticket) is
-         Was : Status := Gone;
-      begin
-         Lock;
-         if Object.Within = Within
-           and then Object.Which = Which
-           and then Object.State /= Gone
-         then
-            Was := Condemn (Object);
-         end if;
-         Unlock;
-         if Was /= Gone then
-            Dispose (Object, Was, In_C => False);
-         end if;
-      end Visit;
-   begin
-      For_All (Visit'Access);
-   end Ended;
-
-   procedure One_Ended (Within : Context_Access) is
-      procedure Visit (Object : Ticket);
-
-      procedure Visit (Object : Ticket) is
-      begin
-         Lock;
-         if Object.Within = Within and then Object.State = Owned then
-            Object.State := Manual;
-         end if;
-         Unlock;
-      end Visit;
-   begin
-      For_All (Visit'Access);
-   end One_Ended;
-
    procedure Require_Room
      (Start : System.Address; Bytes : Word; Parameter : String)
    is
-      Place : constant Word := Support.To_Word (Start);
-      Found : Ticket;
-      Room  : Word := Unknown;
+      Room : constant Word := Room_At (Start);
    begin
-      Lock;
-      Found := Find ((Memory, Place));
-      if Found /= null and then Found.Size /= Unknown then
-         Room := Found.Size - (Place - Found.Handle.Bits);
-      end if;
-      Unlock;
       if Room /= Unknown then
          Support.Require_Room (Room, Bytes, Parameter);
       end if;
    end Require_Room;
 
+   overriding procedure Finalize (Self : in out Claims) is
+   begin
+      Freeing.Give_Up (Self);
+   end Finalize;
+
+   ------------------
+   -- Safe moments --
+   ------------------
+
+   overriding procedure Initialize (Self : in out Postponement) is
+   begin
+      Lock;
+      Shared.Postponements := Shared.Postponements + 1;
+      Unlock;
+   end Initialize;
+
+   overriding procedure Finalize (Self : in out Postponement) is
+   begin
+      Lock;
+      Shared.Postponements := Shared.Postponements - 1;
+      Unlock;
+      Collect;
+   end Finalize;
+
+   procedure Hold_Back is
+      Self : Thread renames Me.all;
+   begin
+      Self.Holding_Back := Self.Holding_Back + 1;
+   end Hold_Back;
+
+   procedure Stop_Holding_Back is
+      Self : Thread renames Me.all;
+   begin
+      Self.Holding_Back := Self.Holding_Back - 1;
+   end Stop_Holding_Back;
+
+   function Has_Waiting return Boolean is
+     (Is_Alert and then Shared.Is_Overdue and then Me.Holding_Back = 0);
+
+   procedure Hand_Over is
+      Object : Ticket;
+   begin
+      Lock;
+      Object := Shared.Dropped.First;
+      while Object /= null loop
+         if Object.Dropper = Me then
+            Object.Dropper := null;
+         end if;
+         Object := Object.Next_Queued;
+      end loop;
+      Unlock;
+   end Hand_Over;
+
+   procedure Add_Alerts (Count : Integer) is
+   begin
+      Lock;
+      Shared.Alerts := Shared.Alerts + Count;
+      Unlock;
+   end Add_Alerts;
+
+   Own_Thread : aliased Thread := (Holding_Back => 0)
+     with Thread_Local_Storage;
+
+   function This_Thread return Thread_Access is (Own_Thread'Access);
+
+   --  It is finalized after every unit that can name this binding's owners
+
+   package Program is
+      type Watch is new Ada.Finalization.Limited_Controlled with null record;
+
+      overriding procedure Initialize (Self : in out Watch);
+      overriding procedure Finalize (Self : in out Watch);
+   end Program;
+
+   package body Program is
+      overriding procedure Initialize (Self : in out Watch) is
+      begin
+         Shared.Bindings := Shared.Bindings + 1;
+         if Shared.This_Thread = null then
+            Shared.This_Thread := This_Thread'Access;
+         end if;
+      end Initialize;
+
+      overriding procedure Finalize (Self : in out Watch) is
+      begin
+         Shared.Bindings := Shared.Bindings - 1;
+         if Shared.Bindings = 0 then
+            Disposal.Shut_Down;
+         end if;
+      end Finalize;
+   end Program;
+
+   Watcher : Program.Watch with Unreferenced;
 end Binding_Root.Lifetimes;

@@ -1,9 +1,21 @@
+with Ada.Finalization;
+with Ada.Strings.Fixed;
+with Ada.Task_Identification;
 with Ada.Unchecked_Deallocation;
+with GNAT.IO;
+with GNAT.Task_Lock;
+
+with Binding_Root.Lifetimes;
+pragma Elaborate_All (Binding_Root.Lifetimes);
 
 package body Binding_Root.Relay is
 
    use Ada.Exceptions;
+   use GNAT.Task_Lock;
    use type System.Address;
+
+   type Audience is (Its_Thread, Its_Caller, Any_Task);
+   --  Who is to raise an exception. The last two are for C's own threads.
 
    type Saved;
    type Saved_Access is access Saved;
@@ -12,7 +24,7 @@ package body Binding_Root.Relay is
       Error    : Exception_Occurrence;
       Callback : System.Address;
       Thread   : System.Address;
-      Foreign  : Boolean;
+      Meant    : Audience;
       Next     : Saved_Access;
    end record;
 
@@ -21,180 +33,171 @@ package body Binding_Root.Relay is
    First : Saved_Access with Atomic;
    --  The newest
 
-   Expecting : Boolean := False with Thread_Local_Storage;
+   Thread : Boolean := False with Thread_Local_Storage;
    --  Its address identifies the thread
 
    Any_Callback : constant System.Address := System.Null_Address;
 
-   --  A protected object also brings in the tasking run time, which is what
-   --  gives a thread of C's its own secondary stack and exception state.
-
-   protected Lock is
-      procedure Add (Error : Exception_Occurrence; Callback : System.Address);
-      function Has (Callback : System.Address; From : Threads) return Boolean;
-      procedure Take (From : Threads; Error : out Exception_Occurrence);
-      procedure Enter
-        (Self : in out Table; Callback : System.Address; Held : in out Lease);
-      procedure Leave (Place : System.Address; Last_Calls : Long_Long_Integer);
-      procedure Last_Call
-        (Item : in out Table_Entry; Callback : out System.Address);
-   end Lock;
-
    Regardless : constant := -1;
    --  Of the last calls that an entry has had
 
-   procedure Raise_Any (From : Threads) with No_Inline;
+   procedure Raise_Any (From : Threads; Collects : Boolean) with No_Inline;
    pragma Machine_Attribute (Raise_Any, "cold");
 
    function Has_Any (Callback : System.Address; From : Threads) return Boolean
      with No_Inline;
 
+   procedure Leave (Place : System.Address; Last_Calls : Long_Long_Integer);
+
+   --  Naming the task also brings in the tasking run time, which is what gives
+   --  a thread of C's its own secondary stack, its exception state, this name,
+   --  and a task lock that locks
+
+   function Is_Foreign return Boolean is
+     (Ada.Strings.Fixed.Head
+        (Ada.Task_Identification.Image (Ada.Task_Identification.Current_Task),
+         14) = "foreign thread");
+
    function Counts (Item : Saved; From : Threads) return Boolean is
-     (case From is
-         when No_Thread   => False,
-         when This_Thread => Item.Thread = Expecting'Address,
-         when Any_Thread  =>
-            Item.Thread = Expecting'Address or else Item.Foreign);
+     (From /= No_Thread
+      and then
+        (case Item.Meant is
+            when Its_Thread => Item.Thread = Thread'Address,
+            when Its_Caller =>
+               Item.Thread = Thread'Address or else From = Any_Thread,
+            when Any_Task   => not Is_Foreign));
 
-   protected body Lock is
+   procedure Begin_Callback is
+   begin
+      Lifetimes.Hold_Back;
+   end Begin_Callback;
 
-      procedure Add (Error : Exception_Occurrence; Callback : System.Address)
-      is
-         Item : Saved_Access := First;
-      begin
-         while Item /= null loop
-            if Item.Thread = Expecting'Address
-              and then Item.Callback = Callback
-            then
-               return;
-            end if;
-            Item := Item.Next;
-         end loop;
-         Item := new Saved'(Error    => <>,
-                            Callback => Callback,
-                            Thread   => Expecting'Address,
-                            Foreign  => not Expecting,
-                            Next     => First);
-         Save_Occurrence (Item.Error, Error);
-         First := Item;
-      end Add;
-
-      function Has (Callback : System.Address; From : Threads) return Boolean
-      is
-         Item : Saved_Access := First;
-      begin
-         while Item /= null loop
-            if Callback = Any_Callback then
-               exit when Counts (Item.all, From);
-            elsif Item.Callback = Callback then
-
-               --  Nothing may ever collect the exception of a thread of C's
-
-               exit when Counts (Item.all, From)
-                 and then (From = Any_Thread or else not Item.Foreign);
-            end if;
-            Item := Item.Next;
-         end loop;
-         return Item /= null;
-      end Has;
-
-      procedure Take (From : Threads; Error : out Exception_Occurrence) is
-         Item           : Saved_Access := First;
-         Previous, Next : Saved_Access;
-      begin
-         Save_Occurrence (Error, Null_Occurrence);
-         while Item /= null loop
-            Next := Item.Next;
-            if Counts (Item.all, From) then
-               Save_Occurrence (Error, Item.Error);
-               if Previous = null then
-                  First := Next;
-               else
-                  Previous.Next := Next;
-               end if;
-               Free (Item);
-            else
-               Previous := Item;
-            end if;
-            Item := Next;
-         end loop;
-      end Take;
-
-      procedure Enter
-        (Self : in out Table; Callback : System.Address; Held : in out Lease)
-      is
-      begin
-         for Number in Self.Items'Range loop
-            if Self.Items (Number).Callback = Callback
-              or else (Held.Place = System.Null_Address
-                       and then Self.Items (Number).Users = 0)
-            then
-               Held.Place := Self.Items (Number)'Address;
-               Held.Number := Number;
-            end if;
-         end loop;
-         if Held.Place /= System.Null_Address then
-            declare
-               Item : Table_Entry renames Self.Items (Held.Number);
-            begin
-               Item.Callback := Callback;
-               Item.Users := Item.Users + 1;
-               Held.Last_Calls := Item.Last_Calls;
-            end;
-         end if;
-      end Enter;
-
-      procedure Leave (Place : System.Address; Last_Calls : Long_Long_Integer)
-      is
-         Item : Table_Entry with Import, Address => Place;
-      begin
-         if Place /= System.Null_Address
-           and then Last_Calls in Regardless | Item.Last_Calls
-         then
-            Item.Users := Item.Users - 1;
-         end if;
-      end Leave;
-
-      procedure Last_Call
-        (Item : in out Table_Entry; Callback : out System.Address) is
-      begin
-         Callback := Item.Callback;
-         Item.Users := Long_Long_Integer'Max (0, Item.Users - 1);
-         Item.Last_Calls := Item.Last_Calls + 1;
-      end Last_Call;
-
-   end Lock;
+   procedure End_Callback is
+   begin
+      Lifetimes.Stop_Holding_Back;
+      if Lifetimes.Has_Waiting and then Is_Foreign then
+         Lifetimes.Hand_Over;
+      end if;
+   end End_Callback;
 
    ----------------
    -- Exceptions --
    ----------------
 
-   procedure Expect is
+   procedure Save
+     (Error    : Exception_Occurrence;
+      Callback : System.Address;
+      Lasts    : Boolean)
+   is
+      Meant : constant Audience :=
+        (if not Is_Foreign then Its_Thread
+         elsif Lasts then Any_Task
+         else Its_Caller);
+      Item  : Saved_Access;
    begin
-      Expecting := True;
-   end Expect;
-
-   procedure Save (Error : Exception_Occurrence; Callback : System.Address) is
-   begin
-      Lock.Add (Error, Callback);
+      Lock;
+      Item := First;
+      while Item /= null
+        and then (Item.Thread /= Thread'Address or Item.Callback /= Callback)
+      loop
+         Item := Item.Next;
+      end loop;
+      if Item = null then
+         Item := new Saved'(Error    => <>,
+                            Callback => Callback,
+                            Thread   => Thread'Address,
+                            Meant    => Meant,
+                            Next     => First);
+         Save_Occurrence (Item.Error, Error);
+         First := Item;
+         Lifetimes.Add_Alerts (1);
+      end if;
+      Unlock;
    end Save;
 
-   procedure Raise_Any (From : Threads) is
-      Error : Exception_Occurrence;
+   --  A call's own exception comes first. Those that any task may raise wait
+   --  their turn, one to a call.
+
+   procedure Raise_Any (From : Threads; Collects : Boolean) is
+      Error                        : Exception_Occurrence;
+      Oldest, Item, Previous, Next : Saved_Access;
    begin
-      Lock.Take (From, Error);
+      if Collects and then Lifetimes.Has_Waiting then
+         Lifetimes.Collect;
+      end if;
+      if First = null then
+         return;
+      end if;
+      Lock;
+      Item := First;
+      while Item /= null loop
+         if Counts (Item.all, From)
+           and then (Oldest = null
+                     or else Oldest.Meant = Any_Task
+                     or else Item.Meant /= Any_Task)
+         then
+            Oldest := Item;
+         end if;
+         Item := Item.Next;
+      end loop;
+      if Oldest = null then
+         Unlock;
+         return;
+      end if;
+      Save_Occurrence (Error, Oldest.Error);
+      Oldest.Meant := Its_Thread;
+      Oldest.Thread := Thread'Address;
+      Item := First;
+      while Item /= null loop
+         Next := Item.Next;
+         if Item.Meant /= Any_Task and then Counts (Item.all, From) then
+            if Previous = null then
+               First := Next;
+            else
+               Previous.Next := Next;
+            end if;
+            Free (Item);
+            Lifetimes.Add_Alerts (-1);
+         else
+            Previous := Item;
+         end if;
+         Item := Next;
+      end loop;
+      Unlock;
       Reraise_Occurrence (Error);
    end Raise_Any;
 
    procedure Raise_Saved (From : Threads := This_Thread) is
    begin
       if First /= null then
-         Raise_Any (From);
+         Raise_Any (From, Collects => False);
       end if;
    end Raise_Saved;
 
+   procedure Resume (From : Threads := This_Thread) is
+   begin
+      if Lifetimes.Is_Alert then
+         Raise_Any (From, Collects => True);
+      end if;
+   end Resume;
+
    function Has_Any (Callback : System.Address; From : Threads) return Boolean
-   is (Lock.Has (Callback, From));
+   is
+      Item : Saved_Access;
+   begin
+      Lock;
+      Item := First;
+      while Item /= null
+        and then not (Counts (Item.all, From)
+                      and then (Callback = Any_Callback
+                                or else (Item.Callback = Callback
+                                         and then Item.Meant /= Any_Task)))
+      loop
+         Item := Item.Next;
+      end loop;
+      Unlock;
+      return Item /= null;
+   end Has_Any;
 
    function Is_Saved (From : Threads := This_Thread) return Boolean is
      (First /= null and then Has_Any (Any_Callback, From));
@@ -202,6 +205,32 @@ package body Binding_Root.Relay is
    function Has_Failed
      (Callback : System.Address; From : Threads := This_Thread) return Boolean
    is (First /= null and then Has_Any (Callback, From));
+
+   --  An exception that no call has raised by the end is at least shown
+
+   package Ending is
+      type Watch is new Ada.Finalization.Limited_Controlled with null record;
+
+      overriding procedure Finalize (Self : in out Watch);
+   end Ending;
+
+   package body Ending is
+      overriding procedure Finalize (Self : in out Watch) is
+         Item : Saved_Access;
+      begin
+         Lock;
+         Item := First;
+         while Item /= null loop
+            GNAT.IO.Put
+              (GNAT.IO.Standard_Error,
+               "In a callback: " & Exception_Information (Item.Error));
+            Item := Item.Next;
+         end loop;
+         Unlock;
+      end Finalize;
+   end Ending;
+
+   At_Exit : Ending.Watch with Unreferenced;
 
    ------------------
    -- Entry points --
@@ -214,19 +243,50 @@ package body Binding_Root.Relay is
       if Callback = System.Null_Address then
          return;
       end if;
-      Lock.Enter (Self, Callback, Held);
+      Lock;
+      for Number in Self.Items'Range loop
+         if Self.Items (Number).Callback = Callback
+           or else (Held.Place = System.Null_Address
+                    and then Self.Items (Number).Users = 0
+                    and then Self.Items (Number).Retainers = 0)
+         then
+            Held.Place := Self.Items (Number)'Address;
+            Held.Number := Number;
+         end if;
+      end loop;
       if Held.Place = System.Null_Address then
+         Unlock;
          raise Storage_Error
-           with "C has no user data here, so at most" & Entry_Number'Last'Img
+           with "C has no user data here, so at most" & Self.Last'Img
                 & " different callbacks can be in use";
       end if;
+      declare
+         Item : Table_Entry renames Self.Items (Held.Number);
+      begin
+         Item.Callback := Callback;
+         Item.Users := Item.Users + 1;
+         Held.Last_Calls := Item.Last_Calls;
+      end;
+      Unlock;
    end Enter;
 
    function Number (Held : Lease) return Entry_Number is (Held.Number);
 
+   procedure Leave (Place : System.Address; Last_Calls : Long_Long_Integer) is
+      Item : Table_Entry with Import, Address => Place;
+   begin
+      Lock;
+      if Place /= System.Null_Address
+        and then Last_Calls in Regardless | Item.Last_Calls
+      then
+         Item.Users := Item.Users - 1;
+      end if;
+      Unlock;
+   end Leave;
+
    procedure Leave (Held : in out Lease) is
    begin
-      Lock.Leave (Held.Place, Held.Last_Calls);
+      Leave (Held.Place, Held.Last_Calls);
       Held.Place := System.Null_Address;
    end Leave;
 
@@ -234,18 +294,44 @@ package body Binding_Root.Relay is
 
    procedure Leave_At (Place : System.Address) is
    begin
-      Lock.Leave (Place, Regardless);
+      Leave (Place, Regardless);
    end Leave_At;
+
+   function Retained (Held : Lease) return System.Address is
+      Item : Table_Entry with Import, Address => Held.Place;
+   begin
+      if Held.Place /= System.Null_Address then
+         Lock;
+         Item.Retainers := Item.Retainers + 1;
+         Unlock;
+      end if;
+      return Held.Place;
+   end Retained;
+
+   procedure Release_At (Place : System.Address) is
+      Item : Table_Entry with Import, Address => Place;
+   begin
+      if Place /= System.Null_Address then
+         Lock;
+         Item.Retainers := Item.Retainers - 1;
+         Unlock;
+      end if;
+   end Release_At;
 
    function Callback
      (Self : Table; Number : Entry_Number) return System.Address
    is (Self.Items (Number).Callback);
 
    function Last_Call
-     (Self : in out Table; Number : Entry_Number) return System.Address is
+     (Self : in out Table; Number : Entry_Number) return System.Address
+   is
+      Item : Table_Entry renames Self.Items (Number);
    begin
-      return Result : System.Address do
-         Lock.Last_Call (Self.Items (Number), Result);
+      Lock;
+      return Result : constant System.Address := Item.Callback do
+         Item.Users := Long_Long_Integer'Max (0, Item.Users - 1);
+         Item.Last_Calls := Item.Last_Calls + 1;
+         Unlock;
       end return;
    end Last_Call;
 

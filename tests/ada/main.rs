@@ -25,6 +25,7 @@ fn tank_works_unoptimized_and_with_its_neighbours() {
 
     workshop.build(&["-c", "thin_client.ads"], None).succeeds();
     assert_contains(&workshop.build(&["host_for_device"], None).exits(4).stderr, "host_for_device.adb:8");
+    assert_contains(&workshop.build(&["nested_listener"], None).exits(4).stderr, "must not be deeper");
 
     workshop.strictly(&project.with_file_name("tests/test_tank.gpr"), &[]).succeeds();
     assert_eq!(workshop.program("tank/ada/bin/test_tank").succeeds().stdout, "TANK_LIBRARY is loaded\n");

@@ -6,6 +6,7 @@ with Interfaces.C.Strings;
 with Interfaces.C; use Interfaces.C;
 with System;
 
+with Doubling;
 with Expect; use Expect;
 with Mixer.Api; use Mixer.Api;
 with Mixer.Exceptions;
@@ -22,8 +23,6 @@ procedure Mixer_Combinations is
    Spilt : exception;
 
    function Double_It (X : int) return int is (2 * X);
-
-   package Doubling is new Generic_Bowl_Around (Double_It);
 
    procedure Outputs is
       Kept   : Int_Array (1 .. 3);

@@ -3,14 +3,12 @@
 with Interfaces.C; use Interfaces.C;
 
 with Expect; use Expect;
+with Listeners; use Listeners;
 with Tank.Api; use Tank.Api;
 
 procedure Tank_Callbacks is
-   Trouble : exception;
-
-   A    : constant Tank_Owner := Open ("a", 5.0);
-   B    : constant Tank_Owner := Open ("b", 7.0);
-   Seen : double := 0.0;
+   A : constant Tank_Owner := Open ("a", 5.0);
+   B : constant Tank_Owner := Open ("b", 7.0);
 
    function Add (Name : String; Levels : Double_Array) return int is
    begin
@@ -30,23 +28,8 @@ procedure Tank_Callbacks is
 
    function Strike return int is (raise Trouble with "on strike");
 
-   procedure Hear (Which : Tank_T; Level : double) is
-   begin
-      Seen := Level;
-      if Level > 2.0 then
-         raise Trouble with Name (Which) & " is too full";
-      end if;
-   end Hear;
-
-   procedure Done is
-   begin
-      Seen := -1.0;
-   end Done;
-
    function Add_All is new Generic_Each (Add);
    function Apply_Nested is new Generic_Apply (Nested);
-   package Listener is new Generic_Listen (Hear);
-   package Finisher is new Generic_When_Done (Done);
 
    procedure Visit_Badly is
    begin

@@ -358,6 +358,220 @@ procedure Main is
       Unpin;
    end Keeping;
 
+   procedure Refusing is
+   begin
+      declare
+         Jar  : constant Jar_Owner := Jar_Make (1);
+         Door : constant Door_Owner := Door_Make (Jar.Handle, 1);
+      begin
+         Door_Jam (1);
+         begin Door_Close (Door.Handle); Say ("a jammed door: no error");
+         exception when E : others => Report ("a jammed door", E); end;
+         begin Jar_Drop (Jar.Handle); Say ("its parent: no error");
+         exception when E : others => Report ("its parent", E); end;
+         Door_Show (Door.Handle);
+         Door_Jam (0);
+         Door_Close (Door.Handle);
+      end;
+      declare
+         Door : constant Door_Owner := Door_Make (New_Jar (2).Handle, 2);
+      begin
+         Door_Jam (1);
+      end;
+      Say ("dropped while jammed");
+      Door_Jam (0);
+      declare
+         Flag : constant Flag_Owner := Flag_Make;
+      begin
+         null;
+      end;
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (1);
+      begin
+         declare
+            Jar : constant Jar_Owner := Jar_Make (3);
+         begin
+            begin Shelf_Accept (Shelf.Handle, Jar.Handle, 1); Say ("not accepted: no error");
+            exception when E : others => Report ("not accepted", E); end;
+         end;
+         Shelf_Accept (Shelf.Handle, New_Jar (4).Handle, 0);
+         Say ("accepted");
+      end;
+   end Refusing;
+
+   procedure Drop_A_Jar (Id : int) is
+      Jar : constant Jar_Owner := Jar_Make (Id);
+   begin
+      null;
+   end Drop_A_Jar;
+
+   procedure Queues is
+   begin
+      declare
+         Queue : constant Queue_Owner := Queue_Make (1);
+         Flag  : constant Flag_Owner := Flag_Make;
+      begin
+         Queue_Add (Queue.Handle, New_Jar (1).Handle);
+         Flag_Set (Flag.Handle, Queue.Handle);
+         Queue_Add (Queue.Handle, New_Jar (2).Handle);
+         Flag_Wait (Flag.Handle);
+         Say ("waited");
+      end;
+      Queue_Drop (Queue_Owner'(Queue_Make (2)).Handle);
+      declare
+         Queue : constant Queue_T := Queue_Make (3);
+      begin
+         Queue_Add (Queue, New_Jar (3).Handle);
+         Queue_Drop (Queue);
+      end;
+      declare
+         Scratch : constant Scratch_Owner := Scratch_Make;
+      begin
+         null;
+      end;
+      Scratch_Drop (Scratch_Owner'(Scratch_Make).Handle);
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (1);
+      begin
+         Shelf_Set (Shelf.Handle, 0, New_Jar (4).Handle);
+         Shelf_Set (Shelf.Handle, 1, New_Jar (5).Handle);
+         declare
+            Jar : constant Jar_Owner := Jar_Make (6);
+         begin
+            Shelf_Set_Through (Shelf.Handle, 0, Jar.Handle);
+            Say ("replaced one");
+            Shelf_Set (Shelf.Handle, 1, Jar.Handle);
+            Say ("replaced both");
+         end;
+      end;
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (2);
+         Copy  : Shelf_Owner;
+      begin
+         Shelf_Pack (Shelf.Handle, (Count => 1, Jar => New_Jar (7).Handle));
+         Copy := Shelf_Copy (3, Shelf.Handle);
+         Shelf_Drop (Shelf.Handle);
+         Shelf_Show (Copy.Handle);
+      end;
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (4);
+         Copy  : Shelf_Owner;
+      begin
+         Hook_Hang (Shelf_Hook (Shelf.Handle), New_Jar (8).Handle);
+         Copy := Shelf_Copy (5, Shelf.Handle);
+         Shelf_Drop (Shelf.Handle);
+         Shelf_Show (Copy.Handle);
+      end;
+      declare
+         Jar : constant Jar_Owner := Jar_Make (9);
+      begin
+         Lend (Jar.Handle);
+         Lend (New_Jar (10).Handle);
+         Reclaim (Jar.Handle, 0);
+      end;
+      Reclaim (Jar_Newest, 1);
+      Say ("still lent");
+      Reclaim (Jar_Newest, 0);
+      declare
+         Inside : constant Address_View := Checked_Jar_Inside (New_Jar (12).Handle);
+      begin
+         Inside_Show (Inside.Handle);
+      end;
+      declare
+         Jar    : constant Jar_Owner := Jar_Make (13);
+         Inside : constant Address_View := Checked_Jar_Inside (Jar.Handle);
+      begin
+         Jar_Drop (Jar.Handle);
+         begin Inside_Show (Inside.Handle); Say ("a view of what was freed: no error");
+         exception when E : others => Report ("a view of what was freed", E); end;
+      end;
+   end Queues;
+
+   procedure Capturing is
+      Queue : constant Queue_Owner := Queue_Make (1);
+   begin
+      Tape_Begin (Queue.Handle, 0);
+      Drop_A_Jar (1);
+      Queue_Run (Queue.Handle, New_Jar (2).Handle);
+      declare
+         Tape : constant Tape_Owner := Tape_End (Queue.Handle, 0);
+      begin
+         Say ("the tape is still here");
+      end;
+      declare
+         Tape : constant Tape_Owner := Tape_Make (1);
+      begin
+         Tape_Begin_Into (Queue.Handle, Tape.Handle);
+         Queue_Run (Queue.Handle, New_Jar (3).Handle);
+         declare
+            Same : constant Tape_Owner := Tape_End (Queue.Handle, 0);
+         begin
+            null;
+         end;
+         Say ("the tape is still here");
+      end;
+      begin Tape_Begin (Queue.Handle, 1); Say ("a failed beginning: no error");
+      exception when E : others => Report ("a failed beginning", E); end;
+      Drop_A_Jar (4);
+      Tape_Begin (Queue.Handle, 0);
+      Queue_Run (Queue.Handle, New_Jar (5).Handle);
+      begin Tape_Owner'(Tape_End (Queue.Handle, 1)).Close; Say ("a failed end: no error");
+      exception when Lab.Exceptions.Lab_Broken => null; end;
+      Tape_Begin (Queue.Handle, 0);
+      Drop_A_Jar (6);
+      Queue_Drop (Queue.Handle);
+   end Capturing;
+
+   procedure Counting is
+   begin
+      Hall_Retain (1);
+      Hall_Retain (1);
+      Hall_Visit (1, 0);
+      declare
+         First  : constant Chair_Owner := Chair_Make (1);
+         Second : constant Chair_Owner := Chair_Make (2);
+      begin
+         Hall_Release (1);
+         Chair_Drop (First.Handle);
+         Hall_Release (1);
+         begin Chair_Drop (Second.Handle); Say ("after the last release: no error");
+         exception when E : others => Report ("after the last release", E); end;
+      end;
+      Hall_Visit (2, 1);
+      declare
+         Chair : constant Chair_Owner := Chair_Make (3);
+      begin
+         Hall_Retain (2);
+         Hall_Release (2);
+      end;
+      declare
+         Stays : constant Chair_Owner := Chair_Make (4);
+         Goes  : Chair_Owner;
+      begin
+         Hall_Visit (3, 1);
+         Goes := Chair_Make (5);
+         Hall_Reset (3);
+         begin Chair_Drop (Goes.Handle); Say ("after a reset: no error");
+         exception when E : others => Report ("after a reset", E); end;
+         Goes := Chair_Make (6);
+         Wing_Close (13);
+         begin Chair_Drop (Goes.Handle); Say ("after its wing: no error");
+         exception when E : others => Report ("after its wing", E); end;
+      end;
+      Power_On;
+      Power_On;
+      declare
+         First  : constant Fan_Owner := Fan_Make (1);
+         Second : constant Fan_Owner := Fan_Make (2);
+      begin
+         Power_Off;
+         Fan_Drop (First.Handle);
+         Power_Off;
+         begin Fan_Drop (Second.Handle); Say ("with the power off: no error");
+         exception when E : others => Report ("with the power off", E); end;
+      end;
+   end Counting;
+
    procedure Callbacks is
       function Sum (Cells : Int_Array) return int is
          Result : int := 0;
@@ -425,10 +639,39 @@ procedure Main is
    end Naming;
 
    procedure Sharing is
-      Jar : constant Jar_Owner := Jar_Make (1);
+      use Annex.Api;
    begin
-      Number ("weighed", Annex.Api.Annex_Weigh (Jar.Handle));
-      Number ("retired", Annex.Api.Annex_Retired);
+      declare
+         Jar : constant Jar_Owner := Jar_Make (1);
+      begin
+         Number ("weighed", Annex_Weigh (Jar.Handle));
+         Number ("retired", Annex_Retired);
+      end;
+      declare
+         Bulb : constant Bulb_Owner := Annex_Bulb (1);
+      begin
+         Room_Enter (4);
+      end;
+      declare
+         Bulb : constant Bulb_Owner := Annex_Bulb (2);
+      begin
+         Room_Reset;
+         begin Annex_Bulb_Drop (Bulb.Handle); Say ("after the other package's reset: no error");
+         exception when E : others => Report ("after the other package's reset", E); end;
+      end;
+      declare
+         Queue : constant Queue_Owner := Queue_Make (1);
+      begin
+         Annex_Add (Queue.Handle, New_Jar (2).Handle);
+         Queue_Finish (Queue.Handle);
+         Tape_Begin (Queue.Handle, 0);
+         Annex_Run (New_Jar (3).Handle);
+         declare
+            Tape : constant Tape_Owner := Tape_End (Queue.Handle, 0);
+         begin
+            Say ("the tape is still here");
+         end;
+      end;
    end Sharing;
 
    procedure Packaging is
@@ -448,6 +691,10 @@ begin
    Scenario ("handles", Handles'Access);
    Scenario ("contexts", Contexts'Access);
    Scenario ("keeping", Keeping'Access);
+   Scenario ("refusing", Refusing'Access);
+   Scenario ("queues", Queues'Access);
+   Scenario ("capturing", Capturing'Access);
+   Scenario ("counting", Counting'Access);
    Scenario ("callbacks", Callbacks'Access);
    Scenario ("matching", Matching'Access);
    Scenario ("naming", Naming'Access);

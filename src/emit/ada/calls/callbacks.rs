@@ -1,15 +1,18 @@
 //! Callbacks: for each, a type for the user's subprogram and an entry point that C calls.
 //!
 //! An access-to-subprogram value is one word, so it travels as C's user data, and nothing is allocated.
+//! Callbacks that outlive their calls share an entry point if they are alike, since a library may know one by it.
 
-use super::super::names;
-use super::super::syntax::{Comment, Formal, Profile, call};
+use super::super::names::{self, CHECKS};
+use super::super::syntax::{Comment, Formal, Profile, call, own};
 use super::super::types::{Class, Definition, Frame, Ty, Typed, Types};
 use super::reading::{Hold, Read};
 use super::subject::Subject;
+use crate::api::{Meaning, Value};
 use crate::lower::{Callback, Life, Output, Reading, Size, SlotId};
 use crate::names::Scope;
 use askama::Template;
+use indexmap::IndexMap;
 
 /// What a wrapper needs in order to hand a callback to C.
 #[derive(Clone)]
@@ -18,8 +21,12 @@ pub struct Trampoline {
     pub profile: Profile,
     pub ty: Ty,
     pub life: Life,
-    /// The entry point, or for [`Route::Table`] the array of them.
+    /// The unit that has the entry point.
+    pub unit: String,
+    /// The entry point, or for [`Route::Table`] the function that gives each.
     pub entry: String,
+    /// The type in which that function gives them.
+    pub pointer: Ty,
     pub route: Route,
 }
 
@@ -33,16 +40,18 @@ pub enum Route {
     Table(String),
 }
 
+/// The entry points of a binding, by what they do, each with the number of parameters that it serves.
+#[derive(Default)]
+pub struct EntryPoints<'a>(IndexMap<String, (EntryPoint<'a>, usize)>);
+
 #[derive(Template)]
-#[template(path = "ada/entry-point.adb.txt")]
+#[template(path = "ada/entry-point.adb.txt", blocks = ["spec", "body"])]
 struct EntryPoint<'a> {
     callback: &'a Callback,
-    trampoline: &'a Trampoline,
+    trampoline: Trampoline,
     name: String,
     /// For a table, the instances of the entry point.
     instances: Vec<String>,
-    /// The type as which C takes it.
-    pointer: &'a Ty,
     profile: Profile,
     /// C's arguments, and the name of the carrier of each that comes in one.
     incoming: Vec<(Typed, Option<String>)>,
@@ -50,8 +59,33 @@ struct EntryPoint<'a> {
     reads: Vec<Read>,
     /// The types of the subprogram's result and of the entry point's, and whether the second is a carrier.
     result: Option<(Ty, Ty, bool)>,
-    threads: Option<&'static str>,
-    frame: &'a Frame,
+    frame: Frame,
+}
+
+impl Trampoline {
+    /// A reference to something that is declared beside the entry point.
+    pub fn beside(&self, name: &str) -> String {
+        own(&self.unit, name)
+    }
+}
+
+impl EntryPoints<'_> {
+    pub fn define(self, types: &mut Types) {
+        /// How many different callbacks each parameter without user data can have at a time.
+        const EACH: usize = 8;
+        for (mut view, parameters) in self.0.into_values() {
+            if let Route::Table(_) = view.trampoline.route {
+                let instance = |number| types.sources.fresh(&format!("{}_{number}", view.name));
+                view.instances = (1..=EACH * parameters).map(instance).collect();
+            }
+            let (unit, hiding) = (view.trampoline.unit.as_str(), view.frame.names());
+            match view.trampoline.life {
+                Life::Call => types.sources.implement(unit, &view.as_spec(), hiding),
+                _ => types.sources.declare(unit, &view.as_spec(), hiding),
+            }
+            types.sources.units[unit].body.push(view.frame.piece(&view.as_body()));
+        }
+    }
 }
 
 impl EntryPoint<'_> {
@@ -66,11 +100,17 @@ impl EntryPoint<'_> {
     }
 }
 
-/// Declares the type of a callback, and adds its entry point to the body of the subject's unit.
-pub fn trampoline(types: &mut Types, subject: &Subject, slot: SlotId, callback: &Callback) -> Trampoline {
+/// Declares the type of a callback, and finds it an entry point.
+pub fn trampoline<'a>(
+    types: &mut Types,
+    entry_points: &mut EntryPoints<'a>,
+    subject: &Subject,
+    slot: SlotId,
+    callback: &'a Callback,
+) -> Trampoline {
     let (site, unit, slots) = (subject.site(slot), subject.unit, &callback.slots[..callback.returned.0]);
     let names = names::members(&mut Scope::case_insensitive(), slots.iter().map(|slot| &slot.name));
-    let frame = &Frame::new(names.iter().map(String::as_str).chain(["Entry_Number"]));
+    let frame = Frame::new(names.iter().map(String::as_str).chain(["Entry_Number", "Number"]));
     let (mut received, mut incoming) = (Vec::new(), Vec::new());
     for (name, slot) in names.iter().zip(slots) {
         let ty = types.spell(&slot.ty, &format!("{site}_{name}"));
@@ -84,58 +124,61 @@ pub fn trampoline(types: &mut Types, subject: &Subject, slot: SlotId, callback: 
         let carrier = types.carrier(&callback.signature.returns, &stored);
         (types.thick(value, &stored, types.default_devices()), carrier.clone().unwrap_or(stored), carrier.is_some())
     });
-    let (formals, reads) =
-        callback.arguments.iter().filter_map(|output| argument(types, frame, callback, &incoming, output)).unzip();
+    let (mut formals, mut reads, mut readings) = (Vec::new(), Vec::new(), Vec::new());
+    for output in &callback.arguments {
+        let Some((ty, read)) = argument(types, &frame, callback, &incoming, output) else { continue };
+        formals.push(Formal::new(&incoming[output.slot.0].0.code, &ty.text));
+        readings.push((output.slot, &output.reading, ty.base.clone(), callback[output.slot].value().map(is_nullable)));
+        reads.push(read);
+    }
     let profile = Profile { formals, returns: result.as_ref().map(|(ty, ..)| ty.text.clone()) };
-
-    let mut fresh = |what: &str| types.sources.fresh(&[&site, what].join("_"));
-    let (type_name, name) = (fresh("Callback"), fresh("Entry"));
-    let (route, entry, instances) = match (callback.user_data, callback.life) {
-        (Some(_), _) => (Route::UserData, name.clone(), Vec::new()),
-        (None, Life::Call) if !subject.function.blocking => {
-            (Route::Variable(fresh("Current")), name.clone(), Vec::new())
-        }
-        (None, _) => {
-            // As many as Relay.Entry_Number has.
-            let instances = (1..=8).map(|number| fresh(&format!("Entry_{number}"))).collect();
-            (Route::Table(fresh("Table")), fresh("Entry_Points"), instances)
-        }
-    };
+    let type_name = types.sources.fresh(&[&site, "Callback"].join("_"));
     let definition = Definition::Subprogram { profile: profile.clone(), foreign: false };
     types.sources.declare_type(unit, &type_name, definition, Comment::default());
     types.sources.export(unit, &type_name, Comment::default());
-    let ty = Ty::own(unit, &type_name, Class::Access);
-    let trampoline = &Trampoline { profile, ty, life: callback.life, entry, route };
+    let (ty, life) = (Ty::own(unit, &type_name, Class::Access), callback.life);
 
-    let profile = Profile { formals: received, returns: result.as_ref().map(|(_, ty, _)| ty.text.clone()) };
-    let unread = (0..).zip(names).filter(|(at, _)| !is_read(callback, SlotId(*at))).map(|(_, name)| name).collect();
-    let (pointer, threads) = (&subject.parameter(slot).ty, subject.threads());
-    let view = EntryPoint {
-        callback,
-        trampoline,
-        name,
-        instances,
-        pointer,
-        profile,
-        incoming,
-        unread,
-        reads,
-        result,
-        threads,
-        frame,
+    let likeness = match life {
+        Life::Call => site.clone(),
+        _ => {
+            let taken: Vec<_> = incoming.iter().map(|(parameter, _)| &parameter.ty.base).collect();
+            let given = result.as_ref().map(|(thick, stored, _)| (&thick.base, &stored.base, callback.on_error));
+            let is_counted = life == Life::Once && callback.user_data.is_none();
+            format!("{:?}", (taken, readings, given, callback.user_data, is_counted))
+        }
     };
-    types.sources.units[unit].body.push(frame.piece(&view));
-    trampoline.clone()
+    let (view, parameters) = entry_points.0.entry(likeness).or_insert_with(|| {
+        let mut fresh = |what: &str| types.sources.fresh(&[&site, what].join("_"));
+        let name = fresh("Entry");
+        let (route, entry) = match (callback.user_data, life) {
+            (Some(_), _) => (Route::UserData, name.clone()),
+            (None, Life::Call) if !subject.function.blocking => (Route::Variable(fresh("Current")), name.clone()),
+            (None, _) => (Route::Table(fresh("Table")), fresh("Entry_Points")),
+        };
+        let (unit, pointer) = (if life == Life::Call { unit } else { CHECKS }.to_owned(), &subject.parameter(slot).ty);
+        let trampoline =
+            Trampoline { profile: profile.clone(), ty: ty.clone(), life, unit, entry, pointer: pointer.clone(), route };
+        let profile = Profile { formals: received, returns: result.as_ref().map(|(_, ty, _)| ty.text.clone()) };
+        let unread = (0..).zip(names).filter(|(at, _)| !is_read(callback, SlotId(*at))).map(|(_, name)| name).collect();
+        let instances = Vec::new();
+        (EntryPoint { callback, trampoline, name, instances, profile, incoming, unread, reads, result, frame }, 0)
+    });
+    *parameters += 1;
+    Trampoline { profile, ty, life, ..view.trampoline.clone() }
 }
 
-/// A parameter of the user's subprogram, and what to pass for it.
+fn is_nullable(value: &Value) -> bool {
+    value.nullable && matches!(value.meaning, Meaning::Slice(_))
+}
+
+/// The type of a parameter of the user's subprogram, and what to pass for it.
 fn argument(
     types: &mut Types,
     frame: &Frame,
     callback: &Callback,
     incoming: &[(Typed, Option<String>)],
     output: &Output,
-) -> Option<(Formal, Read)> {
+) -> Option<(Ty, Read)> {
     let (value, from) = (callback[output.slot].value()?, &incoming[output.slot.0].0);
     let ty = types.thick(value, &from.ty, types.default_devices());
     let read = match (&output.reading, types.slice(value)) {
@@ -149,7 +192,7 @@ fn argument(
         }
         _ => Read::value(frame, from, &ty, Hold::No),
     };
-    Some((Formal::new(&from.code, &ty.text), read))
+    Some((ty, read))
 }
 
 fn is_read(callback: &Callback, slot: SlotId) -> bool {

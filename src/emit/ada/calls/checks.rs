@@ -5,8 +5,8 @@ use super::super::names::{CHECKS, Catalog};
 use super::super::syntax::{call, conditional, is_among, string, support, word_literal};
 use super::super::types::{Class, Frame, Ty, Typed, Types};
 use super::raw::{Raw, Raws};
-use crate::api::{CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, Message, MessageArgument};
-use crate::lower::{Discard, Disposal, Op, Reading};
+use crate::api::{CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, Message, MessageArgument, Refusal};
+use crate::lower::{Discard, Disposal, Op, Plan, Reading};
 use askama::Template;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -40,6 +40,9 @@ pub struct Helping {
     is_function: bool,
     check: Option<Checking>,
     has_relay: bool,
+    locks: bool,
+    /// The condition under which it sets `Refused.all`.
+    refusal: Option<String>,
 }
 
 /// How one call's status is judged.
@@ -71,6 +74,14 @@ impl Checking {
         let [check, raise] = ["Check", "Raise"].map(|what| internals.of_domain(id, what));
         Self { fails: of_status("Fails"), code, arguments, check, raise, has_errno }
     }
+
+    /// The condition that the status is such a refusal.
+    pub fn refuses(&self, refusal: &Refusal) -> String {
+        match refusal {
+            Refusal::Any => self.fails.clone(),
+            Refusal::Codes(codes) => format!("{} and then {}", self.fails, is_among(&self.code, codes, false)),
+        }
+    }
 }
 
 /// A status as the `Word` that the domain's functions take, for which `(unsigned)-1` may have to be -1.
@@ -90,16 +101,32 @@ fn status_word(catalog: &Catalog, domain: &ErrorDomain, status: &Typed) -> Strin
 }
 
 impl Helping {
+    /// What it may declare, or refers to.
+    pub const NAMES: [&str; 4] = ["Status", "Ignored", "Locked", "Refused"];
+
     pub fn ignoring_failure(raw: &Raw, call: Typed) -> Self {
-        Self { call, is_function: raw.returns.is_some(), check: None, has_relay: false }
+        Self { call, is_function: raw.returns.is_some(), check: None, has_relay: false, locks: false, refusal: None }
     }
 
-    pub fn checked(catalog: &Catalog, id: &FunctionId, raw: &Raw, call: Typed) -> Self {
-        let (plan, function) = (&catalog.plans[*id], &catalog.api[*id].name.c);
+    pub fn checked(catalog: &Catalog, id: FunctionId, raw: &Raw, call: Typed) -> Self {
+        let (plan, function) = (&catalog.plans[id], &catalog.api[id].name.c);
         let check = plan.status.filter(|status| status.slot == plan.returned).map(|status| {
             Checking::new(catalog, function, status.domain, &Typed::new("Status", &call.ty), || support("Errno", &[]))
         });
-        Self { check, has_relay: catalog.has_relay, ..Self::ignoring_failure(raw, call) }
+        Self { check, has_relay: catalog.has_relay, ..Self::ignoring_failure(raw, call).locking(catalog, id) }
+    }
+
+    /// Under the lock, if the function's wrapper takes that.
+    pub fn locking(self, catalog: &Catalog, id: FunctionId) -> Self {
+        Self { locks: catalog.plans[id].locks, ..self }
+    }
+
+    pub fn refusing(self, plan: &Plan) -> Self {
+        Self { refusal: self.check.as_ref().zip(plan.refusal()).map(|(check, refusal)| check.refuses(refusal)), ..self }
+    }
+
+    pub fn can_refuse(&self) -> bool {
+        self.refusal.is_some()
     }
 }
 

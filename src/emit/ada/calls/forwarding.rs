@@ -1,20 +1,19 @@
 //! The overloads that convert their arguments, call the one that spells the plan, and convert its results.
 
-use super::super::syntax::{
-    Mode, Piece, address_of, association, attribute, call, conditional, is_among, lifetimes, own, string,
-};
+use super::super::syntax::{Mode, Piece, address_of, association, attribute, call, lifetimes, own, string};
 use super::super::types::{Content, Frame, Sequence, Ty, Typed};
-use super::reading::{Component, Hold, Read, Returned, Returning};
+use super::reading::{Component, Hold, Keeper, Read, Returned, Returning};
 use super::signature::{Argument, Shape, Signature};
 use super::sizes::Sizes;
 use super::subject::Subject;
-use super::{keys, overloads};
-use crate::lower::{Reading, Size};
+use super::{checked, keys};
+use crate::lower::{Output, Reading, Size};
 use askama::Template;
 use std::sync::Arc;
 
 pub struct Forwarding<'a> {
     pub subject: Subject<'a>,
+    pub name: String,
     pub signature: Arc<Signature>,
     /// The name and the signature of the overload that it calls.
     pub callee: String,
@@ -24,7 +23,11 @@ pub struct Forwarding<'a> {
 #[derive(Template)]
 #[template(path = "ada/forwarding.adb.txt")]
 struct Body<'a> {
+    name: &'a str,
     sizes: Sizes<'a>,
+    /// Whether it takes the lock, and whether it makes what is dropped wait, until it has made its owners.
+    locks: bool,
+    postpones: bool,
     locals: Vec<Local<'a>>,
     /// If the callee is a procedure.
     call: Option<String>,
@@ -43,7 +46,7 @@ impl Body<'_> {
     /// What it returns, if it can be an expression function.
     fn expression(&self) -> Option<&str> {
         let has_checks = self.sizes.signature.arguments.iter().any(|ours| matches!(ours.shape, Shape::Measured(..)));
-        let is_bare = self.locals.is_empty() && self.call.is_none() && !has_checks;
+        let is_bare = self.locals.is_empty() && self.call.is_none() && !(has_checks || self.locks || self.postpones);
         self.returning.expression().filter(|_| is_bare && !self.sizes.frame.has_conversions())
     }
 }
@@ -57,7 +60,7 @@ impl Forwarding<'_> {
     fn is_copied(&self, argument: &Argument) -> bool {
         matches!(argument.shape, Shape::Measured(..))
             && argument.mode == Mode::In
-            && self.subject.is_kept(argument.slot)
+            && self.subject.is_kept_by_a_step(argument.slot)
     }
 
     pub fn body(&self) -> Piece {
@@ -70,6 +73,9 @@ impl Forwarding<'_> {
             let ours = signature.argument(theirs.slot);
             let changed = ours.filter(|ours| matches!(ours.shape, Shape::Single) && ours.mode != Mode::In);
             returning.assignments.extend(changed.map(|ours| ours.object.code.clone()).zip(name.clone()));
+            if let Some((ours, copy)) = ours.zip(name.as_ref()) {
+                returning.assignments.extend(self.exchange(sizes, ours, &Typed::new(copy, &theirs.object.ty)));
+            }
             actuals.extend([actual].into_iter().chain(theirs.last.iter().map(|last| last.code.clone())));
             locals.extend(name.map(|name| Local { name, ty: &theirs.object.ty, ours }));
         }
@@ -95,7 +101,11 @@ impl Forwarding<'_> {
             returning.result = Some(Returned::new(frame, ty, &parts));
             returning.reads.extend(reads);
         }
-        frame.piece(&Body { sizes, locals, call: self.theirs.returns.is_none().then_some(invocation), returning })
+        let kept = || signature.components.iter().filter(|component| component.keeper.is_some());
+        let locks = subject.plan.locks && (kept().next().is_some() || signature.takes_an_owner());
+        let postpones = kept().any(|component| is_maybe_lent(&subject.plan.results[component.output]));
+        let call = self.theirs.returns.is_none().then_some(invocation);
+        frame.piece(&Body { name: &self.name, sizes, locks, postpones, locals, call, returning })
     }
 
     /// What to pass for one of the callee's parameters, and the name of the local that this takes.
@@ -108,6 +118,7 @@ impl Forwarding<'_> {
         let Some(ours) = self.signature.argument(theirs.slot) else { return (name.clone(), Some(name.clone())) };
         match &ours.shape {
             Shape::Single => through("Copy", &|copy| frame.pointer_to(copy, ty)),
+            Shape::Owner(..) => through("Copy", &str::to_owned),
             Shape::Measured(_, named) if self.is_copied(ours) => {
                 through("Copy", &|copy| frame.convert_address(&lifetimes("Start", &[copy]), named))
             }
@@ -126,29 +137,42 @@ impl Forwarding<'_> {
         }
     }
 
+    /// The assignment to an owner whose handle the callee may have exchanged in `copy`.
+    fn exchange(&self, sizes: Sizes, ours: &Argument, copy: &Typed) -> Option<(String, String)> {
+        let (Shape::Owner(owners, plain), name) = (&ours.shape, &ours.object.code) else { return None };
+        let given = vec![name.clone(), sizes.frame.convert(copy, plain)];
+        let arguments = [given, self.about(sizes, self.subject.plan.result_of(ours.slot)?)].concat();
+        Some((name.clone(), call(&[owners, "Exchanged"].join("."), &arguments)))
+    }
+
+    /// What the maker of an owner or a view is told besides the handle.
+    fn about(&self, sizes: Sizes, output: &Output) -> Vec<String> {
+        let Subject { catalog, plan, .. } = self.subject;
+        let object = |slot| {
+            let argument = self.signature.argument(slot);
+            argument.filter(|argument| matches!(argument.shape, Shape::Plain)).map(|argument| &argument.object)
+        };
+        let parent = |slots| keys::parent(catalog, plan, slots, object).map(|key| association("Parent", &key));
+        let Reading::Handle { owned: true, parents, bytes, unless_lent } = &output.reading else {
+            return Vec::from_iter(parent(checked::lenders(output)));
+        };
+        let arguments = [
+            parent(parents),
+            bytes.as_ref().map(|bytes| association("Size", &sizes.of(bytes))),
+            plan[output.slot].value().and_then(|value| keys::zero_is_null(catalog, value)).map(str::to_owned),
+            unless_lent.then(|| association("Unless_Lent", "True")),
+        ];
+        arguments.into_iter().flatten().collect()
+    }
+
     fn read(&self, sizes: Sizes, ours: &Component, source: &Typed) -> Read {
-        let (Sizes { subject, frame, .. }, output) = (sizes, &self.subject.plan.results[ours.output]);
-        let (catalog, plan) = (subject.catalog, subject.plan);
-        match (&output.reading, overloads::owner(subject, output).zip(ours.plain.as_ref())) {
-            (Reading::Handle { parents, bytes, .. }, Some((handle, plain))) => {
-                let keyed = parents.iter().rev().filter_map(|slot| {
-                    let object = &self.signature.argument(*slot)?.object;
-                    Some((object, keys::key(catalog, plan[*slot].value()?, object)?))
-                });
-                let parent = keyed.fold(None, |otherwise: Option<String>, (object, key)| match otherwise {
-                    Some(otherwise) => Some(conditional(&is_among(&object.word(), &[0], false), &otherwise, &key)),
-                    None => Some(key),
-                });
-                let arguments = [
-                    Some(frame.convert(source, plain)),
-                    parent.map(|key| association("Parent", &key)),
-                    bytes.as_ref().map(|bytes| association("Size", &sizes.of(bytes))),
-                    plan[output.slot].value().and_then(|value| keys::zero_is_null(catalog, value)).map(str::to_owned),
-                ];
-                Read::plain(call(
-                    &(keys::owners(catalog, handle) + ".Own"),
-                    &Vec::from_iter(arguments.into_iter().flatten()),
-                ))
+        let (frame, output) = (sizes.frame, &self.subject.plan.results[ours.output]);
+        let made = |maker, given| call(maker, &[given, self.about(sizes, output)].concat());
+        match &ours.keeper {
+            Some(Keeper { maker, plain: Some(plain) }) => Read::plain(made(maker, vec![frame.convert(source, plain)])),
+            Some(Keeper { maker, plain: None }) => {
+                let owners = made(maker, vec![address_of(&source.code), attribute(&source.code, "Length")]);
+                Read::once(frame, Typed::new(owners, &ours.ty), true)
             }
             // Only the type of the addresses in it differs.
             _ if ours.ty.is_unconstrained() && ours.ty.base != source.ty.base => {
@@ -170,4 +194,8 @@ impl Forwarding<'_> {
             _ => Read::plain(frame.convert(source, &ours.ty)),
         }
     }
+}
+
+fn is_maybe_lent(output: &Output) -> bool {
+    matches!(output.reading, Reading::Handle { unless_lent: true, .. })
 }

@@ -4,7 +4,7 @@ use super::super::docs;
 use super::super::names::{CHECKS, Catalog, DEPRECATED};
 use super::super::syntax::{Comment, Declaration, Piece, Profile, own, resolve, string};
 use super::super::types::{Types, obstacle};
-use super::callbacks::trampoline;
+use super::callbacks::{EntryPoints, trampoline};
 use super::checks::{define_checks, define_frees};
 use super::forwarding::Forwarding;
 use super::generics::define_generic;
@@ -62,7 +62,7 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
     let is_bound = |id: FunctionId| catalog.is_bound(Item::Function(id));
     let asked: FxHashSet<FunctionId> =
         catalog.plans.iter().filter(|(id, _)| is_bound(*id)).flat_map(|(_, plan)| asked(plan)).collect();
-    let mut bodies = Vec::new();
+    let (mut bodies, mut entry_points) = (Vec::new(), EntryPoints::default());
     for (id, function) in api.each_function() {
         let (item, is_helper) = (Item::Function(id), raws.helpers.contains(&id));
         types.sources.enter(function.origin.header);
@@ -75,12 +75,14 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
             if is_bound(id) || asked.contains(&id) {
                 let (plan, name, unit) = (&catalog.plans[id], catalog.names.of(item), unit_of(catalog, id));
                 let subject = Subject { catalog, function, plan, raw, name, unit };
-                let first = Offering::new(types, &subject, obsolescent).define(&mut raws, &mut bodies);
+                let first =
+                    Offering::new(types, &subject, obsolescent).define(&mut raws, &mut entry_points, &mut bodies);
                 bindings.insert(item, catalog.binding(item, None, Some(plain_text(name, &first.profile))));
             }
         }
     }
     define_frees(types, &mut raws);
+    entry_points.define(types);
     let write = |(unit, body): (_, Body)| match body {
         Body::Wrapper(wrapper) => (unit, wrapper.body()),
         Body::Forwarding(forwarding) => (unit, forwarding.body()),
@@ -143,12 +145,17 @@ impl<'o, 'a> Offering<'o, 'a> {
     }
 
     /// Returns the signature of the first overload.
-    fn define(mut self, raws: &mut Raws, bodies: &mut Vec<(&'a str, Body<'a>)>) -> Arc<Signature> {
+    fn define(
+        mut self,
+        raws: &mut Raws,
+        entry_points: &mut EntryPoints<'a>,
+        bodies: &mut Vec<(&'a str, Body<'a>)>,
+    ) -> Arc<Signature> {
         let (subject, catalog, unit) = (self.subject, self.subject.catalog, self.subject.unit);
         let trampolines: Vec<_> = subject
             .plan
             .callbacks()
-            .map(|(slot, callback)| (slot, trampoline(self.types, subject, slot, callback)))
+            .map(|(slot, callback)| (slot, trampoline(self.types, entry_points, subject, slot, callback)))
             .collect();
         let mut forms: Vec<(Overload, Arc<Signature>)> = Vec::new();
         for overload in overloads(self.types, subject) {
@@ -174,9 +181,18 @@ impl<'o, 'a> Offering<'o, 'a> {
         }
         bodies.push((unit, Body::Wrapper(wrapper)));
 
+        let mut checked_name = None;
         for (position, (overload, signature)) in forms.iter().enumerate() {
+            // One more result type under the same name would make a call ambiguous wherever nothing expects a type.
+            let name = match overload.checked && !signature.takes_an_owner() {
+                true => {
+                    checked_name.get_or_insert_with(|| self.types.sources.fresh(&format!("Checked_{}", subject.name)))
+                }
+                false => subject.name,
+            };
             let forwarding = (!Arc::ptr_eq(signature, &theirs)).then(|| Forwarding {
                 subject: subject.clone(),
+                name: name.to_owned(),
                 signature: Arc::clone(signature),
                 callee: callee.clone(),
                 theirs: Arc::clone(&theirs),
@@ -186,14 +202,10 @@ impl<'o, 'a> Offering<'o, 'a> {
             } else {
                 likeness(overload)
             };
-            let declaration = self.declaration(
-                subject.name,
-                signature,
-                forwarding.as_ref().map_or(is_small, Forwarding::is_small),
-                comment,
-            );
+            let declaration =
+                self.declaration(name, signature, forwarding.as_ref().map_or(is_small, Forwarding::is_small), comment);
             self.types.sources.declare(unit, &declaration, signature.hiding());
-            self.alias(signature.profile.keyword(), subject.name, Some(signature));
+            self.alias(signature.profile.keyword(), name, Some(signature));
             bodies.extend(forwarding.map(|forwarding| (unit, Body::Forwarding(forwarding))));
             if position == 0 && !trampolines.is_empty() {
                 let (keyword, name) = define_generic(&mut self.types.sources, subject, signature, self.obsolescent);
@@ -228,5 +240,9 @@ impl<'o, 'a> Offering<'o, 'a> {
 /// The comment of an overload that is not the first.
 fn likeness(overload: &Overload) -> Comment {
     let arrays = overload.arrays.then_some("The same, with arrays that must be long enough");
-    arrays.into_iter().chain(overload.owning.then_some("The same, with an owner that frees the result")).collect()
+    let owning = match overload.checked {
+        true => Some("The same, with owners that free their handles and views that keep their parents alive"),
+        false => overload.owning.then_some("The same, with an owner that frees the result"),
+    };
+    arrays.into_iter().chain(owning).collect()
 }

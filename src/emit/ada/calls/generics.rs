@@ -1,7 +1,7 @@
 //! The generic form of a wrapper, whose formal subprograms are its callbacks.
 
 use super::super::syntax::{Comment, Declaration, Profile, attribute, call, own};
-use super::super::types::{Frame, Sources};
+use super::super::types::{Frame, Sources, Typed};
 use super::signature::Signature;
 use super::subject::Subject;
 use crate::lower::Life;
@@ -10,7 +10,7 @@ use askama::Template;
 #[derive(Template)]
 #[template(path = "ada/generic.ada.txt", blocks = ["spec", "body"])]
 struct Generic<'a> {
-    /// If a callback outlives the call. C may then call it while the instance lives.
+    /// If a callback outlives the call. It must then be at library level.
     package: Option<&'a str>,
     declaration: Declaration<'a>,
     callbacks: Vec<Callback<'a>>,
@@ -23,6 +23,8 @@ struct Callback<'a> {
     /// Ada has no access to a formal subprogram, so one of this name makes this call of it.
     forward: String,
     invocation: String,
+    /// If it outlives the call, the constant that points at that one.
+    pointer: Option<Typed>,
 }
 
 /// Returns the word for the kind of generic unit that it is, and its name.
@@ -42,11 +44,16 @@ pub fn define_generic(
         let is_hidden = parameters.iter().any(|parameter| parameter.eq_ignore_ascii_case(callback));
         let invocation = call(&if is_hidden { [&name, callback].join(".") } else { callback.to_owned() }, &parameters);
         let forward = frame.name(&format!("Call_{callback}"));
-        callbacks.push(Callback { name: callback, profile: &trampoline.profile, forward, invocation });
+        let pointer = (trampoline.life != Life::Call)
+            .then(|| Typed::new(frame.name(&format!("{callback}_Access")), &trampoline.ty));
+        callbacks.push(Callback { name: callback, profile: &trampoline.profile, forward, invocation, pointer });
     }
-    let forward =
-        |name: &str| callbacks.iter().find(|callback| callback.name == name).map(|callback| &callback.forward);
-    let actual = |name: String| forward(&name).map_or(name, |forward| attribute(forward, "Unrestricted_Access"));
+    let forward = |name: &str| callbacks.iter().find(|callback| callback.name == name);
+    let actual = |name: String| match forward(&name) {
+        Some(Callback { pointer: Some(pointer), .. }) => pointer.code.clone(),
+        Some(callback) => attribute(&callback.forward, "Unrestricted_Access"),
+        None => name,
+    };
     let actuals: Vec<String> = signature.profile.names().into_iter().map(actual).collect();
     let formals = signature.profile.formals.iter().filter(|formal| forward(&formal.name).is_none()).cloned().collect();
     let profile = &Profile { formals, returns: signature.profile.returns.clone() };

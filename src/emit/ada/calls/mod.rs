@@ -1,7 +1,10 @@
 //! Subprograms: the thin layer, the wrappers that spell each plan, and what those call.
 
+mod bookkeeping;
 mod callbacks;
+mod checked;
 mod checks;
+mod contexts;
 mod forwarding;
 mod functions;
 mod generics;

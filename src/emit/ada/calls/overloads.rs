@@ -2,6 +2,7 @@
 
 use super::super::options::DevicePointers;
 use super::super::types::{Devices, Types, space_of};
+use super::checked::checked;
 use super::subject::Subject;
 use crate::api::{HandleId, Meaning, Pointer, Space, Value};
 use crate::lower::{Given, Output, Plan, SlotId, Storage};
@@ -18,12 +19,15 @@ pub struct Overload {
     pub arrays: bool,
     /// Handles that the caller must free come in owners.
     pub owning: bool,
+    /// So do those in arrays and in-out arguments, and what is borrowed from an argument comes in a view.
+    pub checked: bool,
 }
 
 /// The overloads to try, the one that the report shows first. Some may turn out to be the same.
 pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
     let (plan, devices) = (subject.plan, types.default_devices());
-    let mut typed = Overload { devices, on_device: Vec::new(), singles: true, arrays: false, owning: false };
+    let mut typed =
+        Overload { devices, on_device: Vec::new(), singles: true, arrays: false, owning: false, checked: false };
     let mut overloads = vec![typed.clone()];
     let may_be_on_device = |value: &Value| matches!(space_of(types.api, value), Some(Space::Device | Space::Either));
     let is_twofold = types.catalog.options.device_pointers == DevicePointers::Both;
@@ -40,7 +44,10 @@ pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
         overloads.extend(forms.last().cloned());
     }
     if plan.results.iter().any(|output| owner(subject, output).is_some()) {
-        overloads.extend(forms.into_iter().map(|form| Overload { owning: true, ..form }));
+        overloads.extend(forms.iter().map(|form| Overload { owning: true, ..form.clone() }));
+    }
+    if plan.results.iter().any(|output| checked(subject, output).is_some()) {
+        overloads.extend(forms.into_iter().map(|form| Overload { owning: true, checked: true, ..form }));
     }
     overloads
 }

@@ -1,17 +1,16 @@
-//! The package `Owners`: a controlled type for each kind of handle, and the numbers of kinds, pools and contexts.
+//! The package `Owners`: a controlled type for each kind of handle, and the numbers of kinds and pools.
 
 use super::super::names::{Catalog, OWNERS, TARGET};
 use super::super::syntax::string;
 use super::super::types::{Frame, Ty, Typed, Types};
+use super::bookkeeping::Bookkeeping;
 use super::checks::Helping;
-use super::keys;
-use super::raw::{Raw, Raws};
-use crate::api::{self, FunctionId, HandleId};
+use super::raw::Raws;
+use super::{contexts, keys};
+use crate::api::{FunctionId, HandleId};
+use crate::lower::{Op, Storage};
 use askama::Template;
-use sha2::{Digest, Sha256};
-use std::sync::Arc;
 
-/// A number that every binding agrees on without seeing the others.
 #[derive(Template)]
 #[template(path = "ada/helpers.ada.txt", block = "number")]
 struct Number<'a> {
@@ -21,60 +20,87 @@ struct Number<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "ada/owner.ada.txt", blocks = ["spec", "body"])]
+#[template(path = "ada/owner.ada.txt", blocks = ["spec", "body", "drain", "wait"])]
 struct Owner<'a> {
     catalog: &'a Catalog<'a>,
     id: HandleId,
     plain: Ty,
-    free: FunctionId,
-    raw: Arc<Raw>,
+    free: Helping,
+    locks: bool,
+    /// The value of the copy whose address C gets, if it takes one.
+    held: Option<Typed>,
+    /// The variables for the contexts that freeing it ends, and the steps that come before and after C's call.
+    notes: Vec<String>,
+    before: String,
+    after: String,
     frame: &'a Frame,
-}
-
-#[derive(Template)]
-#[template(path = "ada/context.ada.txt", blocks = ["spec", "body"])]
-struct Context<'a> {
-    catalog: &'a Catalog<'a>,
-    context: &'a api::Context,
-    name: &'a str,
-    /// For the function that says which is current, and the one that enters one: Ada's subprogram, and C's.
-    current: (String, Arc<Raw>),
-    enter: (String, Arc<Raw>),
-    ty: Ty,
-    frame: &'a Frame,
+    /// The name of each procedure, and its statement.
+    drain: Option<(String, Helping)>,
+    wait: Option<(String, Helping)>,
+    draining: &'a Frame,
 }
 
 pub fn define_owners(types: &mut Types, raws: &mut Raws) {
     let (api, catalog, internals) = (types.api, types.catalog, &types.catalog.names.internals);
-    for (index, name) in internals.pools.iter().enumerate() {
-        number(types, name, "Pool", &format!("{} {index}", api.name));
+    let number = |types: &mut Types, name, ty, package: &Catalog, what: &str| {
+        let value = keys::number(&[&package.api.name, what].join(" "));
+        types.sources.declare(OWNERS, &Number { name, ty, value }, Vec::new());
+    };
+    for (index, (pool, name)) in api.pools.iter().zip(&internals.pools).enumerate() {
+        let (package, index) = pool.imported.map_or((catalog, index), |(used, pool)| (&catalog.used[used], pool.0));
+        number(types, name, "Pool", package, &index.to_string());
     }
-    for (context, name) in api.contexts.iter().zip(&internals.contexts) {
-        let (stem, frame) = (context.name.wanted(TARGET), &Frame::new(["Which", "Status", "Ignored"]));
-        let [current, enter] = [
-            ("Current_", context.switching.expect("UNSPELLED").current),
-            ("Enter_", context.switching.expect("UNSPELLED").enter),
-        ]
-        .map(|(verb, function)| (types.sources.fresh(&[verb, stem].concat()), raws.of(types, function)));
-        let ty = current.1.parameters[0].cell.clone().unwrap_or_else(|| types.spell(&context.ty, &current.0));
-        let view = Context { catalog, context, name, current, enter, ty, frame };
-        types.sources.define(OWNERS, &view.as_spec(), &view.as_body(), frame);
-    }
+    contexts::define_contexts(types, raws);
     for (index, handle) in api.handles.iter().enumerate() {
         if handle.memory.is_none() {
-            let there = handle.imported.map_or(handle, |(package, id)| &catalog.used[package].api[id]);
-            number(types, &internals.handles[index].kind, "Kind", &there.name.c);
+            let (package, id) = keys::declaring(catalog, HandleId(index));
+            number(types, &internals.handles[index].kind, "Kind", package, &package.api[id].name.c);
         }
         if let Some(free) = handle.free.filter(|_| handle.imported.is_none()) {
-            let (id, frame) = (HandleId(index), &Frame::new(["Handle", "Held", "Status", "Ignored"]));
-            let view = Owner { catalog, id, plain: types.plain_handle(id), free, raw: raws.of(types, free), frame };
-            types.sources.define(OWNERS, &view.as_spec(), &view.as_body(), frame);
+            define_owner(types, raws, HandleId(index), free);
         }
     }
 }
 
-fn number(types: &mut Types, name: &str, ty: &'static str, of: &str) {
-    let hash = Sha256::digest(of);
-    let value = u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]).max(1);
-    types.sources.declare(OWNERS, &Number { name, ty, value }, Vec::new());
+fn define_owner(types: &mut Types, raws: &mut Raws, id: HandleId, free: FunctionId) {
+    let (catalog, plain, raw) = (types.catalog, types.plain_handle(id), raws.of(types, free));
+    let (handle, plan, given) = (&catalog.api[id], &catalog.plans[free], Typed::new("Handle", &plain));
+    let [frame, draining] = &[(); 2].map(|()| Frame::new(["Handle", "Held"].into_iter().chain(Helping::NAMES)));
+    let held = raw.parameters[0].cell.as_ref().map(|cell| Typed::new(frame.convert(&given, cell), cell));
+    let call = if held.is_some() { raw.call_on(frame, "Held") } else { raw.call_with(frame, &given) };
+
+    let is_note = |storage: &Storage| matches!(storage, Storage::Context(_));
+    let note = |storage| is_note(storage).then(|| Typed::new(frame.name("Context"), &Ty::word()));
+    let notes: Vec<Option<Typed>> = plan.slots.iter().map(|slot| note(&slot.storage)).collect();
+    let steps = |is_wanted: fn(&Op) -> bool| -> String {
+        let objects = || notes.iter().map(|note| note.as_ref().unwrap_or(&given)).collect();
+        let ops = plan.ops().filter(|op| is_wanted(op));
+        ops.map(|op| Bookkeeping { catalog, plan, objects: objects(), op }.to_string()).collect()
+    };
+    let mut procedure = |verb: &str, function: FunctionId| {
+        let (name, raw) = (types.sources.fresh(&[verb, handle.name.wanted(TARGET)].concat()), raws.of(types, function));
+        (name, Helping::ignoring_failure(&raw, raw.call_with(draining, &given)).locking(catalog, function))
+    };
+    let view = Owner {
+        catalog,
+        id,
+        plain: plain.clone(),
+        free: Helping::checked(catalog, free, &raw, call).refusing(plan),
+        locks: plan.locks,
+        held,
+        notes: notes.iter().flatten().map(|note| note.code.clone()).collect(),
+        before: steps(|op| matches!(op, Op::NoteContext { .. } | Op::FindContext { .. })),
+        after: steps(|op| matches!(op, Op::EndContext { .. } | Op::LetGo { .. } | Op::LetGoMarked { .. })),
+        frame,
+        drain: handle.drain.map(|function| procedure("Drain_", function)),
+        wait: handle.wait.map(|function| procedure("Wait_For_", function)),
+        draining,
+    };
+    types.sources.define(OWNERS, &view.as_spec(), &view.as_body(), frame);
+    if view.drain.is_some() {
+        types.sources.implement(OWNERS, &view.as_drain(), draining.names());
+    }
+    if view.wait.is_some() {
+        types.sources.implement(OWNERS, &view.as_wait(), draining.names());
+    }
 }

@@ -9,7 +9,7 @@ use super::subject::{Subject, sizes};
 use super::typing::{field, sequence};
 use crate::api::{Direction, Value};
 use crate::c::Type;
-use crate::lower::{Elements, Given, Reading, Size, SlotId, Span, Storage};
+use crate::lower::{Condition, Elements, Given, Op, Reading, Size, SlotId, Span, Storage};
 
 pub struct Place {
     /// What messages call it.
@@ -156,10 +156,13 @@ impl Placing<'_, '_> {
     fn local(&mut self, id: SlotId) -> Place {
         let (plan, slot) = (self.subject.plan, &self.subject.plan[id]);
         let is_size = || sizes(plan).any(|size| matches!(size, Size::Of(of) | Size::OrZero(of) if *of == id));
+        let is_tested = || plan.ops().any(|op| matches!(op, Op::When { condition: Condition::Equals(..), .. }));
         let (name, ty) = match &self.subject.raw.returns {
             _ if id != plan.returned => (self.frame.name(&cased(&slot.name.c)), Ty::word()),
             None => return Place::new("", Typed::new("", &Ty::word()), Holding::Argument, String::new()),
-            Some(ty) if plan.result_of(id).is_some() || is_size() => (self.frame.name("Result"), ty.clone()),
+            Some(ty) if plan.result_of(id).is_some() || is_size() || is_tested() => {
+                (self.frame.name("Result"), ty.clone())
+            }
             Some(ty) if plan.status.is_some_and(|status| status.slot == id) => (self.frame.name("Status"), ty.clone()),
             // GNAT does not mind that an object of this name is never read.
             Some(ty) => (self.frame.name("Ignored"), ty.clone()),
@@ -275,22 +278,24 @@ impl Placing<'_, '_> {
     }
 
     fn closure(&self, argument: &Argument) -> Place {
-        let (unit, mut installation, mut actual) = (self.subject.unit, Installation::None, String::new());
+        let (mut installation, mut actual) = (Installation::None, String::new());
         if let Shape::Closure(trampoline) = &argument.shape {
-            let entry = own(unit, &trampoline.entry);
+            let entry = trampoline.beside(&trampoline.entry);
             actual = attribute(&entry, "Access");
             match &trampoline.route {
                 Route::UserData => {}
                 Route::Variable(variable) => {
                     installation = Installation::Variable {
-                        variable: own(unit, variable),
+                        variable: trampoline.beside(variable),
                         before: self.beside(argument.slot, "Before"),
                     };
                 }
                 Route::Table(table) => {
                     let lease = self.beside(argument.slot, "Lease");
-                    actual = call(&entry, &[call(&own("Relay", "Number"), &[&lease])]);
-                    installation = Installation::Table { table: own(unit, table), lease };
+                    let given = call(&entry, &[call(&own("Relay", "Number"), &[&lease])]);
+                    let pointer = &self.subject.parameter(argument.slot).ty;
+                    actual = self.frame.convert(&Typed::new(given, &trampoline.pointer), pointer);
+                    installation = Installation::Table { table: trampoline.beside(table), lease };
                 }
             }
         }

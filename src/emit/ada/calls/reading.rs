@@ -70,7 +70,15 @@ pub struct Component {
     pub ty: Ty,
     /// The discriminant for the length of a string or an array.
     pub length: Option<String>,
-    /// For an owner, the type of its handle.
+    pub keeper: Option<Keeper>,
+}
+
+/// How an owner or a view is made.
+#[derive(Clone)]
+pub struct Keeper {
+    /// The function that makes it.
+    pub maker: String,
+    /// The type of the handle that this takes; None for an array of them.
     pub plain: Option<Ty>,
 }
 

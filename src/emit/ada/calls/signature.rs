@@ -40,6 +40,8 @@ pub enum Shape {
     /// An array for a pointer, which has this named type.
     Measured(Sequence, Ty),
     Closure(Trampoline),
+    /// The owner of a handle that C may exchange. It has this instance of `Owning`, and this plain type.
+    Owner(String, Ty),
 }
 
 impl Argument {
@@ -117,8 +119,13 @@ impl Signature {
 
     /// Whether the plan's steps can be spelled for it as it stands.
     pub fn is_direct(&self) -> bool {
-        self.components.iter().all(|component| component.plain.is_none())
+        self.components.iter().all(|component| component.keeper.is_none())
             && !self.arguments.iter().any(|argument| matches!(argument.shape, Shape::Single | Shape::Measured(..)))
+            && !self.takes_an_owner()
+    }
+
+    pub fn takes_an_owner(&self) -> bool {
+        self.arguments.iter().any(|argument| matches!(argument.shape, Shape::Owner(..)))
     }
 
     /// The names that may hide a type somewhere in its profile.

@@ -1,15 +1,17 @@
 //! The statements for a plan's steps. The template has an arm for each, and this is what those arms ask.
 
-use super::super::syntax::{is_among, string};
+use super::super::syntax::{address_of, is_among, string, word_literal};
 use super::super::types::{Class, Content, Ty, Typed};
+use super::bookkeeping::Bookkeeping;
 use super::checks::Checking;
 use super::places::{Holding, Installation, Place};
 use super::raw::Raw;
 use super::reading::{Read, Returning};
 use super::sizes::Sizes;
-use super::{keys, results};
+use super::subject::Subject;
+use super::{checked, keys, results};
 use crate::api::{Direction, Item, Meaning};
-use crate::lower::{Condition, Disposal, Life, Op, Requirement, Size, SlotId, Storage};
+use crate::lower::{Condition, Contents, Disposal, Life, Op, Output, Reading, Requirement, Size, SlotId, Storage};
 use askama::Template;
 
 /// What all the steps of one body share.
@@ -18,10 +20,9 @@ pub struct Shared<'a> {
     pub checking: Option<Checking>,
     /// The function that gives the text of a failure on a handle.
     pub detail: Option<&'a Raw>,
-    /// The variables for errno, for what the call frees, and for what it replaces. Each is empty if it is not needed.
+    /// The variables for errno, and for what the call frees. Each is empty if it is not needed.
     pub errno: String,
     pub claims: String,
-    pub stale: String,
     /// One for each of the plan's results, unless it needs no reading.
     pub reads: Vec<Option<Read>>,
 }
@@ -38,6 +39,8 @@ pub struct Steps<'a> {
 /// How the run time knows the handle in a slot, or each `element` of its array.
 pub struct Keys {
     key: String,
+    /// What it is the key of.
+    object: String,
     element: Option<String>,
 }
 
@@ -97,8 +100,56 @@ impl Steps<'_> {
             Some(_) => return None,
             None => None,
         };
-        let key = keys::key(subject.catalog, subject.plan[slot].value()?, element.as_ref().unwrap_or(&place.object))?;
-        Some(Keys { key, element: element.map(|element| element.code) })
+        let object = element.as_ref().unwrap_or(&place.object);
+        let key = keys::key(subject.catalog, subject.plan[slot].value()?, object)?;
+        Some(Keys { key, object: object.code.clone(), element: element.map(|element| element.code) })
+    }
+
+    fn bookkeeping<'b>(&'b self, op: &'b Op) -> Bookkeeping<'b> {
+        let Sizes { subject, places, .. } = self.shared.sizes;
+        let objects = places.iter().map(|place| &place.object).collect();
+        Bookkeeping { catalog: subject.catalog, plan: subject.plan, objects, op }
+    }
+
+    fn drain(&self, slot: SlotId) -> Option<String> {
+        let subject = self.shared.sizes.subject;
+        keys::drain(subject.catalog, subject.plan[slot].value()?)
+    }
+
+    /// Where the bytes lie that a slot holds or points at.
+    fn contents(&self, slot: SlotId) -> String {
+        let (place, storage) = (self.place(slot), &self.shared.sizes.subject.plan[slot].storage);
+        match (&place.array, storage) {
+            (Some(array), _) => array.start.clone(),
+            (_, Storage::Value(value)) if matches!(value.meaning, Meaning::Pointer(_)) => {
+                self.shared.sizes.frame.convert_word(&place.object.word(), &Ty::address())
+            }
+            _ => address_of(&place.object.code),
+        }
+    }
+
+    /// For a result that is borrowed from an argument: its key, and its lender's. `element` stands for each of an array.
+    fn loan(&self, output: &Output, element: &str) -> Option<(String, String)> {
+        let Subject { catalog, plan, .. } = self.shared.sizes.subject;
+        let place = self.place(output.slot);
+        let lender = keys::parent(catalog, plan, checked::lenders(output), |slot| Some(&self.place(slot).object))?;
+        let object = match place.array.as_ref().map(|array| &array.sequence.content) {
+            Some(Content::Elements(ty)) => &Typed::new(element, ty),
+            Some(_) => return None,
+            None => &place.object,
+        };
+        Some((keys::key(catalog, plan[output.slot].value()?, object)?, lender))
+    }
+
+    /// Whether what callbacks have dropped may be freed before the wrapper returns: no result still depends on it.
+    fn may_collect(&self) -> bool {
+        let plan = self.shared.sizes.subject.plan;
+        plan.results.iter().enumerate().all(|(position, output)| match &output.reading {
+            Reading::Plain | Reading::Consumed(_) => true,
+            Reading::Handle { parents, .. } => parents.is_empty(),
+            Reading::View(_) => false,
+            Reading::Text { .. } | Reading::Slice { .. } => plan.reads_early(position),
+        })
     }
 
     fn key(&self, slot: Option<SlotId>) -> Option<String> {

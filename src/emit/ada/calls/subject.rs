@@ -4,7 +4,7 @@ use super::super::names::{Catalog, TARGET};
 use super::super::types::Ty;
 use super::raw::{Raw, RawParameter};
 use crate::api::{Function, FunctionId};
-use crate::lower::{Given, Lasts, Op, Plan, Reading, Requirement, Size, SlotId, Storage};
+use crate::lower::{Given, Lasts, Life, Op, Plan, Reading, Requirement, Size, SlotId, Storage};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -44,6 +44,12 @@ impl Subject<'_> {
         self.plan[slot].lasts == Lasts::Kept
     }
 
+    /// Whether a step keeps it, rather than only a result that points into it.
+    pub fn is_kept_by_a_step(&self, slot: SlotId) -> bool {
+        let keeps = |op: &Op| matches!(op, Op::Keep { kept, .. } | Op::Record(kept) if kept.slots.contains(&slot));
+        self.is_kept(slot) && self.plan.ops().any(keeps)
+    }
+
     /// Whether an output array is the caller's own, rather than a result. The caller must know how long to make it.
     pub fn is_filled_in_place(&self, slot: SlotId) -> bool {
         let Storage::Array(elements) = &self.plan[slot].storage else { return false };
@@ -73,7 +79,8 @@ impl Subject<'_> {
 
     /// The argument with which the relay is told whose exceptions count, unless only this thread's do.
     pub fn threads(&self) -> Option<&'static str> {
-        (self.function.blocking && self.catalog.has_relay).then_some("From => `.Relay`.Any_Thread")
+        let has_brief_closure = self.plan.callbacks().any(|(_, callback)| callback.life == Life::Call);
+        (has_brief_closure || self.function.blocking && self.catalog.has_relay).then_some("From => `.Relay`.Any_Thread")
     }
 }
 

@@ -4,11 +4,13 @@ use super::super::names::{self, OWNERS, TARGET};
 use super::super::syntax::{Comment, Formal, Mode, Profile};
 use super::super::types::{Class, Content, Devices, Sequence, Ty, Typed, Types};
 use super::callbacks::Trampoline;
+use super::checked::{self, Checked};
+use super::keys;
 use super::overloads::{self, Overload};
-use super::reading::Component;
+use super::reading::{Component, Keeper};
 use super::signature::{Argument, Shape, Signature};
 use super::subject::Subject;
-use crate::api::{Direction, Meaning, Pointer, Unit, Value};
+use crate::api::{Direction, HandleId, Meaning, Pointer, Unit, Value};
 use crate::c::{Scalar, Type};
 use crate::lower::{Elements, Given, Output, Reading, Slot, SlotId, Span, Storage};
 use crate::names::Scope;
@@ -55,7 +57,13 @@ impl Typing<'_, '_> {
         let (subject, devices, is_optional) = (self.subject, self.overload.devices, slot.given == Given::Optionally);
         let (name, mut last) = (&subject.parameter(id).name, None);
         let array = |mode, sequence: Sequence| (mode, sequence.ty.clone(), Shape::Array(sequence));
+        let checked = subject.plan.result_of(id).and_then(|output| self.checked(output));
         let (mode, ty, shape) = match &slot.storage {
+            _ if let Some(Checked::Exchanged(kind)) = checked => {
+                let shape = Shape::Owner(keys::owners(subject.catalog, kind), self.types.plain_handle(kind));
+                (Mode::InOut, self.owner(kind), shape)
+            }
+            _ if checked.is_some() => return None,
             Storage::Cell(value) if slot.given == Given::Never => {
                 let output =
                     subject.plan.result_of(id).filter(|output| output.as_parameter && !self.is_owner(output))?;
@@ -143,13 +151,34 @@ impl Typing<'_, '_> {
         self.overload.owning && overloads::owner(self.subject, output).is_some()
     }
 
-    /// The type of a result, and for an owner that of its handle. None for an array that is an argument.
-    fn result(&mut self, output: &Output) -> Option<(Ty, Option<Ty>)> {
+    fn checked(&self, output: &Output) -> Option<Checked> {
+        checked::checked(self.subject, output).filter(|_| self.overload.checked)
+    }
+
+    fn owner(&mut self, kind: HandleId) -> Ty {
+        let name = &self.types.catalog.names.internals.handles[kind.0].owner;
+        self.types.sources.export(OWNERS, name, Comment::default());
+        Ty::own(OWNERS, name, Class::Other)
+    }
+
+    /// The type of a result, and how it is made if it is an owner or a view. None for an array that is an argument.
+    fn result(&mut self, output: &Output) -> Option<(Ty, Option<Keeper>)> {
         let slot = &self.subject.plan[output.slot];
-        if let Some(id) = overloads::owner(self.subject, output).filter(|_| self.overload.owning) {
-            let name = &self.types.catalog.names.internals.handles[id.0].owner;
-            self.types.sources.export(OWNERS, name, Comment::default());
-            return Some((Ty::own(OWNERS, name, Class::Other), Some(self.types.plain_handle(id))));
+        if let Some(kind) = overloads::owner(self.subject, output).filter(|_| self.overload.owning) {
+            let maker = [&keys::owners(self.types.catalog, kind), "Own"].join(".");
+            return Some((self.owner(kind), Some(Keeper { maker, plain: Some(self.types.plain_handle(kind)) })));
+        }
+        match self.checked(output) {
+            Some(Checked::Owners(kind)) => {
+                let (ty, maker) = checked::owners(self.types, kind);
+                return Some((ty, Some(Keeper { maker, plain: None })));
+            }
+            Some(Checked::View(kind)) => {
+                let plain = self.thick(output.slot, slot.value()?);
+                let (ty, maker) = checked::view(self.types, kind, &plain);
+                return Some((ty, Some(Keeper { maker, plain: Some(plain) })));
+            }
+            _ => {}
         }
         let ty = match (&slot.storage, &output.reading) {
             (Storage::Span(span), Reading::Consumed(position)) => field(self.types, span, *position).ty,
@@ -161,13 +190,13 @@ impl Typing<'_, '_> {
     }
 
     /// The results, and the type that is returned. A string or an array in a record has a discriminant for its length.
-    fn returned(&mut self, results: Vec<(usize, (Ty, Option<Ty>))>) -> (Vec<Component>, Option<Ty>) {
+    fn returned(&mut self, results: Vec<(usize, (Ty, Option<Keeper>))>) -> (Vec<Component>, Option<Ty>) {
         let (subject, mut scope, are_several) = (self.subject, Scope::case_insensitive(), results.len() > 1);
         let names = names::members(&mut scope, results.iter().map(|(output, _)| &subject.plan.results[*output].name));
-        let component = |((output, (ty, plain)), name): ((usize, (Ty, _)), String)| {
+        let component = |((output, (ty, keeper)), name): ((usize, (Ty, _)), String)| {
             let length =
                 (are_several && ty.is_unconstrained()).then(|| names::fresh(&mut scope, &format!("{name}_Length")));
-            Component { output, name, ty, length, plain }
+            Component { output, name, ty, length, keeper }
         };
         let components: Vec<Component> = results.into_iter().zip(names).map(component).collect();
         if !are_several {
@@ -184,6 +213,7 @@ impl Typing<'_, '_> {
             ));
         }
         let prefix = match self.overload {
+            overload if overload.checked => "Checked_",
             overload if overload.owning => "Owning_",
             overload if overload.devices != self.types.default_devices() => "Typed_",
             _ => "",

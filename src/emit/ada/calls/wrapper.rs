@@ -31,6 +31,8 @@ pub struct Wrapper<'a> {
 struct Body<'a> {
     wrapper: &'a Wrapper<'a>,
     shared: &'a Shared<'a>,
+    /// The guard that holds the lock, or empty.
+    locked: String,
     statements: String,
     /// What must be undone if any step raises.
     undoing: String,
@@ -62,7 +64,8 @@ impl<'a> Wrapper<'a> {
 
     /// Whether it is worth inlining: it has nothing to finalize, and makes no string.
     pub fn is_small(&self) -> bool {
-        !self.frees() && self.places.iter().all(|place| place.buffer.is_none() && place.text.is_none())
+        !(self.frees() || self.subject.plan.locks)
+            && self.places.iter().all(|place| place.buffer.is_none() && place.text.is_none())
     }
 
     /// Whether the call frees anything that the run time may know of.
@@ -88,7 +91,6 @@ impl<'a> Wrapper<'a> {
             detail: self.detail.as_deref(),
             errno,
             claims: local("Freeing", self.frees()),
-            stale: local("Stale", plan.ops().any(|op| matches!(op, Op::Keep { replaces: true, .. }))),
             reads: plan.results.iter().enumerate().map(|(position, output)| read(&sizes, position, output)).collect(),
         };
         // An entry point must not be left with a subprogram whose frame is gone.
@@ -96,6 +98,6 @@ impl<'a> Wrapper<'a> {
         let undoing: Vec<Op> = brief.map(|(slot, _)| Op::Uninstall(slot)).collect();
         let [statements, undoing] =
             [&plan.body, &undoing].map(|ops| Steps { shared, ops, is_conditional: false }.to_string());
-        frame.piece(&Body { wrapper: self, shared, statements, undoing })
+        frame.piece(&Body { wrapper: self, shared, locked: local("Locked", plan.locks), statements, undoing })
     }
 }

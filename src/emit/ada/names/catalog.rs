@@ -13,7 +13,7 @@ use crate::api::{Api, Item, TypeId};
 use crate::c::{self, HeaderId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Binding, Job};
-use crate::lower::{Op, Plans};
+use crate::lower::{Op, Plans, Reading};
 use crate::parallel;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -38,8 +38,13 @@ impl<'a> Catalog<'a> {
         let (names, used) = parallel::both(|| Names::new(job), || parallel::try_map(&job.used, Self::new));
         let (names, used) = (names?, used?);
         let standalone = standalone(api, options, &names);
-        let has_lifetimes = !(api.handles.is_empty() && api.contexts.is_empty() && names.internals.pools.is_empty());
         let has_relay = plans.iter().flat_map(|(_, plan)| plan.ops()).any(|op| matches!(op, Op::Rethrow { .. }));
+        let mut results = plans.iter().flat_map(|(_, plan)| &plan.results);
+        let has_lifetimes = !(api.handles.is_empty() && api.contexts.is_empty() && api.pools.is_empty())
+            || has_relay
+            || api.captures
+            || api.lock.is_some()
+            || results.any(|output| matches!(output.reading, Reading::View(_)));
         Ok(Self { api, plans, options, names, standalone, has_lifetimes, has_relay, used })
     }
 

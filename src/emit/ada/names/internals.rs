@@ -4,7 +4,6 @@ use super::super::syntax::own;
 use super::identifiers::{TARGET, cased, fresh, members};
 use super::packages::{CHECKS, OWNERS};
 use crate::api::{Api, ContextId, ErrorId, Name, Pool};
-use crate::lower::{Op, Plans};
 use crate::names::Scope;
 
 pub struct Internals {
@@ -26,7 +25,7 @@ pub struct HandleNames {
 }
 
 impl Internals {
-    pub fn new(api: &Api, plans: &Plans, scope: &mut Scope) -> Self {
+    pub fn new(api: &Api, scope: &mut Scope) -> Self {
         let mut named = |name: &Name, prefix: &str, suffix: &str| {
             let wanted = name.wanted(TARGET);
             fresh(scope, &[prefix, wanted.strip_suffix("_T").unwrap_or(wanted), suffix].concat())
@@ -40,14 +39,10 @@ impl Internals {
             })
             .collect();
         let contexts = api.contexts.iter().map(|context| named(&context.name, "", "_Contexts")).collect();
-        let pools = plans.iter().flat_map(|(_, plan)| plan.ops()).filter_map(|op| match op {
-            Op::Keep { pool, .. } | Op::LetGo { pool, .. } => Some(pool.0 + 1),
-            _ => None,
-        });
         Self {
             handles,
             contexts,
-            pools: (1..=pools.max().unwrap_or(0)).map(|number| fresh(scope, &format!("Kept_{number}"))).collect(),
+            pools: (1..=api.pools.len()).map(|number| fresh(scope, &format!("Kept_{number}"))).collect(),
             domains: members(&mut Scope::case_insensitive(), api.errors.iter().map(|domain| &domain.name)),
             libraries: api.libraries.iter().map(|library| fresh(scope, &(cased(&library.id) + "_Library"))).collect(),
         }

@@ -45,7 +45,7 @@ impl Names {
             api.each_record().filter_map(|id| Some((id, items.get(&Item::Type(TypeId::Record(id)))?))).collect();
         let claims: Vec<Claim> = records.iter().map(|(_, name)| derived(&format!("{name}_Access"))).collect();
         let accesses = records.iter().map(|(id, _)| *id).zip(scope.assign(&claims)).collect();
-        let internals = Internals::new(api, job.plans, &mut scope);
+        let internals = Internals::new(api, &mut scope);
         Ok(Self { packages, items, accesses, distincts, internals, scope })
     }
 

@@ -21,12 +21,13 @@ pub const OWNERS: &str = "Owners";
 const PREDEFINED: [&str; 4] = ["Ada", "GNAT", "Interfaces", "System"];
 
 /// The children of the root package that do not stand for a header.
-const FIXED_UNITS: [&str; 13] = [
+const FIXED_UNITS: [&str; 14] = [
     "Base",
     C_TYPES,
     CHECKS,
     DEPRECATED,
     EXCEPTIONS,
+    "Exclusion",
     LIBRARIES,
     "Lifetimes",
     "Loader",

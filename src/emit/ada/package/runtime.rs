@@ -14,6 +14,9 @@ use include_dir::{Dir, include_dir};
 /// What stands for the root package's name in the run time's files.
 const PLACEHOLDER: &str = "Binding_Root";
 
+/// What comes before the name of a system, at the end of a line that only that system gets.
+const ONLY: &str = "  --  only";
+
 /// The file of each unit is called as GNAT calls it, but for the root's name and perhaps a system's.
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/targets/ada");
 
@@ -23,6 +26,7 @@ fn needed(catalog: &Catalog) -> Vec<&'static str> {
     units.extend((catalog.api.linking == Linking::Runtime).then_some("Loader"));
     units.extend(catalog.has_relay.then_some("Relay"));
     units.extend(["Lifetimes", "Owning"].into_iter().filter(|_| catalog.has_lifetimes));
+    units.extend(catalog.api.lock.map(|_| "Exclusion"));
     units
 }
 
@@ -71,7 +75,9 @@ pub fn add_runtime(sources: &Sources, files: &mut FileSet) -> Result<()> {
         let all = RUNTIME.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)));
         for (name, text) in all.filter(|(name, _)| name.starts_with(&unit.to_lowercase()) && !name.contains(other)) {
             let name = [root.to_lowercase(), name.replace(system, "")].join("-");
-            texts.push((name, ["\n", &text.replace(PLACEHOLDER, root)].concat()));
+            let lines = text.lines().filter(|line| !line.ends_with(other));
+            let text = lines.flat_map(|line| [line.trim_end_matches(system).trim_end_matches(ONLY), "\n"]);
+            texts.push((name, ["\n", &String::from_iter(text).replace(PLACEHOLDER, root)].concat()));
         }
     }
     texts.extend(stubs.iter().map(|stub| (file_name(&stub.name, false), stub.to_string())));

@@ -19,6 +19,8 @@ pub struct Types<'a> {
     pub declared: FxHashMap<TypeId, Ty>,
     /// The types that C has no name for, by a description of each.
     pub(super) made: FxHashMap<String, Made<'a>>,
+    /// The names of each subtype that stands for an instance's type, and of that instance, by a description.
+    pub instances: FxHashMap<String, (String, String)>,
     scalars: FxHashMap<Scalar, Ty>,
     /// The enums that can be enumeration types.
     closed: FxHashSet<EnumId>,
@@ -40,6 +42,7 @@ impl<'a> Types<'a> {
             sources: Sources::new(catalog),
             declared: FxHashMap::default(),
             made: FxHashMap::default(),
+            instances: FxHashMap::default(),
             scalars: FxHashMap::default(),
             closed: enums::closed(catalog.api, catalog.plans),
             misplaced: misplaced(catalog.api),

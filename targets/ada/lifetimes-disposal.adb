@@ -1,0 +1,334 @@
+with Ada.Unchecked_Deallocation;
+with GNAT.OS_Lib;
+with GNAT.Task_Lock;
+
+with Binding_Root.Lifetimes.Ledger;
+
+package body Binding_Root.Lifetimes.Disposal is
+
+   use GNAT.Task_Lock;
+   use Ledger;
+
+   procedure Delete is new Ada.Unchecked_Deallocation (Node, Ticket);
+   procedure Delete is new Ada.Unchecked_Deallocation
+     (System.Storage_Elements.Storage_Array, Value_Access);
+
+   procedure Free_In_C (Object : Ticket; Refused : not null access Boolean);
+
+   --  These need the lock
+
+   function Next_To_Free (Object : Ticket) return Ticket;
+   --  The newest owned descendant with no owned node in between
+
+   function Next_Dropped return Ticket;
+   --  Takes it from the queue
+
+   procedure Look_At (Object : Ticket);
+   --  Gives the lock up while C runs
+
+   procedure Queue_Again (From : in out Queue);
+
+   function This_Process return Integer is
+     (GNAT.OS_Lib.Pid_To_Integer (GNAT.OS_Lib.Current_Process_Id));
+
+   procedure Free_In_C (Object : Ticket; Refused : not null access Boolean) is
+      Handle : constant System.Address := Object.Value.all'Address;
+      Before : constant Word :=
+        (if Object.Within = null or else Object.Within.Current = null
+         then Object.Which
+         else Object.Within.Current.all);
+
+      procedure Switch (Which : Word);
+
+      procedure Switch (Which : Word) is
+      begin
+         if Before /= Object.Which then
+            Object.Within.Enter (Which);
+         end if;
+      end Switch;
+   begin
+      Switch (Object.Which);
+      begin
+         Object.Rules.Wait.all;
+         if Object.Keeps /= null then
+            Object.Rules.Drain (Handle);
+         end if;
+         Object.Rules.Free (Handle, Refused);
+      exception
+         when others =>
+            Switch (Before);
+            raise;
+      end;
+      Switch (Before);
+   end Free_In_C;
+
+   procedure Free (Object : Ticket; Refused : not null access Boolean) is
+      procedure Settle;
+      procedure Run;
+
+      procedure Settle is
+      begin
+         Lock;
+         Object.Freer := null;
+         if not Refused.all then
+            Bury (Object);
+         end if;
+         Unlock;
+      end Settle;
+
+      procedure Run is
+         Is_Mine : Boolean;
+      begin
+         Lock;
+         while Object.Freer not in null | Me loop
+            Unlock;
+            delay 0.000_1;
+            Lock;
+         end loop;
+         Is_Mine := Object.State in Owned | Manual and Object.Freer = null;
+         if Is_Mine then
+            Object.Freer := Me;
+         end if;
+         Unlock;
+         if not Is_Mine then
+            return;
+         end if;
+         begin
+            Refused.all := True;
+            Free_Children (Object);
+            Refused.all := False;
+            if Object.State /= Gone and then Object.Rules /= null then
+               Free_In_C (Object, Refused);
+            end if;
+         exception
+            when others =>
+               Settle;
+               raise;
+         end;
+         Settle;
+      end Run;
+   begin
+      Refused.all := False;
+
+      --  The package's lock comes first, or a thread that has it might wait
+      --  above for one that needs it
+
+      if Object.Rules = null or else Object.Rules.Under_Lock = null then
+         Run;
+      else
+         Object.Rules.Under_Lock (Run'Access);
+      end if;
+   end Free;
+
+   function Next_To_Free (Object : Ticket) return Ticket is
+      Child : Ticket := Object.Children;
+      Found : Ticket;
+   begin
+      while Child /= null and then Found = null loop
+         Found :=
+           (if Child.Freer = Me then null
+            elsif Child.State in Owned | Manual then Child
+            else Next_To_Free (Child));
+         Child := Child.Next;
+      end loop;
+      return Found;
+   end Next_To_Free;
+
+   procedure Free_Children (Object : Ticket) is
+      Child   : Ticket;
+      Refused : aliased Boolean;
+   begin
+      Lock;
+      loop
+         Child := Next_To_Free (Object);
+         exit when Child = null;
+         Pin (Child);
+         Unlock;
+         begin
+            Free (Child, Refused'Access);
+         exception
+            when others =>
+               if Refused then
+                  Lock;
+                  Unpin (Child);
+                  Unlock;
+                  raise;
+               end if;
+         end;
+         Lock;
+         Unpin (Child);
+      end loop;
+      Unlock;
+   end Free_Children;
+
+   --  Another thread's may still be in use by the call that it is inside
+
+   function Next_Dropped return Ticket is
+      Object   : Ticket := Shared.Dropped.First;
+      Previous : Ticket;
+   begin
+      while Object /= null and then Object.Dropper not in null | Me loop
+         Previous := Object;
+         Object := Object.Next_Queued;
+      end loop;
+      if Object = null then
+         return null;
+      elsif Previous = null then
+         Shared.Dropped.First := Object.Next_Queued;
+      else
+         Previous.Next_Queued := Object.Next_Queued;
+      end if;
+      if Shared.Dropped.Last = Object then
+         Shared.Dropped.Last := Previous;
+      end if;
+      Object.Users := Object.Users - 1;
+      return Object;
+   end Next_Dropped;
+
+   procedure Look_At (Object : Ticket) is
+      Last    : Ticket := Object;
+      Refused : aliased Boolean := False;
+   begin
+      if Object.Users > 0 or else Object.Is_Idle then
+         null;
+      elsif Object.State = Gone then
+         if Object.Tell /= null then
+            Object.Tell (Object.Data);
+         end if;
+         Delete (Last.Value);
+         Delete (Last);
+      elsif Is_Needed (Object) then
+         null;
+      elsif Object.State /= Owned then
+         if Object.Children /= null or else Object.Keepers /= null then
+
+            --  It is in a cycle, which can only go through its parent
+
+            if Object.Parent /= null then
+               Suspect (Object.Parent);
+            end if;
+         elsif Object.State = Borrowed and then Object.Serial /= 0 then
+            Rest (Object);
+            Suspect (Object.Parent);
+         elsif Object.Parent /= null or else not Object.Is_Noted then
+            Bury (Object);
+         end if;
+      elsif Object.Rules /= null and then Object.Process /= This_Process then
+         Object.State := Manual;
+      elsif Object.Rules /= null
+        and then Object.Rules.Heeds_Captures
+        and then (Is_Capturing or else Shared.Postponements > 0)
+      then
+         Pin (Object);
+         Append (Shared.Postponed, Object);
+      else
+         Pin (Object);
+         Unlock;
+         begin
+            Free (Object, Refused'Access);
+         exception
+            when others =>
+               null;  --  Nobody is there to be told
+         end;
+         Lock;
+         if Refused then
+            Append (Shared.Refused, Object);
+         else
+            Unpin (Object);
+         end if;
+      end if;
+   end Look_At;
+
+   procedure Queue_Again (From : in out Queue) is
+      Object : Ticket;
+   begin
+      while From.First /= null loop
+         Object := From.First;
+         From.First := Object.Next_Queued;
+         Object.Dropper := Me;
+         Append (Shared.Dropped, Object);
+      end loop;
+   end Queue_Again;
+
+   procedure Collect is
+      Self    : constant Thread_Access := Me;
+      Refused : Queue;
+      Object  : Ticket;
+   begin
+      Lock;
+      if Self.Holding_Back = 0 then
+         Self.Holding_Back := 1;
+         Refused := Shared.Refused;
+         Shared.Refused := (null, null);
+         loop
+            if not Is_Capturing and then Shared.Postponements = 0 then
+               Queue_Again (Shared.Postponed);
+            end if;
+            Object := Next_Dropped;
+            if Object /= null then
+               Look_At (Object);
+            else
+
+               --  These come last, since the others may be why they refused
+
+               exit when Refused.First = null;
+               Queue_Again (Refused);
+            end if;
+         end loop;
+         Self.Holding_Back := 0;
+      end if;
+      Note_Overdue;
+      Unlock;
+   end Collect;
+
+   --  C may read a copy until the process ends, so those stay
+
+   procedure Shut_Down is
+      procedure Let_Go (Holder : Ticket);
+
+      procedure Let_Go (Holder : Ticket) is
+         Item : Edge_Access := Holder.Keeps;
+         Next : Edge_Access;
+      begin
+         while Holder.State = Unowned and then Item /= null loop
+            Next := Item.Next (Of_Holder);
+            if Item.Object.Tell = null then
+               Unlink (Item);
+            end if;
+            Item := Next;
+         end loop;
+      end Let_Go;
+
+      Object : Ticket;
+      Before : Word;
+      Tally  : Word := 0;
+      --  It changes whenever the set of refused nodes does
+   begin
+      Lock;
+      while Is_Capturing loop
+         Close_Capture (Shared.Open);
+      end loop;
+      Each (Let_Go'Access);
+      Object := Shared.Dropped.First;
+      while Object /= null loop
+         Object.Dropper := null;
+         Object := Object.Next_Queued;
+      end loop;
+      Unlock;
+
+      --  One that refuses may give way once another has gone
+
+      loop
+         Before := Tally;
+         Collect;
+         Tally := 0;
+         Object := Shared.Refused.First;
+         while Object /= null loop
+            Tally := Tally + Object.Serial;
+            Object := Object.Next_Queued;
+         end loop;
+         exit when Tally = Before;
+      end loop;
+   end Shut_Down;
+
+end Binding_Root.Lifetimes.Disposal;

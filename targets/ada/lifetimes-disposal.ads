@@ -1,0 +1,20 @@
+--  Freeing that no wrapper does: of what is dropped, closed, or a child of
+--  what is being freed. Each of these takes the task lock for itself.
+
+private package Binding_Root.Lifetimes.Disposal is
+
+   function This_Process return Integer;
+
+   procedure Free (Object : Ticket; Refused : not null access Boolean);
+   --  Of a pinned node. Raises what its function raises, or a child's refusal.
+
+   procedure Free_Children (Object : Ticket);
+   --  Raises only if one refuses
+
+   procedure Collect;
+   --  Never raises
+
+   procedure Shut_Down;
+   --  Frees what only the end of the program lets go of
+
+end Binding_Root.Lifetimes.Disposal;
