@@ -90,7 +90,14 @@ fn ownership_holds_through_callbacks_forks_views_and_copies() {
 #[test]
 fn ownership_holds_through_unloading_and_exit() {
     let said = OWN.script("unloading.R").succeeds().stdout;
-    assert!(said.ends_with("at exit: 1 2 3 4 "), "{said}");
+    assert!(said.ends_with("at exit: 0 1 2 3 4 5 "), "{said}");
+}
+
+#[test]
+fn packages_share_captures_and_contexts() {
+    OWN.bind("twin", repository("tests/r/owning/twin.yaml"), &["--no-docs"]);
+    let mut script = OWN.script("sharing.R");
+    script.env("TANK_PACKAGES", TANK.0.join("library")).env("TANK_LIBRARY", TANK.0.join("libtank.so")).succeeds();
 }
 
 #[test]

@@ -92,6 +92,18 @@ void pkg_drop(pkg_object *object) {
     }
 }
 
+/* C has handed out another name for an orphan, which keeps it alive from now on. Another package's orphan cannot be given
+   a finalizer here, so that name is refused once it has been freed. */
+void pkg_revive(pkg_object *object) {
+    for (; object; object = object->parent) {
+        if ((object->flags & (PKG_IS_ORPHAN | PKG_IS_GOING)) != PKG_IS_ORPHAN) continue;
+        if (object->module != pkg_this_module || object->module->is_unloaded) continue;
+        object->flags &= ~(unsigned)PKG_IS_ORPHAN;
+        pkg_watch(object);
+        pkg_release(object);
+    }
+}
+
 void pkg_collect(void) {
     R_gc(); /* which also runs the finalizers */
     pkg_free_rings(0);

@@ -5,11 +5,12 @@
    during a finalizer is held until the pulse: a finalizer that runs after each collection, and is followed in the list
    by a guard that is not due. */
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "runtime-internal.h"
 
 #include <R_ext/GraphicsEngine.h> /* for R_interrupts_suspended */
+
+#define PKG_MOST_LAST_ROUNDS 16
 
 pkg_module *pkg_this_module;
 
@@ -36,7 +37,6 @@ static void watch_now(pkg_object *object) {
 }
 
 void pkg_watch(pkg_object *object) {
-    object->process = (long)getpid();
     if (!pkg_wait_for_pulse(object->self)) watch_now(object);
 }
 
@@ -81,9 +81,12 @@ static void beat(SEXP unused) {
 static void exiting(SEXP unused) {
     (void)unused;
     if (!at_exit || !pkg_may_free()) return;
-    stop_waiting(pkg_drop);
-    pkg_abandon_captures();
-    pkg_free_all_orphans(1);
+    /* A free may call back, and so make more handles. */
+    for (int round = 0; round < PKG_MOST_LAST_ROUNDS && (!round || CDR(waiting) != R_NilValue); round++) {
+        stop_waiting(pkg_drop);
+        pkg_abandon_captures();
+        pkg_free_all_orphans(1);
+    }
 }
 
 void pkg_start_module(void) {

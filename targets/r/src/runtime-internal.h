@@ -274,6 +274,7 @@ PKG_SHARED void pkg_enrol(pkg_object *object);
 PKG_SHARED void pkg_enrol_extent(pkg_object *object);
 PKG_SHARED void pkg_withdraw(pkg_object *object);
 PKG_SHARED void pkg_preserve(pkg_object *object);
+PKG_SHARED void pkg_release(pkg_object *object);
 PKG_SHARED pkg_object *pkg_objects_at(uint64_t address);
 PKG_SHARED pkg_object *pkg_block_around(uint64_t address);
 PKG_SHARED pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle *handle);
@@ -343,6 +344,7 @@ PKG_SHARED void pkg_abandon_captures(void);
 /* runtime-collector.c */
 PKG_SHARED int pkg_may_free(void);
 PKG_SHARED void pkg_drop(pkg_object *object);
+PKG_SHARED void pkg_revive(pkg_object *object);
 PKG_SHARED void pkg_queue(pkg_object *orphan);
 PKG_SHARED void pkg_queue_put_off(void);
 PKG_SHARED void pkg_leave_to_c(pkg_object *object);

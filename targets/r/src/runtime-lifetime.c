@@ -1,5 +1,6 @@
 /* Who owns a handle, and how one is freed when no wrapper does it. */
 #include <errno.h>
+#include <unistd.h>
 
 #include "runtime-internal.h"
 
@@ -163,6 +164,7 @@ void pkg_own(pkg_object *object) {
     pkg_handle *handle = object->handle;
     object->kind = pkg_kind_of(object);
     pkg_object *stand_in = pkg_holder_at(object->address, object->kind, 0);
+    object->process = (long)getpid();
     pkg_watch(object);
     object->flags |= PKG_IS_OWNED | (handle->automatic ? PKG_IS_AUTOMATIC : 0);
     pkg_enrol(object);

@@ -274,7 +274,10 @@ static int is_in_a_handle(const pkg_object *object) {
 SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader) {
     uint64_t address = pkg_load(type, from);
     pkg_object *known = reader->owner ? pkg_object_of(pkg_held_at(reader->owner, from)) : NULL;
-    if (known && known->address == address && !reader->in_union) return known->self;
+    if (known && known->address == address && !reader->in_union) {
+        pkg_revive(known);
+        return known->self;
+    }
     if (known && (known->size == PKG_UNKNOWN_SIZE || address - known->address > known->size)) known = NULL;
     if (!known) known = pkg_owner_of(address, type->to, type->handle);
 
@@ -301,5 +304,8 @@ SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader) {
     } else if (reader->bases && !type->handle && type->to->kind != PKG_CODE) {
         pkg_tie(object, reader);
     }
+    PROTECT(object->self);
+    pkg_revive(known);
+    UNPROTECT(1);
     return object->self;
 }

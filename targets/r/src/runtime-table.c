@@ -122,7 +122,8 @@ void pkg_preserve(pkg_object *object) {
     if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), object->cell);
 }
 
-static void release(pkg_object *object) {
+void pkg_release(pkg_object *object) {
+    if (!object->cell) return;
     SETCDR(TAG(object->cell), CDR(object->cell));
     if (CDR(object->cell) != R_NilValue) SET_TAG(CDR(object->cell), TAG(object->cell));
     object->cell = NULL;
@@ -146,7 +147,7 @@ void pkg_withdraw(pkg_object *object) {
         *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
         if (object->next) object->next->previous = object->previous;
     }
-    if (object->cell) release(object);
+    pkg_release(object);
     object->flags &= ~(unsigned)(PKG_IS_REGISTERED | PKG_IS_BLOCK | PKG_IS_LINKED);
     /* Unloading finds the finalizers through the table, so none may be left outside it. */
     SEXP watcher = pkg_part(object, PKG_ITS_WATCHER);

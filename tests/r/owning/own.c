@@ -1,6 +1,9 @@
 /* Things are never really freed, so that misuse is reported and not undefined. */
 #include "own.h"
+#include "twin.h"
 
+#include <pthread.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +12,8 @@ struct own_part {
     own_thing thing;
     int id, is_closed;
     double cell;
-    own_part *needed, *taken;
+    own_part *needed, *taken, *awaited;
+    own_bell knell;
 };
 
 static char freed[4096];
@@ -26,7 +30,7 @@ void own_say(void) { is_said = 1; }
 
 own_part *own_part_of(own_thing *thing, int id) {
     own_part *part = calloc(1, sizeof *part);
-    *part = (own_part){{NULL, &part->cell}, id, 0, id, (own_part *)thing, NULL};
+    *part = (own_part){{NULL, &part->cell}, id, 0, id, (own_part *)thing, NULL, NULL, NULL};
     return part;
 }
 
@@ -37,11 +41,13 @@ void own_part_close(own_part *part) {
     if (is_said) dprintf(1, "%d%s ", part->id, mark);
     else snprintf(freed + strlen(freed), sizeof freed - strlen(freed), " %d%s", part->id, mark);
     part->is_closed = 1;
+    if (part->knell) part->knell();
     if (part->taken) own_part_close(part->taken);
 }
 
 own_thing *own_open(int id) { return &own_part_of(NULL, id)->thing; }
 void own_close(own_thing *thing) { own_part_close((own_part *)thing); }
+own_thing *own_thing_at(size_t address) { return (own_thing *)address; }
 int own_id(const own_thing *thing) { return ((const own_part *)thing)->id; }
 void own_attach(own_thing *thing, own_thing *other) { thing->friend = other; }
 void own_join(own_part *part, own_part *other) { part->thing.friend = other; }
@@ -50,6 +56,77 @@ void own_take(own_thing *thing, own_thing *taken) { ((own_part *)thing)->taken =
 void own_remember(own_thing *remembered) { (void)remembered; }
 own_ticket own_ticket_take(void) { return 3; }
 void own_ticket_return(own_ticket ticket) { (void)ticket; }
+
+void own_on_close(own_thing *thing, own_bell knell) { ((own_part *)thing)->knell = knell; }
+
+static int current_device;
+
+void *own_block_new(int id, size_t size) {
+    own_part *part = calloc(1, sizeof *part + size);
+    part->id = id;
+    return part + 1;
+}
+
+void own_block_free(void *block) { own_part_close((own_part *)block - 1); }
+void own_current(int *device) { *device = current_device; }
+void own_enter(int device) { current_device = device; }
+void own_reset(void) {}
+
+own_gate *own_gate_open(int id, own_thing *awaited) {
+    own_part *part = own_part_of(NULL, id);
+    part->awaited = (own_part *)awaited;
+    return (own_gate *)part;
+}
+
+int own_gate_close(own_gate *gate) {
+    if (!((own_part *)gate)->awaited->is_closed) return 1;
+    own_part_close((own_part *)gate);
+    return 0;
+}
+
+own_badge own_badge_of(char letter) {
+    static int padding;
+    own_badge badge;
+    memset(&badge, ++padding, sizeof badge);
+    badge.letter = letter;
+    badge.number = 1;
+    return badge;
+}
+
+void own_file(own_thing *thing, own_badge badge, own_thing *filed) { (void)thing, (void)badge, (void)filed; }
+void own_unfile(own_thing *thing, own_badge badge) { (void)thing, (void)badge; }
+void own_register(const double *registered) { (void)registered; }
+void own_unregister(const double *registered) { (void)registered; }
+void own_aim(own_thing *thing, const own_pair *aimed) { (void)thing, (void)aimed; }
+
+static own_visitor recorded;
+static void *recorded_user;
+
+void own_begin(own_thing *queue) { (void)queue; }
+own_thing *own_end(own_thing *queue) { return (void)queue, own_open(0); }
+void own_run(void *block) { (void)block; }
+void own_run_on(own_thing *queue) { (void)queue; }
+void own_run_later(own_visitor once, void *user) { recorded = once, recorded_user = user; }
+static void *replay(void *unused) { return recorded(recorded_user), unused; }
+
+void own_replay(int on_a_thread) {
+    pthread_t thread;
+    if (!on_a_thread) replay(NULL);
+    else if (!pthread_create(&thread, NULL, replay, NULL)) pthread_join(thread, NULL);
+}
+
+twin_thing *twin_open(int id) { return (twin_thing *)own_open(id); }
+void twin_close(twin_thing *thing) { own_close((own_thing *)thing); }
+twin_guest *twin_invite(int id) { return (twin_guest *)own_open(id); }
+void twin_dismiss(twin_guest *guest) { own_close((own_thing *)guest); }
+void twin_begin(twin_guest *queue) { (void)queue; }
+twin_guest *twin_end(twin_guest *queue) { return (void)queue, twin_invite(0); }
+void twin_run(twin_guest *guest) { (void)guest; }
+void twin_retain(twin_place *retained, int number) { *retained = (twin_place)(uintptr_t)(100 + number); }
+void twin_current(twin_place *place) { twin_retain(place, current_device); }
+void twin_enter(twin_place place) { current_device = (int)(uintptr_t)place - 100; }
+void twin_release(int number) { (void)number; }
+void twin_reset(int number) { (void)number; }
 
 own_slab *own_slab_new(size_t bytes) {
     if (++slabs > most_slabs) most_slabs = slabs;
@@ -71,6 +148,7 @@ own_view own_view_of(const double *values) { return (own_view){values}; }
 const double *own_second(const double *values) { return values + 1; }
 const unsigned char *own_rest(const char *text) { return (const unsigned char *)text + 1; }
 own_view own_cells(own_thing *first, own_thing *thing) { return (void)first, (own_view){thing->cells}; }
+own_view own_cells_in(own_thing *first, own_thing *thing) { return own_cells(first, thing); }
 void own_point(own_view *view, const double *values) { view->data = values; }
 double own_first(own_view view) { return view.data[0]; }
 double own_first_at(const own_view *view) { return view->data[0]; }

@@ -10,7 +10,7 @@ use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::syntax::rd;
 use crate::emit::r::types::{converter_of_slot, field_name, is_constructible, is_settable};
 use crate::files::FileSet;
-use crate::lower::{Given, Lasts, Op, Output, Plan, Reading, Size, Slot, SlotId, Storage};
+use crate::lower::{Contents, Given, Lasts, Op, Output, Plan, Reading, Size, Slot, SlotId, Storage};
 use crate::parallel;
 use askama::Template;
 use std::collections::BTreeMap;
@@ -116,6 +116,11 @@ fn said<'a>(doc: &'a Doc, plan: &Plan, id: &SlotId) -> &'a str {
 
 fn is_nullable(slot: &Slot) -> bool {
     matches!(&slot.storage, Storage::Value(value) if value.nullable)
+}
+
+fn are_contents_kept(plan: &Plan, id: &SlotId) -> bool {
+    let are_its = |(Contents::KeptBy(slot) | Contents::Bytes(slot, _)): &Contents| slot == id;
+    plan.ops().any(|op| matches!(op, Op::Keep { kept, .. } if kept.contents.iter().any(are_its)))
 }
 
 /// Whether an argument says how much room to make for an output.
