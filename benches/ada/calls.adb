@@ -1,5 +1,5 @@
 --  Times thick calls against bare imports of the same functions. Each figure
---  is the least processor time of many rounds, which take turns.
+--  is the least processor time of many short rounds, which take turns.
 
 with Ada.Execution_Time; use Ada.Execution_Time;
 with Ada.Float_Text_IO;
@@ -10,8 +10,8 @@ with Interfaces.C;       use Interfaces.C;
 with Tank.Api; use Tank.Api;
 
 procedure Calls is
-   Repeats : constant := 2_000_000;
-   Rounds  : constant := 50;
+   Repeats : constant := 50_000;
+   Rounds  : constant := 2_000;
 
    Water : constant Tank_T := Open ("water", 10.0);
    Sink  : double with Volatile;

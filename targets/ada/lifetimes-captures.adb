@@ -16,6 +16,11 @@ package body Captures is
          Link (Keeper, Base (Entered (Lent)), Pools.Open_Captures);
       end if;
       Shared.Open := new Capture'(On, Lent, Keeper, Shared.Open);
+      while Shared.Under_Way > Me.Under_Way loop
+         Unlock;
+         delay 0.000_1;
+         Lock;
+      end loop;
       Unlock;
    end Start;
 

@@ -15,7 +15,7 @@ package body Binding_Root.Lifetimes.Disposal is
 
    procedure Free_In_C (Object : Ticket; Refused : not null access Boolean);
 
-   --  These need the lock
+   --  These three need the lock
 
    function Next_To_Free (Object : Ticket) return Ticket;
    --  The newest owned descendant with no owned node in between
@@ -27,6 +27,12 @@ package body Binding_Root.Lifetimes.Disposal is
    --  Gives the lock up while C runs
 
    procedure Queue_Again (From : in out Queue);
+
+   procedure Shut_Down;
+   --  Frees what only the end of the program lets go of
+
+   function Heeds_Captures (Object : Ticket) return Boolean is
+     (Object.Rules /= null and then Object.Rules.Heeds_Captures);
 
    function This_Process return Integer is
      (GNAT.OS_Lib.Pid_To_Integer (GNAT.OS_Lib.Current_Process_Id));
@@ -62,7 +68,13 @@ package body Binding_Root.Lifetimes.Disposal is
       Switch (Before);
    end Free_In_C;
 
-   procedure Free (Object : Ticket; Refused : not null access Boolean) is
+   procedure Free
+     (Object     : Ticket;
+      Refused    : not null access Boolean;
+      Is_Dropped : Boolean := False)
+   is
+      Heeds : constant Boolean := Is_Dropped and then Heeds_Captures (Object);
+
       procedure Settle;
       procedure Run;
 
@@ -70,6 +82,8 @@ package body Binding_Root.Lifetimes.Disposal is
       begin
          Lock;
          Object.Freer := null;
+         Shared.Under_Way := Shared.Under_Way - Boolean'Pos (Heeds);
+         Me.Under_Way := Me.Under_Way - Boolean'Pos (Heeds);
          if not Refused.all then
             Bury (Object);
          end if;
@@ -85,8 +99,13 @@ package body Binding_Root.Lifetimes.Disposal is
             delay 0.000_1;
             Lock;
          end loop;
-         Is_Mine := Object.State in Owned | Manual and Object.Freer = null;
+         Is_Mine :=
+           Object.State in Owned | Manual
+           and then Object.Freer = null
+           and then not (Heeds and then Is_Capturing);
          if Is_Mine then
+            Shared.Under_Way := Shared.Under_Way + Boolean'Pos (Heeds);
+            Me.Under_Way := Me.Under_Way + Boolean'Pos (Heeds);
             Object.Freer := Me;
          end if;
          Unlock;
@@ -215,8 +234,7 @@ package body Binding_Root.Lifetimes.Disposal is
          end if;
       elsif Object.Rules /= null and then Object.Process /= This_Process then
          Object.State := Manual;
-      elsif Object.Rules /= null
-        and then Object.Rules.Heeds_Captures
+      elsif Heeds_Captures (Object)
         and then (Is_Capturing or else Shared.Postponements > 0)
       then
          Pin (Object);
@@ -225,7 +243,7 @@ package body Binding_Root.Lifetimes.Disposal is
          Pin (Object);
          Unlock;
          begin
-            Free (Object, Refused'Access);
+            Free (Object, Refused'Access, Is_Dropped => True);
          exception
             when others =>
                null;  --  Nobody is there to be told
@@ -330,5 +348,39 @@ package body Binding_Root.Lifetimes.Disposal is
          exit when Tally = Before;
       end loop;
    end Shut_Down;
+
+   Own_Thread : aliased Thread := (others => 0)
+     with Thread_Local_Storage;
+
+   function This_Thread return Thread_Access is (Own_Thread'Access);
+
+   --  It is finalized after every unit that can name this binding's owners
+
+   package Program is
+      type Watch is new Ada.Finalization.Limited_Controlled with null record;
+
+      overriding procedure Initialize (Self : in out Watch);
+      overriding procedure Finalize (Self : in out Watch);
+   end Program;
+
+   package body Program is
+      overriding procedure Initialize (Self : in out Watch) is
+      begin
+         Shared.Bindings := Shared.Bindings + 1;
+         if Shared.This_Thread = null then
+            Shared.This_Thread := This_Thread'Access;
+         end if;
+      end Initialize;
+
+      overriding procedure Finalize (Self : in out Watch) is
+      begin
+         Shared.Bindings := Shared.Bindings - 1;
+         if Shared.Bindings = 0 then
+            Shut_Down;
+         end if;
+      end Finalize;
+   end Program;
+
+   Watcher : Program.Watch with Unreferenced;
 
 end Binding_Root.Lifetimes.Disposal;

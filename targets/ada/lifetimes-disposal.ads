@@ -5,16 +5,17 @@ private package Binding_Root.Lifetimes.Disposal is
 
    function This_Process return Integer;
 
-   procedure Free (Object : Ticket; Refused : not null access Boolean);
+   procedure Free
+     (Object     : Ticket;
+      Refused    : not null access Boolean;
+      Is_Dropped : Boolean := False);
    --  Of a pinned node. Raises what its function raises, or a child's refusal.
+   --  One that is dropped stays as it is if a capture has begun meanwhile.
 
    procedure Free_Children (Object : Ticket);
    --  Raises only if one refuses
 
    procedure Collect;
    --  Never raises
-
-   procedure Shut_Down;
-   --  Frees what only the end of the program lets go of
 
 end Binding_Root.Lifetimes.Disposal;

@@ -1,5 +1,14 @@
 package body Binding_Root.Lifetimes.Trees is
 
+   --  Each copy of the run time defines what Shared names, and the linker
+   --  makes them one, of zeros. GNAT refuses to see two, so this is in a body
+   --  that no client reads for inlining.
+
+   State : Process_State
+     with Export, External_Name => Shared_Name, Suppress_Initialization;
+   pragma Weak_External (State);  --  only-unix
+   pragma Machine_Attribute (State, "selectany");  --  only-windows
+
    --  A treap: each node is above those of a lower rank, and ranks are as good
    --  as random
 

@@ -88,6 +88,16 @@ package body Binding_Root.Lifetimes is
       end if;
    end Finalize;
 
+   procedure Read
+     (Stream : not null access Ada.Streams.Root_Stream_Type'Class;
+      Self   : out Owner)
+   is
+      pragma Unreferenced (Stream);
+   begin
+      Finalize (Self);
+      Self.Empty := True;
+   end Read;
+
    function Is_Open (Self : Owner'Class) return Boolean is
      (Self.Object /= null and then Self.Object.Is_Open);
 
@@ -393,37 +403,4 @@ package body Binding_Root.Lifetimes is
       Unlock;
    end Add_Alerts;
 
-   Own_Thread : aliased Thread := (Holding_Back => 0)
-     with Thread_Local_Storage;
-
-   function This_Thread return Thread_Access is (Own_Thread'Access);
-
-   --  It is finalized after every unit that can name this binding's owners
-
-   package Program is
-      type Watch is new Ada.Finalization.Limited_Controlled with null record;
-
-      overriding procedure Initialize (Self : in out Watch);
-      overriding procedure Finalize (Self : in out Watch);
-   end Program;
-
-   package body Program is
-      overriding procedure Initialize (Self : in out Watch) is
-      begin
-         Shared.Bindings := Shared.Bindings + 1;
-         if Shared.This_Thread = null then
-            Shared.This_Thread := This_Thread'Access;
-         end if;
-      end Initialize;
-
-      overriding procedure Finalize (Self : in out Watch) is
-      begin
-         Shared.Bindings := Shared.Bindings - 1;
-         if Shared.Bindings = 0 then
-            Disposal.Shut_Down;
-         end if;
-      end Finalize;
-   end Program;
-
-   Watcher : Program.Watch with Unreferenced;
 end Binding_Root.Lifetimes;

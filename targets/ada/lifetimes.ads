@@ -6,6 +6,7 @@
 --  share that table, whether or not one uses another.
 
 with Ada.Finalization;
+with Ada.Streams;
 with Ada.Unchecked_Conversion;
 with System.Storage_Elements;
 
@@ -317,7 +318,7 @@ private
    type Value_Access is access System.Storage_Elements.Storage_Array;
 
    type Thread is limited record
-      Holding_Back : Natural;
+      Holding_Back, Under_Way : Natural;
    end record;
 
    type Thread_Access is access all Thread;
@@ -378,6 +379,8 @@ private
       Alerts          : Integer with Atomic;
       Open            : Capture_Access with Atomic;
       Postponements   : Natural;
+      Under_Way       : Natural;
+      --  The frees that must end before a capture may begin
       Bindings        : Natural;
       Clock           : Word;
       Blocks, Handles : Ticket;
@@ -387,14 +390,10 @@ private
       This_Thread     : access function return Thread_Access;
    end record;
 
-   --  Each copy of this package defines this symbol, and the linker makes them
-   --  one, of zeros. Its number must change with the layout of any type above.
+   Shared_Name : constant String := "bindgen_multi_lifetimes_1";
+   --  Its number must change with the layout of any type above
 
-   Shared : Process_State
-     with Export, External_Name => "bindgen_multi_lifetimes_1",
-          Suppress_Initialization;
-   pragma Weak_External (Shared);  --  only-unix
-   pragma Machine_Attribute (Shared, "selectany");  --  only-windows
+   Shared : Process_State with Import, External_Name => Shared_Name;
 
    function Is_Capturing return Boolean is (Shared.Open /= null);
 
@@ -405,6 +404,19 @@ private
       Empty  : Boolean := True;
       --  Not Empty but no Object: it was given a null handle
    end record;
+
+   --  An owner that is read from a stream is empty, or it would be a second
+
+   procedure Write
+     (Stream : not null access Ada.Streams.Root_Stream_Type'Class;
+      Self   : Owner) is null;
+
+   procedure Read
+     (Stream : not null access Ada.Streams.Root_Stream_Type'Class;
+      Self   : out Owner);
+
+   for Owner'Write use Write;
+   for Owner'Read use Read;
 
    overriding procedure Adjust (Self : in out Owner);
    overriding procedure Finalize (Self : in out Owner);

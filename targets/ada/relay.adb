@@ -1,9 +1,15 @@
 with Ada.Finalization;
-with Ada.Strings.Fixed;
-with Ada.Task_Identification;
 with Ada.Unchecked_Deallocation;
 with GNAT.IO;
 with GNAT.Task_Lock;
+
+--  The tasking run time gives a thread of C's its own secondary stack and
+--  exception state, and makes the task lock lock. Only it can tell such a
+--  thread from a task.
+
+pragma Warnings (Off);
+with System.Tasking.Initialization;
+pragma Warnings (On);
 
 with Binding_Root.Lifetimes;
 pragma Elaborate_All (Binding_Root.Lifetimes);
@@ -49,14 +55,8 @@ package body Binding_Root.Relay is
 
    procedure Leave (Place : System.Address; Last_Calls : Long_Long_Integer);
 
-   --  Naming the task also brings in the tasking run time, which is what gives
-   --  a thread of C's its own secondary stack, its exception state, this name,
-   --  and a task lock that locks
-
    function Is_Foreign return Boolean is
-     (Ada.Strings.Fixed.Head
-        (Ada.Task_Identification.Image (Ada.Task_Identification.Current_Task),
-         14) = "foreign thread");
+     (System.Tasking.Self.Master_Of_Task = System.Tasking.Foreign_Task_Level);
 
    function Counts (Item : Saved; From : Threads) return Boolean is
      (From /= No_Thread

@@ -55,7 +55,7 @@ fn features_work_in_combination() {
 }
 
 #[test]
-fn overloads_convert_what_they_pass_on() {
+fn overloads_convert_what_they_pass_on_and_ownership_holds() {
     let (mut workshop, folder) = (Workshop::optimized("depths"), repository("tests/ada/depths"));
     build_library(&folder.join("depths.c"), &workshop.folder, "depths", &[]);
     for name in ["depths", "untyped"] {
@@ -63,7 +63,8 @@ fn overloads_convert_what_they_pass_on() {
         let bodies = read(project.with_file_name(format!("src/{name}-api.adb")));
         assert_eq!(bodies.matches("Thin.Api.Block_Make ").count(), 1, "{bodies}");
     }
-    workshop.passes(&["depths_overloads"]);
+    workshop.passes(&["depths_overloads", "depths_ownership"]);
+    passed(&workshop.program("depths_ownership").arg("many").succeeds());
 }
 
 #[test]

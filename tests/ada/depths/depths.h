@@ -29,3 +29,48 @@ int mark_sizes(const mark *marks, int count);
 int well_count(const well *wells, int count);
 int name_size(void);
 void name_copy(char *name);
+
+/* Ownership. Each of the two packages knows nothing of the other. */
+typedef struct bucket *bucket;
+typedef struct rope *rope;
+typedef struct film *film;
+typedef struct lantern *lantern;
+typedef struct { char tag; int depth; } spot;
+typedef struct { const int *cell; } gaze;
+typedef void (*echo)(void *user);
+
+int misuses(void);
+long peak_kilobytes(void);
+void insist_on_none_at_exit(void);
+
+bucket bucket_lower(well which);
+void bucket_raise(bucket lowered);
+rope well_rope(well which);
+void rope_tie(rope knot, void *tied);
+gaze well_gaze(well which);
+void well_hang(well which, bucket hung);
+void well_link(well which, well linked);
+void well_stow(well which, spot at, void *stowed);
+void wells_dig(well *row, int count);
+void well_deepen(well *deepened);
+void block_pin(void *pinned);
+void block_unpin(void *pinned);
+
+void echo_add(echo heard, void *user);
+int echo_remove(echo heard, void *user);
+void echo_sound(int is_apart);
+void chime_add(void (*rung)(void));
+int chime_remove(void (*rung)(void));
+
+void film_start(well on);
+film film_stop(well on);
+void film_shoot(well on, void *shot);
+void film_cue(well on, void (*cued)(void));
+void film_play(film played);
+void film_burn(film burnt);
+
+void shaft_current(int *shaft);
+void shaft_enter(int shaft);
+void shaft_collapse(void);
+lantern lantern_light(void);
+void lantern_douse(lantern lit);

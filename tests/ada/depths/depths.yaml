@@ -6,7 +6,17 @@ library: depths
 groups:
   digging: 'well_.*'
 
+contexts:
+  shaft: {current: shaft_current, enter: shaft_enter, ended_by: shaft_collapse, shared_as: shaft}
+
+capture: {begun_by: film_start, ended_by: film_stop, calls: 'film_(shoot|cue)'}
+
 handles:
+  bucket: {free: bucket_raise, parent: well}
+  rope: {parent: well}
+  spot: {}
+  film: {free: film_burn}
+  lantern: {free: lantern_douse, context: shaft}
   well: {free: well_fill}
   block: {memory: device, free: block_free}
 
@@ -29,6 +39,18 @@ rules:
   - {match: {record: mark, field: size}, set: {value: sizeof}}
   - {match: {parameter: name}, set: {query: name_size}}
   - {match: {function: name_size}, set: {skip: true}}
+
+  - {match: {function: well_gaze}, set: {parent: which}}
+  - {match: {parameter: 'tied|stowed|pinned|shot'}, set: {space: device}}
+  - {match: {parameter: tied}, set: {kept_by: knot}}
+  - {match: {parameter: 'hung|linked'}, set: {kept_by: which}}
+  - {match: {parameter: stowed}, set: {kept_by: which, keyed_by: at, replaces: true}}
+  - {match: {function: block_pin, parameter: pinned}, set: {kept_by: package, keyed_by: pinned, until: block_unpin}}
+  - {match: {parameter: row}, set: {direction: out, length: count}}
+  - {match: {parameter: deepened}, set: {direction: inout, ownership: freed, nullable: true}}
+  - {match: {parameter: heard}, set: {user_data: user}}
+  - {match: {parameter: rung}, set: {scope: forever}}
+  - {match: {parameter: cued}, set: {scope: once}}
 
 targets:
   ada: {device_pointers: both}

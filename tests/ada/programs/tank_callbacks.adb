@@ -53,7 +53,7 @@ begin
    That (On_Thread (Work'Access) = 24);
    Raises (Work_Badly'Access, Trouble'Identity, "on strike");
 
-   Listener.Listen (A.Handle);
+   Listeners.Listener.Listen (A.Handle);
    Fill (A.Handle, 1.0);
    That (Seen = 1.0);
    Raises (Fill_More'Access, Trouble'Identity, "a is too full");

@@ -30,8 +30,9 @@ begin
       Any    : constant CUDA_Driver.Kernels.Kernel := To_Kernel (Module_Get_Function (Loaded.Handle, "any"));
 
       procedure Add (Node : Kernel_Node_Params) is
+         Plan : constant Graph_Owner := Graph_Create (0);
       begin
-         pragma Assert (CUDA_Driver.C_Types."/=" (Graph_Add_Kernel_Node (Graph_Create (0), Node_Params => Node), null));
+         pragma Assert (CUDA_Driver.C_Types."/=" (Graph_Add_Kernel_Node (Plan.Handle, Node_Params => Node), null));
       end Add;
 
       procedure Too_Few is

@@ -43,19 +43,10 @@ pub fn key(catalog: &Catalog, value: &Value, object: &Typed) -> Option<String> {
     Some(lifetimes("Key_Of", &[&kind, &address, &extent]))
 }
 
-/// A key that tells the value in a slot from any other that the slot may have.
+/// The key of a handle or an address, or else one for an integer.
 pub fn of_any(catalog: &Catalog, slot: &Slot, object: &Typed) -> String {
-    let (value, memory) = (slot.value().filter(|_| slot.elements().is_none()), lifetimes("Memory", &[]));
-    let key_of = |extent: &str| lifetimes("Key_Of", &[&memory, &address_of(&object.code), extent]);
-    match value {
-        Some(value) if let Some(key) = key(catalog, value, object) => key,
-        Some(Value { ty, meaning: Meaning::Record(_), .. }) => {
-            let bytes = catalog.api.c.significant_bytes(ty).into_iter();
-            key_of(&string(String::from_iter(bytes.map(|counts| if counts { 'x' } else { '.' }))))
-        }
-        _ if object.ty.is_unconstrained() => key_of(&attribute(&object.code, "Size")),
-        _ => format!("({memory}, {})", object.word()),
-    }
+    let key = slot.value().and_then(|value| key(catalog, value, object));
+    key.unwrap_or_else(|| format!("({}, {})", lifetimes("Memory", &[]), object.word()))
 }
 
 /// The key of the first of these slots that is not NULL. `object` gives what holds one.

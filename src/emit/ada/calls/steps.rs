@@ -111,6 +111,13 @@ impl Steps<'_> {
         Bookkeeping { catalog: subject.catalog, plan: subject.plan, objects, op }
     }
 
+    /// The statement that closes the capture which the call was to begin.
+    fn abandoning(&self) -> Option<String> {
+        let mut ops = self.shared.sizes.subject.plan.ops();
+        let on = ops.find_map(|op| if let Op::BeginCapture { on, .. } = op { Some(*on) } else { None })?;
+        Some(self.these(&[Op::EndCapture { on, work: None }]))
+    }
+
     fn drain(&self, slot: SlotId) -> Option<String> {
         let subject = self.shared.sizes.subject;
         keys::drain(subject.catalog, subject.plan[slot].value()?)
