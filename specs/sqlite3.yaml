@@ -31,7 +31,7 @@ errors:
       - 'SQLITE_(NOTADB|NOTICE|WARNING|ROW|DONE)'
       - 'SQLITE_(ERROR|BUSY|LOCKED|READONLY|IOERR|CORRUPT|CANTOPEN|CONSTRAINT)_.*'
     message: sqlite3_errstr
-    detail: sqlite3_errmsg
+    detail: [sqlite3_errmsg, sqlite3_db_handle]
     out_of_memory: SQLITE_NOMEM
   backup_start: {functions: sqlite3_backup_init, failure: 'NULL', detail: sqlite3_errmsg}
 

@@ -93,4 +93,6 @@ pub struct Detail {
     pub function: FunctionId,
     /// The position of the handle, which is a `Role::Value` or an output `Role::Reference`.
     pub handle: usize,
+    /// A function from that handle to the one that `function` takes, such as its parent.
+    pub through: Option<FunctionId>,
 }

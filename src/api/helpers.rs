@@ -33,7 +33,8 @@ fn of_domain(domain: &ErrorDomain) -> [Option<FunctionId>; 3] {
 }
 
 fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
-    let detail = function.check.as_ref().and_then(|check| check.detail).map(|detail| detail.function);
+    let detail = function.check.as_ref().and_then(|check| check.detail);
+    let detail = detail.into_iter().flat_map(|detail| detail.through.into_iter().chain([detail.function]));
     let sizes = function.parameters.iter().filter_map(|parameter| match &parameter.role {
         Role::Array(array) if let ArrayLength::Call(size) = &array.length => Some(size.function),
         _ => None,

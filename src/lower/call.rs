@@ -137,7 +137,11 @@ fn check(api: &Api, function: &Function, slots: &Slots, tolerated: &[i128], hand
     }
     Some(Op::Check {
         allowed: [&check.answers, tolerated].concat(),
-        detail: check.detail.map(|detail| Detail { function: detail.function, handle: SlotId(detail.handle) }),
+        detail: check.detail.map(|detail| Detail {
+            function: detail.function,
+            handle: SlotId(detail.handle),
+            through: detail.through,
+        }),
         on_failure,
     })
 }

@@ -338,6 +338,8 @@ pub struct Detail {
     pub function: FunctionId,
     /// A value or a cell.
     pub handle: SlotId,
+    /// It takes just that handle, and returns the pointer to ask about in its place, which may be NULL too.
+    pub through: Option<FunctionId>,
 }
 
 /// What C left in a value, a cell or each element of an array, which has not been read. A null one needs no freeing,

@@ -50,8 +50,10 @@ impl<'a> Resolver<'a> {
                 }
             };
             let describes = |it: &c::Signature| it.parameters.len() == 1 && unit.pointee(&it.returns).is_some();
-            let details =
-                entry.detail.iter().map(|it| self.helper(it, "takes just a handle, and returns a string", describes));
+            let details = entry
+                .detail
+                .iter()
+                .map(|it| self.helper(it, "takes just a handle, and returns a string or another handle", describes));
             let domain =
                 Domain { name, entry, ty, details: details.collect::<Step<_>>()?, applied: entry.optional.into() };
             let declared = self.error_domain(&domain)?;

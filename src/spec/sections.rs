@@ -190,7 +190,7 @@ pub struct Errors {
     pub codes: Pattern,
     /// A function that gives the text for a code.
     pub message: Option<Spanned<String>>,
-    /// Functions that give a better text for a handle's last failure.
+    /// Functions that give a better text for a handle's last failure, or that lead from another handle to such a one.
     pub detail: Vec<Spanned<String>>,
     /// The codes after which an allocation collects garbage and tries once more.
     pub out_of_memory: Vec<Spanned<Text>>,

@@ -60,7 +60,7 @@ impl Resolver<'_> {
             allocates |= self.plan_produced(candidate, function, source, warnings)?;
         }
         if let Some(domain) = function.check.as_ref().map(|check| check.domain) {
-            let detail = self.domains[domain.0].details.iter().find_map(|detail| self.detail(function, *detail));
+            let detail = self.detail(function, &self.domains[domain.0].details);
             let can_repeat = !function.parameters.iter().any(is_spent_by_a_call);
             if let Some(check) = &mut function.check {
                 check.detail = detail;
@@ -231,13 +231,26 @@ impl Resolver<'_> {
             .ok_or_else(|| no_handle(&candidate.site().describe(index), name))
     }
 
-    fn detail(&self, function: &Function, detail: FunctionId) -> Option<Detail> {
-        let wanted = self.handle_of(&self.candidates[detail.0].function.signature.parameters[0].ty)?;
-        let is_it = |index: &usize| {
-            handle_at(function, Source::Parameter(*index)) == Some(wanted)
-                && function.parameters[*index].release != Some(Release::Frees)
+    /// A text about one of the call's own handles comes before one that takes a getter to reach.
+    fn detail(&self, function: &Function, listed: &[FunctionId]) -> Option<Detail> {
+        let signature = |id: FunctionId| &self.candidates[id.0].function.signature;
+        let takes = |id: FunctionId| self.handle_of(&signature(id).parameters[0].ty);
+        let gives = |id: FunctionId| self.handle_of(&signature(id).returns);
+        let argument_for = |id: FunctionId| {
+            let wanted = takes(id)?;
+            (0..function.parameters.len()).find(|index| {
+                handle_at(function, Source::Parameter(*index)) == Some(wanted)
+                    && function.parameters[*index].release != Some(Release::Frees)
+            })
         };
-        (0..function.parameters.len()).find(is_it).map(|handle| Detail { function: detail, handle })
+        let (getters, texts): (Vec<_>, Vec<_>) = listed.iter().copied().partition(|id| gives(*id).is_some());
+        let directly =
+            |text: &FunctionId| Some(Detail { function: *text, handle: argument_for(*text)?, through: None });
+        let through = |getter: &FunctionId| {
+            let text = texts.iter().find(|text| takes(**text) == gives(*getter))?;
+            Some(Detail { function: *text, handle: argument_for(*getter)?, through: Some(*getter) })
+        };
+        texts.iter().find_map(directly).or_else(|| getters.iter().find_map(through))
     }
 
     /// The argument that a result points into, if that is a plain pointer or a record and a rule gives it a `parent`.

@@ -66,7 +66,7 @@ PKG_INLINE int succeeded(const pkg_call *call) {
 }
 
 static PKG_RAISES void fail(pkg_call *call, const pkg_step *step) {
-    SEXP description = PROTECT(pkg_describe_failure(call, step->function, step->slot));
+    SEXP description = PROTECT(pkg_describe_failure(call, step->detail, step->slot));
     run_inner(call, step);
     pkg_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);

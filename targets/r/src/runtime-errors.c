@@ -96,14 +96,15 @@ int pkg_is_refused(const pkg_call *call, const pkg_codes *codes) {
 }
 
 /* What `detail` says of the handle in a slot, or NULL. */
-static const char *detail_of(const pkg_call *call, pkg_function *detail, int subject) {
+static const char *detail_of(const pkg_call *call, const pkg_detail *detail, int subject) {
     const pkg_slot *slot = &call->function->slots[subject];
     void *handle = call->contents[subject].value;
-    uint64_t text = 0;
+    uint64_t other = 0, text = 0;
     /* A cell that still holds zero was never filled. */
-    if (handle && !pkg_is_null(slot->type, handle, slot->storage == PKG_CELL ? PKG_NULLABLE : slot->flags)) {
-        pkg_call_plainly(detail, handle, NULL, &text);
-    }
+    if (!handle || pkg_is_null(slot->type, handle, slot->storage == PKG_CELL ? PKG_NULLABLE : slot->flags)) return NULL;
+    if (!detail->through) pkg_call_plainly(detail->function, handle, NULL, &text);
+    else pkg_call_plainly(detail->through, handle, NULL, &other);
+    if (other) pkg_call_with_integer(detail->function, other, NULL, &text);
     return (const char *)(uintptr_t)text;
 }
 
@@ -122,7 +123,7 @@ static SEXP string_or_null(const char *text) {
 }
 
 /* The arguments for pkg_fail, which hold a copy of the text. `detail` may be NULL. */
-SEXP pkg_describe_failure(const pkg_call *call, pkg_function *detail, int subject) {
+SEXP pkg_describe_failure(const pkg_call *call, const pkg_detail *detail, int subject) {
     const pkg_errors *errors = call->function->errors;
     uint64_t code;
     const pkg_type *type = code_of(call, &code);

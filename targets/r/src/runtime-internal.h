@@ -426,7 +426,7 @@ PKG_SHARED int pkg_is_failure(const pkg_function *function, uint64_t status);
 PKG_SHARED int pkg_is_among(const pkg_codes *codes, const pkg_type *type, uint64_t value);
 PKG_SHARED int pkg_is_refused(const pkg_call *call, const pkg_codes *codes);
 PKG_SHARED int pkg_has_code(const pkg_call *call, const pkg_codes *codes);
-PKG_SHARED SEXP pkg_describe_failure(const pkg_call *call, pkg_function *detail, int subject);
+PKG_SHARED SEXP pkg_describe_failure(const pkg_call *call, const pkg_detail *detail, int subject);
 PKG_SHARED PKG_RAISES void pkg_fail(const pkg_call *call, SEXP description);
 
 /* runtime-callbacks.c */

@@ -281,6 +281,13 @@ typedef struct {
 
 #define PKG_CONTENTS(...) ((const pkg_leading[]){__VA_ARGS__, {PKG_NOWHERE, NULL}})
 
+/* What has a better text for a failure on a handle, or on the one that `through` leads to from that. */
+typedef struct {
+    pkg_function *function, *through;
+} pkg_detail;
+
+#define PKG_DETAIL(...) (&(const pkg_detail){__VA_ARGS__})
+
 typedef enum {
     PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
     PKG_REQUIRE_NOT_NULL,
@@ -301,7 +308,7 @@ typedef enum {
     PKG_DISOWN,           /* the slot's handles are borrowed from now on, and belong to `taker` */
     PKG_COLLECT,
     PKG_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
-    PKG_CHECK,            /* on a failure not in `codes`: ask `function` about the slot, run the inner steps, raise */
+    PKG_CHECK,            /* on a failure not in `codes`: ask `detail` about the slot, run the inner steps, raise */
     PKG_WHEN_SUCCEEDED,   /* these six run the inner steps or pass over them */
     PKG_WHEN_ANSWERED,
     PKG_WHEN_FAILED_WITH, /* one of `codes` */
@@ -339,6 +346,7 @@ typedef struct {
     union {
         pkg_function *function;
         const pkg_leading *contents;
+        const pkg_detail *detail;
     };
 } pkg_step;
 

@@ -128,6 +128,8 @@ jar_t jar_newest(void) { return newest; }
 lid_t lid_make(jar_t jar, int id) { lid_t lid = malloc(sizeof *lid); *lid = (struct lid){id, jar}; return lid; }
 lid_t lid_make_for(jar_t other, jar_t chosen, int id) { (void)other; return lid_make(chosen, id); }
 lid_t lid_make_over(lid_t under, jar_t jar, int id) { (void)under; return lid_make(jar, id); }
+jar_t lid_jar(lid_t lid) { return lid->jar; }
+lab_status lid_break(lid_t lid) { (void)lid; return LAB_BROKEN; }
 void lid_drop(lid_t lid) { TRACE("free lid %d of jar %d%s", lid->id, lid->jar->id, state(lid->jar)); }
 ticket_t ticket_take(int id) { return id; }
 void ticket_return(ticket_t ticket) { TRACE("return ticket %ld", ticket); }

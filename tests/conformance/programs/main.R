@@ -99,6 +99,7 @@ scenario("handles", {
     attempt("after freeing", jar_show(jar))
   })
   scope({ jar <- jar_make(1); explain("no detail", jar_break(jar)); jar_smash(jar) })
+  scope(explain("the parent's detail", lid_break(lid_make(jar_make(2), 7))))
   attempt("a NULL handle", jar_show(NULL))
   scope({
     jars <- list(jar_make(3), jar_make(4))

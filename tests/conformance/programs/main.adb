@@ -209,6 +209,12 @@ procedure Main is
          exception when E : others => Report ("no detail", E, Text); end;
          Jar_Smash (Jar.Handle);
       end;
+      declare
+         Lid : constant Lid_Owner := Lid_Make (New_Jar (2).Handle, 7);
+      begin
+         begin Lid_Break (Lid.Handle); Say ("the parent's detail: no error");
+         exception when E : others => Report ("the parent's detail", E, Text); end;
+      end;
       begin Jar_Show (null); Say ("a NULL handle: no error");
       exception when E : others => Report ("a NULL handle", E); end;
       declare

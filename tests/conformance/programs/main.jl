@@ -111,6 +111,7 @@ scenario("handles") do
         attempt(() -> jar_show(jar), "after freeing")
     end
     scope(() -> (jar = jar_make(1); explain(() -> jar_break(jar), "no detail"); jar_smash(jar)))
+    scope(() -> (lid = lid_make(jar_make(2), 7); explain(() -> lid_break(lid), "the parent's detail"); used(lid)))
     attempt(() -> jar_show(nothing), "a NULL handle")
     scope() do
         jars = [jar_make(3), jar_make(4)]

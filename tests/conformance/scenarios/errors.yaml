@@ -3,7 +3,7 @@ errors:
   lab_status:
     success: LAB_OK
     message: status_text
-    detail: jar_complaint
+    detail: [jar_complaint, lid_jar]
     parameter: outcome
     exempt: last_status
     out_of_memory: LAB_NO_MEMORY

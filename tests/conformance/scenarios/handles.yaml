@@ -9,7 +9,7 @@ handles:
 rules:
   - {match: {parameter: jars}, set: {length: count}}
   - {match: {parameter: smashed}, set: {ownership: freed}}
-  - {match: {function: jar_newest}, set: {ownership: borrowed}}
+  - {match: {function: [jar_newest, lid_jar]}, set: {ownership: borrowed}}
   - {match: {parameter: made}, set: {direction: out, even_on_failure: true}}
   - {match: {parameter: beside}, set: {direction: out}}
   - {match: {parameter: listed}, set: {direction: out, length: count, query: count, result: hidden}}

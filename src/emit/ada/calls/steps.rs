@@ -20,6 +20,8 @@ pub struct Shared<'a> {
     pub checking: Option<Checking>,
     /// The function that gives the text of a failure on a handle.
     pub detail: Option<&'a Raw>,
+    /// The one that leads to that handle, if the call has only another.
+    pub detail_through: Option<&'a Raw>,
     /// The variables for errno, and for what the call frees. Each is empty if it is not needed.
     pub errno: String,
     pub claims: String,

@@ -24,6 +24,7 @@ pub struct Wrapper<'a> {
     places: Vec<Place>,
     asked: Vec<Asked>,
     detail: Option<Arc<Raw>>,
+    detail_through: Option<Arc<Raw>>,
 }
 
 #[derive(Template)]
@@ -50,6 +51,7 @@ impl<'a> Wrapper<'a> {
         let frame = Frame::new(subject.raw.names().map(str::to_owned).chain(signature.hiding()));
         let places = places(types, subject, signature, &frame);
         let detail = subject.plan.ops().find_map(|op| if let Op::Check { detail, .. } = op { *detail } else { None });
+        let detail_through = detail.and_then(|detail| detail.through).map(|getter| raws.of(types, getter));
         let detail = detail.map(|detail| raws.of(types, detail.function));
         Self {
             subject: subject.clone(),
@@ -59,6 +61,7 @@ impl<'a> Wrapper<'a> {
             places,
             asked,
             detail,
+            detail_through,
         }
     }
 
@@ -89,6 +92,7 @@ impl<'a> Wrapper<'a> {
                 Checking::new(subject.catalog, &subject.function.name.c, status.domain, object, || errno.clone())
             }),
             detail: self.detail.as_deref(),
+            detail_through: self.detail_through.as_deref(),
             errno,
             claims: local("Freeing", self.frees()),
             reads: plan.results.iter().enumerate().map(|(position, output)| read(&sizes, position, output)).collect(),

@@ -114,6 +114,8 @@ lid_t lid_make(jar_t jar, int id);
 lid_t lid_make_for(jar_t other, jar_t chosen, int id);
 lid_t lid_make_over(lid_t under, jar_t jar, int id);
 void lid_drop(lid_t lid);
+jar_t lid_jar(lid_t lid);
+lab_status lid_break(lid_t lid);
 ticket_t ticket_take(int id);
 void ticket_return(ticket_t ticket);
 plan_t plan_make(int id);
