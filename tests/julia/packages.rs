@@ -60,6 +60,11 @@ fn real_libraries_answer() {
     let mut julia = site.julia(VERSIONS[0]);
     julia.arg("-O0").envs(crate::common::only_on_library_path(&cuda("13.1").join("lib")));
     run_programs(&mut julia, &[here("programs/real.jl"), cudart.join("test/runtests.jl")]);
+
+    let stand_in = build_library(&here("fixtures/devices.c"), &site.folder, "devices", &[]);
+    let mut julia = site.julia(VERSIONS[0]);
+    julia.arg("-O0").env("CUDA_LIBRARY", &stand_in).env("CUDART_LIBRARY", &stand_in);
+    run_programs(&mut julia, &[here("programs/devices.jl")]);
 }
 
 #[test]
@@ -92,7 +97,7 @@ fn the_collector_frees_at_safe_moments_and_in_order_on_both_versions() {
     site.generate("ledger", &[&"--strict", &"--spec", &here("fixtures/ledger.yaml")]);
     for version in VERSIONS {
         let printed = run_programs(site.julia(version).args(["-O0", "--threads=2"]), &[here("programs/ledger.jl")]);
-        assert_contains(&printed, "at exit: 1 2 3 4.");
+        assert_contains(&printed, "at exit: 1 2 3 4 5.");
     }
 }
 

@@ -247,7 +247,7 @@ end
 
 "`x`, which C writes to, so that a plain value will not do."
 @inline function check_writable(name::Symbol, x)
-    x isa Union{Number,CEnum,Record,Tuple} && throw(ArgumentError("C writes to $name: pass a Ref"))
+    x isa Union{Number,CEnum,Record,View,Tuple} && throw(ArgumentError("C writes to $name: pass a Ref or a Box"))
     return x
 end
 

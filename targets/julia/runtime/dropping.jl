@@ -1,8 +1,5 @@
 # Automatic frees. A finalizer frees at once if that is safe, and otherwise leaves it in a queue.
 
-# For each thread, how many callbacks and frees are under way on it. C may bring any number of
-# threads, so some may share a counter, which only delays their frees.
-const HELD_BACK = [Threads.Atomic{Int}(0) for _ in 1:256]
 # What any call may free once C has returned, and what only a task that can afford to wait may.
 const POSTPONED = Resource[]
 const BLOCKING = Resource[]
@@ -16,7 +13,8 @@ const EXIT_DEADLINE = Ref(UInt64(0))
 # The collection after which `LISTENERS` was last searched.
 const LAST_SEARCH = Ref(-1)
 
-held_back() = HELD_BACK[mod1(Threads.threadid(), length(HELD_BACK))]
+# C may bring any number of threads, so some may share a counter, which only delays their frees.
+held_back(counters = COMMONS[].held_back) = counters[mod1(Threads.threadid(), length(counters))]
 
 "Call `f` on this thread throughout, as C's locks and contexts demand, with no automatic free there meanwhile."
 @inline function holding_back(f::F) where {F}
@@ -44,7 +42,9 @@ reason to wait that can be known beforehand belongs here.
 function queue_for(order::Vector{Resource}, occasion::Occasion)
     any(is_forbidden, order) && return DELAYED
     # A hook may take a lock. A finalizer cannot wait for that, and a call that takes none must not.
-    may_block(resource) = resource.owned && (resource.kind.check !== nothing || resource.freer !== nothing)
+    # At exit it is tried all the same, since there is no later moment.
+    has_hook(resource) = resource.kind.check !== nothing && !IS_EXITING[]
+    may_block(resource) = resource.owned && (has_hook(resource) || resource.freer !== nothing)
     occasion === HURRIED && any(may_block, order) && return BLOCKING
     return is_held_back() ? POSTPONED : nothing
 end

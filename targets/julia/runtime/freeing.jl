@@ -169,7 +169,9 @@ end
 "Free `resource` and its children now, and return the first failure."
 function release(resource::Resource)
     resource.owned || return nothing
-    return error_of(free_all(each -> descends_from(each, resource), @lock(BOOKS, explicit_order(resource)), ASKED))
+    free_now() = free_all(each -> descends_from(each, resource), @lock(BOOKS, explicit_order(resource)), ASKED)
+    # Under the lock, so that no child is made meanwhile.
+    return error_of(resource.kind.lock === nothing ? free_now() : lock(free_now, resource.kind.lock()::ReentrantLock))
 end
 
 # A holder that has been dropped goes first, where it may.

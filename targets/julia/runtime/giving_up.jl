@@ -107,7 +107,7 @@ function disown((name, given)::Pair{Symbol}; parent = nothing)
             unregister!(resource)
             resource.parent === nothing && attach!(resource, resource_of(parent))
         end
-        attached && x isa Handle && (x.anchor = parent)
+        attached && foreach(each -> each isa Wrapper && (each.anchor = parent), (x, resource.wrapper.value))
     end
     return nothing
 end

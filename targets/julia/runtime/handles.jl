@@ -33,7 +33,7 @@ mutable struct Allocation{P} <: Wrapper{P}
     const value::P
     resource::Resource
     const owner::Bool
-    const anchor::Any
+    anchor::Any
     "In bytes; negative if it is not known."
     const size::Int
 end

@@ -8,13 +8,15 @@ const Capture = @NamedTuple{on::Tuple{Symbol,UInt64}, runtime::Module, lender::A
 
 """
 `flags` has each runtime's `CAPTURING`. `freeing` counts the automatic frees that a capture or the
-end of a context must wait for, and `pauses` the calls that are ending a context.
+end of a context must wait for, and `pauses` the calls that are ending a context. `held_back` counts,
+for each thread, the callbacks and frees that are under way on it.
 """
 const Commons = @NamedTuple{lock::Threads.SpinLock, runtimes::Vector{Module}, flags::Vector{Threads.Atomic{Bool}},
-                            captures::Vector{Capture}, freeing::Threads.Atomic{Int}, pauses::Threads.Atomic{Int}}
+                            captures::Vector{Capture}, freeing::Threads.Atomic{Int}, pauses::Threads.Atomic{Int},
+                            held_back::Vector{Threads.Atomic{Int}}}
 
 const COMMONS = Ref(Commons((Threads.SpinLock(), Module[], Threads.Atomic{Bool}[], Capture[],
-                             Threads.Atomic{Int}(0), Threads.Atomic{Int}(0))))
+                             Threads.Atomic{Int}(0), Threads.Atomic{Int}(0), [Threads.Atomic{Int}(0) for _ in 1:256])))
 const CAPTURING = Threads.Atomic{Bool}(false)
 
 function commons_of(package::Module)

@@ -82,6 +82,8 @@ function register(id::Key, kind::Kind, value, parent::Resource, size::Int)
     kind.shim === nothing || Base.inferencebarrier(preload)(kind.shim)
     context = kind.context === nothing ? nothing : current(kind.context)
     resource = Resource(id, kind, value, context, size)
+    # Until it has a wrapper, another thread must not take it for one that was collected.
+    resource.wrapper.value = resource
     @lock BOOKS begin
         resource.serial = LAST_SERIAL[] += 1
         owners = get!(Vector{Resource}, OWNED, last(id))
@@ -141,7 +143,15 @@ function nearest(is_wanted, resource::Union{Nothing,Resource})
     return resource
 end
 
-ancestors_of(resource::Resource) = (found = Resource[]; nearest(each -> (push!(found, each); false), resource.parent); found)
+function ancestors_of(resource::Resource)
+    found = Resource[]
+    while resource.parent !== nothing
+        resource = resource.parent
+        push!(found, resource)
+    end
+    return found
+end
+
 descends_from(child::Resource, ancestor::Resource) = nearest(==(ancestor), child) !== nothing
 
 # The default algorithm takes far longer to compile.

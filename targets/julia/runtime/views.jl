@@ -40,3 +40,11 @@ with(view::View; changes...) = view_into(view, with(view[]; changes...))
 coerce(::Type{T}, view::View{T}) where {T<:Record} = view[]
 hold(::Type{P}, view::View) where {P} = hold_value(P, view)
 c_value(view::View) = view[]
+
+# A box is how a view goes where C may write to the record.
+Box(view::View{T}; extra::Integer = 0) where {T} = setindex!(empty_box(T, sizeof(T) + Csize_t(extra)), view)
+
+@inline function hold(::Type{P}, box::Box{T}) where {P,T}
+    foreach(((_, root),) -> root isa View && !isopen(root) && use_after_free(root), roots_of(box))
+    return admit(P, Ptr{T}, box)
+end

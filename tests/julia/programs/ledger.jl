@@ -164,6 +164,88 @@ end
     @test most_alive(() -> heavy_new(1), 10_000) < 5000
     @test most_alive(() -> block_new(64 << 20), 30) < 12
     @test most_alive(() -> heavy_new(32 << 20), 40) < 25
+    # No finalizer runs under a lock.
+    @test @lock(ReentrantLock(), most_alive(() -> heavy_new(1), 10_000)) < 5000
+end
+
+"How many blocks are left after `f`, and whatever that dropped, has been collected."
+blocks_after(f) = (dropping(f); GC.gc(); ledger_alive[])
+
+@testset "calls and frees take the package's lock, which a callback may take again" begin
+    work() = foreach(count -> (vault_during(() -> vault_new(1)); count % 40 == 0 && GC.gc(false)), 1:200)
+    foreach(wait, [on_thread(work, index) for index in 1:2])
+    @test (blocks_after(() -> vault_new(1)), vault_clashes[]) == (0, 0)
+    @test_throws "inside" vault_during(() -> error("inside"))
+    @test !islocked(Ledger.PACKAGE_LOCK)
+
+    taken, finished = Base.Event(), Base.Event()
+    dropped = Ref{Any}(nothing)
+    dropping(() -> dropped[] = vault_new(1))
+    holder = on_thread(() -> vault_during(() -> (notify(taken); wait(finished))), 2)
+    wait(taken)
+    @test blocks_after(() -> dropped[] = nothing) == 1
+    notify(finished)
+    @test timedwait(() -> ledger_alive[] == 0, 20; pollint = 0.01) === :ok
+end
+
+@testset "a key may be an address or a record" begin
+    holder, places = item_new(9), zeros(2)
+    @test freed_after(() -> foreach(id -> item_put_at(holder, view(places, id:2), item_new(id)), 1:2)) == ""
+    @test freed_after(() -> item_put_at(holder, pointer(places), holder)) == "1"
+    @test freed_after(() -> foreach(id -> item_put_under(holder, tag(7, id), item_new(id + 2)), 1:2)) == ""
+    @test freed_after(() -> item_put_under(holder, tag(7, 2), holder)) == "4"
+    close(holder)
+    @test sort(split(freed_after(() -> nothing))) == ["2", "3", "9"]
+end
+
+@testset "a holder keeps the block that a record points into, however that is given" begin
+    bare(block, offset) = order(target = pointer(block) + offset)
+    boxed() = (box = Ledger.Box(order()); dropping(() -> box.target = block_new(8)); GC.gc(); box)
+    # The block has been collected, but is not freed before the callback returns.
+    late(holder) = ledger_during() do
+        record = Ref{order}()
+        dropping(() -> record[] = order(target = block_new(8)))
+        GC.gc()
+        item_order(holder, record[])
+    end
+    for (give, kept) in [(holder -> (block = block_new(8); GC.@preserve block item_order(holder, bare(block, 7))), 1),
+                         (holder -> (block = block_new(8); GC.@preserve block item_order(holder, bare(block, 8))), 0),
+                         (holder -> item_order(holder, (target = block_new(8) + 4, label = "x"^3)), 1),
+                         (holder -> item_order_now(holder, (; target = block_new(8))), 1),
+                         (holder -> item_order(holder, Ledger.Box{order}(; target = block_new(8))), 1),
+                         (holder -> item_order(holder, boxed()), 1),
+                         (late, 1)]
+        holder = item_new(1)
+        @test blocks_after(() -> give(holder)) == kept
+        @test blocks_after(() -> close(holder)) == 0
+    end
+    ledger_read()
+end
+
+@testset "a view keeps its base, and is refused after it" begin
+    seen = Ref{Any}()
+    @test freed_after(() -> seen[] = item_window(item_new(5))) == ""
+    strides() = (seen[].stride, window_stride(seen[]), window_stride_at(seen[]), window_stride(Ledger.with(seen[]; stride = 2)))
+    dropping(() -> @test strides() == (5, 5, 5, 2))
+    @test freed_after(() -> seen[] = nothing) == "5"
+
+    base = item_new(6)
+    stale = item_window(base)
+    boxed = Ledger.Box(stale)
+    close(base)
+    for use in (window_stride, window_stride_at, view -> view.stride, getindex, _ -> window_stride_at(boxed))
+        @test_throws "freed" use(stale)
+    end
+    @test ledger_read() == "6"
+
+    start = window_start(fill(3.0, 4))
+    GC.gc()
+    litter = [fill(-1.0, 4) for _ in 1:10_000]
+    @test unsafe_load(start, 4) == 3 && start != C_NULL
+end
+
+@testset "a handle whose context cannot be asked for has none" begin
+    @test freed_after(() -> stray_new(1)) == "1"
 end
 
 @testset "a result may point into a converted copy" begin
@@ -186,5 +268,5 @@ end
 const SURVIVORS = let fourth = item_new(4), first = guarded_new(fourth, 1), second = item_new(2)
     third = item_child(fourth, 3)
     item_keep_all(second, [third], 1)
-    (first, second, third, fourth)
+    (first, second, third, fourth, stubborn_new(5, 4))
 end
