@@ -39,11 +39,13 @@ end
     return nothing
 end
 
+was_lent(capture::Capture, value::UInt64) = capture.lent !== nothing && capture.lent_value == value
+
 "The open capture that the handle with this value has been lent to, or `nothing`."
 function borrower_of(value)
     id, commons = identity_of(value), COMMONS[]
     return @lock commons.lock begin
-        index = findlast(capture -> capture.lent !== nothing && capture.lent_value == id, commons.captures)
+        index = findlast(capture -> was_lent(capture, id), commons.captures)
         index === nothing ? nothing : commons.captures[index]
     end
 end
@@ -71,7 +73,7 @@ end
 function close_capture(capture::Capture, @nospecialize(work))
     objects = @lock COMMONS[].lock collect(Any, capture.kept)
     # First, since what was dropped meanwhile may be freed as soon as the capture is closed.
-    if work !== nothing && !is_null(last(work)) && (capture.lent === nothing || identity_of(last(work)) != capture.lent_value)
+    if work !== nothing && !is_null(last(work)) && !was_lent(capture, identity_of(last(work)))
         keep_all(RECORDED, work, objects)
     elseif capture.lent !== nothing
         invokelatest(capture.hand_over, objects)

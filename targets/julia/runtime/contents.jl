@@ -74,7 +74,8 @@ objects that are known to be stored there.
     return GC.@preserve x scan!(found, address(x), min(Int(bytes), something(size_in_bytes(x), typemax(Int))))
 end
 
-is_readable(x) = x isa Union{Ptr,Box} || x isa Allocation && x.value isa Ptr || x isa Base.RefValue && isbitstype(eltype(x))
+is_readable(x) = x isa Union{Ptr,PtrOrCuPtr,Box} || x isa Base.RefValue && isbitstype(eltype(x))
+is_readable(x::Allocation) = is_readable(x.value)
 is_readable(x::AbstractArray) = isbitstype(eltype(x)) && is_host_array(x) && is_contiguous(x)
 is_readable(::Foreign{Q}) where {Q} = Q <: Ptr
 
@@ -86,9 +87,11 @@ function stored!(found::Vector{Any}, @nospecialize(x))
         foreach(part -> stored!(found, part), x)
     elseif x isa Rooted
         stored!(push!(found, x.memory), x.roots)
+    elseif x isa View
+        stored!(push!(found, x), getfield(x, :value))
     elseif isbits(x)
         cell = Ref(x)
-        x isa AbstractFloat || sizeof(x) < sizeof(UInt) || GC.@preserve cell scan!(found, UInt(address_of(cell)), sizeof(x))
+        x isa AbstractFloat || GC.@preserve cell scan!(found, UInt(address_of(cell)), sizeof(x))
     else
         x isa Symbol || push!(found, x)
     end

@@ -84,7 +84,9 @@ function free_under_lock(resource::Resource, occasion::Occasion)
     status = try
         kind.check === nothing ? call() : kind.check(call)
     finally
-        resource.freer === current_task() && (is_refused[] ? reinstate(resource) : close_captures(@lock BOOKS retire!(resource)))
+        if resource.freer === current_task()
+            is_refused[] ? reinstate(resource) : close_captures(@lock BOOKS retire!(resource))
+        end
     end
     E = kind.errors
     E !== nothing && failed(E, status) || return is_refused[] ? Unfreed(DELAYED, nothing) : nothing

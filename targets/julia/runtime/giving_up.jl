@@ -68,7 +68,8 @@ function drain((; key, given, resource)::Doomed, @nospecialize(drains))
     kind, index = resource.kind, findfirst(known -> first(known) === first(key), drains)
     helper = kind !== nothing ? kind.drain : index === nothing ? nothing : last(drains[index])
     helper !== nothing && keeps_anything(key, resource) || return nothing
-    kind === nothing || kind.check === nothing || helper.errors === nothing ? helper(given) : kind.check(() -> helper.f(given))
+    is_hooked = kind !== nothing && kind.check !== nothing && helper.errors !== nothing
+    is_hooked ? Helper(x -> kind.check(() -> helper.f(x)))(given) : helper(given)
     return nothing
 end
 
