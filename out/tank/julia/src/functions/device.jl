@@ -215,13 +215,18 @@ The unchecked twin is `C.tank_reset_site`.
 tank_status tank_reset_site(void)
 ```
 """
-@inline function tank_reset_site()
-    site = Runtime.current(SITE_CONTEXT)
-    status = C.tank_reset_site()
-    Runtime.check(:tank_reset_site, TankError{:tank_status}, status)
-    Runtime.context_ended(SITE_CONTEXT, site)
-    Runtime.rethrow_callback_error()
-    return nothing
+function tank_reset_site()
+    try
+        Runtime.pause_frees()
+        site = Runtime.current(SITE_CONTEXT)
+        status = C.tank_reset_site()
+        Runtime.check(:tank_reset_site, TankError{:tank_status}, status)
+        Runtime.noted_context_ended(SITE_CONTEXT, site)
+        Runtime.rethrow_callback_error()
+        return nothing
+    finally
+        Runtime.resume_frees()
+    end
 end
 
 """
@@ -247,7 +252,7 @@ function tank_upload_later(tank, d_to, from, bytes)
         status = C.tank_upload_later(tank, d_to, from, bytes)
         Runtime.check(:tank_upload_later, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
-        Runtime.keep((:Tank, 3), Runtime.key(:tank_t, tank), d_to, from)
+        Runtime.keep((:Tank, 3), :tank_t => tank, d_to, from)
         Runtime.rethrow_callback_error()
         return nothing
     end

@@ -1120,7 +1120,7 @@ function tank_set_weights(tank, weights, count)
         status = C.tank_set_weights(tank, weights, count)
         Runtime.check(:tank_set_weights, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
-        Runtime.keep((:Tank, 1), Runtime.key(:tank_t, tank), weights; replace = true)
+        Runtime.keep((:Tank, 1), :tank_t => tank, weights; replace = true)
         Runtime.rethrow_callback_error()
         return nothing
     end
@@ -1159,7 +1159,7 @@ function tank_set_overflow(tank, overflow)
         status = C.tank_set_overflow(tank, overflow)
         Runtime.check(:tank_set_overflow, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
-        Runtime.keep((:Tank, 2), Runtime.key(:tank_t, tank), overflow; replace = true)
+        Runtime.keep((:Tank, 2), :tank_t => tank, overflow; replace = true)
         Runtime.rethrow_callback_error()
         return nothing
     end
@@ -1199,7 +1199,7 @@ tank_status tank_wait(tank_t tank)
         status = C.tank_wait(tank)
         Runtime.check(:tank_wait, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
-        Runtime.let_go((:Tank, 3), Runtime.key(:tank_t, tank))
+        Runtime.let_go((:Tank, 3), :tank_t => tank)
         Runtime.rethrow_callback_error()
         return nothing
     end
@@ -1257,7 +1257,7 @@ function tank_listen(tank, listener = nothing)
         status = C.tank_listen(tank, listener, Runtime.user_data(Ptr{Cvoid}, listener))
         Runtime.check(:tank_listen, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
-        Runtime.keep((:Tank, 4), Runtime.key(:tank_t, tank), listener; replace = true)
+        Runtime.keep((:Tank, 4), :tank_t => tank, listener; replace = true)
         Runtime.rethrow_callback_error()
         return nothing
     end

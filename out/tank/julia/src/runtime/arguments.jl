@@ -23,7 +23,7 @@ end
 "`x` as `ccall` converts it for a parameter that is declared as a `T`, for a wrapper that needs that sooner."
 @inline function argument(::Type{T}, x) where {T}
     passed(T) <: Argument && return hold(T, check_open(x))
-    return T <: Record ? coerce(T, x) : cconvert(T, x)
+    return T <: Record ? rooted(coerce(T, x), x) : cconvert(T, x)
 end
 
 pointee(::Type{Cstring}) = Cchar
@@ -67,6 +67,16 @@ struct Rooted{M}
 end
 
 Base.getindex(x::Rooted) = x.memory[]
+
+# A record that is passed by value must not outlive the handles that it was made of.
+@inline rooted(record, given) = isbits(given) ? record : Rooted(record, given isa Rooted ? given.roots : given)
+Base.cconvert(::Type{T}, x::NamedTuple) where {T<:Record} = rooted(coerce(T, x), x)
+Base.cconvert(::Type{T}, x::Rooted{T}) where {T<:Record} = x
+Base.unsafe_convert(::Type{T}, x::Rooted{T}) where {T<:Record} = x.memory
+coerce(::Type{T}, x::Rooted{T}) where {T<:Record} = x.memory
+
+"`x` as a record with its presets, to be passed by value."
+@inline by_value(::Type{T}, x) where {T} = rooted(preset(coerce(T, x)), x)
 
 "What a type of the user's, or of another package's, made of itself to be passed as a `Q`."
 struct Foreign{Q,X}
@@ -163,7 +173,7 @@ end
 is_null(x) = x === nothing || x isa AnyPointer && iszero(reinterpret(UInt, x))
 is_null(x::Wrapper) = is_null(x.value)
 is_null(x::Foreign) = iszero(address(x))
-key(name::Symbol, x::Foreign) = key(name, address(x))
+identity_of(x::Union{Foreign,Rooted}) = UInt64(address(x))
 
 "Whether `x` is the NULL of a type that is no pointer to Julia, such as an integer."
 is_zero(x) = x === zeroed(typeof(x))
@@ -197,7 +207,7 @@ end
 
 function coerce(::Type{P}, x::Union{AbstractString,AbstractArray}) where {P<:AnyPointer}
     refuse(P, typeof(x), "nothing would keep it alive; use its `pointer` under `GC.@preserve`, or pass " *
-                         "a named tuple where C takes the record by reference")
+                         "a named tuple where C takes the record by reference, or a Box")
 end
 
 "The handle that [`reference`](@ref) was given, or else the value that it holds."
@@ -239,7 +249,7 @@ end
 
 "`x`, which C writes to, so that a plain value will not do."
 @inline function check_writable(name::Symbol, x)
-    x isa Union{Number,CEnum,Record,Tuple} && throw(ArgumentError("C writes to $name: pass a Ref"))
+    x isa Union{Number,CEnum,Record,View,Tuple} && throw(ArgumentError("C writes to $name: pass a Ref or a Box"))
     return x
 end
 

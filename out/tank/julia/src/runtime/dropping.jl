@@ -2,18 +2,21 @@
 
 # Automatic frees. A finalizer frees at once if that is safe, and otherwise leaves it in a queue.
 
-# For each thread, how many callbacks and frees are under way on it. C may bring any number of
-# threads, so some may share a counter, which only delays their frees.
-const HELD_BACK = [Threads.Atomic{Int}(0) for _ in 1:256]
 # What any call may free once C has returned, and what only a task that can afford to wait may.
 const POSTPONED = Resource[]
 const BLOCKING = Resource[]
+# What C has refused to free, or forbids for now. Each collection tries these again.
+const DELAYED = Resource[]
+const IS_WATCHING = Ref(false)
 const HAS_SETTLER = Ref(false)
 const IS_EXITING = Ref(false)
+# Until this `time_ns`, even a finalizer waits for a package's lock, since it has no later chance.
+const EXIT_DEADLINE = Ref(UInt64(0))
 # The collection after which `LISTENERS` was last searched.
 const LAST_SEARCH = Ref(-1)
 
-held_back() = HELD_BACK[mod1(Threads.threadid(), length(HELD_BACK))]
+# C may bring any number of threads, so some may share a counter, which only delays their frees.
+held_back(counters = COMMONS[].held_back) = counters[mod1(Threads.threadid(), length(counters))]
 
 "Call `f` on this thread throughout, as C's locks and contexts demand, with no automatic free there meanwhile."
 @inline function holding_back(f::F) where {F}
@@ -30,14 +33,21 @@ end
 
 is_held_back() = held_back()[] > 0
 
+"Whether a capture, or a call that is ending a context, forbids an automatic free."
+is_forbidden(resource::Resource) =
+    resource.owned && (is_capturing() && resource.kind.captures && !IS_EXITING[] || COMMONS[].pauses[] > 0)
+
 """
-The queue in which an automatic free of these must wait, or `nothing` if it is safe now. Every
-reason to wait belongs here.
+The queue in which an automatic free of these must wait, or `nothing` if it may be tried now. Every
+reason to wait that can be known beforehand belongs here.
 """
-function queue_for(order::Vector{Resource}, can_block::Bool)
+function queue_for(order::Vector{Resource}, occasion::Occasion)
+    any(is_forbidden, order) && return DELAYED
     # A hook may take a lock. A finalizer cannot wait for that, and a call that takes none must not.
-    may_block(resource) = resource.owned && (resource.kind.check !== nothing || resource.freer !== nothing)
-    (!can_block || GC.in_finalizer()) && any(may_block, order) && return BLOCKING
+    # At exit it is tried all the same, since there is no later moment.
+    has_hook(resource) = resource.kind.check !== nothing && !IS_EXITING[]
+    may_block(resource) = resource.owned && (has_hook(resource) || resource.freer !== nothing)
+    occasion === HURRIED && any(may_block, order) && return BLOCKING
     return is_held_back() ? POSTPONED : nothing
 end
 
@@ -45,15 +55,20 @@ end
 is_abandoned(resource::Resource) =
     resource.dropped || resource.automatic && (IS_EXITING[] || resource.wrapper.value === nothing)
 
-"Free `resource` as soon as that is safe. There is nobody to tell of a failure."
-function drop(resource::Resource, can_block::Bool = false)
+"Free `resource`, if it is still abandoned, as soon as that is safe. There is nobody to tell of a failure."
+function drop(resource::Resource, occasion::Occasion = HURRIED)
     order = @lock BOOKS begin
-        resource.owned || return nothing
+        resource.owned && is_abandoned(resource) || return nothing
         resource.dropped = true
         freeing_order(is_abandoned, resource)
     end
-    queue = queue_for(order, can_block)
-    queue === nothing ? free_all(order) : Base.inferencebarrier(postpone)(resource, queue)
+    queue = queue_for(order, occasion)
+    if queue === nothing
+        outcome = free_all(Returns(true), order, occasion)
+        outcome isa Unfreed || return nothing
+        queue = outcome.queue
+    end
+    Base.inferencebarrier(postpone)(resource, queue)
     return nothing
 end
 
@@ -61,11 +76,16 @@ function finalize_wrapper(x::Wrapper)
     resource = x.resource
     listeners = @lock BOOKS begin
         x isa Handle && unburden!(x)
-        resource.automatic && resource.owned || return nothing
+        # It may have been revived, with another wrapper.
+        resource.automatic && resource.owned && something(resource.wrapper.value, x) === x || return nothing
+        resource.dropped = true
         abandoned_listeners()
     end
     foreach(drop, listeners)
     drop(resource)
+    # No collection will follow, and this may be what another was refused for.
+    IS_EXITING[] && retry_delayed()
+    return nothing
 end
 
 # Nothing tells which handles a closure refers to, so of those that one collection finds, the ones
@@ -77,20 +97,30 @@ function abandoned_listeners()
     return newest_first(Iterators.filter(is_abandoned, LISTENERS))
 end
 
+listeners_first(is_wanted) = [newest_first(filter(is_wanted, LISTENERS)); newest_first(filter!(is_wanted, all_owned()))]
+
 function postpone(resource::Resource, queue::Vector{Resource})
-    is_first, needs_settler = @lock BOOKS begin
-        push!(queue, resource)
+    needs_settler = @lock BOOKS begin
+        resource.queue == objectid(queue) || push!(queue, resource)
+        resource.queue = objectid(queue)
         note_loose_ends!()
-        had_settler, HAS_SETTLER[] = HAS_SETTLER[], true
-        queue === POSTPONED && length(queue) == 1, !had_settler
+        queue !== DELAYED && !HAS_SETTLER[] && (HAS_SETTLER[] = true)
     end
     IS_EXITING[] && return nothing
-    is_first && settle_after_next_collection()
+    watch_next_collection()
     needs_settler && start_settler()
     return nothing
 end
 
-settle_after_next_collection() = finalizer(_ -> is_held_back() ? settle_after_next_collection() : settle(), Ref(0))
+function watch_next_collection()
+    @lock BOOKS IS_WATCHING[] ? (return nothing) : (IS_WATCHING[] = true)
+    finalizer(Ref(0)) do _
+        IS_WATCHING[] = false
+        foreach(queue -> drop_queued(queue, HURRIED), (POSTPONED, DELAYED, BLOCKING))
+        IS_EXITING[] || all(isempty, (POSTPONED, DELAYED, BLOCKING)) || watch_next_collection()
+    end
+    return nothing
+end
 
 function start_settler()
     task = Task() do
@@ -105,23 +135,26 @@ function start_settler()
 end
 
 "Do the automatic frees that had to wait, as far as that is safe now and needs no lock of the user's."
-@inline settle() = LOOSE_ENDS[] ? rarely(drop_queued, POSTPONED, false) : nothing
+@inline settle() = LOOSE_ENDS[] ? rarely(drop_queued, POSTPONED, HURRIED) : nothing
 
-"Likewise, but also those that go through a hook."
+"Likewise, but also those that go through a hook or wait for a lock."
 @inline function settle_all()
     settle()
-    return isempty(BLOCKING) ? nothing : rarely(drop_queued, BLOCKING, true)
+    return isempty(BLOCKING) ? nothing : rarely(drop_queued, BLOCKING, PATIENT)
 end
 
-@noinline function drop_queued(queue::Vector{Resource}, can_block::Bool)
-    (is_held_back() || can_block && GC.in_finalizer()) && return nothing
+retry_delayed() = drop_queued(DELAYED, HURRIED)
+
+@noinline function drop_queued(queue::Vector{Resource}, occasion::Occasion)
+    (isempty(queue) || is_held_back() || occasion === PATIENT && GC.in_finalizer()) && return nothing
     waiting = @lock BOOKS begin
         taken = splice!(queue, eachindex(queue))
+        foreach(resource -> resource.queue = 0, taken)
         note_loose_ends!()
         taken
     end
     # Through a barrier, so that a wrapper is compiled without all that a free takes.
-    foreach(resource -> resource.dropped && Base.inferencebarrier(drop)(resource, can_block), waiting)
+    foreach(resource -> resource.dropped && Base.inferencebarrier(drop)(resource, occasion), waiting)
     return nothing
 end
 
@@ -130,12 +163,16 @@ end
 function prepare_to_exit()
     settle_all()
     remaining = @lock BOOKS begin
-        IS_EXITING[], LAST_SEARCH[] = true, -1
-        [newest_first(LISTENERS); newest_first(all_owned())]
+        IS_EXITING[], LAST_SEARCH[], EXIT_DEADLINE[] = true, -1, time_ns() + 1_000_000_000
+        listeners_first(is_abandoned)
     end
+    # Nothing will end a capture now but the freeing of its handle.
+    foreach(capture -> capture.lender isa Resource && drop(capture.lender, PATIENT), open_captures())
+    drop_queued(DELAYED, PATIENT)
     for resource in remaining
         is_abandoned(resource) || continue
         order = @lock BOOKS freeing_order(is_abandoned, resource)
-        any(each -> each.owned && each.kind.check !== nothing, order) && drop(resource, true)
+        any(each -> each.owned && each.kind.check !== nothing, order) && drop(resource, PATIENT)
     end
+    drop_queued(DELAYED, PATIENT)
 end

@@ -103,6 +103,11 @@ end
     return failed(E, status) && is_among(error_code(E, status, errno), codes) && !has_callback_error()
 end
 
+"Whether `status` is a failure with one of these `codes`, or with `:any` any failure."
+@inline function is_refusal(codes, ::Type{E}, status, errno = nothing) where {E}
+    return failed(E, status) && (codes === :any || is_among(error_code(E, status, errno), codes))
+end
+
 """
 `call`, made through the user's `hook`, which takes a function that calls C and gives the status.
 The automatic frees that have been waiting for the hook go first.

@@ -19,7 +19,7 @@ mutable struct Handle{name,T} <: Wrapper{T}
     "What must outlive it."
     anchor::Any
     "What it keeps alive for C; see [`keep`](@ref)."
-    burden::Union{Nothing,IdDict{Any,Base.IdSet{Any}}}
+    burden::Union{Nothing,IdDict{Any,IdDict{Any,Int}}}
 end
 
 Handle{name,T}(value, resource, owner, anchor) where {name,T} = Handle{name,T}(value, resource, owner, anchor, nothing)
@@ -28,13 +28,14 @@ Handle{name,T}(value, resource, owner, anchor) where {name,T} = Handle{name,T}(v
     Allocation{P}
 
 A block of memory at a pointer of type `P`, which is freed as a [`Handle`](@ref) is. It goes
-wherever such a pointer does, and so does `block + bytes`. `sizeof(block)` is its size.
+wherever such a pointer does, and so does `block + bytes`. `sizeof(block)` is its size. A pointer
+that C gave into something else is a borrowed one.
 """
 mutable struct Allocation{P} <: Wrapper{P}
     const value::P
     resource::Resource
     const owner::Bool
-    const anchor::Any
+    anchor::Any
     "In bytes; negative if it is not known."
     const size::Int
 end
@@ -42,11 +43,21 @@ end
 kind_name(::Handle{name}) where {name} = name
 kind_name(::Allocation) = MEMORY
 
-identity_of(x) = sizeof(x) <= 8 ? bitcast(UInt64, x) : UInt64(objectid(x))
+"What tells a handle, a number or an address from others, in whatever form it was given."
+function identity_of(x)
+    # Another runtime's handle.
+    ismutable(x) && hasfield(typeof(x), :resource) && return identity_of(x.value)
+    is_bare = isbits(x) && sizeof(x) <= 8 && !Base.datatype_haspadding(typeof(x))
+    return is_bare ? bitcast(UInt64, x) : UInt64(objectid(x))
+end
+
+identity_of(::Nothing) = UInt64(0)
+identity_of(x::Wrapper) = identity_of(x.value)
+identity_of(x::Union{Integer,CEnum}) = number(x) % UInt64
+identity_of(x::AbstractFloat) = identity_of(Int128(x))
+identity_of(x::Union{String,AbstractArray,Ref}) = UInt64(address(x))
+
 key(name::Symbol, x) = (name, identity_of(x))::Key
-key(name::Symbol, x::Wrapper) = key(name, x.value)
-key(name::Symbol, x::Integer) = (name, x % UInt64)
-key(name::Symbol, ::Nothing) = key(name, 0)
 
 Base.isopen(x::Wrapper) = !is_freed(x.resource)
 
@@ -66,6 +77,8 @@ is_owned(x::Wrapper) = x.owner && x.resource.owned && isopen(x)
 Base.pointer(x::Wrapper) = x[]
 Base.UInt(x::Wrapper) = UInt(number(x[]))
 Base.:(==)(x::Wrapper, y::Wrapper) = kind_name(x) == kind_name(y) && x.value == y.value
+Base.:(==)(x::Allocation, p::Union{Ptr,CuPtr,PtrOrCuPtr}) = number(x.value) == number(p)
+Base.:(==)(p::Union{Ptr,CuPtr,PtrOrCuPtr}, x::Allocation) = x == p
 Base.hash(x::Wrapper, seed::UInt) = hash(x.value, seed)
 Base.broadcastable(x::Wrapper) = Ref(x)
 Base.deepcopy_internal(x::Wrapper, ::IdDict) = x
@@ -77,6 +90,9 @@ Base.unsafe_convert(::Type{T}, x::Handle{name,T}) where {name,T<:Union{Integer,R
 
 "C's value if `x` is a handle that holds a `T`, and otherwise `x`."
 @inline unwrapped(::Type{T}, x) where {T} = x isa Handle && x.value isa T ? x[] : x
+
+Base.unsafe_load(block::Allocation, index::Integer = 1) = GC.@preserve block unsafe_load(block[], index)
+Base.unsafe_store!(block::Allocation, x, index::Integer = 1) = (GC.@preserve block unsafe_store!(block[], x, index); block)
 
 function Base.sizeof(block::Allocation)
     block.size < 0 && throw(ArgumentError("the size of $block is not known"))
@@ -110,12 +126,14 @@ end
 function lender(id::Key, @nospecialize(parent))
     resource = owner_of(id)
     resource === UNOWNED && return resource_of(parent), parent
-    return resource, resource.wrapper.value
+    return resource, @lock BOOKS wrapper_of!(resource)
 end
 
-"Wrap a handle that the caller must free."
-function owned(kind::Kind{name}, value::T; parent = nothing) where {name,T}
+"Wrap a handle that the caller must free; with `unless_lent`, not if it is one that was lent to a capture."
+function owned(kind::Kind{name}, value::T; parent = nothing, unless_lent::Bool = false) where {name,T}
     is_null(value) && return Handle{name,T}(value, UNOWNED, false, nothing)
+    capture = unless_lent ? borrower_of(value) : nothing
+    capture === nothing || return borrowed(Handle{name}, value; parent = capture.lent)
     resource = register(key(name, value), kind, value, resource_of(parent), 0)
     return adopt(Handle{name,T}(value, resource, true, parent))
 end

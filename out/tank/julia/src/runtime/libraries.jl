@@ -210,7 +210,13 @@ Entry(@nospecialize(source), symbol::Symbol, since = nothing) = Entry(source, sy
 
 @inline function resolve(entry::Entry)
     address = entry.address
-    return address == C_NULL ? rarely(resolve!, entry) : address
+    return address == C_NULL ? assume_not_null(rarely(resolve!, entry)) : address
+end
+
+# Without this, `ccall` tests every address a second time.
+@inline function assume_not_null(address::Ptr{Cvoid})
+    address == C_NULL && Base.llvmcall("unreachable", Cvoid, Tuple{})
+    return address
 end
 
 @noinline resolve!(entry::Entry) = entry.address = Base.inferencebarrier(find_symbol)(entry)::Ptr{Cvoid}

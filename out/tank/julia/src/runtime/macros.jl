@@ -7,7 +7,7 @@ Base.Experimental.@compiler_options compile = min infer = false optimize = 0
 
 using Base: cconvert, unsafe_convert
 using ..Runtime: Runtime, Argument, CEnum, CFlags, Entry, Record, passed, resolve, shim_call, unwrapped
-import ..Runtime: Kind, Library, Shim
+import ..Runtime: Context, Kind, Library, Shim
 
 export @cenum, @cflags, @lazy_ccall, check_layout, check_platform
 
@@ -171,9 +171,16 @@ function Shim(; package, libraries, project = ".", folders = String[], pkg_confi
     return Shim(package, project, folders, pkg_config, libraries, C_NULL, false)
 end
 
-function Kind{name}(; free, type, errors = nothing, by_reference = false, automatic = true,
-                    context = nothing, check = nothing, shim = nothing) where {name}
-    return Kind{name}(free, type, errors, by_reference, automatic, context, check, shim)
+function Context(name::Symbol, type::Type; get = nothing, set = nothing, retain = nothing, release = nothing,
+                 active = nothing, answers = (), shared_as = nothing)
+    return Context(name, type, get, set, retain, release, active, answers, shared_as, Dict{Int,Int}())
+end
+
+function Kind{name}(; free, type, errors = nothing, refusal = nothing, by_reference = false, automatic = true,
+                    context = nothing, wait = nothing, drain = nothing, captures = false, lock = nothing,
+                    check = nothing, shim = nothing) where {name}
+    return Kind{name}(free, type, errors, refusal, by_reference, automatic, context, wait, drain, captures, lock,
+                      check, shim)
 end
 
 "Refuse to load unless `T` has the size and field offsets that it had in C."

@@ -124,7 +124,6 @@ end
 "Convert `x` to what C stores as a `T`. This takes more than `convert` does."
 coerce(::Type{T}, x) where {T} = convert(T, unwrapped(T, x))
 coerce(::Type{T}, x::NamedTuple) where {T<:Record} = T(; x...)
-Base.cconvert(::Type{T}, x::NamedTuple) where {T<:Record} = coerce(T, x)
 coerce(::Type{T}, x::Tuple) where {T<:Record} = T(x...)
 coerce(::Type{T}, x::Complex) where {T<:Record} = T(real(x), imag(x))
 coerce(::Type{VecElement{T}}, x::Number) where {T} = VecElement{T}(x)
@@ -219,39 +218,3 @@ function Base.show(io::IO, @nospecialize(record::Record))
     end
     print(io, ')')
 end
-
-"""
-    Box(value; extra = 0)
-
-A `Ref` that is aligned as C demands, with `extra` bytes after it for a flexible array. The members
-of a record are its properties, and can be assigned. `pointer(box)` is valid while the box lives.
-"""
-struct Box{T} <: Ref{T}
-    offset::Int
-    memory::Vector{UInt8}
-end
-
-function empty_box(::Type{T}, bytes::Integer) where {T}
-    memory = zeros(UInt8, bytes + alignment(T))
-    return Box{T}(-UInt(pointer(memory)) % alignment(T), memory)
-end
-
-Box(value::T; extra::Integer = 0) where {T} = setindex!(empty_box(T, sizeof(T) + Csize_t(extra)), value)
-
-function Base.copy(box::Box{T}) where {T}
-    bytes = length(getfield(box, :memory)) - alignment(T)
-    other = empty_box(T, bytes)
-    GC.@preserve box other Libc.memcpy(pointer(other), pointer(box), bytes)
-    return other
-end
-
-Base.deepcopy_internal(box::Box, copies::IdDict) = get!(() -> copy(box), copies, box)::typeof(box)
-Base.pointer(box::Box{T}) where {T} = Ptr{T}(pointer(getfield(box, :memory)) + getfield(box, :offset))
-Base.unsafe_convert(P::Union{Type{Ptr{T}},Type{Ptr{Cvoid}}}, box::Box{T}) where {T} = P(pointer(box))
-Base.getindex(box::Box) = GC.@preserve box unsafe_load(pointer(box))
-Base.setindex!(box::Box{T}, x) where {T} = (GC.@preserve box unsafe_store!(pointer(box), coerce(T, x)); box)
-Base.propertynames(box::Box, ::Bool = false) = propertynames(box[])
-Base.@constprop :aggressive Base.getproperty(box::Box, name::Symbol) = getproperty(box[], name)
-Base.@constprop :aggressive Base.setproperty!(box::Box, name::Symbol, x) =
-    GC.@preserve box setproperty!(pointer(box), name, x)
-Base.show(io::IO, box::Box) = print(io, "Box(", repr(box[]), ')')

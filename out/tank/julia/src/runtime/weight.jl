@@ -50,9 +50,15 @@ function trim_heap()
     return nothing
 end
 
-function collect_and_measure(full::Bool)
+function collect_and_free(full::Bool)
     GC.gc(full)
+    # Julia runs no finalizer under a lock, such as the package's own.
+    holds_a_lock() && foreach(drop, @lock BOOKS listeners_first(is_abandoned))
     settle_all()
+end
+
+function collect_and_measure(full::Bool)
+    collect_and_free(full)
     has_outgrown(RESIDENT_BYTES, RESIDENT_BYTES.low) && trim_heap()
     measure_process()
 end
@@ -80,4 +86,4 @@ function lighten()
 end
 
 "Free whatever has been dropped. What a finalizer lets go of may only be found by a second collection."
-collect_garbage() = foreach(_ -> (GC.gc(true); settle_all()), 1:2)
+collect_garbage() = foreach(_ -> collect_and_free(true), 1:2)

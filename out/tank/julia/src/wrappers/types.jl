@@ -27,7 +27,11 @@ struct tank_mangled_name <: Runtime.Distinct{String}
     value::String
 end
 
-const SITE_CONTEXT = Runtime.Context(:site, Cint, C.tank_current_site, C.tank_enter_site)
+const SITE_CONTEXT = Runtime.Context(
+    :site, Cint;
+    get = Runtime.Helper(C.tank_current_site, TankError{:tank_status}),
+    set = Runtime.Helper(C.tank_enter_site, TankError{:tank_status}),
+)
 const TANK_T_KIND = Runtime.Kind{:tank_t}(;
     free = C.tank_close,
     type = tank_t,
