@@ -13,26 +13,26 @@ is_refused <- function(call) grepl("has been freed", tryCatch({ call; "" }, erro
 stream <- cudaStreamCreate()
 
 # `make(y)` gives an instantiated graph that adds 1 2 3 4 to `y`, from memory that nothing else refers to.
-check_instance <- function(what, make, launch) {
+check_instance <- function(what, make, launch = cuGraphLaunch, synchronize = cuStreamSynchronize) {
   y <- upload(numeric(4), "float")
   instance <- make(y)
   collect()
   decoys <- lapply(1:64, function(i) upload(rep(-9, 4), "float"))
   cudaDeviceSynchronize()
   launch(instance, stream)
-  cudaStreamSynchronize(stream)
+  synchronize(stream)
   check_close(what, download(y, 4, "float"), 1:4)
 }
 
 saxpy <- function() cuModuleGetFunction(load_kernels()$module, "saxpy")
 
-check_instance("a graph keeps its node's kernel and memory", launch = cuGraphLaunch, function(y) {
+check_instance("a graph keeps its node's kernel and memory", function(y) {
   graph <- cuGraphCreate(0)
   cuGraphAddKernelNode(graph, NULL, kernel_node(saxpy(), 1, 4, 4L, 1, upload(1:4, "float"), y))
   cuGraphInstantiate(graph, 0)
 })
 
-check_instance("a graph keeps what it captured", launch = cuGraphLaunch, function(y) {
+check_instance("a graph keeps what it captured", function(y) {
   kernel <- saxpy()
   x <- upload(1:4, "float")
   cuStreamBeginCapture(stream, "GLOBAL")
@@ -42,7 +42,8 @@ check_instance("a graph keeps what it captured", launch = cuGraphLaunch, functio
   cuGraphInstantiate(cuStreamEndCapture(stream), 0)
 })
 
-check_instance("the runtime's graph keeps cuBLAS's arguments", launch = cudaGraphLaunch, function(y) {
+check_instance("the runtime's graph keeps cuBLAS's arguments", launch = cudaGraphLaunch,
+               synchronize = cudaStreamSynchronize, function(y) {
   handle <- cublasCreate()
   cublasSetStream(handle, stream)
   x <- upload(1:4, "float")
@@ -54,16 +55,18 @@ check_instance("the runtime's graph keeps cuBLAS's arguments", launch = cudaGrap
 size <- 2^26
 pool_in_use <- function() {
   bytes <- cudart_buffer("uint64_t")
-  cudaMemPoolGetAttribute(cudaDeviceGetDefaultMemPool(0), "UsedMemCurrent", bytes)
+  cudaMemPoolGetAttribute(cudaDeviceGetDefaultMemPool(0), cudaMemPoolAttrUsedMemCurrent, bytes)
   as.numeric(bytes[])
 }
+collect()
+before <- pool_in_use()
 memory <- cudaMallocAsync(size, stream)
 cudaStreamSynchronize(stream)
-check("stream-ordered memory is in use", pool_in_use() >= size)
+check("stream-ordered memory is in use", pool_in_use() >= before + size)
 rm(memory)
 collect()
 cudaDeviceSynchronize()
-check("it comes back when it is dropped", pool_in_use() == 0)
+check("it comes back when it is dropped", pool_in_use() <= before)
 
 event <- cudaEventCreate()
 result <- cudart_pointer(cudaMallocHost(8 * 4), "double")
@@ -85,10 +88,14 @@ handles <- list(
   cuBLAS = cublasCreate(), cuSOLVER = cusolverDnCreate(), cuDNN = cudnnCreate(), cuFFT = cufftPlan1d(64, "C2C", 1),
   driver = cuMemAlloc(size)
 )
-frees <- list(cuBLAS = cublasDestroy, cuSOLVER = cusolverDnDestroy, cuDNN = cudnnDestroy, cuFFT = cufftDestroy, driver = cuMemFree)
+frees <- list(
+  cuBLAS = cublasDestroy, cuSOLVER = cusolverDnDestroy, cuDNN = cudnnDestroy, cuFFT = cufftDestroy, driver = cuMemFree
+)
 cudaDeviceReset()
 fresh <- upload(1:4)
-for (name in names(handles)) check(paste("a reset has freed what came from", name), is_refused(frees[[name]](handles[[name]])))
+for (name in names(handles)) {
+  check(paste("a reset has freed what came from", name), is_refused(frees[[name]](handles[[name]])))
+}
 rm(handles, stream, event, result)
 collect()
 check_close("dropping them is harmless", download(fresh, 4), 1:4)

@@ -47,6 +47,8 @@ struct node {
 };
 
 int cuGraphCreate(uintptr_t *graph, unsigned flags) { return *graph = 1, (int)flags; }
+int cuStreamBeginCapture_v2(void *stream, int mode) { return stream || mode; }
+int cuStreamEndCapture(void *stream, uintptr_t *graph) { return *graph = 2, stream != NULL; }
 int cuGraphDestroy(uintptr_t graph) { return !graph; }
 int cuGraphAddKernelNode_v2(uintptr_t *made, uintptr_t graph, void *after, size_t count, const struct node *node) {
     *made = graph;

@@ -38,6 +38,9 @@
   )
 }
 
+# A package that this one uses. Without it, handles only lack its contexts.
+.tank_load <- function(package) base::requireNamespace(package, quietly = TRUE)
+
 .tank_raise <- function(classes, message, call, ...) {
   stop(structure(list(message = message, call = call, ...), class = c(classes, "tank_error", "error", "condition")))
 }

@@ -143,7 +143,7 @@ TANK_R_SHARED const tank_r_errors tank_r_errors2_step;
 TANK_R_SHARED const tank_r_errors tank_r_errors3_codec;
 TANK_R_SHARED const tank_r_errors tank_r_errors4_arithmetic;
 TANK_R_SHARED const tank_r_errors tank_r_errors5_allocation;
-TANK_R_SHARED const tank_r_context tank_r_context1_site;
+TANK_R_SHARED tank_r_context tank_r_context1_site;
 
 TANK_R_SHARED tank_r_caller tank_r_via_10tank_point_10tank_point10tank_point;
 TANK_R_SHARED tank_r_caller tank_r_via_11tank_phasor_11tank_phasor;

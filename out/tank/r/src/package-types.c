@@ -5,9 +5,19 @@
 
 _Static_assert(sizeof(void *) == 8, "pointers differ on this platform: regenerate the package with --triple");
 
-const tank_r_context tank_r_context1_site = {
+tank_r_context tank_r_context1_site = {
     .name = "tank site", .type = &tank_r_type_int,
     .current = &tank_r_function_tank_current_site, .enter = &tank_r_function_tank_enter_site,
+};
+
+tank_r_context *const tank_r_contexts[] = {&tank_r_context1_site, NULL};
+
+tank_r_pool tank_r_pools[] = {
+    {"tank #0", NULL},
+    {"tank #1", NULL},
+    {"tank #2", NULL},
+    {"tank #3", NULL},
+    {NULL, NULL},
 };
 
 static tank_r_handle tank_r_handle_tank_t = {

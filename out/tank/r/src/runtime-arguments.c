@@ -151,8 +151,9 @@ static void take_span(tank_r_call *call, int position, SEXP x, const tank_r_plac
 void tank_r_convert(tank_r_call *call, int position, SEXP x) {
     const tank_r_slot *slot = &call->function->slots[position];
     tank_r_contents *contents = &call->contents[position];
-    /* What a converter makes of a field or an element has nothing else to keep it alive. */
-    if (tank_r_replaces_types) add_bag(call, position);
+    /* What a converter makes of a field or an element has nothing else to keep it alive, and what keeps a record's
+       contents needs to know which objects those were. */
+    if (tank_r_replaces_types || (slot->flags & TANK_R_SEARCHED) || tank_r_state->open_captures) add_bag(call, position);
     tank_r_keeper keeper;
     tank_r_place place = place_of(call, position, &keeper);
     if (slot->converter && !call->is_plain) {

@@ -94,9 +94,12 @@ static void run_under_wrapper(invocation *it) {
 void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void **arguments) {
     invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!TANK_R_ON_R_THREAD) {
-        __atomic_add_fetch(&tank_r_state->strays, 1, __ATOMIC_RELAXED);
+        tank_r_note_stray(callback, entry, arguments);
+        __atomic_add_fetch(&tank_r_state->strays, 1, __ATOMIC_SEQ_CST);
         tank_r_ask_attention();
-    } else if (!tank_r_state->pending) {
+    } else if (tank_r_state->pending) {
+        tank_r_note_stray(callback, entry, arguments);
+    } else {
         const void *memory = vmaxget();
         int depth = tank_r_state->depth;
         tank_r_state->depth = 0;
@@ -106,10 +109,7 @@ void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void *
         else R_ToplevelExec(run_at_top_level, &it);
         tank_r_state->callbacks--;
         tank_r_state->depth = depth;
-        if (CDR(tank_r_state->queue) != R_NilValue || tank_r_state->scales.is_due) {
-            tank_r_ask_attention();
-            if (!depth) tank_r_free_at_next_collection();
-        }
+        if (CDR(tank_r_state->queue) != R_NilValue || tank_r_state->scales.is_due) tank_r_ask_attention();
         vmaxset(memory);
     }
     const tank_r_type *returns = callback->signature.slots[callback->signature.returned].type;
@@ -125,8 +125,9 @@ void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void *
 }
 
 void tank_r_warn_of_strays(void) {
-    int strays = __atomic_exchange_n(&tank_r_state->strays, 0, __ATOMIC_RELAXED);
+    int strays = __atomic_exchange_n(&tank_r_state->strays, 0, __ATOMIC_SEQ_CST);
     if (strays) {
+        tank_r_sweep_closures();
         Rf_warning("%d call%s of an R function came from another thread, where R cannot run", strays,
                    strays == 1 ? "" : "s");
     }

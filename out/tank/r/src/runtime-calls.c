@@ -68,7 +68,7 @@ TANK_R_INLINE int succeeded(const tank_r_call *call) {
 }
 
 static TANK_R_RAISES void fail(tank_r_call *call, const tank_r_step *step) {
-    SEXP description = PROTECT(tank_r_describe_failure(call, step->function, step->slot));
+    SEXP description = PROTECT(tank_r_describe_failure(call, step->detail, step->slot));
     run_inner(call, step);
     tank_r_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
@@ -102,6 +102,11 @@ static const uint64_t *known(const tank_r_call *call, int position, uint64_t *bi
     if (position == TANK_R_NOWHERE || !call->contents[position].value) return NULL;
     *bits = tank_r_bits_at(call, position);
     return bits;
+}
+
+/* The number of a context. Where there is only one, that is zero. */
+static uint64_t number_in(const tank_r_call *call, int position) {
+    return position == TANK_R_NOWHERE ? 0 : tank_r_bits_at(call, position);
 }
 
 TANK_R_INLINE SEXP results(tank_r_call *call) {
@@ -143,6 +148,7 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             if (tank_r_current_context(step->context, &bits)) tank_r_store(slots[at].type->size, contents[at].value, bits);
             else contents[at].value = NULL;
             continue;
+        case TANK_R_FIND_CONTEXT: tank_r_find_context(call, step); continue;
         case TANK_R_INSTALL: tank_r_install(slots[at].callback, &contents[at]); continue;
         case TANK_R_UNINSTALL: tank_r_uninstall(&contents[at]); continue;
         case TANK_R_PREPARE_TO_FREE: tank_r_prepare_to_free(call, step->slots); continue;
@@ -175,9 +181,28 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
         case TANK_R_WHEN_POSITIVE:
             if (!tank_r_size_for(call, at, &(tank_r_size){TANK_R_IS_OR_ZERO, .slot = at})) step += step->inner;
             continue;
+        case TANK_R_WHEN_EQUAL:
+            if (!tank_r_is_among(step->codes, slots[at].type, tank_r_bits_at(call, at))) step += step->inner;
+            continue;
+        case TANK_R_WHEN_ACCEPTED:
+            if (tank_r_is_refused(call, step->codes)) step += step->inner;
+            continue;
         case TANK_R_READ: tank_r_read(call, &call->function->results[step->result]); continue;
         case TANK_R_KEEP: tank_r_keep_slots(call, step); continue;
-        case TANK_R_LET_GO: tank_r_let_go(known(call, at, &bits), step->pool); continue;
+        case TANK_R_LET_GO: tank_r_let_go(call, step); continue;
+        case TANK_R_MARK: tank_r_mark_moment(call, step); continue;
+        case TANK_R_LET_GO_MARKED: tank_r_let_go_marked(call, step); continue;
+        case TANK_R_BEGIN_CAPTURE: tank_r_begin_capture(call, step); continue;
+        case TANK_R_RECORD_WORK:
+            if (tank_r_state->open_captures) tank_r_record_bag(tank_r_gather(call, step, 1));
+            continue;
+        case TANK_R_END_CAPTURE: tank_r_end_capture(call, step); continue;
+        case TANK_R_RETAIN_CONTEXT: tank_r_retain_context(step->context, number_in(call, at)); continue;
+        case TANK_R_RELEASE_CONTEXT: tank_r_release_context(step->context, number_in(call, at)); continue;
+        case TANK_R_END_NUMBERED:
+            bits = number_in(call, at);
+            tank_r_end_numbered(step->context, &bits);
+            continue;
         case TANK_R_END_CONTEXT: tank_r_end_context(step->context, known(call, at, &bits)); continue;
         case TANK_R_RETHROW:
             if (!call->pending) continue;

@@ -14,12 +14,21 @@ enum { TANK_R_ITS_FUNCTION, TANK_R_ITS_RESULT, TANK_R_CLOSURE_PARTS };
 /* Its tag. */
 typedef struct {
     tank_r_callback *callback; /* whose entry point C has */
-    int entry, is_once, is_preserved;
+    size_t *held_count;     /* its package's */
+    R_xlen_t bucket;        /* among the lasting ones */
+    int entry, is_once;
+    int is_preserved; /* by C's use of it, and not by a holder or a call */
+    int is_listed;    /* among the session's installed closures */
     size_t uses, calls;
+    size_t holds;  /* how many bags have it */
+    size_t strays; /* calls that could not be run, and have not been counted yet; any thread may add to it */
 } closure_state;
 
 /* Pairlists of weak references to the closures that outlast their calls, by the address of the function. */
 static SEXP lasting;
+
+/* How many of the package's closures are in bags. */
+static size_t held_count;
 
 static closure_state *state_of(SEXP closure) {
     return (closure_state *)RAW(R_ExternalPtrTag(closure));
@@ -29,15 +38,24 @@ static SEXP function_in(SEXP closure) {
     return closure == R_NilValue ? closure : VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION);
 }
 
+/* R clears the weak reference when it finds the closure's holder dropped, which is before that holder is freed. */
 SEXP tank_r_closure_at(const tank_r_callback *callback, int entry) {
+    if (callback->held[entry]) return callback->held[entry];
     SEXP reference = callback->occupants ? VECTOR_ELT(callback->occupants, entry) : R_NilValue;
     return reference == R_NilValue ? R_NilValue : R_WeakRefKey(reference);
+}
+
+static void note_whether_held(SEXP closure) {
+    const closure_state *state = state_of(closure);
+    SEXP *held = &state->callback->held[state->entry];
+    if (state->callback->user_data != TANK_R_NOWHERE || (*held && *held != closure)) return;
+    __atomic_store_n(held, state->holds || state->is_preserved ? closure : NULL, __ATOMIC_SEQ_CST);
 }
 
 static int free_entry(tank_r_callback *callback, const tank_r_place *place) {
     if (!callback->occupants) R_PreserveObject(callback->occupants = Rf_allocVector(VECSXP, TANK_R_MOST_ENTRIES));
     for (int attempt = 0; attempt < 2; attempt++) {
-        if (attempt) R_gc();
+        if (attempt) tank_r_collect();
         for (int entry = 0; entry < TANK_R_MOST_ENTRIES; entry++) {
             if (function_in(tank_r_closure_at(callback, entry)) == R_NilValue) return entry;
         }
@@ -102,10 +120,32 @@ static SEXP new_closure(tank_r_callback *callback, SEXP function, const tank_r_p
     int entry = callback->user_data == TANK_R_NOWHERE ? free_entry(callback, place) : 0;
     SEXP parts = PROTECT(Rf_allocVector(VECSXP, TANK_R_CLOSURE_PARTS));
     SET_VECTOR_ELT(parts, TANK_R_ITS_FUNCTION, function);
-    SEXP closure = R_MakeExternalPtr(NULL, PROTECT(Rf_allocVector(RAWSXP, sizeof(closure_state))), parts);
-    *state_of(closure) = (closure_state){callback, entry, callback->life == TANK_R_ONCE, 0, 0, 0};
+    /* Its address tells it from anything else in a bag. */
+    SEXP closure = R_MakeExternalPtr(tank_r_state, PROTECT(Rf_allocVector(RAWSXP, sizeof(closure_state))), parts);
+    *state_of(closure) = (closure_state){callback, &held_count, bucket_of(function), entry, callback->life == TANK_R_ONCE};
     UNPROTECT(2);
     return closure;
+}
+
+/* The references are weak, so all comes back even if an error ends the call before the closure is installed. An older one
+   is replaced, since the collector may have condemned it already. */
+void tank_r_refer_to_closure(SEXP closure) {
+    const closure_state *state = state_of(closure);
+    SEXP function = function_in(closure), reference = PROTECT(R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
+    SEXP occupants = state->callback->occupants;
+    if (occupants && (function != R_NilValue || tank_r_closure_at(state->callback, state->entry) == closure)) {
+        SET_VECTOR_ELT(occupants, state->entry, reference);
+    }
+    SEXP known = lasting ? VECTOR_ELT(lasting, state->bucket) : R_NilValue;
+    SEXP cell = known == R_NilValue ? known : CDR(known);
+    while (cell != R_NilValue && R_WeakRefKey(CAR(cell)) != closure) cell = CDR(cell);
+    if (cell != R_NilValue) {
+        R_RunWeakRefFinalizer(CAR(cell));
+        SETCAR(cell, reference);
+    } else if (function != R_NilValue && state->callback->life != TANK_R_DURING_CALL) {
+        add_lasting(function, reference);
+    }
+    UNPROTECT(1);
 }
 
 void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place) {
@@ -124,17 +164,14 @@ void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_p
     contents->small.code = state->callback->entries[state->entry];
     int has_own_entry = state->callback->user_data == TANK_R_NOWHERE, lasts = state->callback->life != TANK_R_DURING_CALL;
     if (!has_own_entry && !lasts) return;
+    /* It needs a reference at once, and another later if R may lose this one. */
+    tank_r_refer_to_closure(closure);
+    tank_r_wait_for_pulse(closure);
+}
 
-    /* The references are weak, so all comes back even if an error ends the call before the closure is installed. An
-       older one is replaced, since the collector may have condemned it already. */
-    SEXP reference = tank_r_protect(call, R_MakeWeakRef(closure, R_NilValue, R_NilValue, FALSE));
-    if (cell != R_NilValue) {
-        R_RunWeakRefFinalizer(CAR(cell));
-        SETCAR(cell, reference);
-    } else if (lasts) {
-        add_lasting(x, reference);
-    }
-    if (has_own_entry) SET_VECTOR_ELT(state->callback->occupants, state->entry, reference);
+/* An earlier argument's converter, or C itself, may have used up a closure that this call still needs. */
+void tank_r_restore_closure(const tank_r_contents *contents) {
+    SET_VECTOR_ELT(R_ExternalPtrProtected(contents->carrier), TANK_R_ITS_FUNCTION, contents->argument);
 }
 
 /* The slot has no carrier where the user gave no R function. Until it is uninstalled, its size is one more than the
@@ -143,23 +180,38 @@ void tank_r_install(const tank_r_callback *callback, tank_r_contents *contents) 
     if (!contents->carrier) return;
     closure_state *state = state_of(contents->carrier);
     /* Otherwise the call, or the handle that keeps the closure, holds it. */
-    if ((callback->life == TANK_R_ONCE || callback->life == TANK_R_FOREVER) && !state->is_preserved) {
-        R_PreserveObject(contents->carrier);
-        state->is_preserved = 1;
+    if (callback->life == TANK_R_ONCE || callback->life == TANK_R_FOREVER) {
+        if (!state->is_listed) tank_r_push(tank_r_state->installed, contents->carrier);
+        state->is_listed = state->is_preserved = 1;
+        note_whether_held(contents->carrier);
     }
     if (callback->life != TANK_R_ONCE) state->is_once = 0;
-    /* An earlier argument's converter may have used up a closure that this call shares. */
-    SET_VECTOR_ELT(R_ExternalPtrProtected(contents->carrier), TANK_R_ITS_FUNCTION, contents->argument);
+    tank_r_restore_closure(contents);
     state->uses++;
     contents->size = state->calls + 1;
 }
 
-static void end_use(SEXP closure) {
+/* A closure that a capture has recorded may be called again for as long as it is held. */
+static void retire_if_idle(SEXP closure) {
     closure_state *state = state_of(closure);
-    if (--state->uses) return;
-    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION, R_NilValue);
-    if (state->is_preserved) R_ReleaseObject(closure);
-    state->is_preserved = 0;
+    if (!state->uses) state->is_preserved = 0;
+    if (!state->uses && !state->holds) SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_FUNCTION, R_NilValue);
+    note_whether_held(closure);
+}
+
+static void end_use(SEXP closure) {
+    if (!state_of(closure)->uses) return;
+    state_of(closure)->uses--;
+    retire_if_idle(closure);
+}
+
+/* `x` may be anything in a bag. */
+void tank_r_hold_closure(SEXP x, int change) {
+    if (TYPEOF(x) != EXTPTRSXP || R_ExternalPtrAddr(x) != tank_r_state || tank_r_object_of(x)) return;
+    closure_state *state = state_of(x);
+    state->holds += (size_t)change;
+    *state->held_count += (size_t)change;
+    retire_if_idle(x);
 }
 
 void tank_r_uninstall(tank_r_contents *contents) {
@@ -179,6 +231,26 @@ SEXP tank_r_enter_closure(SEXP closure) {
     return function;
 }
 
+/* For a call that R cannot run, which uses up a closure all the same. This may be another thread, so it only reads R's
+   objects, which do not move. */
+void tank_r_note_stray(tank_r_callback *callback, int entry, void **arguments) {
+    if (callback->life != TANK_R_ONCE) return;
+    SEXP closure = callback->user_data == TANK_R_NOWHERE ? __atomic_load_n(&callback->held[entry], __ATOMIC_SEQ_CST)
+                                                      : *(SEXP *)arguments[callback->user_data];
+    if (closure) __atomic_add_fetch(&state_of(closure)->strays, 1, __ATOMIC_SEQ_CST);
+}
+
+/* Counts such calls, and lets go of the closures that C has finished with. */
+void tank_r_sweep_closures(void) {
+    for (SEXP before = tank_r_state->installed, cell; (cell = CDR(before)) != R_NilValue;) {
+        closure_state *state = state_of(CAR(cell));
+        size_t strays = __atomic_exchange_n(&state->strays, 0, __ATOMIC_SEQ_CST);
+        while (state->is_preserved && strays--) tank_r_enter_closure(CAR(cell));
+        if ((state->is_listed = state->is_preserved)) before = cell;
+        else SETCDR(before, CDR(cell));
+    }
+}
+
 void tank_r_keep_result(SEXP closure, SEXP bag) {
     SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_RESULT, bag);
 }
@@ -196,5 +268,5 @@ static int is_any_lasting(void) {
 /* Whether C may still call one of the package's entry points. */
 int tank_r_has_closures(void) {
     if (is_any_lasting()) R_gc();
-    return is_any_lasting();
+    return held_count || is_any_lasting();
 }

@@ -51,9 +51,9 @@ static int same_bits(const tank_r_type *type, uint64_t a, uint64_t b) {
     return (a ^ b) << (type->size < 8 ? 64 - 8 * type->size : 0) == 0;
 }
 
-static int is_among(const tank_r_codes *codes, const tank_r_type *type, uint64_t status) {
+int tank_r_is_among(const tank_r_codes *codes, const tank_r_type *type, uint64_t value) {
     for (size_t i = 0; i < codes->count; i++) {
-        if (same_bits(type, codes->values[i], status)) return 1;
+        if (same_bits(type, codes->values[i], value)) return 1;
     }
     return 0;
 }
@@ -67,8 +67,8 @@ int tank_r_is_failure(const tank_r_function *function, uint64_t status) {
     const tank_r_type *type = status_type(function);
     uint64_t answer = 0;
     switch (errors->fails) {
-    case TANK_R_FAILS_UNLESS: return !is_among(&errors->values, type, status);
-    case TANK_R_FAILS_IF_EQUAL: return is_among(&errors->values, type, status);
+    case TANK_R_FAILS_UNLESS: return !tank_r_is_among(&errors->values, type, status);
+    case TANK_R_FAILS_IF_EQUAL: return tank_r_is_among(&errors->values, type, status);
     case TANK_R_FAILS_IF_NEGATIVE: return status >> (type->size < 8 ? 8 * type->size - 1 : 63) & 1;
     default: return tank_r_call_with_integer(errors->predicate, status, NULL, &answer) && answer;
     }
@@ -89,18 +89,24 @@ int tank_r_has_code(const tank_r_call *call, const tank_r_codes *codes) {
     if (!codes) return 0;
     uint64_t code;
     const tank_r_type *type = code_of(call, &code);
-    return is_among(codes, type, code);
+    return tank_r_is_among(codes, type, code);
+}
+
+/* Whether the call has freed and taken nothing. Without `codes`, that is so after any failure. */
+int tank_r_is_refused(const tank_r_call *call, const tank_r_codes *codes) {
+    return tank_r_is_failure(call->function, call->status) && (!codes || tank_r_has_code(call, codes));
 }
 
 /* What `detail` says of the handle in a slot, or NULL. */
-static const char *detail_of(const tank_r_call *call, tank_r_function *detail, int subject) {
+static const char *detail_of(const tank_r_call *call, const tank_r_detail *detail, int subject) {
     const tank_r_slot *slot = &call->function->slots[subject];
     void *handle = call->contents[subject].value;
-    uint64_t text = 0;
+    uint64_t other = 0, text = 0;
     /* A cell that still holds zero was never filled. */
-    if (handle && !tank_r_is_null(slot->type, handle, slot->storage == TANK_R_CELL ? TANK_R_NULLABLE : slot->flags)) {
-        tank_r_call_plainly(detail, handle, NULL, &text);
-    }
+    if (!handle || tank_r_is_null(slot->type, handle, slot->storage == TANK_R_CELL ? TANK_R_NULLABLE : slot->flags)) return NULL;
+    if (!detail->through) tank_r_call_plainly(detail->function, handle, NULL, &text);
+    else tank_r_call_plainly(detail->through, handle, NULL, &other);
+    if (other) tank_r_call_with_integer(detail->function, other, NULL, &text);
     return (const char *)(uintptr_t)text;
 }
 
@@ -119,7 +125,7 @@ static SEXP string_or_null(const char *text) {
 }
 
 /* The arguments for tank_r_fail, which hold a copy of the text. `detail` may be NULL. */
-SEXP tank_r_describe_failure(const tank_r_call *call, tank_r_function *detail, int subject) {
+SEXP tank_r_describe_failure(const tank_r_call *call, const tank_r_detail *detail, int subject) {
     const tank_r_errors *errors = call->function->errors;
     uint64_t code;
     const tank_r_type *type = code_of(call, &code);

@@ -18,12 +18,31 @@ static inline void tank_r_set_part(const tank_r_object *object, int part, SEXP v
     SET_VECTOR_ELT(R_ExternalPtrProtected(object->self), part, value);
 }
 
-/* Adds to the tail of a pairlist whose first cell is only there to be protected. */
+/* Of a cell among a holder's bags. */
+static inline tank_r_pocket *tank_r_pocket_of(SEXP kept) {
+    return (tank_r_pocket *)RAW(TAG(kept));
+}
+
+static inline tank_r_mark *tank_r_mark_of(const tank_r_object *marker) {
+    return (tank_r_mark *)RAW(tank_r_part(marker, TANK_R_ITS_MARK));
+}
+
+/* A pairlist whose first cell is only there to be protected. */
+static inline SEXP tank_r_new_list(void) {
+    return Rf_cons(R_NilValue, R_NilValue);
+}
+
+/* Adds to the tail of such a list. */
 static inline void tank_r_push(SEXP list, SEXP x) {
     SETCDR(list, Rf_cons(x, CDR(list)));
 }
 
 #define TANK_R_EACH_CELL(cell, list) for (SEXP cell = (list); cell != R_NilValue; cell = CDR(cell))
+
+/* Whether there is such a function, and tank_r_find_helper() has found it. */
+static inline int tank_r_is_found(const tank_r_function *function) {
+    return function && (function->symbol.address || !function->symbol.name);
+}
 
 static inline int tank_r_is_address(const tank_r_type *type) {
     return type->kind == TANK_R_POINTER || type->kind == TANK_R_HANDLE || type->kind == TANK_R_STRING;

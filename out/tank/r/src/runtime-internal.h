@@ -24,6 +24,8 @@ TANK_R_SHARED const tank_r_named_type tank_r_named_types[]; /* sorted by name */
 TANK_R_SHARED const size_t tank_r_named_type_count;
 TANK_R_SHARED const R_CallMethodDef tank_r_routines[];
 TANK_R_SHARED tank_r_function *const tank_r_functions[];
+TANK_R_SHARED tank_r_context *const tank_r_contexts[];
+TANK_R_SHARED tank_r_pool tank_r_pools[];
 
 /* Pointer objects: external pointers whose tag is a raw vector that holds this struct. */
 
@@ -36,14 +38,27 @@ enum {
     TANK_R_IS_IN_R = 1 << 5, /* the memory is R's: it follows the struct, or is in one of its bases */
     TANK_R_IS_REGISTERED = 1 << 6,
     TANK_R_IS_ORPHAN = 1 << 7, /* R has dropped it, and it waits for its holders or for a safe moment */
-    TANK_R_HAS_CONTEXT = 1 << 8,
-    TANK_R_IS_LINKED = 1 << 9,   /* it is among its parent's children */
-    TANK_R_HAS_HANDLES = 1 << 10 /* it dies with any of the handles among its bases */
+    TANK_R_IS_QUEUED = 1 << 8,
+    TANK_R_IS_PUT_OFF = 1 << 9,
+    TANK_R_IS_GOING = 1 << 10,    /* it is being freed, and not by a wrapper */
+    TANK_R_IS_LINKED = 1 << 11,   /* it is among its parent's children */
+    TANK_R_HAS_HANDLES = 1 << 12, /* it dies with any of the handles among its bases */
+    TANK_R_IS_BLOCK = 1 << 13,    /* the table finds it from any address inside it */
+    TANK_R_IS_HOLDER = 1 << 14    /* it has been named as one, so its other names must lead to the same bags */
 };
 
-/* The elements of the list that the external pointer protects. Its bases are what it may point into, and its watcher
-   is the weak reference that has its finalizer. */
-enum { TANK_R_ITS_PARENT, TANK_R_ITS_BASES, TANK_R_ITS_POINTEES, TANK_R_ITS_KEPT, TANK_R_ITS_WATCHER, TANK_R_ITS_PARTS };
+/* The elements of the list that the external pointer protects. Its bases are what it may point into, its wards are the
+   borrowed children that R has dropped, and its watcher is the weak reference that has its finalizer. */
+enum {
+    TANK_R_ITS_PARENT,
+    TANK_R_ITS_BASES,
+    TANK_R_ITS_POINTEES,
+    TANK_R_ITS_KEPT,
+    TANK_R_ITS_MARK,
+    TANK_R_ITS_WARDS,
+    TANK_R_ITS_WATCHER,
+    TANK_R_ITS_PARTS
+};
 
 /* One loading of one package. It is never freed, so that its objects can tell when their types are gone. */
 typedef struct {
@@ -54,19 +69,44 @@ typedef struct tank_r_object {
     char magic[8];
     SEXP self;
     SEXP cell; /* its place among the session's preserved objects, or NULL */
-    uint64_t address, context;
+    uint64_t address;
     size_t size;
     tank_r_type *to;
     tank_r_handle *handle;
+    SEXP kind;          /* once it is in the table: see tank_r_kind_of */
+    const tank_r_context *context; /* NULL if it has none, or if C did not say which */
+    uint64_t made_in;
     tank_r_module *module; /* that `to` and `handle` are in */
     long process;       /* that owns it */
     size_t weight;      /* its share of the session's */
     unsigned flags;
     tank_r_space space;
     size_t holds;
-    uint64_t stamp; /* of the last search that came by it */
-    struct tank_r_object *parent, *children, *next, *previous, *next_in_bucket;
+    uint64_t stamp;       /* of the last search that came by it */
+    uint64_t recorded_at; /* when the open captures were last given all that it keeps */
+    struct tank_r_object *parent, *children, *next, *previous, *next_in_bucket, *next_block;
 } tank_r_object;
+
+/* A holder: the value and the kind of the handle that has its bags, and its own value. */
+typedef struct {
+    uint64_t address;
+    SEXP kind;
+    uint64_t through;
+} tank_r_who;
+
+/* Where a bag is among its holder's, or else which bags are wanted. */
+typedef struct {
+    SEXP pool;
+    uint64_t through, key;
+    uint64_t moment; /* when it was kept; or unless 0, the moment before which they were */
+    int has_key;
+    int is_anyones; /* whatever they are held through */
+} tank_r_pocket;
+
+typedef struct {
+    tank_r_who holder;
+    uint64_t moment;
+} tank_r_mark;
 
 enum { TANK_R_OBJECTS, TANK_R_KNOWN_BYTES, TANK_R_RESIDENT_BYTES, TANK_R_MAPPED_BYTES, TANK_R_GAUGES };
 
@@ -83,15 +123,22 @@ typedef struct {
 typedef struct {
     tank_r_object **buckets;
     size_t bucket_count, object_count;
+    uint64_t block_scales; /* a bit for each that a block has had */
     int depth;     /* non-zero while a wrapper is waiting for C */
     int attention; /* something below is waiting for a wrapper to return */
     int strays;    /* callbacks that came from another thread */
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
     int callbacks; /* how many are running */
     SEXP queue;    /* its tail is the orphans that are to be freed at the next safe moment */
-    int freeing;   /* how many of those are being freed */
+    SEXP put_off;  /* likewise those that could not be freed then */
+    int may_have_rings; /* that only a search of the whole table finds */
     SEXP preserved; /* its tail is the objects that only C needs; the tag of each cell is the one before */
-    uint64_t stamps;
+    SEXP installed; /* its tail is the closures that only C needs */
+    SEXP captures;  /* its tail is the open ones */
+    int open_captures;
+    uint64_t last_capture_at;
+    tank_r_context *contexts;
+    uint64_t stamps; /* they number searches, and are the clock of all moments */
     tank_r_scales scales;
 } tank_r_session;
 
@@ -118,6 +165,7 @@ typedef struct {
     int in_union;      /* so a string may really be some other member */
     int lost;          /* the R value cannot give back every byte */
     SEXP bases;        /* a pairlist of what a pointer may point into; or NULL */
+    tank_r_object *whole; /* what the spec says that it points into; or NULL */
 } tank_r_reader;
 
 /* Any integer from -2^63 to 2^64 - 1. */
@@ -212,6 +260,7 @@ TANK_R_SHARED const char *tank_r_why_dead(SEXP x);
 TANK_R_SHARED tank_r_object *tank_r_new_object(tank_r_type *to, tank_r_handle *handle, uint64_t address, size_t extra);
 TANK_R_SHARED tank_r_object *tank_r_new_buffer(tank_r_type *type, size_t count);
 TANK_R_SHARED tank_r_object *tank_r_new_view(tank_r_object *whole, tank_r_type *to, uint64_t address, size_t size);
+TANK_R_SHARED tank_r_object *tank_r_base_of(tank_r_object *whole);
 TANK_R_SHARED void tank_r_set_parent(tank_r_object *child, tank_r_object *parent);
 TANK_R_SHARED int tank_r_compatible(const tank_r_type *wanted, const tank_r_type *given);
 TANK_R_SHARED void tank_r_check_space(tank_r_space wanted, const tank_r_object *object, const tank_r_place *place);
@@ -221,46 +270,96 @@ TANK_R_SHARED void tank_r_set_handle(tank_r_type *type, SEXP x, void *to, unsign
 TANK_R_SHARED tank_r_object *tank_r_wrap(tank_r_type *type, const void *from);
 TANK_R_SHARED SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_r_reader *reader);
 
-/* runtime-lifetime.c */
+/* runtime-table.c */
 TANK_R_SHARED void tank_r_join_session(void);
+TANK_R_SHARED void tank_r_enrol(tank_r_object *object);
+TANK_R_SHARED void tank_r_enrol_extent(tank_r_object *object);
+TANK_R_SHARED void tank_r_withdraw(tank_r_object *object);
+TANK_R_SHARED void tank_r_preserve(tank_r_object *object);
+TANK_R_SHARED void tank_r_release(tank_r_object *object);
+TANK_R_SHARED tank_r_object *tank_r_objects_at(uint64_t address);
+TANK_R_SHARED tank_r_object *tank_r_block_around(uint64_t address);
 TANK_R_SHARED tank_r_object *tank_r_owner_of(uint64_t address, const tank_r_type *to, const tank_r_handle *handle);
+TANK_R_SHARED SEXP tank_r_select(int (*test)(const tank_r_object *, const void *), const void *data);
+
+/* runtime-lifetime.c */
 TANK_R_SHARED void tank_r_own(tank_r_object *object);
 TANK_R_SHARED void tank_r_disown(tank_r_object *object, tank_r_object *taker);
 TANK_R_SHARED void tank_r_mark_freed(tank_r_object *object);
-TANK_R_SHARED void tank_r_call_free(const tank_r_handle *handle, uint64_t address, void *value);
-TANK_R_SHARED void tank_r_free_now(tank_r_object *object);
-TANK_R_SHARED int tank_r_current_context(const tank_r_context *context, uint64_t *current);
+TANK_R_SHARED uint64_t tank_r_call_on(tank_r_function *function, const tank_r_handle *handle, uint64_t address, void *value);
+TANK_R_SHARED void tank_r_drain(tank_r_object *object);
+TANK_R_SHARED void tank_r_wait_for(const tank_r_object *object);
+TANK_R_SHARED int tank_r_free_children(tank_r_object *parent, uint64_t spared, tank_r_call *outcome);
+TANK_R_SHARED int tank_r_free_now(tank_r_object *object, tank_r_call *outcome);
+
+/* runtime-contexts.c */
+TANK_R_SHARED void tank_r_offer_contexts(void);
+TANK_R_SHARED int tank_r_are_contexts_in_use(void);
+TANK_R_SHARED void tank_r_withdraw_contexts(void);
+TANK_R_SHARED int tank_r_current_context(tank_r_context *context, uint64_t *current);
+TANK_R_SHARED void tank_r_note_context_of(tank_r_object *object);
+TANK_R_SHARED void tank_r_find_context(tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED int tank_r_enter_context_of(const tank_r_object *object, uint64_t *previous);
 TANK_R_SHARED void tank_r_leave_context_of(const tank_r_object *object, uint64_t previous);
 TANK_R_SHARED void tank_r_end_context(const tank_r_context *context, const uint64_t *which);
-TANK_R_SHARED void tank_r_enrol(tank_r_object *object);
-TANK_R_SHARED void tank_r_withdraw(tank_r_object *object);
-TANK_R_SHARED void tank_r_preserve(tank_r_object *object);
-TANK_R_SHARED tank_r_object *tank_r_objects_at(uint64_t address);
-TANK_R_SHARED SEXP tank_r_select(int (*test)(const tank_r_object *, const void *), const void *data);
-TANK_R_SHARED void tank_r_free_children(tank_r_object *parent, uint64_t spared);
+TANK_R_SHARED void tank_r_end_numbered(const tank_r_context *context, const uint64_t *number);
+TANK_R_SHARED void tank_r_retain_context(tank_r_context *context, uint64_t number);
+TANK_R_SHARED void tank_r_release_context(tank_r_context *context, uint64_t number);
 
 /* runtime-keeping.c */
-TANK_R_SHARED int tank_r_keeps_something(const tank_r_object *object, const void *unused);
-TANK_R_SHARED tank_r_object *tank_r_holder_at(uint64_t address, int anchors_only, int create);
-TANK_R_SHARED void tank_r_drop_bags(tank_r_object *holder, SEXP pool);
 TANK_R_SHARED void tank_r_count_holds(SEXP holders, int change);
 TANK_R_SHARED void tank_r_move_holds(tank_r_object *object, tank_r_object *parent);
-TANK_R_SHARED void tank_r_keep_bag(uint64_t holder, int pool, int replaces, SEXP bag);
-TANK_R_SHARED void tank_r_let_go(const uint64_t *holder, int pool);
+TANK_R_SHARED int tank_r_keeps_something(const tank_r_object *object, const void *unused);
+TANK_R_SHARED SEXP tank_r_kind_of(const tank_r_object *object);
+TANK_R_SHARED SEXP tank_r_kind_in(const tank_r_call *call, int position);
+TANK_R_SHARED tank_r_who tank_r_who_is(tank_r_object *handle);
+TANK_R_SHARED tank_r_who tank_r_who_is_in(const tank_r_call *call, int position);
+TANK_R_SHARED tank_r_object *tank_r_new_anchor(uint64_t address, SEXP kind);
+TANK_R_SHARED tank_r_object *tank_r_holder_at(uint64_t address, SEXP kind, int create);
+TANK_R_SHARED SEXP tank_r_find_bag(const tank_r_object *holder, const tank_r_pocket *wanted);
+TANK_R_SHARED void tank_r_drop_bags(tank_r_object *holder, const tank_r_pocket *wanted);
+TANK_R_SHARED void tank_r_keep(tank_r_object *holder, tank_r_pocket pocket, int replaces, SEXP bag);
+TANK_R_SHARED void tank_r_move_bags(tank_r_object *from, tank_r_object *to);
+TANK_R_SHARED void tank_r_keep_slots(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_let_go(const tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_set_mark(tank_r_object *marker, tank_r_who holder);
+TANK_R_SHARED void tank_r_mark_moment(const tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_let_go_marked(const tank_r_call *call, const tank_r_step *step);
+
+/* runtime-pointees.c */
 TANK_R_SHARED void tank_r_hold(const tank_r_place *place, const void *at, SEXP x);
 TANK_R_SHARED SEXP tank_r_held_at(tank_r_object *owner, const void *at);
 
+/* runtime-contents.c */
+TANK_R_SHARED void tank_r_complete(SEXP bag);
+TANK_R_SHARED SEXP tank_r_gather(tank_r_call *call, const tank_r_step *step, int is_recording);
+TANK_R_SHARED SEXP tank_r_gather_values(SEXP values);
+
+/* runtime-captures.c */
+TANK_R_SHARED void tank_r_begin_capture(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED int tank_r_is_lent(uint64_t address);
+TANK_R_SHARED void tank_r_record_bag(SEXP bag);
+TANK_R_SHARED void tank_r_end_capture(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_end_captures_of(uint64_t address, SEXP kind);
+TANK_R_SHARED void tank_r_abandon_captures(void);
+
 /* runtime-collector.c */
+TANK_R_SHARED int tank_r_may_free(void);
+TANK_R_SHARED void tank_r_drop(tank_r_object *object);
+TANK_R_SHARED void tank_r_revive(tank_r_object *object);
+TANK_R_SHARED void tank_r_queue(tank_r_object *orphan);
+TANK_R_SHARED void tank_r_queue_put_off(void);
+TANK_R_SHARED void tank_r_leave_to_c(tank_r_object *object);
+TANK_R_SHARED int tank_r_free_orphan(tank_r_object *object);
+TANK_R_SHARED void tank_r_free_queued(void);
+TANK_R_SHARED void tank_r_free_all_orphans(int is_exit);
+TANK_R_SHARED void tank_r_collect(void);
+
+/* runtime-finalizers.c */
 TANK_R_SHARED void tank_r_start_module(void);
 TANK_R_SHARED void tank_r_end_module(void);
 TANK_R_SHARED void tank_r_watch(tank_r_object *object);
-TANK_R_SHARED int tank_r_may_free(void);
-TANK_R_SHARED void tank_r_queue(tank_r_object *orphan);
-TANK_R_SHARED void tank_r_free_orphan(tank_r_object *object);
-TANK_R_SHARED void tank_r_free_queued(void);
-TANK_R_SHARED void tank_r_free_at_next_collection(void);
-TANK_R_SHARED void tank_r_collect(void);
+TANK_R_SHARED int tank_r_wait_for_pulse(SEXP x);
 
 /* runtime-rings.c */
 TANK_R_SHARED void tank_r_free_ring_of(tank_r_object *orphan);
@@ -305,7 +404,7 @@ TANK_R_SHARED void tank_r_prepare_to_free(tank_r_call *call, const int *slots);
 TANK_R_SHARED tank_r_object *tank_r_first_in_a_context(const tank_r_call *call, const int *slots);
 TANK_R_SHARED void tank_r_mark_slots_freed(tank_r_call *call, const int *slots);
 TANK_R_SHARED void tank_r_disown_slot(tank_r_call *call, int position, int taker);
-TANK_R_SHARED void tank_r_keep_slots(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_prepare_to_close(tank_r_object *object);
 
 /* runtime-results.c */
 TANK_R_SHARED tank_r_object *tank_r_live_argument(const tank_r_call *call, int position);
@@ -326,8 +425,10 @@ TANK_R_SHARED TANK_R_RAISES __attribute__((format(printf, 2, 3))) void tank_r_re
 TANK_R_SHARED TANK_R_RAISES void tank_r_expected(const tank_r_place *place, const char *what, SEXP x);
 TANK_R_SHARED const char *tank_r_describe(SEXP x);
 TANK_R_SHARED int tank_r_is_failure(const tank_r_function *function, uint64_t status);
+TANK_R_SHARED int tank_r_is_among(const tank_r_codes *codes, const tank_r_type *type, uint64_t value);
+TANK_R_SHARED int tank_r_is_refused(const tank_r_call *call, const tank_r_codes *codes);
 TANK_R_SHARED int tank_r_has_code(const tank_r_call *call, const tank_r_codes *codes);
-TANK_R_SHARED SEXP tank_r_describe_failure(const tank_r_call *call, tank_r_function *detail, int subject);
+TANK_R_SHARED SEXP tank_r_describe_failure(const tank_r_call *call, const tank_r_detail *detail, int subject);
 TANK_R_SHARED TANK_R_RAISES void tank_r_fail(const tank_r_call *call, SEXP description);
 
 /* runtime-callbacks.c */
@@ -341,6 +442,11 @@ TANK_R_SHARED void tank_r_uninstall(tank_r_contents *contents);
 TANK_R_SHARED SEXP tank_r_closure_at(const tank_r_callback *callback, int entry);
 TANK_R_SHARED SEXP tank_r_enter_closure(SEXP closure);
 TANK_R_SHARED void tank_r_keep_result(SEXP closure, SEXP bag);
+TANK_R_SHARED void tank_r_refer_to_closure(SEXP closure);
+TANK_R_SHARED void tank_r_restore_closure(const tank_r_contents *contents);
+TANK_R_SHARED void tank_r_hold_closure(SEXP x, int change);
+TANK_R_SHARED void tank_r_note_stray(tank_r_callback *callback, int entry, void **arguments);
+TANK_R_SHARED void tank_r_sweep_closures(void);
 TANK_R_SHARED int tank_r_has_closures(void);
 
 /* runtime-library.c */
@@ -348,6 +454,8 @@ TANK_R_SHARED SEXP tank_r_evaluate(const char *function, SEXP arguments);
 TANK_R_SHARED void tank_r_stay_loaded(void);
 TANK_R_SHARED tank_r_address tank_r_find(tank_r_symbol *symbol);
 TANK_R_SHARED tank_r_address tank_r_require(tank_r_symbol *symbol, const char *name);
+TANK_R_SHARED void tank_r_find_helper(tank_r_function *function);
+TANK_R_SHARED uint64_t tank_r_call_with(tank_r_function *function, void **arguments);
 TANK_R_SHARED int tank_r_call_plainly(tank_r_function *function, void *first, void *second, uint64_t *result);
 TANK_R_SHARED int tank_r_call_with_integer(tank_r_function *function, uint64_t first, void *second, uint64_t *result);
 

@@ -2,20 +2,24 @@
 
 /* What C still points at, and so what must stay alive.
 
-   A holder has a pairlist of bags. A bag is a pairlist of everything that one call or one field needs, and its tag is
-   its pool. */
+   A bag is a pairlist of everything that one call or one field needs, and never changes once it is kept. A holder has a
+   pairlist of bags, the newest first, each tagged with its tank_r_pocket. A borrowed handle's bags are with the handle that
+   it is borrowed from. */
 #include "runtime-internal.h"
+
+/* How far back a holder looks for the same bag, so that a loop over a few buffers keeps each only once. */
+#define TANK_R_RECENT_BAGS 16
 
 /* R finalizes in no useful order, so each object counts the holders that must be freed before it. */
 static void count_holds(const tank_r_object *holder, SEXP bag, int change) {
-    for (; bag != R_NilValue; bag = CDR(bag)) {
-        for (tank_r_object *held = tank_r_object_of(CAR(bag)); held && held != holder; held = held->parent) {
+    TANK_R_EACH_CELL(cell, bag) {
+        for (tank_r_object *held = tank_r_object_of(CAR(cell)); held && held != holder; held = held->parent) {
             held->holds += (size_t)change;
-            if (!held->holds && (held->flags & TANK_R_IS_ORPHAN)) tank_r_queue(held);
         }
     }
 }
 
+/* For looking at the counts without these holders. It must be undone. */
 void tank_r_count_holds(SEXP holders, int change) {
     TANK_R_EACH_CELL(cell, holders) {
         const tank_r_object *holder = tank_r_object_of(CAR(cell));
@@ -32,12 +36,99 @@ void tank_r_move_holds(tank_r_object *object, tank_r_object *parent) {
     UNPROTECT(1);
 }
 
-/* Lets go of the holder's bags in one pool, or in all of them. */
-void tank_r_drop_bags(tank_r_object *holder, SEXP pool) {
-    SEXP staying = PROTECT(Rf_cons(R_NilValue, tank_r_part(holder, TANK_R_ITS_KEPT)));
-    SEXP leaving = PROTECT(Rf_cons(R_NilValue, R_NilValue));
+int tank_r_keeps_something(const tank_r_object *object, const void *unused) {
+    (void)unused;
+    return tank_r_part(object, TANK_R_ITS_KEPT) != R_NilValue;
+}
+
+/* Holders */
+
+/* Handles of different kinds may have the same value, and packages know a kind by its C name. NULL for a pointer. */
+SEXP tank_r_kind_of(const tank_r_object *object) {
+    if (object->kind || !object->handle || object->module->is_unloaded) return object->kind;
+    return Rf_install(object->to->name);
+}
+
+tank_r_who tank_r_who_is(tank_r_object *handle) {
+    const tank_r_object *root = handle;
+    for (tank_r_object *above = handle; above; above = above->flags & TANK_R_IS_OWNED ? NULL : above->parent) {
+        if (above->handle) root = above;
+        above->flags |= TANK_R_IS_HOLDER;
+    }
+    return (tank_r_who){root->address, tank_r_kind_of(root), handle->address};
+}
+
+/* The handle in a slot, which may be an argument or a result that has been read; or with TANK_R_NOWHERE the package. */
+tank_r_who tank_r_who_is_in(const tank_r_call *call, int position) {
+    if (position == TANK_R_NOWHERE) return (tank_r_who){0, NULL, 0};
+    SEXP result = call->contents[position].result;
+    tank_r_object *handle = result ? tank_r_object_of(result) : tank_r_live_argument(call, position);
+    if (handle && handle->handle) return tank_r_who_is(handle);
+    uint64_t address = tank_r_bits_at(call, position);
+    return (tank_r_who){address, tank_r_kind_in(call, position), address};
+}
+
+SEXP tank_r_kind_in(const tank_r_call *call, int position) {
+    return Rf_install(tank_r_plain(call->function->slots[position].type)->to->name);
+}
+
+/* A holder that R does not own is stood in for by an anchor: an object with only an address and a kind. */
+tank_r_object *tank_r_new_anchor(uint64_t address, SEXP kind) {
+    tank_r_object *anchor = tank_r_new_object(&tank_r_type_void, NULL, address, 0);
+    PROTECT(anchor->self);
+    anchor->kind = kind;
+    tank_r_preserve(anchor);
+    tank_r_enrol(anchor);
+    UNPROTECT(1);
+    return anchor;
+}
+
+static int rank_as_holder(const tank_r_object *object) {
+    return (object->flags & TANK_R_IS_OWNED ? 2 : 0) + tank_r_keeps_something(object, NULL);
+}
+
+tank_r_object *tank_r_holder_at(uint64_t address, SEXP kind, int create) {
+    tank_r_object *found = NULL;
+    for (tank_r_object *object = tank_r_objects_at(address); object; object = object->next_in_bucket) {
+        if (object->address != address || object->kind != kind) continue;
+        /* One that C has taken over holds through its taker. */
+        if (!(object->flags & TANK_R_IS_OWNED) && object->parent) continue;
+        if (!found || rank_as_holder(object) > rank_as_holder(found)) found = object;
+    }
+    return found || !create ? found : tank_r_new_anchor(address, kind);
+}
+
+/* Bags */
+
+static void let_go_of(const tank_r_object *holder, SEXP bag) {
+    count_holds(holder, bag, -1);
+    TANK_R_EACH_CELL(cell, bag) {
+        tank_r_hold_closure(CAR(cell), -1);
+        for (tank_r_object *held = tank_r_object_of(CAR(cell)); held && held != holder; held = held->parent) {
+            if (held->flags & TANK_R_IS_ORPHAN) tank_r_queue(held);
+        }
+    }
+}
+
+static int is_within(const tank_r_pocket *pocket, const tank_r_pocket *wanted) {
+    return pocket->pool == wanted->pool && (wanted->is_anyones || pocket->through == wanted->through) &&
+           (!wanted->has_key || (pocket->has_key && pocket->key == wanted->key)) &&
+           (!wanted->moment || pocket->moment < wanted->moment);
+}
+
+/* The cell of the newest such bag, or R_NilValue. */
+SEXP tank_r_find_bag(const tank_r_object *holder, const tank_r_pocket *wanted) {
+    SEXP kept = tank_r_part(holder, TANK_R_ITS_KEPT);
+    while (kept != R_NilValue && !is_within(tank_r_pocket_of(kept), wanted)) kept = CDR(kept);
+    return kept;
+}
+
+/* Lets go of some of the holder's bags, or with NULL of all. */
+void tank_r_drop_bags(tank_r_object *holder, const tank_r_pocket *wanted) {
+    if (!tank_r_keeps_something(holder, NULL)) return;
+    SEXP staying = PROTECT(Rf_cons(R_NilValue, tank_r_part(holder, TANK_R_ITS_KEPT))), leaving = PROTECT(tank_r_new_list());
     for (SEXP before = staying, cell; (cell = CDR(before)) != R_NilValue;) {
-        if (pool && TAG(cell) != pool) {
+        if (wanted && !is_within(tank_r_pocket_of(cell), wanted)) {
             before = cell;
             continue;
         }
@@ -46,138 +137,117 @@ void tank_r_drop_bags(tank_r_object *holder, SEXP pool) {
         SETCDR(leaving, cell);
     }
     tank_r_set_part(holder, TANK_R_ITS_KEPT, CDR(staying));
-    for (SEXP cell = CDR(leaving); cell != R_NilValue; cell = CDR(cell)) count_holds(holder, CAR(cell), -1);
+    TANK_R_EACH_CELL(cell, CDR(leaving)) let_go_of(holder, CAR(cell));
     UNPROTECT(2);
 }
 
-/* A holder that R does not own is stood in for by an anchor: an object with only an address. */
-tank_r_object *tank_r_holder_at(uint64_t address, int anchors_only, int create) {
-    tank_r_object *found = NULL;
-    for (tank_r_object *it = tank_r_objects_at(address); it; it = it->next_in_bucket) {
-        if (it->address == address && (!it->handle || (!anchors_only && !found))) found = it;
+static int are_the_same(SEXP one, SEXP other) {
+    while (one != R_NilValue && other != R_NilValue && CAR(one) == CAR(other)) one = CDR(one), other = CDR(other);
+    return one == other;
+}
+
+/* If the holder has lately been given the same things in the same pocket, they count as kept now. */
+static int renew(tank_r_object *holder, const tank_r_pocket *pocket, SEXP bag) {
+    SEXP newest = tank_r_part(holder, TANK_R_ITS_KEPT), before = R_NilValue, cell = newest;
+    for (int i = 0; i < TANK_R_RECENT_BAGS && cell != R_NilValue; i++, before = cell, cell = CDR(cell)) {
+        tank_r_pocket *old = tank_r_pocket_of(cell);
+        if (!is_within(old, pocket) || old->has_key != pocket->has_key || !are_the_same(CAR(cell), bag)) continue;
+        old->moment = ++tank_r_state->stamps;
+        if (cell == newest) return 1;
+        SETCDR(before, CDR(cell));
+        SETCDR(cell, newest);
+        tank_r_set_part(holder, TANK_R_ITS_KEPT, cell);
+        return 1;
     }
-    if (found || !create) return found;
-    found = tank_r_new_object(&tank_r_type_void, NULL, address, 0);
-    PROTECT(found->self);
-    tank_r_preserve(found);
-    tank_r_enrol(found);
-    UNPROTECT(1);
-    return found;
+    return 0;
 }
 
-static SEXP pool_symbol(int pool) {
-    char name[256];
-    snprintf(name, sizeof name, "%.200s pool %d", tank_r_package, pool);
-    return Rf_install(name);
-}
-
-static void add_once(SEXP x, SEXP *last, uint64_t stamp) {
-    tank_r_object *object = tank_r_object_of(x);
-    if (!object || object->stamp == stamp) return;
-    object->stamp = stamp;
-    *last = SETCDR(*last, Rf_cons(x, R_NilValue));
-}
-
-/* Lengthens a bag with what its records and views point at, since the holder depends on those as well. */
-static void complete(SEXP bag) {
-    uint64_t stamp = ++tank_r_state->stamps;
-    SEXP last = bag;
-    TANK_R_EACH_CELL(cell, bag) last = cell;
-    TANK_R_EACH_CELL(cell, bag) {
-        for (tank_r_object *object = tank_r_object_of(CAR(cell)); object; object = object->parent) {
-            SEXP pointees = tank_r_part(object, TANK_R_ITS_POINTEES);
-            for (R_xlen_t i = 0; i < Rf_xlength(pointees); i++) add_once(VECTOR_ELT(pointees, i), &last, stamp);
-            TANK_R_EACH_CELL(base, tank_r_part(object, TANK_R_ITS_BASES)) add_once(CAR(base), &last, stamp);
-        }
-    }
-}
-
-static void keep(tank_r_object *holder, SEXP pool, int replaces, SEXP bag) {
+/* The bag has been through tank_r_complete(). */
+void tank_r_keep(tank_r_object *holder, tank_r_pocket pocket, int replaces, SEXP bag) {
+    pocket.moment = 0;
+    if (!replaces && (bag == R_NilValue || renew(holder, &pocket, bag))) return;
     PROTECT(holder->self);
-    PROTECT(bag);
-    complete(bag);
+    SEXP kept = PROTECT(Rf_cons(bag, R_NilValue));
+    SET_TAG(kept, Rf_allocVector(RAWSXP, sizeof pocket));
     count_holds(holder, bag, +1);
-    if (replaces) tank_r_drop_bags(holder, pool);
+    TANK_R_EACH_CELL(cell, bag) tank_r_hold_closure(CAR(cell), +1);
+    if (replaces) tank_r_drop_bags(holder, &pocket);
     if (bag != R_NilValue) {
-        SEXP kept = Rf_cons(bag, tank_r_part(holder, TANK_R_ITS_KEPT));
-        SET_TAG(kept, pool);
+        pocket.moment = ++tank_r_state->stamps;
+        *tank_r_pocket_of(kept) = pocket;
+        SETCDR(kept, tank_r_part(holder, TANK_R_ITS_KEPT));
         tank_r_set_part(holder, TANK_R_ITS_KEPT, kept);
     }
     UNPROTECT(2);
 }
 
-void tank_r_keep_bag(uint64_t address, int number, int replaces, SEXP bag) {
-    SEXP pool = pool_symbol(number);
-    keep(tank_r_holder_at(address, 0, 1), pool, replaces, bag);
-}
-
-int tank_r_keeps_something(const tank_r_object *object, const void *unused) {
-    (void)unused;
-    return tank_r_part(object, TANK_R_ITS_KEPT) != R_NilValue;
-}
-
-void tank_r_let_go(const uint64_t *address, int pool) {
-    tank_r_object *holder = address ? tank_r_holder_at(*address, 0, 0) : NULL;
-    if (address && !(holder && tank_r_keeps_something(holder, NULL))) return;
-    SEXP holders = PROTECT(holder ? Rf_cons(holder->self, R_NilValue) : tank_r_select(tank_r_keeps_something, NULL));
-    for (SEXP it = holders; it != R_NilValue; it = CDR(it)) tank_r_drop_bags(tank_r_object_of(CAR(it)), pool_symbol(pool));
+void tank_r_move_bags(tank_r_object *from, tank_r_object *to) {
+    if (from == to) return;
+    PROTECT(from->self);
+    TANK_R_EACH_CELL(kept, tank_r_part(from, TANK_R_ITS_KEPT)) tank_r_keep(to, *tank_r_pocket_of(kept), 0, CAR(kept));
+    tank_r_drop_bags(from, NULL);
     UNPROTECT(1);
 }
 
-/* What a pointer stored in memory points at. A buffer keeps these in a list with a place for each
-   pointer that it could hold; C's own memory keeps each in a pool of its own. */
+/* Steps */
 
-static tank_r_object *buffer_around(tank_r_object *object, uintptr_t at) {
-    while (object && !((object->flags & TANK_R_IS_IN_R) && at - object->address < object->size)) object = object->parent;
-    return object;
+static tank_r_pocket pocket_in(int number, uint64_t through) {
+    tank_r_pool *pool = &tank_r_pools[number];
+    if (!pool->symbol) pool->symbol = Rf_install(pool->name);
+    return (tank_r_pocket){.pool = pool->symbol, .through = through};
 }
 
-/* For a field of an owned handle that is the handle, and otherwise an anchor at the pointer's address. */
-static tank_r_object *holder_of_pointer(tank_r_object *object, uintptr_t at, int create, SEXP *pool) {
-    for (; object; object = object->parent) {
-        if (object->handle && (object->flags & TANK_R_IS_REGISTERED) && at - object->address < object->to->size) break;
-    }
-    char name[64];
-    snprintf(name, sizeof name, "pointer at %llu", (unsigned long long)(object ? at - object->address : 0));
-    *pool = Rf_install(name);
-    return object ? object : tank_r_holder_at(at, 1, create);
+static tank_r_pocket pocket_for(const tank_r_call *call, const tank_r_step *step, tank_r_who who) {
+    tank_r_pocket pocket = pocket_in(step->pool, who.through);
+    if ((pocket.has_key = step->key != TANK_R_NOWHERE)) pocket.key = tank_r_bits_at(call, step->key);
+    return pocket;
 }
 
-void tank_r_hold(const tank_r_place *place, const void *at, SEXP x) {
-    const tank_r_keeper *keeper = place->keeper;
-    if (!keeper) return;
-    if (Rf_isVector(x)) MARK_NOT_MUTABLE(x);
-    if (!keeper->owner) {
-        if (x != R_NilValue) SETCDR(keeper->bag, Rf_cons(x, CDR(keeper->bag)));
+void tank_r_keep_slots(tank_r_call *call, const tank_r_step *step) {
+    SEXP bag = PROTECT(tank_r_gather(call, step, 0));
+    tank_r_who who = tank_r_who_is_in(call, step->slot);
+    tank_r_pocket pocket = pocket_for(call, step, who);
+    tank_r_object *holder = tank_r_holder_at(who.address, who.kind, bag != R_NilValue);
+    if (holder) tank_r_keep(holder, pocket, step->replaces, bag);
+    UNPROTECT(1);
+}
+
+void tank_r_let_go(const tank_r_call *call, const tank_r_step *step) {
+    tank_r_who who = tank_r_who_is_in(call, step->slot);
+    tank_r_pocket pocket = pocket_for(call, step, who);
+    if (step->slot != TANK_R_NOWHERE) {
+        tank_r_object *holder = tank_r_holder_at(who.address, who.kind, 0);
+        if (holder) tank_r_drop_bags(holder, &pocket);
         return;
     }
-    uintptr_t address = (uintptr_t)at + keeper->shift;
-    tank_r_object *buffer = buffer_around(keeper->owner, address);
-    if (!buffer) {
-        SEXP pool, bag = PROTECT(x == R_NilValue ? x : Rf_cons(x, R_NilValue));
-        tank_r_object *holder = holder_of_pointer(keeper->owner, address, x != R_NilValue, &pool);
-        if (holder) keep(holder, pool, 1, bag);
-        UNPROTECT(1);
-        return;
-    }
-    if (tank_r_part(buffer, TANK_R_ITS_POINTEES) == R_NilValue) {
-        if (x == R_NilValue) return;
-        tank_r_set_part(buffer, TANK_R_ITS_POINTEES, Rf_allocVector(VECSXP, (R_xlen_t)(buffer->size / sizeof(void *) + 1)));
-    }
-    SET_VECTOR_ELT(tank_r_part(buffer, TANK_R_ITS_POINTEES), (R_xlen_t)((address - buffer->address) / sizeof(void *)), x);
+    pocket.is_anyones = 1;
+    TANK_R_EACH_CELL(cell, PROTECT(tank_r_select(tank_r_keeps_something, NULL))) tank_r_drop_bags(tank_r_object_of(CAR(cell)), &pocket);
+    UNPROTECT(1);
 }
 
-SEXP tank_r_held_at(tank_r_object *owner, const void *at) {
-    tank_r_object *buffer = buffer_around(owner, (uintptr_t)at);
-    if (buffer) {
-        SEXP held = tank_r_part(buffer, TANK_R_ITS_POINTEES);
-        if (held == R_NilValue) return held;
-        return VECTOR_ELT(held, (R_xlen_t)(((uintptr_t)at - buffer->address) / sizeof(void *)));
+/* A mark names its holder and does not keep it alive. A later handle at that address has only later bags. */
+void tank_r_set_mark(tank_r_object *marker, tank_r_who holder) {
+    if (tank_r_part(marker, TANK_R_ITS_MARK) == R_NilValue) {
+        tank_r_set_part(marker, TANK_R_ITS_MARK, Rf_allocVector(RAWSXP, sizeof(tank_r_mark)));
     }
-    SEXP pool;
-    const tank_r_object *holder = holder_of_pointer(owner, (uintptr_t)at, 0, &pool);
-    TANK_R_EACH_CELL(kept, holder ? tank_r_part(holder, TANK_R_ITS_KEPT) : R_NilValue) {
-        if (TAG(kept) == pool) return CAAR(kept);
-    }
-    return R_NilValue;
+    *tank_r_mark_of(marker) = (tank_r_mark){holder, ++tank_r_state->stamps};
+}
+
+static tank_r_object *marker_in(const tank_r_call *call, int position, int create) {
+    return tank_r_holder_at(tank_r_bits_at(call, position), tank_r_kind_in(call, position), create);
+}
+
+void tank_r_mark_moment(const tank_r_call *call, const tank_r_step *step) {
+    tank_r_who holder = tank_r_who_is_in(call, step->holder);
+    tank_r_set_mark(marker_in(call, step->slot, 1), holder);
+}
+
+void tank_r_let_go_marked(const tank_r_call *call, const tank_r_step *step) {
+    const tank_r_object *marker = marker_in(call, step->slot, 0);
+    if (!marker || tank_r_part(marker, TANK_R_ITS_MARK) == R_NilValue) return;
+    const tank_r_mark *mark = tank_r_mark_of(marker);
+    tank_r_pocket pocket = pocket_in(step->pool, mark->holder.through);
+    pocket.moment = mark->moment;
+    tank_r_object *holder = tank_r_holder_at(mark->holder.address, mark->holder.kind, 0);
+    if (holder) tank_r_drop_bags(holder, &pocket);
 }

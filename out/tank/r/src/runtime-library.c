@@ -76,10 +76,17 @@ tank_r_address tank_r_resolve(tank_r_function *function) {
     return tank_r_require(&function->symbol, function->name);
 }
 
-/* Calls a function of at most two parameters, given their addresses, with no conversion and no check.
-   Returns whether the library has it. */
-int tank_r_call_plainly(tank_r_function *function, void *first, void *second, uint64_t *result) {
-    if (!tank_r_find(&function->symbol) && function->symbol.name) return 0;
+/* Looks for a function that may be NULL, and for those that judge it, so that any package can call it at any moment. */
+void tank_r_find_helper(tank_r_function *function) {
+    if (!function || !tank_r_find(&function->symbol) || !function->errors) return;
+    tank_r_function *judges[] = {function->errors->predicate, function->errors->code, function->errors->message};
+    for (size_t i = 0; i < sizeof judges / sizeof *judges; i++) {
+        if (judges[i]) tank_r_find(&judges[i]->symbol);
+    }
+}
+
+/* Calls a function that has been found, given the addresses of its arguments, with no conversion and no check. */
+uint64_t tank_r_call_with(tank_r_function *function, void **arguments) {
     const tank_r_type *returns = function->slots[function->returned].type;
     tank_r_scalar small = {.bytes = {0}};
     void *value =
@@ -87,9 +94,15 @@ int tank_r_call_plainly(tank_r_function *function, void *first, void *second, ui
     /* No wrapper is waiting for this call, which matters if it calls back. */
     int depth = tank_r_state->depth;
     tank_r_state->depth = 0;
-    function->caller(function->symbol.address, value, (void *[]){first, second});
+    function->caller(function->symbol.address, value, arguments);
     tank_r_state->depth = depth;
-    *result = tank_r_load(returns, value);
+    return tank_r_load(returns, value);
+}
+
+/* Likewise for one of at most two parameters. Returns whether the library has it. */
+int tank_r_call_plainly(tank_r_function *function, void *first, void *second, uint64_t *result) {
+    if (!tank_r_find(&function->symbol) && function->symbol.name) return 0;
+    *result = tank_r_call_with(function, (void *[]){first, second});
     return 1;
 }
 

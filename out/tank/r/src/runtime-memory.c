@@ -277,10 +277,11 @@ SEXP tank_r_do_describe(SEXP x) {
 
 /* Frees an owned handle through its own wrapper. Closing it again does nothing, which suits on.exit(). */
 SEXP tank_r_do_close(SEXP x) {
-    const tank_r_object *object = tank_r_object_of(x);
+    tank_r_object *object = tank_r_object_of(x);
     if (object && (object->flags & TANK_R_IS_FREED)) return R_NilValue;
     object = tank_r_live_object(x, &(tank_r_place){.name = "con"});
     if (!(object->flags & TANK_R_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
+    tank_r_prepare_to_close(object);
     tank_r_interpret(object->handle->free, &x, 1);
     return R_NilValue;
 }

@@ -18,7 +18,8 @@ static const char *why_dead(const tank_r_object *object, SEXP x) {
     for (; object; object = object->parent) {
         int is_gone = (object->flags & TANK_R_IS_FREED) || (object->handle && object->module->is_unloaded);
         TANK_R_EACH_CELL(cell, object->flags & TANK_R_HAS_HANDLES ? tank_r_part(object, TANK_R_ITS_BASES) : R_NilValue) {
-            if (is_container(CAR(cell)) && tank_r_is_gone(tank_r_object_of(CAR(cell)))) is_gone = 1;
+            int is_needed = (object->flags & TANK_R_IS_IN_R) || is_container(CAR(cell));
+            if (is_needed && tank_r_is_gone(tank_r_object_of(CAR(cell)))) is_gone = 1;
         }
         if (is_gone) return "belongs to something that has been freed";
     }
@@ -85,16 +86,20 @@ void tank_r_set_parent(tank_r_object *child, tank_r_object *parent) {
     tank_r_set_part(child, TANK_R_ITS_PARENT, parent->self);
 }
 
+/* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
+tank_r_object *tank_r_base_of(tank_r_object *whole) {
+    int is_view = whole->parent && !whole->handle && !(whole->flags & (TANK_R_IS_IN_R | TANK_R_IS_REGISTERED)) &&
+                  tank_r_part(whole, TANK_R_ITS_BASES) == R_NilValue;
+    return is_view ? whole->parent : whole;
+}
+
 tank_r_object *tank_r_new_view(tank_r_object *whole, tank_r_type *to, uint64_t address, size_t size) {
     tank_r_object *view = tank_r_new_object(to, NULL, address, 0);
     view->size = size;
     view->module = whole->module;
     view->space = whole->space;
     view->flags = whole->flags & TANK_R_IS_READ_ONLY;
-    /* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
-    int is_view = whole->parent && !whole->handle && !(whole->flags & (TANK_R_IS_IN_R | TANK_R_IS_REGISTERED)) &&
-                  tank_r_part(whole, TANK_R_ITS_BASES) == R_NilValue;
-    tank_r_set_parent(view, is_view ? whole->parent : whole);
+    tank_r_set_parent(view, tank_r_base_of(whole));
     return view;
 }
 
@@ -271,14 +276,25 @@ static int is_in_a_handle(const tank_r_object *object) {
 SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_r_reader *reader) {
     uint64_t address = tank_r_load(type, from);
     tank_r_object *known = reader->owner ? tank_r_object_of(tank_r_held_at(reader->owner, from)) : NULL;
-    if (known && known->address == address && !reader->in_union) return known->self;
+    if (known && known->address == address && !reader->in_union) {
+        tank_r_revive(known);
+        return known->self;
+    }
     if (known && (known->size == TANK_R_UNKNOWN_SIZE || address - known->address > known->size)) known = NULL;
     if (!known) known = tank_r_owner_of(address, type->to, type->handle);
 
     tank_r_object *object = tank_r_wrap(type, from);
     if (!object) return R_NilValue;
     if (reader->owner) object->module = reader->owner->module;
-    if (known) {
+    tank_r_object *whole = reader->whole;
+    if (whole && !(known && type->handle) && type->to->kind != TANK_R_CODE) {
+        /* It may be the device's name for the host's memory, so only its type can say where it is. */
+        tank_r_set_parent(object, tank_r_base_of(whole));
+        if (whole->size != TANK_R_UNKNOWN_SIZE && address - whole->address <= whole->size) {
+            object->size = whole->size - (size_t)(address - whole->address);
+            if (object->space == TANK_R_UNDECIDED) object->space = whole->space;
+        }
+    } else if (known) {
         tank_r_set_parent(object, known);
         object->space = known->space;
         if (known->size != TANK_R_UNKNOWN_SIZE) object->size = known->size - (size_t)(address - known->address);
@@ -290,5 +306,8 @@ SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_r_reader *read
     } else if (reader->bases && !type->handle && type->to->kind != TANK_R_CODE) {
         tank_r_tie(object, reader);
     }
+    PROTECT(object->self);
+    tank_r_revive(known);
+    UNPROTECT(1);
     return object->self;
 }

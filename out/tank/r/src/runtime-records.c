@@ -109,7 +109,7 @@ SEXP tank_r_get_record(tank_r_type *type, const void *from, tank_r_reader *reade
     R_xlen_t count = 0;
     for (size_t i = 0; i < type->count; i++) count += !is_flexible(&type->fields[i]);
     SEXP values = PROTECT(Rf_allocVector(VECSXP, count)), names = PROTECT(Rf_allocVector(STRSXP, count));
-    tank_r_reader inner = {reader->owner, 0, type->flags & TANK_R_OVERLAPS, reader->bases};
+    tank_r_reader inner = {reader->owner, 0, type->flags & TANK_R_OVERLAPS, reader->bases, reader->whole};
     count = 0;
     for (const tank_r_field *field = type->fields; field < type->fields + type->count; field++) {
         if (is_flexible(field)) continue;

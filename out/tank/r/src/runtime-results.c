@@ -15,8 +15,9 @@ static tank_r_object *left_alone(const tank_r_call *call, int position) {
     return given && given->address == tank_r_bits_at(call, position) ? given : NULL;
 }
 
-static SEXP get_value(const tank_r_call *call, tank_r_type *type, const void *from) {
-    return tank_r_get(type, from, &(tank_r_reader){.bases = call->bases});
+static SEXP get_value(const tank_r_call *call, const tank_r_output *output, tank_r_type *type, const void *from) {
+    tank_r_object *whole = output->reading == TANK_R_VIEW ? tank_r_live_argument(call, *output->parents) : NULL;
+    return tank_r_get(type, from, &(tank_r_reader){.bases = call->bases, .whole = whole});
 }
 
 static tank_r_object *parent_of(const tank_r_call *call, const tank_r_output *output) {
@@ -30,14 +31,18 @@ static tank_r_object *parent_of(const tank_r_call *call, const tank_r_output *ou
 static SEXP get_handle(tank_r_call *call, const tank_r_output *output, tank_r_type *type, const void *from) {
     int is_owned = output->reading == TANK_R_OWNED, is_handle = is_owned || output->reading == TANK_R_BORROWED;
     if (tank_r_is_null(type, from, is_handle ? call->function->slots[output->slot].flags : 0)) return R_NilValue;
-    tank_r_object *object = is_owned ? tank_r_wrap(type, from) : tank_r_object_of(get_value(call, type, from));
+    if (output->unless_lent && tank_r_is_lent(tank_r_load(type, from))) is_owned = 0;
+    tank_r_object *object = is_owned ? tank_r_wrap(type, from) : tank_r_object_of(get_value(call, output, type, from));
     PROTECT(object->self);
     tank_r_object *parent = parent_of(call, output);
     if (parent && !object->parent) tank_r_set_parent(object, parent);
     if (is_owned) tank_r_own(object);
     else if (type->handle && type->handle->free) object->flags |= TANK_R_IS_BORROWED;
     if (is_handle && output->size) object->size = (size_t)tank_r_size_for(call, output->slot, output->size);
-    if (is_owned) tank_r_weigh(object);
+    if (is_owned) {
+        tank_r_enrol_extent(object);
+        tank_r_weigh(object);
+    }
     UNPROTECT(1);
     return object->self;
 }
@@ -122,7 +127,7 @@ static SEXP get_output(tank_r_call *call, const tank_r_output *output) {
         return given ? given->self : get_handle(call, output, slot->type, contents->value);
     }
     SEXP value = PROTECT(output->reading == TANK_R_SLICE ? get_slice(call, output, slot, contents->value)
-                                                      : get_value(call, slot->type, contents->value));
+                                                      : get_value(call, output, slot->type, contents->value));
     if (output->free) free_with(output->free, contents->value);
     UNPROTECT(1);
     return value;
@@ -172,13 +177,15 @@ void tank_r_discard(tank_r_call *call, const tank_r_step *step) {
     size_t count = slot->storage == TANK_R_ELEMENTS ? tank_r_bytes_used(call, step->slot, step->size) / type->size : 1;
     for (; count--; at += type->size) {
         if (step->function) free_with(step->function, at);
-        else if (!tank_r_is_null(type, at, slot->flags)) tank_r_call_free(type->handle, tank_r_load(type, at), at);
+        else if (!tank_r_is_null(type, at, slot->flags)) tank_r_call_on(type->handle->free, type->handle, tank_r_load(type, at), at);
     }
 }
 
 static void abandon(const tank_r_call *call, int position, SEXP x) {
     tank_r_object *object = tank_r_object_of(x);
-    if (object && (object->flags & TANK_R_IS_OWNED) && x != call->contents[position].argument) tank_r_free_now(object);
+    if (object && (object->flags & TANK_R_IS_OWNED) && x != call->contents[position].argument) {
+        tank_r_free_now(object, &(tank_r_call){0});
+    }
 }
 
 /* Frees the owned handles among results that have been read. `results` may be NULL. */

@@ -13,62 +13,101 @@ typedef struct {
     SEXP found;    /* its tail has each of them ahead of all that must outlive it */
 } search;
 
-static void visit(tank_r_object *object, search *it) {
-    if (!object || object->stamp == it->stamp || !it->budget) return;
-    object->stamp = it->stamp;
-    it->budget--;
-    visit(object->parent, it);
-    TANK_R_EACH_CELL(kept, tank_r_part(object, TANK_R_ITS_KEPT)) {
-        if (!it->budget) break;
-        TANK_R_EACH_CELL(cell, CAR(kept)) visit(tank_r_object_of(CAR(cell)), it);
+/* An object on the search's way, and how far it has got in what that keeps. A chain may be too long for C's stack. */
+typedef struct {
+    const tank_r_object *object;
+    SEXP bags, rest;
+} stop;
+
+/* The next that must outlive it, or NULL. */
+static tank_r_object *next_kept(stop *at) {
+    for (;;) {
+        while (at->rest == R_NilValue && at->bags != R_NilValue) at->rest = CAR(at->bags), at->bags = CDR(at->bags);
+        if (at->rest == R_NilValue) return NULL;
+        tank_r_object *kept = tank_r_object_of(CAR(at->rest));
+        at->rest = CDR(at->rest);
+        if (kept) return kept;
     }
-    tank_r_push(it->found, object->self);
 }
 
-/* Frees those of the orphans that nothing in `lasting` leads to. Both are pairlists. */
+static void visit(tank_r_object *object, search *state) {
+    const void *memory = vmaxget();
+    stop few[TANK_R_MOST_NEARBY], *way = few;
+    size_t depth = 0, room = TANK_R_MOST_NEARBY;
+    while (state->budget) {
+        if (object && object->stamp != state->stamp) {
+            if (depth == room) way = memcpy(R_alloc(room *= 2, sizeof *way), way, depth * sizeof *way);
+            way[depth++] = (stop){object, tank_r_part(object, TANK_R_ITS_KEPT), R_NilValue};
+            object->stamp = state->stamp;
+            state->budget--;
+            object = object->parent;
+        } else if (!depth) {
+            break;
+        } else if (!(object = next_kept(&way[depth - 1]))) {
+            tank_r_push(state->found, way[--depth].object->self);
+        }
+    }
+    vmaxset(memory);
+}
+
+/* Frees those of the orphans that nothing in the tail of `lasting` leads to. One that is put off joins that. */
 static void free_all_but(SEXP orphans, SEXP lasting) {
-    search it = {++tank_r_state->stamps, SIZE_MAX, PROTECT(Rf_cons(R_NilValue, R_NilValue))};
-    TANK_R_EACH_CELL(cell, lasting) visit(tank_r_object_of(CAR(cell)), &it);
-    SETCDR(it.found, R_NilValue);
-    TANK_R_EACH_CELL(cell, orphans) visit(tank_r_object_of(CAR(cell)), &it);
-    TANK_R_EACH_CELL(cell, CDR(it.found)) tank_r_free_orphan(tank_r_object_of(CAR(cell)));
+    SEXP found = PROTECT(tank_r_new_list());
+    for (int is_settled = 0; !is_settled;) {
+        search state = {++tank_r_state->stamps, SIZE_MAX, found};
+        TANK_R_EACH_CELL(cell, CDR(lasting)) visit(tank_r_object_of(CAR(cell)), &state);
+        SETCDR(found, R_NilValue);
+        TANK_R_EACH_CELL(cell, orphans) visit(tank_r_object_of(CAR(cell)), &state);
+        is_settled = 1;
+        for (SEXP cell = CDR(found); is_settled && cell != R_NilValue; cell = CDR(cell)) {
+            if (!(is_settled = tank_r_free_orphan(tank_r_object_of(CAR(cell))))) tank_r_push(lasting, CAR(cell));
+        }
+    }
     UNPROTECT(1);
-    tank_r_free_queued();
 }
 
-static int is_orphan(const tank_r_object *object, const void *unused) {
+/* One that is put off still needs what it keeps. */
+static int is_due(const tank_r_object *object, const void *unused) {
     (void)unused;
-    return (object->flags & TANK_R_IS_ORPHAN) != 0;
+    return (object->flags & (TANK_R_IS_ORPHAN | TANK_R_IS_PUT_OFF)) == TANK_R_IS_ORPHAN;
 }
 
 /* Finds a small ring without the table. Take away the holds of the orphans nearby, and the rest come from outside. */
 void tank_r_free_ring_of(tank_r_object *orphan) {
-    if (!tank_r_may_free() || !is_orphan(orphan, NULL)) return;
-    search nearby = {++tank_r_state->stamps, TANK_R_MOST_NEARBY, PROTECT(Rf_cons(R_NilValue, R_NilValue))};
-    SEXP orphans = PROTECT(Rf_cons(R_NilValue, R_NilValue)), lasting = PROTECT(Rf_cons(R_NilValue, R_NilValue));
+    if (!orphan->parent && !tank_r_keeps_something(orphan, NULL) && !orphan->children) return;
+    search nearby = {++tank_r_state->stamps, TANK_R_MOST_NEARBY, PROTECT(tank_r_new_list())};
+    SEXP orphans = PROTECT(tank_r_new_list()), lasting = PROTECT(tank_r_new_list());
     visit(orphan, &nearby);
     TANK_R_EACH_CELL(cell, nearby.budget ? CDR(nearby.found) : R_NilValue) {
-        if (is_orphan(tank_r_object_of(CAR(cell)), NULL)) tank_r_push(orphans, CAR(cell));
+        if (is_due(tank_r_object_of(CAR(cell)), NULL)) tank_r_push(orphans, CAR(cell));
     }
     tank_r_count_holds(CDR(orphans), -1);
     TANK_R_EACH_CELL(cell, CDR(orphans)) {
         if (tank_r_object_of(CAR(cell))->holds) tank_r_push(lasting, CAR(cell));
     }
     tank_r_count_holds(CDR(orphans), +1);
-    free_all_but(CDR(orphans), CDR(lasting));
+    free_all_but(CDR(orphans), lasting);
+    /* The search goes from a holder to what it keeps, so it misses a ring that is closed by one of the orphan's children. */
+    if ((!nearby.budget || orphan->children) && is_due(orphan, NULL)) tank_r_state->may_have_rings = 1;
     UNPROTECT(3);
 }
 
 /* At exit nothing will let go for an anchor any more, nor for a handle that has been given to C. */
-static int is_lasting_holder(const tank_r_object *object, const void *is_exit) {
-    if (is_orphan(object, NULL) || !tank_r_keeps_something(object, NULL)) return 0;
-    return !*(const int *)is_exit || (object->flags & TANK_R_IS_OWNED);
+static int is_lasting(const tank_r_object *object, const void *is_exit) {
+    if (object->flags & TANK_R_IS_ORPHAN) return !is_due(object, NULL);
+    return tank_r_keeps_something(object, NULL) && (!*(const int *)is_exit || (object->flags & TANK_R_IS_OWNED));
 }
 
 /* Frees every orphan that only other orphans hold. */
 void tank_r_free_rings(int is_exit) {
     tank_r_free_queued();
-    SEXP orphans = PROTECT(tank_r_may_free() ? tank_r_select(is_orphan, NULL) : R_NilValue);
-    free_all_but(orphans, PROTECT(orphans == R_NilValue ? orphans : tank_r_select(is_lasting_holder, &is_exit)));
-    UNPROTECT(2);
+    if (!tank_r_may_free()) return;
+    tank_r_state->may_have_rings = 0;
+    SEXP orphans = PROTECT(tank_r_select(is_due, NULL));
+    if (orphans != R_NilValue) {
+        free_all_but(orphans, PROTECT(Rf_cons(R_NilValue, tank_r_select(is_lasting, &is_exit))));
+        UNPROTECT(1);
+    }
+    UNPROTECT(1);
+    tank_r_free_queued();
 }

@@ -5,7 +5,7 @@
    before anything has happened, and an outcome from the step after the call. */
 #include "runtime-internal.h"
 
-enum { NO_ACTION, TAKE_INT, TAKE_DOUBLE, TAKE_HANDLE, PUT_CONSTANT, CLEAR_CELL, MAKE_CALL };
+enum { NO_ACTION, TAKE_INT, TAKE_DOUBLE, TAKE_HANDLE, PUT_CONSTANT, CLEAR_CELL, TAKE_RECORDED_HANDLE, MAKE_CALL };
 
 static int action_to_convert(const tank_r_slot *slot) {
     if (slot->storage != TANK_R_VALUE || slot->converter || (slot->flags & (TANK_R_KEPT | TANK_R_GIVEN_UP))) return NO_ACTION;
@@ -27,6 +27,10 @@ static const tank_r_step *find_actions(const tank_r_function *function, unsigned
             actions[last = at] = (unsigned char)action_to_convert(&slots[at]);
         } else if (step->op == TANK_R_CLEAR && slots[at].storage == TANK_R_CELL && is_number(&slots[at])) {
             actions[at] = CLEAR_CELL;
+        } else if (step->op == TANK_R_RECORD_WORK) {
+            for (int i = 0; i < function->returned; i++) {
+                if (actions[i] == TAKE_HANDLE) actions[i] = TAKE_RECORDED_HANDLE;
+            }
         } else if (step->op != TANK_R_REQUIRE_NOT_NULL || actions[at] != TAKE_HANDLE) {
             return NULL;
         }
@@ -86,6 +90,10 @@ SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
             value->bits = 0;
             cells[at] = value;
             arguments[at] = &cells[at];
+        } else if (action == TAKE_RECORDED_HANDLE) {
+            if (tank_r_state->open_captures || !tank_r_take_handle(slot->type, *next++, value)) {
+                return tank_r_interpret(function, given, 0);
+            }
         } else {
             tank_r_store(slot->type->size, value, slot->constant);
         }

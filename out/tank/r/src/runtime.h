@@ -28,7 +28,7 @@
 #define TANK_R_SHARED extern attribute_hidden
 #endif
 
-#define TANK_R_LAYOUT "2"
+#define TANK_R_LAYOUT "3"
 #define TANK_R_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct tank_r_type tank_r_type;
@@ -88,17 +88,33 @@ typedef struct {
     uint64_t preset;
 } tank_r_field;
 
-typedef struct {
-    const char *name;
+typedef struct tank_r_context {
+    const char *name;    /* with that of its package */
+    const char *package; /* if that is another, which has all the rest */
+    const char *shared_as;
     tank_r_type *type;
-    tank_r_function *current, *enter;
+    tank_r_function *current, *enter; /* NULL if the library has only one */
+    tank_r_function *retain, *release, *active;
+    /* The runtime fills in the rest. */
+    void (*find_functions)(struct tank_r_context *);
+    int is_studied;
+    struct tank_r_references *references;
+    struct tank_r_context *next;
 } tank_r_context;
+
+/* Arguments that C keeps, and that are let go together. */
+typedef struct {
+    const char *name; /* with that of its package */
+    SEXP symbol;
+} tank_r_pool;
 
 typedef struct {
     const char *label;
-    tank_r_function *free;
-    const tank_r_context *context;
+    tank_r_function *free, *drain, *wait;
+    tank_r_context *context;
     unsigned char automatic, is_memory;
+    unsigned char minds_captures; /* it is not freed automatically during one */
+    unsigned char is_studied;     /* its functions have been looked for */
     unsigned char by_value; /* an integer or a record, which is no address */
     const char *picture;    /* of a record that is known by a digest: an x for each byte that is no padding */
     SEXP classes;
@@ -170,7 +186,8 @@ enum {
     TANK_R_TERMINATED = 1 << 7, /* it gets a null pointer at its end */
     TANK_R_BY_ADDRESS = 1 << 8, /* C gets a pointer to the span's record */
     TANK_R_KEPT = 1 << 9,       /* what C gets may have to outlive the call */
-    TANK_R_GIVEN_UP = 1 << 10   /* C frees it or takes it over */
+    TANK_R_GIVEN_UP = 1 << 10,  /* C frees it or takes it over */
+    TANK_R_SEARCHED = 1 << 11   /* the objects that it is made of are kept */
 };
 
 typedef struct {
@@ -237,11 +254,13 @@ typedef struct {
         TANK_R_PLAIN,
         TANK_R_BORROWED, /* a handle that one of `parents` must outlive, or memory of `size` bytes */
         TANK_R_OWNED,    /* likewise */
+        TANK_R_VIEW,     /* it points into the one of `parents` */
         TANK_R_COPIED,   /* a string, which then goes to `free` */
         TANK_R_SLICE,    /* likewise an array of `size`, or without one up to its first null pointer */
         TANK_R_CONSUMED  /* `field` of a span's record */
     } reading;
     int field;
+    int unless_lent;    /* it is not owned if it has been lent to an open capture */
     const int *parents; /* the first that was given counts; may be NULL */
     const tank_r_size *size;
     const tank_r_size *used; /* how much of an array C filled */
@@ -256,6 +275,21 @@ typedef struct {
 #define TANK_R_CODES(...) {sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), (const uint64_t[]){__VA_ARGS__}}
 #define TANK_R_AMONG(...) (&(const tank_r_codes)TANK_R_CODES(__VA_ARGS__))
 
+/* The handles and memory that a slot leads to: by the addresses in so many `bytes`, or without those by keeping them. */
+typedef struct {
+    int slot;
+    const tank_r_size *bytes;
+} tank_r_leading;
+
+#define TANK_R_CONTENTS(...) ((const tank_r_leading[]){__VA_ARGS__, {TANK_R_NOWHERE, NULL}})
+
+/* What has a better text for a failure on a handle, or on the one that `through` leads to from that. */
+typedef struct {
+    tank_r_function *function, *through;
+} tank_r_detail;
+
+#define TANK_R_DETAIL(...) (&(const tank_r_detail){__VA_ARGS__})
+
 typedef enum {
     TANK_R_CONVERT,          /* check R's `argument`, and put it in the slot */
     TANK_R_REQUIRE_NOT_NULL,
@@ -266,24 +300,35 @@ typedef enum {
     TANK_R_STORE,            /* put `size` in the slot */
     TANK_R_ALLOCATE,         /* make an output array of `size` */
     TANK_R_NOTE_CONTEXT,     /* put the current `context` in the slot */
+    TANK_R_FIND_CONTEXT,     /* put there the one that `function` gives for the slot `from` */
     TANK_R_INSTALL,          /* from now on C may call the closure */
     TANK_R_UNINSTALL,
-    TANK_R_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once, and free their children */
+    TANK_R_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once; free their children, and drain them */
     TANK_R_IN_CONTEXT_OF,    /* run the inner steps where the handles in `slots` were made */
     TANK_R_CALL,             /* with NULL for the arrays in `slots` */
     TANK_R_MARK_FREED,       /* what TANK_R_PREPARE_TO_FREE found in `slots` */
     TANK_R_DISOWN,           /* the slot's handles are borrowed from now on, and belong to `taker` */
     TANK_R_COLLECT,
     TANK_R_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
-    TANK_R_CHECK,            /* on a failure not in `codes`: ask `function` about the slot, run the inner steps, raise */
-    TANK_R_WHEN_SUCCEEDED,   /* these four run the inner steps or pass over them */
+    TANK_R_CHECK,            /* on a failure not in `codes`: ask `detail` about the slot, run the inner steps, raise */
+    TANK_R_WHEN_SUCCEEDED,   /* these six run the inner steps or pass over them */
     TANK_R_WHEN_ANSWERED,
     TANK_R_WHEN_FAILED_WITH, /* one of `codes` */
     TANK_R_WHEN_POSITIVE,
+    TANK_R_WHEN_EQUAL,       /* the slot holds one of `codes` */
+    TANK_R_WHEN_ACCEPTED,    /* the call did not fail with one of `codes`, or without those at all */
     TANK_R_READ,             /* make `result` now */
-    TANK_R_KEEP,             /* the slot's handle keeps `slots` alive in `pool` */
-    TANK_R_LET_GO,           /* it empties `pool` */
-    TANK_R_END_CONTEXT,      /* the `context` in the slot is gone */
+    TANK_R_KEEP,             /* the slot's handle keeps `slots` and `contents` alive in `pool`, under the slot `key` */
+    TANK_R_LET_GO,           /* it empties `pool`, or the part under `key` */
+    TANK_R_MARK,             /* it stands for this moment in the pools of `holder` */
+    TANK_R_LET_GO_MARKED,    /* what `pool` had by that moment is let go */
+    TANK_R_BEGIN_CAPTURE,    /* on the slot's handle; `work` is lent to it */
+    TANK_R_RECORD_WORK,      /* every open capture keeps `slots` and `contents` */
+    TANK_R_END_CAPTURE,      /* `work` keeps all that from now on */
+    TANK_R_RETAIN_CONTEXT,   /* the `context` whose number is in the slot has one more reference */
+    TANK_R_RELEASE_CONTEXT,  /* it has one less, and is gone with the last */
+    TANK_R_END_NUMBERED,     /* it is gone */
+    TANK_R_END_CONTEXT,      /* the `context` in the slot is gone; with no slot, some context is */
     TANK_R_RETHROW,          /* if a callback's error is waiting: free the handles among `results`, and raise it */
     TANK_R_RETURN
 } tank_r_op;
@@ -292,15 +337,19 @@ typedef struct {
     tank_r_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno; };
-    int replaces;
+    union { int argument, taker, result, pool, with_errno, from, holder, work; };
+    short key, replaces;
     union {
         const int *slots, *results;
         const tank_r_size *size;
         const tank_r_codes *codes;
-        const tank_r_context *context;
+        tank_r_context *context;
     };
-    tank_r_function *function;
+    union {
+        tank_r_function *function;
+        const tank_r_leading *contents;
+        const tank_r_detail *detail;
+    };
 } tank_r_step;
 
 typedef struct {
@@ -370,6 +419,7 @@ struct tank_r_callback {
     int user_data; /* among its own slots; TANK_R_NOWHERE if it has every entry point */
     const tank_r_address *entries;
     SEXP occupants; /* a weak reference to the closure behind each entry point */
+    SEXP held[TANK_R_MOST_ENTRIES]; /* the same closure while C may call it, which outlasts the reference */
 };
 
 typedef struct {
@@ -416,6 +466,12 @@ TANK_R_SHARED tank_r_type *tank_r_type_named(const char *name);
 TANK_R_SHARED tank_r_address tank_r_resolve(tank_r_function *function);
 /* Raises the function's R condition if `status` is a failure. */
 TANK_R_SHARED void tank_r_check(tank_r_function *function, uint64_t status);
+/* How many captures are open in the process. While any is, give tank_r_record() what a call's work needs. */
+TANK_R_SHARED const int *tank_r_open_captures;
+/* Every open capture keeps the handles and memory in a value or a list of them. A raw vector is read as addresses. */
+TANK_R_SHARED void tank_r_record(SEXP values);
+/* A buffer leads to the same, for whatever keeps its contents, and is refused once any of them has been freed. */
+TANK_R_SHARED void tank_r_depend_on(SEXP buffer, SEXP values);
 /* Registers the package's routines together with `own`, which may be NULL. */
 TANK_R_SHARED void tank_r_register(DllInfo *dll, const R_CallMethodDef *own);
 
