@@ -92,8 +92,8 @@ void pkg_end_capture(pkg_call *call, const pkg_step *step) {
 void pkg_end_captures_of(uint64_t address, SEXP kind) {
     for (SEXP before = pkg_state->captures; CDR(before) != R_NilValue;) {
         const pkg_who *on = &pkg_mark_of(pkg_object_of(CADR(before)))->holder;
-        int is_on_it = (on->address == address && on->kind == kind) || (on->through == address && TAG(CDR(before)) == kind);
-        if (is_on_it) close_after(before, NULL);
+        int is_on_it = on->through == address && TAG(CDR(before)) == kind;
+        if (is_on_it || (on->address == address && on->kind == kind)) close_after(before, NULL);
         else before = CDR(before);
     }
 }

@@ -85,7 +85,9 @@ static void append_stored(SEXP *last, pkg_call *call, const pkg_leading *leading
     }
     if (!container) return;
     append_pointees(last, container, ++pkg_state->stamps);
-    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) append(last, pkg_held_at(container, bytes + at));
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
+        append(last, pkg_held_at(container, bytes + at));
+    }
 }
 
 /* Every call on a stream would have a capture copy all that the stream keeps, so it takes only what is new to it. */

@@ -170,12 +170,13 @@ SEXP pkg_results(pkg_call *call) {
 void pkg_discard(pkg_call *call, const pkg_step *step) {
     const pkg_slot *slot = &call->function->slots[step->slot];
     const pkg_type *type = pkg_plain(slot->type);
+    const pkg_handle *handle = type->handle;
     char *at = call->contents[step->slot].value;
     if (!at || (slot->storage == PKG_CELL && left_alone(call, step->slot))) return;
     size_t count = slot->storage == PKG_ELEMENTS ? pkg_bytes_used(call, step->slot, step->size) / type->size : 1;
     for (; count--; at += type->size) {
         if (step->function) free_with(step->function, at);
-        else if (!pkg_is_null(type, at, slot->flags)) pkg_call_on(type->handle->free, type->handle, pkg_load(type, at), at);
+        else if (!pkg_is_null(type, at, slot->flags)) pkg_call_on(handle->free, handle, pkg_load(type, at), at);
     }
 }
 
