@@ -94,8 +94,8 @@ void tank_r_end_capture(tank_r_call *call, const tank_r_step *step) {
 void tank_r_end_captures_of(uint64_t address, SEXP kind) {
     for (SEXP before = tank_r_state->captures; CDR(before) != R_NilValue;) {
         const tank_r_who *on = &tank_r_mark_of(tank_r_object_of(CADR(before)))->holder;
-        int is_on_it = (on->address == address && on->kind == kind) || (on->through == address && TAG(CDR(before)) == kind);
-        if (is_on_it) close_after(before, NULL);
+        int is_on_it = on->through == address && TAG(CDR(before)) == kind;
+        if (is_on_it || (on->address == address && on->kind == kind)) close_after(before, NULL);
         else before = CDR(before);
     }
 }

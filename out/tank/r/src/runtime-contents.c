@@ -87,7 +87,9 @@ static void append_stored(SEXP *last, tank_r_call *call, const tank_r_leading *l
     }
     if (!container) return;
     append_pointees(last, container, ++tank_r_state->stamps);
-    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) append(last, tank_r_held_at(container, bytes + at));
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
+        append(last, tank_r_held_at(container, bytes + at));
+    }
 }
 
 /* Every call on a stream would have a capture copy all that the stream keeps, so it takes only what is new to it. */

@@ -172,12 +172,13 @@ SEXP tank_r_results(tank_r_call *call) {
 void tank_r_discard(tank_r_call *call, const tank_r_step *step) {
     const tank_r_slot *slot = &call->function->slots[step->slot];
     const tank_r_type *type = tank_r_plain(slot->type);
+    const tank_r_handle *handle = type->handle;
     char *at = call->contents[step->slot].value;
     if (!at || (slot->storage == TANK_R_CELL && left_alone(call, step->slot))) return;
     size_t count = slot->storage == TANK_R_ELEMENTS ? tank_r_bytes_used(call, step->slot, step->size) / type->size : 1;
     for (; count--; at += type->size) {
         if (step->function) free_with(step->function, at);
-        else if (!tank_r_is_null(type, at, slot->flags)) tank_r_call_on(type->handle->free, type->handle, tank_r_load(type, at), at);
+        else if (!tank_r_is_null(type, at, slot->flags)) tank_r_call_on(handle->free, handle, tank_r_load(type, at), at);
     }
 }
 

@@ -87,7 +87,7 @@ void tank_r_free_ring_of(tank_r_object *orphan) {
     }
     tank_r_count_holds(CDR(orphans), +1);
     free_all_but(CDR(orphans), lasting);
-    /* The search goes from a holder to what it keeps, so it misses a ring that is closed by one of the orphan's children. */
+    /* The search goes from a holder to what it keeps, so it misses a ring that one of the orphan's children closes. */
     if ((!nearby.budget || orphan->children) && is_due(orphan, NULL)) tank_r_state->may_have_rings = 1;
     UNPROTECT(3);
 }
