@@ -15,7 +15,7 @@ package body Binding_Root.Lifetimes.Disposal is
 
    procedure Free_In_C (Object : Ticket; Refused : not null access Boolean);
 
-   --  These three need the lock
+   --  These need the lock
 
    function Next_To_Free (Object : Ticket) return Ticket;
    --  The newest owned descendant with no owned node in between
@@ -25,6 +25,9 @@ package body Binding_Root.Lifetimes.Disposal is
 
    procedure Look_At (Object : Ticket);
    --  Gives the lock up while C runs
+
+   procedure Drain_Cycle (Object : Ticket);
+   --  Likewise. One of a cycle must go while another still keeps it.
 
    procedure Queue_Again (From : in out Queue);
 
@@ -204,6 +207,33 @@ package body Binding_Root.Lifetimes.Disposal is
       return Object;
    end Next_Dropped;
 
+   procedure Drain_Cycle (Object : Ticket) is
+      Holders : Queue;
+      Member  : Ticket := Object;
+   begin
+      while Member /= null loop
+         if Member.State = Owned
+           and then Member.Rules /= null
+           and then Member.Keeps /= null
+           and then Member.Process = This_Process
+         then
+            Pin (Member);
+            Append (Holders, Member);
+         end if;
+         Member := Member.Next_Seen;
+      end loop;
+      while Holders.First /= null loop
+         Member := Holders.First;
+         Holders.First := Member.Next_Queued;
+         if Member.State = Owned then
+            Unlock;
+            Member.Rules.Drain (Member.Value.all'Address);
+            Lock;
+         end if;
+         Unpin (Member);
+      end loop;
+   end Drain_Cycle;
+
    procedure Look_At (Object : Ticket) is
       Last    : Ticket := Object;
       Refused : aliased Boolean := False;
@@ -241,6 +271,9 @@ package body Binding_Root.Lifetimes.Disposal is
          Append (Shared.Postponed, Object);
       else
          Pin (Object);
+         if Object.Next_Seen /= null then
+            Drain_Cycle (Object);
+         end if;
          Unlock;
          begin
             Free (Object, Refused'Access, Is_Dropped => True);

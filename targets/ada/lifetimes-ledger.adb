@@ -166,7 +166,7 @@ package body Binding_Root.Lifetimes.Ledger is
         Floor (Shared.Blocks, (Memory, First + Object.Size - 1), Word'Last);
       while Found /= null and then Found.Handle.Bits > First loop
          Next := Before (Found);
-         if Found.State = Borrowed and then Found.Rules = null then
+         if Found.State in Unowned | Borrowed then
             Forget (Found);
          end if;
          Found := Next;
@@ -238,6 +238,10 @@ package body Binding_Root.Lifetimes.Ledger is
       Leave_Siblings (Object);
       Join_Siblings (Object, Object.Parent.Idle);
       Object.Is_Idle := True;
+
+      --  C may free it unseen, and give its memory to a larger block
+
+      Object.Size := Unknown;
    end Rest;
 
    -----------
@@ -380,8 +384,8 @@ package body Binding_Root.Lifetimes.Ledger is
 
    function Is_Needed (Object : Ticket) return Boolean is
       Search  : constant Word := Now;
-      Pending : Ticket;
-      Current : Ticket;
+      Last    : Ticket := Object;
+      Current : Ticket := Object;
       Child   : Ticket;
       Item    : Edge_Access;
 
@@ -391,8 +395,9 @@ package body Binding_Root.Lifetimes.Ledger is
       begin
          if Other.Seen /= Search then
             Other.Seen := Search;
-            Other.Next_Seen := Pending;
-            Pending := Other;
+            Last.Next_Seen := Other;
+            Last := Other;
+            Last.Next_Seen := null;
          end if;
          return Other.Users > 0
            or else Other.State = Manual
@@ -402,9 +407,7 @@ package body Binding_Root.Lifetimes.Ledger is
       if Lives_On (Object) then
          return True;
       end if;
-      while Pending /= null loop
-         Current := Pending;
-         Pending := Current.Next_Seen;
+      while Current /= null loop
          Child := Current.Children;
          while Child /= null loop
             if Lives_On (Child) then
@@ -419,6 +422,7 @@ package body Binding_Root.Lifetimes.Ledger is
             end if;
             Item := Item.Next (Of_Object);
          end loop;
+         Current := Current.Next_Seen;
       end loop;
       return False;
    end Is_Needed;

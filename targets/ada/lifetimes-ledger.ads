@@ -78,6 +78,7 @@ private package Binding_Root.Lifetimes.Ledger is
 
    function Is_Needed (Object : Ticket) return Boolean;
    --  Whether anything that lives on leads to it. A cycle alone does not.
+   --  If nothing does, Next_Seen leads from it to the rest of its cycle.
 
    procedure Bury (Object : Ticket);
    --  It is gone, and so are its children. What it needed is suspected.

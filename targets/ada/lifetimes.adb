@@ -233,7 +233,7 @@ package body Binding_Root.Lifetimes is
 
          if Object /= null
            and then Object.State = Borrowed
-           and then Object.Rules = null
+           and then (Object.Rules = null or else Object.Is_Idle)
            and then Base (Object) /= Lender
          then
             Forget (Object);
@@ -252,6 +252,25 @@ package body Binding_Root.Lifetimes is
          Collect;
       end if;
    end Borrowed;
+
+   procedure Renewed (Handle : Key) is
+      Object   : Ticket;
+      Is_Stale : Boolean;
+   begin
+      Lock;
+      Object := Find (Handle);
+      Is_Stale :=
+        Object /= null
+        and then Object.State = Borrowed
+        and then Object.Handle = Handle;
+      if Is_Stale then
+         Forget (Object);
+      end if;
+      Unlock;
+      if Is_Stale then
+         Collect;
+      end if;
+   end Renewed;
 
    procedure Taken (Handle : Key; Taker : Key := No_Key) is
       Object : Ticket;

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-struct well { const int *held; int buckets; };
+struct well { const int *held; int buckets, is_busy; well inner; };
 static int alive, misused, is_filming;
 static _Thread_local int is_calling_back;
 
@@ -49,13 +49,16 @@ void insist_on_none_at_exit(void) { insists = 1; }
 __attribute__((destructor)) static void at_exit(void) { if (insists && (alive || misused)) _exit(7); }
 
 bucket bucket_lower(well which) { bucket made = malloc(sizeof *made); return alive++, (made->parent = which)->buckets++, made; }
-void bucket_raise(bucket lowered) { lowered->parent->buckets--, release(lowered); }
+void bucket_raise(bucket lowered) { misused += lowered->parent->is_busy, lowered->parent->buckets--, release(lowered); }
 rope well_rope(well which) { return (rope)&which->buckets; }
 void rope_tie(rope knot, void *tied) { (void)knot, (void)tied; }
 gaze well_gaze(well which) { return (gaze){&which->buckets}; }
-void well_hang(well which, bucket hung) { (void)which, (void)hung; }
+void well_hang(well which, bucket hung) { (void)hung, which->is_busy = 1; }
 void well_link(well which, well linked) { (void)which, (void)linked; }
 void well_stow(well which, spot at, void *stowed) { (void)which, (void)at, (void)stowed; }
+void well_drain(well which) { which->is_busy = 0; }
+void well_swallow(well which, well swallowed) { which->inner = swallowed; }
+well well_spit(well which) { return which->inner; }
 void wells_dig(well *row, int count) { while (count--) row[count] = well_dig(); }
 void well_deepen(well *deepened) { well old = *deepened; *deepened = well_dig(); if (old) well_fill(old); }
 void block_pin(void *pinned) { (void)pinned; }
@@ -67,6 +70,7 @@ static void *echo_user, (*chime)(void), (*cue)(void);
 static void *sound(void *unused) { return is_calling_back++, echoing(echo_user), is_calling_back--, unused; }
 void echo_add(echo heard, void *user) { echoing = heard, echo_user = user; }
 int echo_remove(echo heard, void *user) { return echoing == heard && echo_user == user; }
+void echo_twice(echo heard, void *user) { heard(user), heard(user); }
 void chime_add(void (*rung)(void)) { chime = rung; }
 int chime_remove(void (*rung)(void)) { return chime == rung; }
 

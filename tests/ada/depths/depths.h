@@ -51,6 +51,9 @@ gaze well_gaze(well which);
 void well_hang(well which, bucket hung);
 void well_link(well which, well linked);
 void well_stow(well which, spot at, void *stowed);
+void well_drain(well which);
+void well_swallow(well which, well swallowed);
+well well_spit(well which);
 void wells_dig(well *row, int count);
 void well_deepen(well *deepened);
 void block_pin(void *pinned);
@@ -58,6 +61,7 @@ void block_unpin(void *pinned);
 
 void echo_add(echo heard, void *user);
 int echo_remove(echo heard, void *user);
+void echo_twice(echo heard, void *user);
 void echo_sound(int is_apart);
 void chime_add(void (*rung)(void));
 int chime_remove(void (*rung)(void));

@@ -17,7 +17,7 @@ handles:
   spot: {}
   film: {free: film_burn}
   lantern: {free: lantern_douse, context: shaft}
-  well: {free: well_fill}
+  well: {free: well_fill, drain: well_drain}
   block: {memory: device, free: block_free}
 
 rules:
@@ -46,9 +46,11 @@ rules:
   - {match: {parameter: 'hung|linked'}, set: {kept_by: which}}
   - {match: {parameter: stowed}, set: {kept_by: which, keyed_by: at, replaces: true}}
   - {match: {function: block_pin, parameter: pinned}, set: {kept_by: package, keyed_by: pinned, until: block_unpin}}
+  - {match: {parameter: swallowed}, set: {ownership: taken}}
   - {match: {parameter: row}, set: {direction: out, length: count}}
   - {match: {parameter: deepened}, set: {direction: inout, ownership: freed, nullable: true}}
   - {match: {parameter: heard}, set: {user_data: user}}
+  - {match: {function: 'echo_(remove|twice)', parameter: heard}, set: {scope: call}}
   - {match: {parameter: rung}, set: {scope: forever}}
   - {match: {parameter: cued}, set: {scope: once}}
 

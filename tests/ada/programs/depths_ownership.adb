@@ -71,6 +71,20 @@ procedure Depths_Ownership is
       end loop;
    end Handed_Out;
 
+   --  To the run time, what is spat out is a new well at an old address
+
+   procedure Address_Used_Again is
+      Outer : constant Well_Owner := Well_Dig;
+      Again : Well;
+   begin
+      Well_Swallow (Outer.Handle, New_Well.Handle);
+      Again := Well_Spit (Outer.Handle);
+      Well_Link (Again, New_Well.Handle);
+      Outer.Close;
+      That (Live = 2);
+      Well_Fill (Again);
+   end Address_Used_Again;
+
    procedure Streaming is
       use Ada.Streams.Stream_IO;
       File : File_Type;
@@ -116,6 +130,17 @@ procedure Depths_Ownership is
       begin
          Echo_Sound (1);
       end Sound_Apart;
+
+      procedure Spill_Twice is
+         procedure Count_And_Spill is
+         begin
+            Heard := Heard + 1;
+            Spill;
+         end Count_And_Spill;
+      begin
+         Heard := 0;
+         Echo_Twice (Count_And_Spill'Access);
+      end Spill_Twice;
    begin
       Echo_Add (Say_1'Access);
       Chime_Add (Say_1'Access);
@@ -130,6 +155,8 @@ procedure Depths_Ownership is
       end loop;
       Echo_Add (Spill'Access);
       Raises (Sound_Apart'Access, Spilt'Identity, "on C's thread");
+      Raises (Spill_Twice'Access, Spilt'Identity);
+      That (Heard = 1);
    end Callbacks;
 
    procedure Captures is
@@ -238,6 +265,7 @@ begin
       Check (Cycles'Access);
       Check (Views'Access);
       Check (Handed_Out'Access);
+      Check (Address_Used_Again'Access);
       Check (Streaming'Access);
       Check (Keys'Access);
       Check (Forking'Access);

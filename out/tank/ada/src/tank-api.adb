@@ -44,41 +44,6 @@ package body Tank.Api is
    function Misuses return Misuses_Reference is
      (Element => Thin.Api.Misuses_Pointer);
 
-   function Each_Visit_Entry
-     (User : System.Address; Name : Interfaces.C.Strings.chars_ptr;
-      Levels : Double_Access; Count : Interfaces.C.int) return Interfaces.C.int
-     with Convention => C;
-
-   function Each_Visit_Entry
-     (User : System.Address; Name : Interfaces.C.Strings.chars_ptr;
-      Levels : Double_Access; Count : Interfaces.C.int) return Interfaces.C.int
-   is
-      function To_Each_Visit_Callback is
-        new Ada.Unchecked_Conversion (System.Address, Each_Visit_Callback);
-      Target : constant System.Address := User;
-   begin
-      if Relay.Has_Failed (Target) then
-         return Interfaces.C.int (-1);
-      end if;
-      declare
-         Length : constant Support.Word :=
-           (if Support.Is_Null (Support.Address_At (Levels'Address)) then 0
-              else Support.Or_Zero (Support.Word (Count)));
-         Items :
-           constant Double_Array
-             (Support.First (Length) .. Support.Last (Length))
-           with Import,
-             Address => Support.Not_Null (Support.Address_At (Levels'Address));
-      begin
-         return To_Each_Visit_Callback (Target).all
-           (Support.Value (Name), Items);
-      end;
-   exception
-      when Error : others =>
-         Relay.Save (Error, Target);
-         return Interfaces.C.int (-1);
-   end Each_Visit_Entry;
-
    function Generic_Each return Interfaces.C.int is
       function Call_Visit (Name : String; Levels : Double_Array)
         return Interfaces.C.int;
@@ -93,27 +58,7 @@ package body Tank.Api is
       return Api.Each (Call_Visit'Unrestricted_Access);
    end Generic_Each;
 
-   procedure Listen_Listener_Entry
-     (Tank : Tank_T; Level : Interfaces.C.double; User : System.Address)
-     with Convention => C;
-
-   procedure Listen_Listener_Entry
-     (Tank : Tank_T; Level : Interfaces.C.double; User : System.Address)
-   is
-      function To_Listen_Listener_Callback is
-        new Ada.Unchecked_Conversion
-          (System.Address, Listen_Listener_Callback);
-      Target : constant System.Address := User;
-   begin
-      To_Listen_Listener_Callback (Target).all (Tank, Level);
-   exception
-      when Error : others =>
-         Relay.Save (Error, Target);
-   end Listen_Listener_Entry;
-
    package body Generic_Listen is
-      procedure Call_Listener (Tank : Tank_T; Level : Interfaces.C.double);
-
       procedure Call_Listener (Tank : Tank_T; Level : Interfaces.C.double) is
       begin
          Listener (Tank, Level);
@@ -121,26 +66,11 @@ package body Tank.Api is
 
       procedure Listen (Tank : Tank_T) is
       begin
-         Api.Listen (Tank, Call_Listener'Unrestricted_Access);
+         Api.Listen (Tank, Listener_Access);
       end Listen;
    end Generic_Listen;
 
-   procedure When_Done_Done_Entry (User : System.Address) with Convention => C;
-
-   procedure When_Done_Done_Entry (User : System.Address) is
-      function To_When_Done_Done_Callback is
-        new Ada.Unchecked_Conversion (System.Address, When_Done_Done_Callback);
-      Target : constant System.Address := User;
-   begin
-      To_When_Done_Done_Callback (Target).all;
-   exception
-      when Error : others =>
-         Relay.Save (Error, Target);
-   end When_Done_Done_Entry;
-
    package body Generic_When_Done is
-      procedure Call_Done;
-
       procedure Call_Done is
       begin
          Done;
@@ -148,33 +78,9 @@ package body Tank.Api is
 
       procedure When_Done (Tank : Tank_T) is
       begin
-         Api.When_Done (Tank, Call_Done'Unrestricted_Access);
+         Api.When_Done (Tank, Done_Access);
       end When_Done;
    end Generic_When_Done;
-
-   Apply_C_Function_Current : Support.Word := 0 with Thread_Local_Storage;
-
-   function Apply_C_Function_Entry (Arg1 : Interfaces.C.double)
-     return Interfaces.C.double with Convention => C;
-
-   function Apply_C_Function_Entry (Arg1 : Interfaces.C.double)
-     return Interfaces.C.double
-   is
-      function To_Apply_C_Function_Callback is
-        new Ada.Unchecked_Conversion
-          (System.Address, Apply_C_Function_Callback);
-      Target : constant System.Address :=
-        Support.To_Address (Apply_C_Function_Current);
-   begin
-      if Relay.Has_Failed (Target) then
-         return 0.0;
-      end if;
-      return To_Apply_C_Function_Callback (Target).all (Arg1);
-   exception
-      when Error : others =>
-         Relay.Save (Error, Target);
-         return 0.0;
-   end Apply_C_Function_Entry;
 
    function Generic_Apply (X : Interfaces.C.double) return Interfaces.C.double
    is
@@ -191,26 +97,6 @@ package body Tank.Api is
       return Api.Apply (Call_C_Function'Unrestricted_Access, X);
    end Generic_Apply;
 
-   function On_Thread_Work_Entry (User : System.Address)
-     return Interfaces.C.int with Convention => C;
-
-   function On_Thread_Work_Entry (User : System.Address)
-     return Interfaces.C.int
-   is
-      function To_On_Thread_Work_Callback is
-        new Ada.Unchecked_Conversion (System.Address, On_Thread_Work_Callback);
-      Target : constant System.Address := User;
-   begin
-      if Relay.Has_Failed (Target, From => Relay.Any_Thread) then
-         return Interfaces.C.int (-1);
-      end if;
-      return To_On_Thread_Work_Callback (Target).all;
-   exception
-      when Error : others =>
-         Relay.Save (Error, Target);
-         return Interfaces.C.int (-1);
-   end On_Thread_Work_Entry;
-
    function Generic_On_Thread return Interfaces.C.int is
       function Call_Work return Interfaces.C.int;
 
@@ -221,6 +107,116 @@ package body Tank.Api is
    begin
       return Api.On_Thread (Call_Work'Unrestricted_Access);
    end Generic_On_Thread;
+
+   function Each_Visit_Entry
+     (User : System.Address; Name : Interfaces.C.Strings.chars_ptr;
+      Levels : Double_Access; Count : Interfaces.C.int) return Interfaces.C.int
+     with Convention => C;
+
+   function Each_Visit_Entry
+     (User : System.Address; Name : Interfaces.C.Strings.chars_ptr;
+      Levels : Double_Access; Count : Interfaces.C.int) return Interfaces.C.int
+   is
+      function To_Each_Visit_Callback is
+        new Ada.Unchecked_Conversion (System.Address, Each_Visit_Callback);
+      Target : constant System.Address := User;
+
+      function Run return Interfaces.C.int;
+
+      function Run return Interfaces.C.int is
+      begin
+         if Relay.Has_Failed (Target, From => Relay.Any_Thread) then
+            return Interfaces.C.int (-1);
+         end if;
+         declare
+            Length : constant Support.Word :=
+              (if Support.Is_Null (Support.Address_At (Levels'Address)) then 0
+                 else Support.Or_Zero (Support.Word (Count)));
+            Items :
+              constant Double_Array
+                (Support.First (Length) .. Support.Last (Length))
+              with Import,
+                Address =>
+                  Support.Not_Null (Support.Address_At (Levels'Address));
+         begin
+            return To_Each_Visit_Callback (Target).all
+              (Support.Value (Name), Items);
+         end;
+      exception
+         when Error : others =>
+            Relay.Save (Error, Target, Lasts => False);
+            return Interfaces.C.int (-1);
+      end Run;
+   begin
+      Relay.Begin_Callback;
+      return Answer : constant Interfaces.C.int := Run do
+         Relay.End_Callback;
+      end return;
+   end Each_Visit_Entry;
+
+   Apply_C_Function_Current : Support.Word := 0 with Thread_Local_Storage;
+
+   function Apply_C_Function_Entry (Arg1 : Interfaces.C.double)
+     return Interfaces.C.double with Convention => C;
+
+   function Apply_C_Function_Entry (Arg1 : Interfaces.C.double)
+     return Interfaces.C.double
+   is
+      function To_Apply_C_Function_Callback is
+        new Ada.Unchecked_Conversion
+          (System.Address, Apply_C_Function_Callback);
+      Target : constant System.Address :=
+        Support.To_Address (Apply_C_Function_Current);
+
+      function Run return Interfaces.C.double;
+
+      function Run return Interfaces.C.double is
+      begin
+         if Relay.Has_Failed (Target, From => Relay.Any_Thread) then
+            return 0.0;
+         end if;
+         return To_Apply_C_Function_Callback (Target).all (Arg1);
+      exception
+         when Error : others =>
+            Relay.Save (Error, Target, Lasts => False);
+            return 0.0;
+      end Run;
+   begin
+      Relay.Begin_Callback;
+      return Answer : constant Interfaces.C.double := Run do
+         Relay.End_Callback;
+      end return;
+   end Apply_C_Function_Entry;
+
+   function On_Thread_Work_Entry (User : System.Address)
+     return Interfaces.C.int with Convention => C;
+
+   function On_Thread_Work_Entry (User : System.Address)
+     return Interfaces.C.int
+   is
+      function To_On_Thread_Work_Callback is
+        new Ada.Unchecked_Conversion (System.Address, On_Thread_Work_Callback);
+      Target : constant System.Address := User;
+
+      function Run return Interfaces.C.int;
+
+      function Run return Interfaces.C.int is
+      begin
+         if Relay.Has_Failed (Target, From => Relay.Any_Thread) then
+            return Interfaces.C.int (-1);
+         end if;
+         return To_On_Thread_Work_Callback (Target).all;
+      exception
+         when Error : others =>
+            Relay.Save (Error, Target, Lasts => False);
+            return Interfaces.C.int (-1);
+      end Run;
+   begin
+      Relay.Begin_Callback;
+      return Answer : constant Interfaces.C.int := Run do
+         Relay.End_Callback;
+      end return;
+   end On_Thread_Work_Entry;
 
    function Strerror (Status : C_Types.Status) return String is
       Result : Interfaces.C.Strings.chars_ptr;
@@ -235,14 +231,14 @@ package body Tank.Api is
    begin
       Status := Thin.Api.Fail (Code);
       Checks.Check_Status ("tank_fail", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Fail;
 
    function Last_Error return Status is
       Result : Status;
    begin
       Result := Thin.Api.Last_Error;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Last_Error;
 
@@ -266,7 +262,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_poll", Support.Word (Result), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Poll;
 
@@ -275,7 +271,7 @@ package body Tank.Api is
    begin
       Result := Thin.Api.Step (Code);
       Checks.Check_Step ("tank_step", Support.Word (Result));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Step;
 
@@ -295,7 +291,7 @@ package body Tank.Api is
       Result := Thin.Api.Halve (Number);
       Errno := Support.Errno;
       Checks.Check_Arithmetic ("tank_halve", Support.Word (Result), Errno);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Halve;
 
@@ -314,7 +310,7 @@ package body Tank.Api is
           (Support.Start (Packed_Buffer), Capacity, Plain'Address, Size);
       Checks.Check_Codec
         ("tank_encode", Support.Signed (Interfaces.Unsigned_64 (Result)));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Support.Bytes
         (Support.Start (Packed_Buffer),
          Support.Filled
@@ -327,7 +323,7 @@ package body Tank.Api is
       Result_2 : Interfaces.C.unsigned;
    begin
       Result_2 := Thin.Api.Is_Error (Result);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result_2;
    end Is_Error;
 
@@ -335,7 +331,7 @@ package body Tank.Api is
       Result_2 : Codec_Error;
    begin
       Result_2 := Thin.Api.Error_Code (Result);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result_2;
    end Error_Code;
 
@@ -362,6 +358,7 @@ package body Tank.Api is
         and then Support.Word (Status) = 2 and then not Relay.Is_Saved
       then
          C_Out := null;
+         Lifetimes.Collect;
          Status :=
            Thin.Api.Open
              (Support.To_Chars (Support.Start (Name_Text)), Capacity,
@@ -374,10 +371,13 @@ package body Tank.Api is
                then Interfaces.C.Strings.Null_Ptr
                else Thin.Api.Complaint (C_Out)));
       end if;
-      if Relay.Is_Saved then
-         Owners.Tank_Owners.Discard (C_Out'Address);
-         Relay.Raise_Saved;
-      end if;
+      begin
+         Relay.Resume;
+      exception
+         when others =>
+            Owners.Tank_Owners.Discard (C_Out'Address);
+            raise;
+      end;
       return C_Out;
    end Open;
 
@@ -395,16 +395,20 @@ package body Tank.Api is
         and then Support.Word (Error) = 2 and then not Relay.Is_Saved
       then
          Error := 0;
+         Lifetimes.Collect;
          Result := Thin.Api.Clone (Tank, Error'Access);
       end if;
       if Checks.Fails_Status (Support.Word (Error)) then
          Checks.Raise_Status
            ("tank_clone", Support.Word (Error), Thin.Api.Complaint (Tank));
       end if;
-      if Relay.Is_Saved then
-         Owners.Tank_Owners.Discard (Result'Address);
-         Relay.Raise_Saved;
-      end if;
+      begin
+         Relay.Resume;
+      exception
+         when others =>
+            Owners.Tank_Owners.Discard (Result'Address);
+            raise;
+      end;
       return Result;
    end Clone;
 
@@ -421,6 +425,7 @@ package body Tank.Api is
       then
          Owners.Tank_Owners.Discard (C_Out'Address);
          C_Out := null;
+         Lifetimes.Collect;
          Status := Thin.Api.Salvage (Capacity, C_Out'Access);
       end if;
       if Checks.Fails_Status (Support.Word (Status)) then
@@ -436,10 +441,13 @@ package body Tank.Api is
                raise;
          end;
       end if;
-      if Relay.Is_Saved then
-         Owners.Tank_Owners.Discard (C_Out'Address);
-         Relay.Raise_Saved;
-      end if;
+      begin
+         Relay.Resume;
+      exception
+         when others =>
+            Owners.Tank_Owners.Discard (C_Out'Address);
+            raise;
+      end;
       return C_Out;
    end Salvage;
 
@@ -451,14 +459,14 @@ package body Tank.Api is
       Freeing : Lifetimes.Claims;
    begin
       Support.Require (Tank'Address, "Tank");
-      Lifetimes.Claim
+      Lifetimes.Freeing.Claim
         (Freeing,
          Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
-      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Freeing.Prepare (Freeing);
       Status := Thin.Api.Close (Tank);
-      Lifetimes.Freed (Freeing);
+      Lifetimes.Freeing.Freed (Freeing);
       Checks.Check_Status ("tank_close", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Close;
 
    function Get_Newest return Tank_T is
@@ -473,7 +481,7 @@ package body Tank.Api is
                then Interfaces.C.Strings.Null_Ptr
                else Thin.Api.Complaint (Newest)));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Newest;
    end Get_Newest;
 
@@ -490,10 +498,15 @@ package body Tank.Api is
       Checks.Check_Allocation
         ("tank_gauge_new", Support.Word_At (Result'Address, Result'Size),
          Errno);
-      if Relay.Is_Saved then
-         Owners.Gauge_Owners.Discard (Result'Address);
+      Lifetimes.Renewed
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Result'Address, Result'Size));
+      begin
          Relay.Raise_Saved;
-      end if;
+      exception
+         when others =>
+            Owners.Gauge_Owners.Discard (Result'Address);
+            raise;
+      end;
       return Result;
    end Gauge_New;
 
@@ -509,7 +522,7 @@ package body Tank.Api is
    begin
       Support.Require (Gauge'Address, "Gauge");
       Result := Thin.Api.Gauge_Read (Gauge);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Gauge_Read;
 
@@ -517,13 +530,13 @@ package body Tank.Api is
       Freeing : Lifetimes.Claims;
    begin
       Support.Require (Gauge'Address, "Gauge");
-      Lifetimes.Claim
+      Lifetimes.Freeing.Claim
         (Freeing,
          Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
-      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Freeing.Prepare (Freeing);
       Thin.Api.Gauge_Free (Gauge);
-      Lifetimes.Freed (Freeing);
-      Relay.Raise_Saved;
+      Lifetimes.Freeing.Freed (Freeing);
+      Relay.Resume;
    end Gauge_Free;
 
    function Builtin_Gauge (Tank : Tank_T) return Gauge_Access is
@@ -532,8 +545,18 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Result := Thin.Api.Builtin_Gauge (Tank);
       Relay.Raise_Saved;
+      Lifetimes.Borrowed
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Result'Address, Result'Size),
+         Parent =>
+           Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
       return Result;
    end Builtin_Gauge;
+
+   function Checked_Builtin_Gauge (Tank : Tank_T) return Gauge_View is
+     (Owners.Gauge_Views.Borrow
+        (Gauge_Access'(Builtin_Gauge (Tank)),
+         Parent =>
+           Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size)));
 
    procedure Adopt (Tank : Tank_T; Gauge : Gauge_Access) is
       Status : C_Types.Status;
@@ -548,7 +571,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_adopt", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Adopt;
 
    function Ticket_Take return C_Types.Ticket is
@@ -560,13 +583,17 @@ package body Tank.Api is
         and then Support.Word (Status) = 2 and then not Relay.Is_Saved
       then
          Ticket := 0;
+         Lifetimes.Collect;
          Status := Thin.Api.Ticket_Take (Ticket'Access);
       end if;
       Checks.Check_Status ("tank_ticket_take", Support.Word (Status));
-      if Relay.Is_Saved then
-         Owners.Ticket_Owners.Discard (Ticket'Address);
-         Relay.Raise_Saved;
-      end if;
+      begin
+         Relay.Resume;
+      exception
+         when others =>
+            Owners.Ticket_Owners.Discard (Ticket'Address);
+            raise;
+      end;
       return Ticket;
    end Ticket_Take;
 
@@ -577,21 +604,21 @@ package body Tank.Api is
       Result : Interfaces.C.C_bool;
    begin
       Result := Thin.Api.Ticket_Valid (Ticket);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Boolean (Result);
    end Ticket_Valid;
 
    procedure Ticket_Return (Ticket : C_Types.Ticket) is
       Freeing : Lifetimes.Claims;
    begin
-      Lifetimes.Claim
+      Lifetimes.Freeing.Claim
         (Freeing,
          Lifetimes.Key_Of
            (Owners.Ticket_Handles, Ticket'Address, Ticket'Size));
-      Lifetimes.Free_Children (Freeing);
+      Lifetimes.Freeing.Prepare (Freeing);
       Thin.Api.Ticket_Return (Ticket);
-      Lifetimes.Freed (Freeing);
-      Relay.Raise_Saved;
+      Lifetimes.Freeing.Freed (Freeing);
+      Relay.Resume;
    end Ticket_Return;
 
    procedure Fill (Tank : Tank_T; Litres : Interfaces.C.double) is
@@ -603,7 +630,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_fill", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Fill;
 
    function Level (Tank : Tank_T) return Interfaces.C.double is
@@ -616,7 +643,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_level", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return C_Out;
    end Level;
 
@@ -631,7 +658,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_range", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return (Least => Least, Greatest => Greatest);
    end C_Range;
 
@@ -645,7 +672,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_drain", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       Litres := Litres_Copy;
    end Drain;
 
@@ -654,7 +681,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Result := Thin.Api.Is_Empty (Tank);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Support.Word (Result) /= 0;
    end Is_Empty;
 
@@ -668,7 +695,7 @@ package body Tank.Api is
            ("tank_set_liquid", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Set_Liquid;
 
    procedure Set_Valves (Tank : Tank_T; Valves : Valve) is
@@ -681,7 +708,7 @@ package body Tank.Api is
            ("tank_set_valves", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Set_Valves;
 
    function Valves (Tank : Tank_T) return Valve is
@@ -689,7 +716,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Result := Thin.Api.Valves (Tank);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Valve (Result);
    end Valves;
 
@@ -697,7 +724,7 @@ package body Tank.Api is
       Result : Interfaces.C.int;
    begin
       Result := Thin.Api.Other_Shape (Interfaces.C.int (Shape));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return C_Types.Shape (Result);
    end Other_Shape;
 
@@ -707,7 +734,7 @@ package body Tank.Api is
       Result : Interfaces.Unsigned_64;
    begin
       Result := Thin.Api.Next_Serial (Serial);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Next_Serial;
 
@@ -723,7 +750,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_describe", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Info;
    end Describe;
 
@@ -746,14 +773,14 @@ package body Tank.Api is
            ("tank_configure", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Configure;
 
    function Midpoint (A : Point; B : Point) return Point is
       Result : Point;
    begin
       Result := Thin.Api.Midpoint (A, B);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Midpoint;
 
@@ -761,7 +788,7 @@ package body Tank.Api is
       Result : C_Types.Phasor;
    begin
       Result := Thin.Api.Conjugate (Phasor);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Conjugate;
 
@@ -769,7 +796,7 @@ package body Tank.Api is
       Major : aliased Interfaces.C.int := 0;
    begin
       Thin.Api.Major_Version (Major'Access);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Major;
    end Major_Version;
 
@@ -777,7 +804,7 @@ package body Tank.Api is
       Result : Interfaces.C.int;
    begin
       Result := Thin.Api.Old_Count;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Old_Count;
 
@@ -786,7 +813,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Result := Thin.Api.Capacity (Tank);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Capacity;
 
@@ -795,7 +822,7 @@ package body Tank.Api is
    begin
       Status := Thin.Api.Unreleased;
       Checks.Check_Status ("tank_unreleased", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Unreleased;
 
    function Name (Tank : Tank_T) return String is
@@ -816,7 +843,7 @@ package body Tank.Api is
          Copy : String renames Support.Value (Result);
       begin
          Checks.Free_With_Free_Text (Result'Address);
-         Relay.Raise_Saved;
+         Relay.Resume;
          return Copy;
       end;
    end Greet;
@@ -824,7 +851,7 @@ package body Tank.Api is
    procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) is
    begin
       Thin.Api.Free_Text (Text);
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Free_Text;
 
    function Liquid_Name (Liquid : C_Types.Liquid) return String is
@@ -849,7 +876,7 @@ package body Tank.Api is
            ("tank_copy_name", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Support.Text
         (Support.Start (Buffer_Buffer),
          Support.Length_Before_Nul
@@ -871,7 +898,7 @@ package body Tank.Api is
          Size := Interfaces.C.size_t (Buffer_Room);
          Result := Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Support.Text
         (Support.Start (Buffer_Buffer),
          Support.Length_Before_Nul
@@ -892,7 +919,7 @@ package body Tank.Api is
            ("tank_label_size", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Size;
    end Label_Size;
 
@@ -909,7 +936,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_label", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Support.Text
         (Support.Start (Label_Buffer),
          Support.Length_Before_Nul
@@ -924,7 +951,7 @@ package body Tank.Api is
       Support.Copy (Text_Buffer, Text'Address, Text'Length, 1, 1);
       Length := Interfaces.C.size_t (Text'Length);
       Result := Thin.Api.Count_Spaces (Support.Start (Text_Buffer), Length);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Count_Spaces;
 
@@ -938,7 +965,7 @@ package body Tank.Api is
       Support.Pack (Words_Buffer, Words, "Words");
       Count := Interfaces.C.int (Words'Length);
       Result := Thin.Api.Total_Length (Count, Support.Start (Words_Buffer));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Total_Length;
 
@@ -949,7 +976,7 @@ package body Tank.Api is
    begin
       Support.Pack (Words_Buffer, Words, "Words");
       Result := Thin.Api.Count_Words (Support.Start (Words_Buffer));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Count_Words;
 
@@ -987,7 +1014,7 @@ package body Tank.Api is
       Support.Require (not Support.Is_Null (String (Mangled)), "Mangled");
       Result :=
         Thin.Api.Is_Mangled (Support.To_Chars (Support.Start (Mangled_Text)));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Boolean (Result);
    end Is_Mangled;
 
@@ -1002,7 +1029,7 @@ package body Tank.Api is
          Checks.Raise_Status
            ("tank_record", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end C_Record;
 
    function Samples (Tank : Tank_T) return Float_Array is
@@ -1030,7 +1057,7 @@ package body Tank.Api is
                Thin.Api.Complaint (Tank));
          end if;
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Items :
            constant Float_Array
@@ -1060,7 +1087,7 @@ package body Tank.Api is
            ("tank_first_samples", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Items :
            constant Float_Array
@@ -1114,7 +1141,7 @@ package body Tank.Api is
            Thin.Api.List (Room, Support.Start (Tanks_Buffer), Total'Access);
          Checks.Check_Status ("tank_list", Support.Word (Status));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Items :
            constant Tank_Array_T
@@ -1136,7 +1163,7 @@ package body Tank.Api is
       end loop;
       Count := Interfaces.C.int (Tanks'Length);
       Result := Thin.Api.Total (Tanks'Address, Count);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Total;
 
@@ -1147,7 +1174,7 @@ package body Tank.Api is
    begin
       Count := Interfaces.C.int (Support.Agreed (X'Length, Y'Length, "Y"));
       Result := Thin.Api.Dot (Count, X'Address, 0, Y'Address);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Dot;
 
@@ -1158,7 +1185,7 @@ package body Tank.Api is
       Count := Interfaces.C.size_t (Numbers'Length);
       Support.Allocate (Negated_Buffer, Support.Word (Count), 4, 4);
       Thin.Api.Negate (Numbers'Address, Support.Start (Negated_Buffer), Count);
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Items :
            constant Int_Array (1 .. Natural (Support.Length (Negated_Buffer)))
@@ -1174,7 +1201,7 @@ package body Tank.Api is
       Support.Allocate
         (Ramp_Buffer, Support.Size (Support.Word (Count)), 4, 4);
       Thin.Api.Ramp (Count, Support.Start (Ramp_Buffer));
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Items :
            constant Int_Array (1 .. Natural (Support.Length (Ramp_Buffer)))
@@ -1189,7 +1216,7 @@ package body Tank.Api is
    begin
       Count := Interfaces.C.size_t (Values'Length);
       Thin.Api.Double_All (Values'Address, Count);
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Double_All;
 
    procedure Clear (Cells : in out Int_Array) is
@@ -1197,7 +1224,7 @@ package body Tank.Api is
    begin
       Count := Interfaces.C.size_t (Cells'Length);
       Thin.Api.Clear (Cells'Address, Count);
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Clear;
 
    function Checksum (Words : Unsigned_16_Array) return Interfaces.Unsigned_32
@@ -1207,7 +1234,7 @@ package body Tank.Api is
    begin
       Bytes := Interfaces.C.size_t (Words'Length * 2);
       Result := Thin.Api.Checksum (Words'Address, Bytes);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Checksum;
 
@@ -1217,7 +1244,7 @@ package body Tank.Api is
       Result : Interfaces.C.double;
    begin
       Result := Thin.Api.Volume (Sides);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Volume;
 
@@ -1234,7 +1261,7 @@ package body Tank.Api is
    begin
       Support.Allocate (Corners_Buffer, 4, 8, 4);
       Thin.Api.Corners (Support.Start (Corners_Buffer));
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Items :
            constant Point_Array
@@ -1265,7 +1292,7 @@ package body Tank.Api is
       Checks.Check_Status ("tank_shout", Support.Word (Status));
       Support.Require_Unmoved
         (Sink_Record.Data'Address, Support.Start (Sink_Buffer), "Sink");
-      Relay.Raise_Saved;
+      Relay.Resume;
       declare
          Copy : Ada.Streams.Stream_Element_Array
            renames Support.Bytes
@@ -1295,13 +1322,17 @@ package body Tank.Api is
         and then Support.Word (Status) = 2 and then not Relay.Is_Saved
       then
          Block := System.Null_Address;
+         Lifetimes.Collect;
          Status := Thin.Api.Device_Alloc (Block'Access, Bytes);
       end if;
       Checks.Check_Status ("tank_device_alloc", Support.Word (Status));
-      if Relay.Is_Saved then
-         Owners.Block_Owners.Discard (Block'Address);
-         Relay.Raise_Saved;
-      end if;
+      begin
+         Relay.Resume;
+      exception
+         when others =>
+            Owners.Block_Owners.Discard (Block'Address);
+            raise;
+      end;
       return Base.Device_Address (Block);
    end Device_Alloc;
 
@@ -1314,14 +1345,14 @@ package body Tank.Api is
       Status : C_Types.Status;
       Freeing : Lifetimes.Claims;
    begin
-      Lifetimes.Claim (Freeing, Lifetimes.Block (Block'Address));
-      Lifetimes.Free_Children (Freeing);
-      Lifetimes.Enter_Context (Freeing);
+      Lifetimes.Freeing.Claim (Freeing, Lifetimes.Block (Block'Address));
+      Lifetimes.Freeing.Prepare (Freeing);
+      Lifetimes.Freeing.Enter_Context (Freeing);
       Status := Thin.Api.Device_Free (System.Address (Block));
-      Lifetimes.Leave_Context (Freeing);
-      Lifetimes.Freed (Freeing);
+      Lifetimes.Freeing.Leave_Context (Freeing);
+      Lifetimes.Freeing.Freed (Freeing);
       Checks.Check_Status ("tank_device_free", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Device_Free;
 
    procedure Upload
@@ -1335,7 +1366,7 @@ package body Tank.Api is
       Lifetimes.Require_Room (From, Support.Word (Bytes), "From");
       Status := Thin.Api.Upload (System.Address (D_To), From, Bytes);
       Checks.Check_Status ("tank_upload", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Upload;
 
    procedure Upload
@@ -1358,7 +1389,7 @@ package body Tank.Api is
         (System.Address (D_From), Support.Word (Bytes), "D_From");
       Status := Thin.Api.Download (To, System.Address (D_From), Bytes);
       Checks.Check_Status ("tank_download", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Download;
 
    procedure Download
@@ -1382,7 +1413,7 @@ package body Tank.Api is
         Thin.Api.Scale
           (System.Address (Factor), System.Address (D_Samples), Count);
       Checks.Check_Status ("tank_scale", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Scale;
 
    procedure Scale
@@ -1404,7 +1435,7 @@ package body Tank.Api is
       Status :=
         Thin.Api.Add_Firsts (Arrays'Address, Count, System.Address (D_Sum));
       Checks.Check_Status ("tank_add_firsts", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Add_Firsts;
 
    function Address_Of (D_Block : Base.Device_Address)
@@ -1413,7 +1444,7 @@ package body Tank.Api is
       Result : Address;
    begin
       Result := Thin.Api.Address_Of (System.Address (D_Block));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Base.Device_Address
         (Support.To_Address (Support.Signed (Result)));
    end Address_Of;
@@ -1424,7 +1455,7 @@ package body Tank.Api is
       Result :=
         Thin.Api.Read_Address
           (C_Types.Address'Mod (Support.To_Word (System.Address (Address))));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Read_Address;
 
@@ -1434,7 +1465,7 @@ package body Tank.Api is
    begin
       Status := Thin.Api.Current_Site (Site'Access);
       Checks.Check_Status ("tank_current_site", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
       return C_Types.Site (Site);
    end Current_Site;
 
@@ -1443,7 +1474,7 @@ package body Tank.Api is
    begin
       Status := Thin.Api.Enter_Site (Interfaces.C.int (Site));
       Checks.Check_Status ("tank_enter_site", Support.Word (Status));
-      Relay.Raise_Saved;
+      Relay.Resume;
    end Enter_Site;
 
    procedure Reset_Site is
@@ -1453,8 +1484,8 @@ package body Tank.Api is
       Site := Owners.Site_Contexts.Current.all;
       Status := Thin.Api.Reset_Site;
       Checks.Check_Status ("tank_reset_site", Support.Word (Status));
-      Lifetimes.Ended (Owners.Site_Contexts'Access, Site);
-      Relay.Raise_Saved;
+      Lifetimes.Contexts.Ended (Owners.Site_Contexts'Access, Site);
+      Relay.Resume;
    end Reset_Site;
 
    procedure Set_Weights
@@ -1462,7 +1493,6 @@ package body Tank.Api is
       Count : Interfaces.C.size_t)
    is
       Status : C_Types.Status;
-      Stale : Lifetimes.Ticket;
    begin
       Support.Require (Tank'Address, "Tank");
       Status := Thin.Api.Set_Weights (Tank, Weights, Count);
@@ -1471,14 +1501,16 @@ package body Tank.Api is
            ("tank_set_weights", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Lifetimes.Replace
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_1, Stale);
-      Lifetimes.Keep
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_1, Lifetimes.Block (Weights'Address));
-      Lifetimes.Let_Go (Stale);
-      Relay.Raise_Saved;
+      declare
+         Into : constant Lifetimes.Place :=
+           Lifetimes.Pools.Place_Of
+             (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+              Owners.Kept_1);
+      begin
+         Lifetimes.Pools.Keep (Into, Lifetimes.Block (Weights'Address));
+         Lifetimes.Pools.Let_Go (Into);
+      end;
+      Relay.Resume;
    end Set_Weights;
 
    procedure Set_Weights
@@ -1499,13 +1531,12 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Result := Thin.Api.Weight_Sum (Tank);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Weight_Sum;
 
    procedure Set_Overflow (Tank : Tank_T; Overflow : Tank_T) is
       Status : C_Types.Status;
-      Stale : Lifetimes.Ticket;
    begin
       Support.Require (Tank'Address, "Tank");
       Status := Thin.Api.Set_Overflow (Tank, Overflow);
@@ -1514,16 +1545,19 @@ package body Tank.Api is
            ("tank_set_overflow", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Lifetimes.Replace
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_2, Stale);
-      Lifetimes.Keep
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_2,
-         Lifetimes.Key_Of
-           (Owners.Tank_Handles, Overflow'Address, Overflow'Size));
-      Lifetimes.Let_Go (Stale);
-      Relay.Raise_Saved;
+      declare
+         Into : constant Lifetimes.Place :=
+           Lifetimes.Pools.Place_Of
+             (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+              Owners.Kept_2);
+      begin
+         Lifetimes.Pools.Keep
+           (Into,
+            Lifetimes.Key_Of
+              (Owners.Tank_Handles, Overflow'Address, Overflow'Size));
+         Lifetimes.Pools.Let_Go (Into);
+      end;
+      Relay.Resume;
    end Set_Overflow;
 
    function Overflow_Name (Tank : Tank_T) return String is
@@ -1552,13 +1586,16 @@ package body Tank.Api is
            ("tank_upload_later", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Lifetimes.Keep
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_3, Lifetimes.Block (D_To'Address));
-      Lifetimes.Keep
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_3, Lifetimes.Block (From'Address));
-      Relay.Raise_Saved;
+      declare
+         Into : constant Lifetimes.Place :=
+           Lifetimes.Pools.Place_Of
+             (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+              Owners.Kept_3);
+      begin
+         Lifetimes.Pools.Keep (Into, Lifetimes.Block (D_To'Address));
+         Lifetimes.Pools.Keep (Into, Lifetimes.Block (From'Address));
+      end;
+      Relay.Resume;
    end Upload_Later;
 
    procedure Upload_Later
@@ -1582,10 +1619,11 @@ package body Tank.Api is
            ("tank_wait", Support.Word (Status), Thin.Api.Complaint (Tank),
             From => Relay.Any_Thread);
       end if;
-      Lifetimes.Let_Go
-        (Owners.Kept_3,
-         Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
-      Relay.Raise_Saved (From => Relay.Any_Thread);
+      Lifetimes.Pools.Let_Go
+        (Lifetimes.Pools.Place_Of
+           (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+            Owners.Kept_3));
+      Relay.Resume (From => Relay.Any_Thread);
    end Wait;
 
    function Each
@@ -1594,34 +1632,36 @@ package body Tank.Api is
    is
       Result : Interfaces.C.int;
    begin
-      Relay.Expect;
       Result :=
         Thin.Api.Each
           (Each_Visit_Entry'Access, Support.Address_At (Visit'Address));
-      Relay.Raise_Saved;
+      Relay.Resume (From => Relay.Any_Thread);
       return Result;
    end Each;
 
    procedure Listen (Tank : Tank_T; Listener : Listen_Listener_Callback) is
       Status : C_Types.Status;
-      Stale : Lifetimes.Ticket;
    begin
       Support.Require (Tank'Address, "Tank");
-      Relay.Expect;
       Status :=
         Thin.Api.Listen
           (Tank,
-           (if Listener = null then null else Listen_Listener_Entry'Access),
+           (if Listener = null then null
+              else Checks.Listen_Listener_Entry'Access),
            Support.Address_At (Listener'Address));
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
            ("tank_listen", Support.Word (Status), Thin.Api.Complaint (Tank));
       end if;
-      Lifetimes.Replace
-        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
-         Owners.Kept_4, Stale);
-      Lifetimes.Let_Go (Stale);
-      Relay.Raise_Saved;
+      declare
+         Into : constant Lifetimes.Place :=
+           Lifetimes.Pools.Place_Of
+             (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size),
+              Owners.Kept_4);
+      begin
+         Lifetimes.Pools.Let_Go (Into);
+      end;
+      Relay.Resume;
    end Listen;
 
    procedure When_Done (Tank : Tank_T; Done : not null When_Done_Done_Callback)
@@ -1629,17 +1669,16 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
-      Relay.Expect;
       Status :=
         Thin.Api.When_Done
-          (Tank, When_Done_Done_Entry'Access,
+          (Tank, Checks.When_Done_Done_Entry'Access,
            Support.Address_At (Done'Address));
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
            ("tank_when_done", Support.Word (Status),
             Thin.Api.Complaint (Tank));
       end if;
-      Relay.Raise_Saved;
+      Relay.Resume;
    end When_Done;
 
    function Apply
@@ -1650,12 +1689,11 @@ package body Tank.Api is
       C_Function_Before : constant Support.Word := Apply_C_Function_Current;
       Result : Interfaces.C.double;
    begin
-      Relay.Expect;
       Apply_C_Function_Current :=
         Support.Word_At (C_Function'Address, C_Function'Size);
       Result := Thin.Api.Apply (Apply_C_Function_Entry'Access, X);
       Apply_C_Function_Current := C_Function_Before;
-      Relay.Raise_Saved;
+      Relay.Resume (From => Relay.Any_Thread);
       return Result;
    exception
       when others =>
@@ -1668,11 +1706,10 @@ package body Tank.Api is
    is
       Result : Interfaces.C.int;
    begin
-      Relay.Expect;
       Result :=
         Thin.Api.On_Thread
           (On_Thread_Work_Entry'Access, Support.Address_At (Work'Address));
-      Relay.Raise_Saved (From => Relay.Any_Thread);
+      Relay.Resume (From => Relay.Any_Thread);
       return Result;
    end On_Thread;
 
@@ -1682,7 +1719,7 @@ package body Tank.Api is
       Result : Interfaces.C.double;
    begin
       Result := Thin.Api.Sum_Two (2, Arg2, Arg3);
-      Relay.Raise_Saved;
+      Relay.Resume;
       return Result;
    end Sum_Two;
 

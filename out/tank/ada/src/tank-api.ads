@@ -230,8 +230,15 @@ package Tank.Api is
 
    procedure Gauge_Free (Gauge : Gauge_Access);
 
+   subtype Gauge_View is Owners.Gauge_View;
+
    function Builtin_Gauge (Tank : Tank_T) return Gauge_Access with Inline;
    --  The gauge that is part of the tank.
+
+   function Checked_Builtin_Gauge (Tank : Tank_T) return Gauge_View
+     with Inline;
+   --  The same, with owners that free their handles and views that keep their
+   --  parents alive
 
    procedure Adopt (Tank : Tank_T; Gauge : Gauge_Access) with Inline;
    --  The tank takes the gauge over, and frees it when it is closed.
@@ -543,8 +550,12 @@ package Tank.Api is
       with procedure Listener (Tank : Tank_T; Level : Interfaces.C.double);
    package Generic_Listen is
       procedure Listen (Tank : Tank_T);
+   private
+      procedure Call_Listener (Tank : Tank_T; Level : Interfaces.C.double);
+      Listener_Access : constant Listen_Listener_Callback :=
+        Call_Listener'Access;
    end Generic_Listen;
-   --  The instance must live for as long as C may call back
+   --  C may call back at any time, so only a library-level instance compiles
 
    subtype When_Done_Done_Access is C_Types.When_Done_Done_Access;
 
@@ -558,8 +569,11 @@ package Tank.Api is
       with procedure Done;
    package Generic_When_Done is
       procedure When_Done (Tank : Tank_T);
+   private
+      procedure Call_Done;
+      Done_Access : constant When_Done_Done_Callback := Call_Done'Access;
    end Generic_When_Done;
-   --  The instance must live for as long as C may call back
+   --  C may call back at any time, so only a library-level instance compiles
 
    subtype Apply_C_Function_Access is C_Types.Apply_C_Function_Access;
 

@@ -6,6 +6,7 @@
 
 with Interfaces.C.Strings;
 with System;
+with Tank.C_Types;
 with Tank.Relay;
 with Tank.Support;
 
@@ -105,5 +106,13 @@ private package Tank.Checks is
 
    procedure Free_With_Free_Text (Item : System.Address);
    --  Frees the pointer that lies at Item, unless it is null
+
+   procedure Listen_Listener_Entry
+     (Tank : C_Types.Tank_T;
+      Level : Interfaces.C.double;
+      User : System.Address)
+     with Convention => C;
+
+   procedure When_Done_Done_Entry (User : System.Address) with Convention => C;
 
 end Tank.Checks;

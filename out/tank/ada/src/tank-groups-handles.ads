@@ -46,6 +46,9 @@ package Tank.Groups.Handles is
    function Builtin_Gauge (Tank : C_Types.Tank_T) return C_Types.Gauge_Access
      renames Api.Builtin_Gauge;
 
+   function Checked_Builtin_Gauge (Tank : C_Types.Tank_T)
+     return Owners.Gauge_View renames Api.Checked_Builtin_Gauge;
+
    procedure Adopt (Tank : C_Types.Tank_T; Gauge : C_Types.Gauge_Access)
      renames Api.Adopt;
 

@@ -5,9 +5,12 @@
 --
 --  A plain handle is C's own value. What is known about one is kept in a table
 --  under that value, so that a call with the plain handle of an owner frees,
---  keeps or takes over that owner's object.
+--  keeps or takes over that owner's object. All the bindings in a program
+--  share that table, whether or not one uses another.
 
 with Ada.Finalization;
+with Ada.Streams;
+with Ada.Unchecked_Conversion;
 with System.Storage_Elements;
 
 with Tank.Support;
@@ -23,7 +26,8 @@ package Tank.Lifetimes is
 
    procedure Close (Self : Owner'Class);
    --  Frees the object now, its owned children first, and raises if the
-   --  library reports a failure. Does nothing the second time.
+   --  library reports a failure. It stays open if that failure is a refusal.
+   --  Does nothing the second time.
 
    procedure Disown (Self : Owner'Class);
    --  Leaves freeing to whoever has the plain handle
@@ -35,7 +39,14 @@ package Tank.Lifetimes is
    function Size (Self : Owner'Class) return Word;
    --  Of a block of memory, in bytes; or Unknown
 
+   procedure Collect;
+   --  Frees what has been dropped but had to wait, if it can be freed now
+
    --  The rest serves the generated bodies.
+
+   ----------
+   -- Keys --
+   ----------
 
    type Kind is mod 2**32;
    Memory : constant Kind := 0;
@@ -60,65 +71,109 @@ package Tank.Lifetimes is
      (Memory, Support.Word_At (Pointer, Standard'Address_Size));
    --  For the memory that the pointer at this address points into
 
+   --------------
+   -- Contexts --
+   --------------
+
    type Context is record
-      Current : not null access function return Word;
-      Enter   : not null access procedure (Which : Word);
+      Current   : access function return Word;
+      Enter     : access procedure (Which : Word);
+      --  Both are null if there is only one, which is zero
+      Locate    : access function (Number : Word) return Word;
+      --  Null if a context is its own number
+      Is_Active : access function (Number : Word) return Boolean;
+      Shared_As : Kind := 0;
    end record;
 
    type Context_Access is access constant Context;
+   pragma No_Strict_Aliasing (Context_Access);
 
-   type Free_Procedure is access procedure (Handle : System.Address);
+   function Context_At is
+     new Ada.Unchecked_Conversion (System.Address, Context_Access);
+
+   package Contexts is
+      procedure Retained (Within : Context_Access; Number : Word);
+
+      procedure Released (Within : Context_Access; Number : Word);
+
+      procedure Ended (Within : Context_Access; Which : Word);
+
+      procedure Number_Ended (Within : Context_Access; Number : Word);
+
+      procedure One_Ended (Within : Context_Access);
+      --  It is not known which, so none of their handles is safe to free
+   end Contexts;
+
+   ---------------------------
+   -- Owning, and borrowing --
+   ---------------------------
+
+   type Notice is access procedure (Data : System.Address);
+
+   type Lock_Access is access procedure (Run : not null access procedure);
 
    type Handle_Rules is record
-      Of_Kind   : Kind;
-      Free      : not null Free_Procedure;
-      Nullable  : Boolean;
-      Automatic : Boolean;
-      Within    : Context_Access;
+      Of_Kind        : Kind;
+      Free           : not null access procedure
+        (Handle : System.Address; Refused : not null access Boolean);
+      Drain          : not null Notice;
+      Wait           : not null access procedure;
+      Nullable       : Boolean;
+      Automatic      : Boolean;
+      Heeds_Captures : Boolean;
+      Within         : Context_Access;
+      Under_Lock     : Lock_Access;
    end record;
 
+   type Rules_Access is access constant Handle_Rules;
+
    procedure Adopt
-     (Self     : in out Owner'Class;
-      Rules    : Handle_Rules;
-      Handle   : System.Storage_Elements.Storage_Array;
-      Parent   : Key;
-      Size     : Word;
-      Nullable : Boolean);
+     (Self        : in out Owner'Class;
+      Rules       : not null Rules_Access;
+      Handle      : System.Storage_Elements.Storage_Array;
+      Parent      : Key;
+      Size        : Word;
+      Nullable    : Boolean;
+      Unless_Lent : Boolean);
+
+   function Is_Empty (Self : Owner'Class) return Boolean;
+   --  Whether it was never given a handle
 
    procedure Require_Open (Self : Owner'Class; Name : String) with Inline;
 
-   type Claims is limited private;
-   --  The objects that a call is about to free. If that call is never made,
-   --  they are left as they were.
+   procedure Borrowed (Handle, Parent : Key);
+   --  From now on Handle stands for Parent, as what keeps and as what is kept
 
-   procedure Claim (Self : in out Claims; Handle : Key);
-   --  Raises Ownership_Error if it is owned and already claimed, or belongs to
-   --  another context than the others
-
-   procedure Free_Children (Self : Claims);
-
-   procedure Enter_Context (Self : in out Claims);
-
-   procedure Leave_Context (Self : in out Claims);
-
-   procedure Freed (Self : in out Claims);
-   --  Lets go of their parents and of what they kept
+   procedure Renewed (Handle : Key);
+   --  C has made a new object, perhaps where one that was borrowed used to be
 
    procedure Taken (Handle : Key; Taker : Key := No_Key);
    --  Taker becomes its parent, if it has none
 
-   type Pool is mod 2**32;
+   procedure Share (Self : in out Owner'Class; Handle, Parent : Key);
+   --  Makes Self a reference to Handle, if that is borrowed from Parent, and
+   --  otherwise to Parent
 
-   procedure Keep (Holder : Key; Into : Pool; Item : Key);
-   --  Counts as a reference, if Item has an owner
+   generic
+      type Plain is private;
+      Name    : String;
+      Of_Kind : Kind;
+   package Viewing is
+      type View is tagged private;
+      --  What belongs to something else, which it keeps alive
 
-   procedure Keep (Holder : Key; Into : Pool; Item : in out Support.Buffer);
+      function Is_Open (Self : View) return Boolean;
 
-   type Notice is access procedure (Data : System.Address);
+      function Handle (Self : View) return Plain with Inline;
+      --  Raises Ownership_Error once what it belongs to has been freed
 
-   procedure Keep
-     (Holder : Key; Into : Pool; Tell : Notice; Data : System.Address);
-   --  Calls Tell when the pool is emptied
+      function Borrow (Item : Plain; Parent : Key := No_Key) return View;
+   private
+      type View is tagged record
+         Held  : Owner;
+         Value : Plain;
+      end record;
+   end Viewing;
 
    type Copy is private;
 
@@ -128,70 +183,246 @@ package Tank.Lifetimes is
 
    function Start (Self : Copy) return System.Address;
 
-   type Ticket is private;
-
-   procedure Replace (Holder : Key; From : Pool; Stale : out Ticket);
-   --  Empties a pool. What was in it lives until Let_Go (Stale).
-
-   procedure Let_Go (Stale : Ticket);
-
-   procedure Let_Go (From : Pool; Holder : Key);
-
-   procedure Let_Go (From : Pool);
-
-   procedure Ended (Within : Context_Access; Which : Word);
-
-   procedure One_Ended (Within : Context_Access);
-   --  It is not known which, so none of their handles is safe to free
-
    procedure Require_Room
      (Start : System.Address; Bytes : Word; Parameter : String);
    --  Raises Constraint_Error if Start is in an owned block that is too short
+
+   ---------------------
+   -- Calls that free --
+   ---------------------
+
+   type Claims is limited private;
+   --  The objects that a call is about to free. If that call is never made,
+   --  or refuses, they are left as they were.
+
+   package Freeing is
+      procedure Claim
+        (Self   : in out Claims;
+         Handle : Key;
+         Drain  : Notice := null;
+         Value  : System.Address := System.Null_Address);
+      --  Raises Ownership_Error if it is owned and already claimed, or belongs
+      --  to another context than the others. Drain, which takes Value, serves
+      --  a handle that has no owner.
+
+      procedure Prepare (Self : Claims);
+      --  Frees their children, and drains those that keep anything
+
+      procedure Enter_Context (Self : in out Claims);
+
+      procedure Leave_Context (Self : in out Claims);
+
+      procedure Freed (Self : in out Claims);
+      --  Lets go of their parents and of what they kept
+
+      procedure Give_Up (Self : in out Claims);
+   end Freeing;
+
+   ------------------
+   -- What C keeps --
+   ------------------
+
+   type Pool is mod 2**32;
+
+   type Place is private;
+   --  A holder's pool, or one part of it, at some moment
+
+   package Pools is
+      function Place_Of (Holder : Key; From : Pool) return Place;
+
+      function Place_Of (Holder : Key; From : Pool; Part : Key) return Place;
+
+      function Open_Captures return Place;
+
+      procedure Keep (Into : Place; Item : Key);
+
+      procedure Keep (Into : Place; Item : in out Support.Buffer);
+
+      procedure Keep (Into : Place; Tell : Notice; Data : System.Address);
+      --  Calls Tell when nothing keeps this any more
+
+      procedure Keep_Kept (Into : Place; By : Key);
+
+      procedure Keep_Contents
+        (Into : Place; Start : System.Address; Bytes : Word);
+      --  The handles and blocks whose addresses lie in these bytes
+
+      procedure Let_Go (From : Place);
+      --  Of what was last kept there before its moment
+
+      procedure Let_Go_Everywhere (From : Place);
+      --  Likewise, whatever the holder
+
+      procedure Mark (Marker, Holder : Key);
+
+      procedure Let_Go_Marked (From : Pool; Marker : Key);
+   end Pools;
+
+   package Captures is
+      procedure Start (On : Key; Lent : Key := No_Key);
+
+      procedure Finish (On : Key; Work : Key := No_Key);
+   end Captures;
+
+   function Is_Capturing return Boolean with Inline_Always;
+
+   type Postponement is limited private;
+   pragma Unreferenced_Objects (Postponement);
+   --  While one exists, what is dropped waits as it does during a capture
+
+   ------------------
+   -- Safe moments --
+   ------------------
+
+   procedure Hold_Back;
+   --  What this thread drops from now on must wait. Calls nest.
+
+   procedure Stop_Holding_Back;
+
+   function Has_Waiting return Boolean;
+   --  Whether this thread holds nothing back, and what it dropped still waits
+
+   procedure Hand_Over;
+   --  Leaves that to the next call on any thread
+
+   function Is_Alert return Boolean with Inline_Always;
+   --  Whether anything waits for a call to end. It is all that most calls ask.
+
+   procedure Add_Alerts (Count : Integer);
 
 private
 
    type Node;
    type Ticket is access Node;
 
-   type Kept;
-   type Kept_Access is access Kept;
+   --  An edge says that a holder keeps an object. It is in three lists.
 
-   type Kept is limited record
-      From   : Pool;
-      Object : Ticket;
-      Copy   : Support.Buffer;
-      Tell   : Notice;
-      Data   : System.Address := System.Null_Address;
-      Next   : Kept_Access;
+   type Edge;
+   type Edge_Access is access Edge;
+
+   type Edge_List is (Of_Holder, Of_Object, Of_Pool);
+   type Neighbours is array (Edge_List) of Edge_Access;
+
+   type Place is record
+      Holder : Key := No_Key;
+      From   : Pool := 0;
+      Part   : Key := No_Key;
+      Parted : Boolean := False;
+      Moment : Word := 0;
    end record;
-   pragma No_Heap_Finalization (Kept_Access);
 
-   type Status is (Unowned, Owned, Manual, Gone);
-   --  Manual is owned, but not freed by dropping it
+   type Edge is limited record
+      Where          : Place;
+      Holder, Object : Ticket;
+      --  Holder is what Where.Holder is borrowed from, if it is borrowed
+      Previous, Next : Neighbours;
+   end record;
+
+   type Status is (Unowned, Borrowed, Owned, Manual, Gone);
+   --  Borrowed has a parent. Manual is owned, but not freed by dropping it.
 
    type Value_Access is access System.Storage_Elements.Storage_Array;
 
-   type Node is limited record
-      Handle     : Key;
-      State      : Status := Unowned;
-      References : Natural := 0;
-      Value      : Value_Access;
-      Free       : Free_Procedure;
-      Size       : Word := Unknown;
-      Within     : Context_Access;
-      Which      : Word := 0;
-      Keeps      : Kept_Access;
-      Claimed    : Boolean := False;
-      Was        : Status := Unowned;
-      --  Its state before it was claimed
-      Parent, First_Child, Previous, Next, Next_Claimed : Ticket;
+   type Thread is limited record
+      Holding_Back, Under_Way : Natural;
    end record;
+
+   type Thread_Access is access all Thread;
+
+   type Node is limited record
+      Handle        : Key := No_Key;
+      Serial        : Word := 0;
+      Left, Right   : Ticket;
+      State         : Status := Unowned;
+      Is_Open       : Boolean := True;
+      Users         : Natural := 0;
+      --  Its owners, and the calls and queues that have it
+      Rules         : Rules_Access;
+      Value         : Value_Access;
+      Size          : Word := Unknown;
+      Process       : Integer := 0;
+      Within        : Context_Access;
+      Which         : Word := 0;
+      Tell          : Notice;
+      Data          : System.Address := System.Null_Address;
+      --  For a copy or a callback, which has no rules
+
+      Keeps, Keepers : Edge_Access;
+      Parent         : Ticket;
+      Children, Idle : Ticket;
+      --  An idle child is borrowed and unused, so it does not need its parent
+      Previous, Next : Ticket;
+      Is_Idle        : Boolean := False;
+
+      Is_Noted : Boolean := False;
+      --  It stays in the table until it is freed, though it has no owner
+      Was_Lent : Boolean := False;
+      Marked   : Place;
+
+      Freer, Dropper : Thread_Access;
+      Drain          : Notice;
+      Drained        : System.Address := System.Null_Address;
+      Seen           : Word := 0;
+      Next_Seen, Next_Queued, Next_Claimed : Ticket;
+   end record;
+
+   type Queue is record
+      First, Last : Ticket;
+   end record;
+
+   type Capture;
+   type Capture_Access is access Capture;
+
+   type Capture is limited record
+      On, Lent : Key;
+      Keeper   : Ticket;
+      Next     : Capture_Access;
+   end record;
+
+   type Pool_Lists is array (Pool range 0 .. 63) of Edge_Access;
+
+   type Process_State is limited record
+      Alerts          : Integer with Atomic;
+      Open            : Capture_Access with Atomic;
+      Postponements   : Natural;
+      Under_Way       : Natural;
+      --  The frees that must end before a capture may begin
+      Bindings        : Natural;
+      Clock           : Word;
+      Blocks, Handles : Ticket;
+      Edges           : Pool_Lists;
+      Is_Overdue      : Boolean;
+      Dropped, Postponed, Refused : Queue;
+      This_Thread     : access function return Thread_Access;
+   end record;
+
+   Shared_Name : constant String := "bindgen_multi_lifetimes_1";
+   --  Its number must change with the layout of any type above
+
+   Shared : Process_State with Import, External_Name => Shared_Name;
+
+   function Is_Capturing return Boolean is (Shared.Open /= null);
+
+   function Is_Alert return Boolean is (Shared.Alerts /= 0);
 
    type Owner is new Ada.Finalization.Controlled with record
       Object : Ticket;
       Empty  : Boolean := True;
       --  Not Empty but no Object: it was given a null handle
    end record;
+
+   --  An owner that is read from a stream is empty, or it would be a second
+
+   procedure Write
+     (Stream : not null access Ada.Streams.Root_Stream_Type'Class;
+      Self   : Owner) is null;
+
+   procedure Read
+     (Stream : not null access Ada.Streams.Root_Stream_Type'Class;
+      Self   : out Owner);
+
+   for Owner'Write use Write;
+   for Owner'Read use Read;
 
    overriding procedure Adjust (Self : in out Owner);
    overriding procedure Finalize (Self : in out Owner);
@@ -206,6 +437,12 @@ private
    end record;
 
    overriding procedure Finalize (Self : in out Claims);
+
+   type Postponement is
+     new Ada.Finalization.Limited_Controlled with null record;
+
+   overriding procedure Initialize (Self : in out Postponement);
+   overriding procedure Finalize (Self : in out Postponement);
 
    type Copy is record
       Held : Owner;

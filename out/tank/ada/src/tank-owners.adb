@@ -10,31 +10,34 @@ with Tank.Thin.Api;
 package body Tank.Owners is
 
    function Current_Site_2 return Support.Word is
-      Which : aliased Interfaces.C.int := 0;
+      Answer : aliased Interfaces.C.int := 0;
    begin
       declare
          Status : constant C_Types.Status :=
-           Thin.Api.Current_Site (Which'Unchecked_Access);
+           Thin.Api.Current_Site (Answer'Unchecked_Access);
       begin
          Checks.Check_Status
            ("tank_current_site", Support.Word (Status),
             From => Relay.No_Thread);
       end;
-      return Support.Word (Which);
+      return Support.Word (Answer);
    end Current_Site_2;
 
-   procedure Enter_Site_2 (Which : Support.Word) is
+   procedure Enter_Site_2 (Item : Support.Word) is
    begin
       declare
          Status : constant C_Types.Status :=
-           Thin.Api.Enter_Site (Interfaces.C.int (Which));
+           Thin.Api.Enter_Site (Interfaces.C.int (Item));
       begin
          Checks.Check_Status
            ("tank_enter_site", Support.Word (Status), From => Relay.No_Thread);
       end;
    end Enter_Site_2;
 
-   procedure Free_Tank_Handle (Handle : C_Types.Tank_T) is
+   procedure Free_Tank_Handle
+     (Handle : C_Types.Tank_T; Refused : not null access Boolean)
+   is
+      pragma Unreferenced (Refused);
    begin
       declare
          Status : constant C_Types.Status := Thin.Api.Close (Handle);
@@ -44,17 +47,26 @@ package body Tank.Owners is
       end;
    end Free_Tank_Handle;
 
-   procedure Free_Gauge_Handle (Handle : C_Types.Gauge_Access) is
+   procedure Free_Gauge_Handle
+     (Handle : C_Types.Gauge_Access; Refused : not null access Boolean)
+   is
+      pragma Unreferenced (Refused);
    begin
       Thin.Api.Gauge_Free (Handle);
    end Free_Gauge_Handle;
 
-   procedure Free_Ticket_Handle (Handle : C_Types.Ticket) is
+   procedure Free_Ticket_Handle
+     (Handle : C_Types.Ticket; Refused : not null access Boolean)
+   is
+      pragma Unreferenced (Refused);
    begin
       Thin.Api.Ticket_Return (Handle);
    end Free_Ticket_Handle;
 
-   procedure Free_Block_Handle (Handle : Base.Device_Address) is
+   procedure Free_Block_Handle
+     (Handle : Base.Device_Address; Refused : not null access Boolean)
+   is
+      pragma Unreferenced (Refused);
    begin
       declare
          Status : constant C_Types.Status :=

@@ -21,14 +21,19 @@ package Tank.Owners is
 
    function Current_Site_2 return Support.Word;
 
-   procedure Enter_Site_2 (Which : Support.Word);
+   procedure Enter_Site_2 (Item : Support.Word);
 
    Site_Contexts : aliased constant Lifetimes.Context :=
-     (Current_Site_2'Access, Enter_Site_2'Access);
+     (Current => Current_Site_2'Access,
+      Enter => Enter_Site_2'Access,
+      Locate => null,
+      Is_Active => null,
+      Shared_As => 0);
 
-   Tank_Handles : constant Lifetimes.Kind := 16#99080E1A#;
+   Tank_Handles : constant Lifetimes.Kind := 16#FA84C734#;
 
-   procedure Free_Tank_Handle (Handle : C_Types.Tank_T);
+   procedure Free_Tank_Handle
+     (Handle : C_Types.Tank_T; Refused : not null access Boolean);
 
    package Tank_Owners is
      new Owning
@@ -41,9 +46,10 @@ package Tank.Owners is
 
    subtype Tank_Owner is Tank_Owners.Owner;
 
-   Gauge_Handles : constant Lifetimes.Kind := 16#29A83EBD#;
+   Gauge_Handles : constant Lifetimes.Kind := 16#20047ADB#;
 
-   procedure Free_Gauge_Handle (Handle : C_Types.Gauge_Access);
+   procedure Free_Gauge_Handle
+     (Handle : C_Types.Gauge_Access; Refused : not null access Boolean);
 
    package Gauge_Owners is
      new Owning
@@ -56,9 +62,10 @@ package Tank.Owners is
 
    subtype Gauge_Owner is Gauge_Owners.Owner;
 
-   Ticket_Handles : constant Lifetimes.Kind := 16#12220CE1#;
+   Ticket_Handles : constant Lifetimes.Kind := 16#211EF9D3#;
 
-   procedure Free_Ticket_Handle (Handle : C_Types.Ticket);
+   procedure Free_Ticket_Handle
+     (Handle : C_Types.Ticket; Refused : not null access Boolean);
 
    package Ticket_Owners is
      new Owning
@@ -72,7 +79,8 @@ package Tank.Owners is
    subtype Ticket_Owner is Ticket_Owners.Owner;
    --  Dropping it frees nothing: call Close
 
-   procedure Free_Block_Handle (Handle : Base.Device_Address);
+   procedure Free_Block_Handle
+     (Handle : Base.Device_Address; Refused : not null access Boolean);
 
    package Block_Owners is
      new Owning
@@ -85,5 +93,13 @@ package Tank.Owners is
         Within => Site_Contexts'Access);
 
    subtype Block_Owner is Block_Owners.Owner;
+
+   package Gauge_Views is
+     new Lifetimes.Viewing
+       (Plain => C_Types.Gauge_Access,
+        Name => "tank_gauge",
+        Of_Kind => Gauge_Handles);
+
+   subtype Gauge_View is Gauge_Views.View;
 
 end Tank.Owners;

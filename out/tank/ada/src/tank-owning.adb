@@ -14,6 +14,9 @@ package body Tank.Owning is
 
    function Plain_At (Item : System.Address) return Plain;
 
+   function Significant (Handle : Plain) return Storage_Array;
+   --  Its bytes, with zeros for its padding
+
    function Plain_At (Item : System.Address) return Plain is
       Source : constant Bytes with Import, Address => Item;
       Value  : aliased Plain;
@@ -23,27 +26,49 @@ package body Tank.Owning is
       return Value;
    end Plain_At;
 
-   procedure Free_At (Handle : System.Address) is
+   function Significant (Handle : Plain) return Storage_Array is
+      Value : aliased constant Plain := Handle;
+      Data  : constant Bytes with Import, Address => Value'Address;
    begin
-      Free (Plain_At (Handle));
+      return
+        (if Picture = "" then Data
+         else Support.Without_Padding (Data'Address, Picture));
+   end Significant;
+
+   procedure Free_At
+     (Handle : System.Address; Refused : not null access Boolean) is
+   begin
+      Free (Plain_At (Handle), Refused);
    end Free_At;
+
+   procedure Drain_At (Handle : System.Address) is
+   begin
+      Drain (Plain_At (Handle));
+   exception
+      when Support.Library_Error =>
+         null;
+   end Drain_At;
+
+   procedure Wait_For_Work is
+   begin
+      Wait;
+   exception
+      when Support.Library_Error =>
+         null;
+   end Wait_For_Work;
 
    function Own
      (Handle       : Plain;
       Parent       : Lifetimes.Key := Lifetimes.No_Key;
       Size         : Lifetimes.Word := Lifetimes.Unknown;
-      Zero_Is_Null : Boolean := False) return Owner
-   is
-      Value : aliased constant Plain := Handle;
-      Data  : constant Bytes with Import, Address => Value'Address;
+      Zero_Is_Null : Boolean := False;
+      Unless_Lent  : Boolean := False) return Owner is
    begin
       return Self : Owner do
          Self.Value := Handle;
          Lifetimes.Adopt
-           (Self, Rules,
-            (if Picture = "" then Data
-             else Support.Without_Padding (Data'Address, Picture)),
-            Parent, Size, Zero_Is_Null);
+           (Self, Own_Rules, Significant (Handle), Parent, Size, Zero_Is_Null,
+            Unless_Lent);
       end return;
    end Own;
 
@@ -52,6 +77,48 @@ package body Tank.Owning is
       Lifetimes.Require_Open (Self, Name);
       return Self.Value;
    end Handle;
+
+   package body Arrays is
+      function Own
+        (Start        : System.Address;
+         Length       : Natural;
+         Parent       : Lifetimes.Key := Lifetimes.No_Key;
+         Size         : Lifetimes.Word := Lifetimes.Unknown;
+         Zero_Is_Null : Boolean := False) return Owner_Array is
+      begin
+         return Result : Owner_Array (1 .. Length) do
+            for Index in Result'Range loop
+               Result (Index) :=
+                 Own
+                   (Plain_At (Start + Storage_Offset (Index - 1) * Bytes'Last),
+                    Parent, Size, Zero_Is_Null);
+            end loop;
+         end return;
+      end Own;
+   end Arrays;
+
+   function Handle_Or_Null (Self : Owner) return Plain is
+      Zeros : aliased constant Bytes := (others => 0);
+   begin
+      return
+        (if Lifetimes.Is_Empty (Self) then Plain_At (Zeros'Address)
+         else Handle (Self));
+   end Handle_Or_Null;
+
+   function Exchanged
+     (Self         : Owner;
+      Handle       : Plain;
+      Parent       : Lifetimes.Key := Lifetimes.No_Key;
+      Size         : Lifetimes.Word := Lifetimes.Unknown;
+      Zero_Is_Null : Boolean := False) return Owner is
+   begin
+      if Lifetimes.Is_Open (Self)
+        and then Significant (Self.Value) = Significant (Handle)
+      then
+         return Self;
+      end if;
+      return Own (Handle, Parent, Size, Zero_Is_Null);
+   end Exchanged;
 
    procedure Discard (Item : System.Address; Zero_Is_Null : Boolean := False)
    is

@@ -7,16 +7,21 @@
 with System;
 
 with Tank.Lifetimes;
+pragma Elaborate_All (Tank.Lifetimes);
 
 generic
    type Plain is private;
-   with procedure Free (Handle : Plain);
-   Name      : String;
-   Of_Kind   : Lifetimes.Kind;
-   Nullable  : Boolean;
-   Automatic : Boolean;
-   Within    : Lifetimes.Context_Access := null;
-   Picture   : String := "";
+   with procedure Free (Handle : Plain; Refused : not null access Boolean);
+   with procedure Drain (Handle : Plain) is null;
+   with procedure Wait is null;
+   Name           : String;
+   Of_Kind        : Lifetimes.Kind;
+   Nullable       : Boolean;
+   Automatic      : Boolean;
+   Heeds_Captures : Boolean := False;
+   Within         : Lifetimes.Context_Access := null;
+   Under_Lock     : Lifetimes.Lock_Access := null;
+   Picture        : String := "";
    --  Of a record, as Support.Without_Padding takes it
 package Tank.Owning is
 
@@ -26,16 +31,44 @@ package Tank.Owning is
      (Handle       : Plain;
       Parent       : Lifetimes.Key := Lifetimes.No_Key;
       Size         : Lifetimes.Word := Lifetimes.Unknown;
-      Zero_Is_Null : Boolean := False) return Owner;
+      Zero_Is_Null : Boolean := False;
+      Unless_Lent  : Boolean := False) return Owner;
    --  Takes over a handle that the caller would otherwise have to free. A null
    --  one is not owned; Zero_Is_Null says that of an integer too.
 
    function Handle (Self : Owner) return Plain with Inline;
    --  Valid while Self is. Raises Ownership_Error once it has been freed.
 
+   --  The rest serves the generated bodies.
+
+   generic
+   package Arrays is
+      type Owner_Array is array (Natural range <>) of Owner;
+
+      function Own
+        (Start        : System.Address;
+         Length       : Natural;
+         Parent       : Lifetimes.Key := Lifetimes.No_Key;
+         Size         : Lifetimes.Word := Lifetimes.Unknown;
+         Zero_Is_Null : Boolean := False) return Owner_Array;
+   end Arrays;
+
+   function Handle_Or_Null (Self : Owner) return Plain;
+   --  Zeros if it was never given one
+
+   function Exchanged
+     (Self         : Owner;
+      Handle       : Plain;
+      Parent       : Lifetimes.Key := Lifetimes.No_Key;
+      Size         : Lifetimes.Word := Lifetimes.Unknown;
+      Zero_Is_Null : Boolean := False) return Owner;
+   --  As Own, unless C has left the handle of Self where it was
+
    procedure Discard (Item : System.Address; Zero_Is_Null : Boolean := False);
-   --  For the generated bodies: frees the handle that lies at Item, and never
-   --  raises
+   --  Frees the handle that lies at Item, and never raises
+
+   procedure Drain_At (Handle : System.Address);
+   --  Never raises
 
 private
 
@@ -43,9 +76,15 @@ private
       Value : Plain;
    end record;
 
-   procedure Free_At (Handle : System.Address);
+   procedure Free_At
+     (Handle : System.Address; Refused : not null access Boolean);
 
-   Rules : constant Lifetimes.Handle_Rules :=
-     (Of_Kind, Free_At'Access, Nullable, Automatic, Within);
+   procedure Wait_For_Work;
+
+   Rules : aliased constant Lifetimes.Handle_Rules :=
+     (Of_Kind, Free_At'Access, Drain_At'Access, Wait_For_Work'Access, Nullable,
+      Automatic, Heeds_Captures, Within, Under_Lock);
+
+   Own_Rules : constant Lifetimes.Rules_Access := Rules'Access;
 
 end Tank.Owning;

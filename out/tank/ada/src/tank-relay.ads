@@ -7,20 +7,28 @@
 with Ada.Exceptions;
 with System;
 
-package Tank.Relay is
+package Tank.Relay with Elaborate_Body is
 
-   procedure Expect;
-   --  Notes that this thread gives callbacks to C, and so collects its own
-   --  exceptions
+   procedure Begin_Callback;
+   --  What is dropped from now on waits
+
+   procedure End_Callback;
 
    procedure Save
-     (Error : Ada.Exceptions.Exception_Occurrence; Callback : System.Address);
-   --  Only the first on each thread will be raised
+     (Error    : Ada.Exceptions.Exception_Occurrence;
+      Callback : System.Address;
+      Lasts    : Boolean);
+   --  Only the first on each thread will be raised. If the thread is C's own
+   --  and the callback outlives its call, the next call on any task raises it.
 
    type Threads is (No_Thread, This_Thread, Any_Thread);
-   --  Whose exceptions count. Any_Thread adds the library's own threads.
+   --  Whose exceptions count. Any_Thread adds the library's own threads, where
+   --  they run a callback for the length of a call.
 
    procedure Raise_Saved (From : Threads := This_Thread) with Inline_Always;
+
+   procedure Resume (From : Threads := This_Thread) with Inline_Always;
+   --  Likewise, but first frees what callbacks have dropped
 
    function Is_Saved (From : Threads := This_Thread) return Boolean
      with Inline_Always;
@@ -31,9 +39,9 @@ package Tank.Relay is
      with Inline_Always;
    --  Whether an exception of this callback is waiting
 
-   subtype Entry_Number is Positive range 1 .. 8;
+   subtype Entry_Number is Positive;
 
-   type Table is limited private;
+   type Table (Last : Entry_Number) is limited private;
    --  The callbacks behind a set of C entry points, for a C function that has
    --  no user-data pointer to tell them apart
 
@@ -55,6 +63,11 @@ package Tank.Relay is
    procedure Leave_At (Place : System.Address);
    --  For a use that outlives its Lease
 
+   function Retained (Held : Lease) return System.Address;
+   --  The place of one more use, which C's calls do not end
+
+   procedure Release_At (Place : System.Address);
+
    function Callback
      (Self : Table; Number : Entry_Number) return System.Address;
 
@@ -67,13 +80,14 @@ private
    type Table_Entry is record
       Callback   : System.Address := System.Null_Address;
       Users      : Long_Long_Integer := 0;
+      Retainers  : Long_Long_Integer := 0;
       Last_Calls : Long_Long_Integer := 0;
    end record;
 
-   type Entries is array (Entry_Number) of aliased Table_Entry;
+   type Entries is array (Entry_Number range <>) of aliased Table_Entry;
 
-   type Table is limited record
-      Items : Entries;
+   type Table (Last : Entry_Number) is limited record
+      Items : Entries (1 .. Last);
    end record;
 
    type Lease is record

@@ -360,19 +360,25 @@ package body Tank.Support is
 
    function Length (Self : Buffer) return Word is (Self.Elements);
 
-   procedure Move (Target, Source : in out Buffer) is
+   procedure Surrender (Self : in out Buffer; Block : out System.Address) is
    begin
-      Release (Target);
-      Target.Block := Source.Block;
-      Target.First := Source.First;
-      Source.Block := System.Null_Address;
-   end Move;
+      Block := Self.Block;
+      Self.Block := System.Null_Address;
+   end Surrender;
 
-   procedure Release (Self : in out Buffer) is
+   procedure Free_Block (Block : System.Address) is
       procedure Free (Block : System.Address)
         with Import, Convention => C, External_Name => "free";
    begin
-      Free (Self.Block);
+      Free (Block);
+   end Free_Block;
+
+   function Has_Memory (Self : Buffer) return Boolean is
+     (Self.Block /= System.Null_Address);
+
+   procedure Release (Self : in out Buffer) is
+   begin
+      Free_Block (Self.Block);
       Self.Block := System.Null_Address;
    end Release;
 

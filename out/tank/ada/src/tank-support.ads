@@ -231,7 +231,13 @@ package Tank.Support with Preelaborate is
 
    function Length (Self : Buffer) return Word with Inline;
 
-   procedure Move (Target, Source : in out Buffer);
+   procedure Surrender (Self : in out Buffer; Block : out System.Address);
+   --  Leaves its memory to Free_Block. Start and Length stay as they are.
+
+   procedure Free_Block (Block : System.Address);
+
+   function Has_Memory (Self : Buffer) return Boolean;
+   --  Whether it is allocated, and has not surrendered that
 
    procedure Release (Self : in out Buffer);
 

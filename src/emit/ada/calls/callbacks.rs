@@ -33,7 +33,8 @@ pub struct Trampoline {
 /// How the entry point finds the user's subprogram.
 #[derive(Clone)]
 pub enum Route {
-    UserData,
+    /// If the entry point also serves callbacks that last, this thread-local variable has one that does not.
+    UserData(Option<String>),
     /// In this thread-local variable, for the length of the call.
     Variable(String),
     /// In this `Relay.Table`, under the number of the entry point.
@@ -52,6 +53,7 @@ struct EntryPoint<'a> {
     name: String,
     /// For a table, the instances of the entry point.
     instances: Vec<String>,
+    is_shared: bool,
     profile: Profile,
     /// C's arguments, and the name of the carrier of each that comes in one.
     incoming: Vec<(Typed, Option<String>)>,
@@ -79,9 +81,9 @@ impl EntryPoints<'_> {
                 view.instances = (1..=EACH * parameters).map(instance).collect();
             }
             let (unit, hiding) = (view.trampoline.unit.as_str(), view.frame.names());
-            match view.trampoline.life {
-                Life::Call => types.sources.implement(unit, &view.as_spec(), hiding),
-                _ => types.sources.declare(unit, &view.as_spec(), hiding),
+            match view.is_shared {
+                false => types.sources.implement(unit, &view.as_spec(), hiding),
+                true => types.sources.declare(unit, &view.as_spec(), hiding),
             }
             types.sources.units[unit].body.push(view.frame.piece(&view.as_body()));
         }
@@ -138,9 +140,10 @@ pub fn trampoline<'a>(
     types.sources.export(unit, &type_name, Comment::default());
     let (ty, life) = (Ty::own(unit, &type_name, Class::Access), callback.life);
 
-    let likeness = match life {
-        Life::Call => site.clone(),
-        _ => {
+    let is_shared = life != Life::Call || may_name_a_lasting_one(subject, callback);
+    let likeness = match is_shared {
+        false => site.clone(),
+        true => {
             let taken: Vec<_> = incoming.iter().map(|(parameter, _)| &parameter.ty.base).collect();
             let given = result.as_ref().map(|(thick, stored, _)| (&thick.base, &stored.base, callback.on_error));
             let is_counted = life == Life::Once && callback.user_data.is_none();
@@ -151,20 +154,50 @@ pub fn trampoline<'a>(
         let mut fresh = |what: &str| types.sources.fresh(&[&site, what].join("_"));
         let name = fresh("Entry");
         let (route, entry) = match (callback.user_data, life) {
-            (Some(_), _) => (Route::UserData, name.clone()),
+            (Some(_), _) => (Route::UserData(None), name.clone()),
             (None, Life::Call) if !subject.function.blocking => (Route::Variable(fresh("Current")), name.clone()),
             (None, _) => (Route::Table(fresh("Table")), fresh("Entry_Points")),
         };
-        let (unit, pointer) = (if life == Life::Call { unit } else { CHECKS }.to_owned(), &subject.parameter(slot).ty);
+        let (unit, pointer) = (if is_shared { CHECKS } else { unit }.to_owned(), &subject.parameter(slot).ty);
         let trampoline =
             Trampoline { profile: profile.clone(), ty: ty.clone(), life, unit, entry, pointer: pointer.clone(), route };
         let profile = Profile { formals: received, returns: result.as_ref().map(|(_, ty, _)| ty.text.clone()) };
         let unread = (0..).zip(names).filter(|(at, _)| !is_read(callback, SlotId(*at))).map(|(_, name)| name).collect();
         let instances = Vec::new();
-        (EntryPoint { callback, trampoline, name, instances, profile, incoming, unread, reads, result, frame }, 0)
+        (
+            EntryPoint {
+                callback,
+                is_shared,
+                trampoline,
+                name,
+                instances,
+                profile,
+                incoming,
+                unread,
+                reads,
+                result,
+                frame,
+            },
+            0,
+        )
     });
     *parameters += 1;
-    Trampoline { profile, ty, life, ..view.trampoline.clone() }
+    let mut route = view.trampoline.route.clone();
+    if let (Route::UserData(brief), true) = (&mut view.trampoline.route, is_shared) {
+        let name = || types.sources.fresh(&[&site, "Current"].join("_"));
+        route = Route::UserData((life == Life::Call).then(|| brief.get_or_insert_with(name).clone()));
+    }
+    Trampoline { profile, ty, life, route, ..view.trampoline.clone() }
+}
+
+/// Whether a callback for the length of a call may be given only so that C can find one that it has, as to remove that.
+fn may_name_a_lasting_one(subject: &Subject, brief: &Callback) -> bool {
+    let unit = &subject.catalog.api.c;
+    let types = |callback: &Callback| Vec::from_iter(callback.signature.types().map(|ty| unit.canonical(ty)));
+    let mut all = subject.catalog.plans.iter().flat_map(|(_, plan)| plan.callbacks());
+    brief.user_data.is_some()
+        && !subject.function.blocking
+        && all.any(|(_, other)| other.life != Life::Call && types(other) == types(brief))
 }
 
 fn is_nullable(value: &Value) -> bool {

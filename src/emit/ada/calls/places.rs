@@ -283,8 +283,8 @@ impl Placing<'_, '_> {
             let entry = trampoline.beside(&trampoline.entry);
             actual = attribute(&entry, "Access");
             match &trampoline.route {
-                Route::UserData => {}
-                Route::Variable(variable) => {
+                Route::UserData(None) => {}
+                Route::UserData(Some(variable)) | Route::Variable(variable) => {
                     installation = Installation::Variable {
                         variable: trampoline.beside(variable),
                         before: self.beside(argument.slot, "Before"),

@@ -137,11 +137,21 @@ impl Steps<'_> {
         }
     }
 
-    /// For a result that is borrowed from an argument: its key, and its lender's. `element` stands for each of an array.
-    fn loan(&self, output: &Output, element: &str) -> Option<(String, String)> {
+    /// Whether the run time must be told of a result: it is borrowed from an argument, or may be where such a one was.
+    fn is_told(&self, output: &Output) -> bool {
         let Subject { catalog, plan, .. } = self.shared.sizes.subject;
-        let place = self.place(output.slot);
-        let lender = keys::parent(catalog, plan, checked::lenders(output), |slot| Some(&self.place(slot).object))?;
+        match (&output.reading, plan[output.slot].value().map(|value| &value.meaning)) {
+            (Reading::Handle { owned: true, unless_lent, .. }, Some(Meaning::Handle(handle))) => {
+                !unless_lent && catalog.lent.contains(&handle.handle)
+            }
+            _ => !checked::lenders(output).is_empty(),
+        }
+    }
+
+    /// The key of such a result, and its lender's. `element` stands for each of an array.
+    fn loan(&self, output: &Output, element: &str) -> Option<(String, Option<String>)> {
+        let (Subject { catalog, plan, .. }, place) = (self.shared.sizes.subject, self.place(output.slot));
+        let lender = keys::parent(catalog, plan, checked::lenders(output), |slot| Some(&self.place(slot).object));
         let object = match place.array.as_ref().map(|array| &array.sequence.content) {
             Some(Content::Elements(ty)) => &Typed::new(element, ty),
             Some(_) => return None,

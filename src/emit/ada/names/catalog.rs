@@ -9,7 +9,7 @@ use super::super::options::Options;
 use super::identifiers::{TARGET, components};
 use super::items::{Names, is_imported, namesake};
 use super::packages::C_TYPES;
-use crate::api::{Api, Item, TypeId};
+use crate::api::{Api, HandleId, Item, Meaning, TypeId};
 use crate::c::{self, HeaderId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Binding, Job};
@@ -29,6 +29,8 @@ pub struct Catalog<'a> {
     pub has_lifetimes: bool,
     /// Whether a callback's exception may be waiting for one of its calls.
     pub has_relay: bool,
+    /// The kinds of handle that C may free unseen while the run time knows them as borrowed.
+    pub lent: BTreeSet<HandleId>,
     pub used: Vec<Catalog<'a>>,
 }
 
@@ -45,7 +47,7 @@ impl<'a> Catalog<'a> {
             || api.captures
             || api.lock.is_some()
             || results.any(|output| matches!(output.reading, Reading::View(_)));
-        Ok(Self { api, plans, options, names, standalone, has_lifetimes, has_relay, used })
+        Ok(Self { api, plans, options, names, standalone, has_lifetimes, has_relay, lent: lent(plans), used })
     }
 
     pub fn root(&self) -> &str {
@@ -130,6 +132,22 @@ impl<'a> Catalog<'a> {
         };
         Binding::Bound { name: [root, package, name].join("."), raw: Some(raw), signature }
     }
+}
+
+fn lent(plans: &Plans) -> BTreeSet<HandleId> {
+    let mut kinds = BTreeSet::new();
+    for (_, plan) in plans.iter() {
+        let borrowed = plan.results.iter().filter_map(|output| match &output.reading {
+            Reading::Handle { owned: false, parents, .. } if !parents.is_empty() => Some(output.slot),
+            _ => None,
+        });
+        let taken = plan.ops().filter_map(|op| if let Op::Disown { slot, .. } = op { Some(*slot) } else { None });
+        kinds.extend(borrowed.chain(taken).filter_map(|slot| match &plan[slot].value()?.meaning {
+            Meaning::Handle(handle) => Some(handle.handle),
+            _ => None,
+        }));
+    }
+    kinds
 }
 
 fn standalone(api: &Api, options: &Options, names: &Names) -> Vec<HeaderId> {
