@@ -38,6 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
+    drop(std::thread::Builder::new().spawn(warm_the_heap));
     let project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
     let (run, remarks) = parallel::both(
         || Run::new(&project, &arguments.targets.languages(), arguments.out.as_deref()),
@@ -64,6 +65,18 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     // The process is about to end, which frees these far sooner than dropping them would.
     std::mem::forget((project, run));
     Ok(Outcome::Success)
+}
+
+/// A fifth of the time of writing packages goes on the first touch of fresh memory, and a core is idle while libclang
+/// reads the headers. The allocator hands these pages out again.
+fn warm_the_heap() {
+    const MEGABYTES: usize = 56;
+    let touched = |_| {
+        let mut block = Vec::<u8>::with_capacity(1 << 20);
+        block.spare_capacity_mut().iter_mut().step_by(4096).for_each(|byte| _ = byte.write(0));
+        std::hint::black_box(block)
+    };
+    drop(Vec::from_iter((0..MEGABYTES).map(touched)));
 }
 
 fn check(run: &Run, console: &Console) -> Result<Outcome> {

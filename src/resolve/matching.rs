@@ -1,6 +1,7 @@
 //! Which rules apply to a declaration, and what they set between them.
 
 use super::Step;
+use super::shortlist::Shortlist;
 use crate::c;
 use crate::diag::Diagnostic;
 use crate::names::Case;
@@ -77,7 +78,7 @@ pub struct Entry<'a> {
     pub matched: Cell<bool>,
 }
 
-pub struct Rules<'a>(pub Vec<Entry<'a>>);
+pub struct Rules<'a>(pub Vec<Entry<'a>>, Shortlist);
 
 const DECLARATION_KEYS: &[&str] = &["name", "skip", "group"];
 #[rustfmt::skip]
@@ -108,7 +109,8 @@ fn keys_of(subject: Subject) -> Vec<&'static str> {
 
 impl<'a> Rules<'a> {
     pub fn new(spec: &'a Spec, targets: &[(&'static str, Case)]) -> Step<Self> {
-        spec.rules.iter().map(|rule| Entry::new(rule, targets)).collect::<Step<_>>().map(Self)
+        let entries = spec.rules.iter().map(|rule| Entry::new(rule, targets)).collect::<Step<_>>()?;
+        Ok(Self(entries, Shortlist::new(spec.rules.iter().map(|rule| &*rule.matcher))))
     }
 
     /// The settings for one declaration.
@@ -119,7 +121,9 @@ impl<'a> Rules<'a> {
     /// The settings for each of `slots`, which are each other's neighbours.
     pub fn decide(&self, owner: Owner, slots: &[Slot]) -> Step<Vec<Settings>> {
         let mut decided = vec![Settings::default(); slots.len()];
-        for entry in self.0.iter().filter(|entry| entry.is_about(owner) && owner.fits(&entry.rule.matcher)) {
+        let names = owner.names.iter().copied().chain(slots.iter().map(|slot| slot.name));
+        let entries = self.1.for_names(names).into_iter().map(|position| &self.0[position]);
+        for entry in entries.filter(|entry| entry.is_about(owner) && owner.fits(&entry.rule.matcher)) {
             for (index, settings) in decided.iter_mut().enumerate() {
                 let at = Position { owner, slots, index };
                 if at.fits(&entry.rule.matcher) {

@@ -12,6 +12,7 @@ mod matching;
 mod naming;
 mod order;
 mod selection;
+mod shortlist;
 mod types;
 mod values;
 

@@ -2,7 +2,6 @@
 
 use crate::diag::{Span, Spanned};
 use regex::Regex;
-use regex_syntax::hir::literal::{ExtractKind, Extractor};
 use serde::{Deserialize, Deserializer, de};
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,8 +23,7 @@ pub struct Expression {
 enum Form {
     /// Only names and `|`, which is most patterns, and is not worth compiling.
     Names(Vec<String>),
-    /// With the bytes that every match starts and ends with, which turn most names away without running it.
-    Regex(Regex, [Vec<u8>; 2]),
+    Regex(Regex),
     /// It uses what another pattern captured, so it is compiled when it is used.
     Template,
 }
@@ -34,13 +32,10 @@ fn is_names(text: &str) -> bool {
     text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '|' | ' '))
 }
 
-fn compile(text: &str) -> Result<(Regex, [Vec<u8>; 2]), regex::Error> {
+fn compile(text: &str) -> Result<Regex, regex::Error> {
     // Checked apart from the anchors, which could otherwise pair up with stray parentheses.
-    let parsed = regex_syntax::parse(text).map_err(|cause| regex::Error::Syntax(cause.to_string()))?;
-    let [prefixes, suffixes] =
-        [ExtractKind::Prefix, ExtractKind::Suffix].map(|kind| Extractor::new().kind(kind).extract(&parsed));
-    let ends = [prefixes.longest_common_prefix(), suffixes.longest_common_suffix()];
-    Ok((Regex::new(&format!("^(?:{text})$"))?, ends.map(|bytes| bytes.unwrap_or_default().to_vec())))
+    regex_syntax::parse(text).map_err(|cause| regex::Error::Syntax(cause.to_string()))?;
+    Regex::new(&format!("^(?:{text})$"))
 }
 
 impl<'de> Deserialize<'de> for Expression {
@@ -51,13 +46,13 @@ impl<'de> Deserialize<'de> for Expression {
         } else if text.contains("${") {
             Form::Template
         } else {
-            let (regex, ends) = compile(&text).map_err(|cause| {
+            let regex = compile(&text).map_err(|cause| {
                 let cause = cause.to_string();
                 let why = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 let hint = if text.starts_with('*') { "; any text is `.*`" } else { "" };
                 de::Error::custom(format!("`{text}` is not a valid regular expression: {why}{hint}"))
             })?;
-            Form::Regex(regex, ends)
+            Form::Regex(regex)
         };
         Ok(Self { text, form, matched: AtomicBool::new(false) })
     }
@@ -67,12 +62,10 @@ impl Expression {
     fn matches(&self, name: &str, captures: &Captures) -> bool {
         let matches = match &self.form {
             Form::Names(names) => names.iter().any(|listed| listed == name),
-            Form::Regex(regex, [prefix, suffix]) => {
-                name.as_bytes().ends_with(suffix) && name.as_bytes().starts_with(prefix) && regex.is_match(name)
-            }
+            Form::Regex(regex) => regex.is_match(name),
             Form::Template => match captures.expand(&self.text) {
                 Ok(text) if is_names(&text) => text.split('|').any(|listed| listed == name),
-                Ok(text) => compile(&text).is_ok_and(|(regex, _)| regex.is_match(name)),
+                Ok(text) => compile(&text).is_ok_and(|regex| regex.is_match(name)),
                 Err(_) => false,
             },
         };
@@ -93,7 +86,7 @@ impl Expression {
 
     fn capture(&self, name: &str, captures: &mut Captures) {
         captures.set("0", name);
-        let Form::Regex(regex, _) = &self.form else { return };
+        let Form::Regex(regex) = &self.form else { return };
         let Some(groups) = regex.captures(name) else { return };
         for (number, (group, label)) in groups.iter().zip(regex.capture_names()).enumerate().skip(1) {
             let text = group.map_or("", |group| group.as_str());

@@ -108,3 +108,15 @@ fn pkg_config_supplies_flags_and_libraries() {
     );
     assert_contains(&tool(&folder).arg("dump").exits(2).stderr, "pkg-config does not know `thing`");
 }
+
+#[test]
+fn a_rule_is_found_whatever_the_form_of_its_pattern() {
+    let patterns =
+        ["get_x", "(get|put)_x", ".*_x", "(?i)GET_X", "[a-z_]+", "(do_)?get_x", "get.*|other", "^get_x$", ".*t_.*"];
+    let parameters: Vec<String> = (0..patterns.len()).map(|at| format!("int p{at}")).collect();
+    let rule =
+        |(at, pattern)| format!("  - {{match: {{function: '{pattern}', parameter: p{at}}}, set: {{value: 1}}}}\n");
+    let rules: String = patterns.into_iter().enumerate().map(rule).collect();
+    let api = resolved("shortlist", &format!("void get_x({});", parameters.join(", ")), &format!("rules:\n{rules}"));
+    assert_eq!(super::outline(&api, "get_x"), "() ->");
+}
