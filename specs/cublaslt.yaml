@@ -48,6 +48,9 @@ rules:
   - match: {parameter: 'heuristicResultsArray|algoIdsArray'}
     set: {direction: out, shape: array, length: requestedAlgoCount, used: returnAlgoCount}
   - {match: {function: cublasLtLoggerSetCallback, parameter: callback}, set: {scope: forever, nullable: true}}
+  # An attribute may be a pointer to device memory, such as a bias.
+  - match: {function: cublasLtMatmulDescSetAttribute, parameter: buf}
+    set: {kept_by: matmulDesc, keep: contents, keyed_by: attr, replaces: true}
 
 targets:
   r: {package: cublaslt}

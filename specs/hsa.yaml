@@ -78,8 +78,9 @@ rules:
               hsa_signal_load_relaxed, hsa_signal_load_acquire, hsa_signal_destroy]
   - {match: {function: 'hsa_amd_memory_async_copy.*', parameter: 'dst|src|dep_signals', points_at: record}, set: {keep: contents}}
   - {match: {function: 'hsa_signal_(wait|load)_.*'}, set: {done_when: 0}}
-  - match: {function: 'hsa_memory_register|hsa_amd_memory_lock.*', parameter: '(ptr|host_ptr)'}
-    set: {kept_by: package, keyed_by: $1, until: [hsa_memory_deregister, hsa_amd_memory_unlock]}
+  - {match: {function: hsa_memory_register, parameter: ptr}, set: {kept_by: package, keyed_by: ptr, until: hsa_memory_deregister}}
+  - match: {function: 'hsa_amd_memory_lock.*', parameter: host_ptr}
+    set: {kept_by: package, kept_as: locked, keyed_by: host_ptr, until: hsa_amd_memory_unlock}
 
   # Callbacks. One that iterates may stop early with HSA_STATUS_INFO_BREAK.
   - {match: {points_at: function, next: 'data|arg|user_data'}, set: {user_data: $next, scope: forever}}

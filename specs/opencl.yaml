@@ -75,6 +75,7 @@ rules:
   # A kernel does not count a reference to its arguments, nor a part of a buffer to the host's array.
   - match: {function: clSetKernelArg, parameter: arg_value}
     set: {kept_by: kernel, keep: contents, kept_as: arguments, keyed_by: arg_index, replaces: true}
+  - {match: {function: clSetKernelArgSVMPointer, parameter: arg_value}, set: {kept_by: kernel, kept_as: arguments, keyed_by: arg_index, replaces: true}}
   - {match: {function: clCloneKernel, parameter: source_kernel}, set: {kept_by: return, keep: contents}}
   - {match: {function: clCreateSubBuffer, parameter: buffer}, set: {kept_by: return, keep: both}}
   - {match: {function: clCreateImage, parameter: image_desc}, set: {kept_by: return, keep: contents}}

@@ -4,6 +4,7 @@ use super::arguments::{in_bytes, room};
 use super::plan::{Contents, Given, Kept, Lasts, Op, Size, SlotId, Storage};
 use super::slots::Slots;
 use crate::api::{Api, Capturing, Function, Meaning, Place, Space, Value};
+use crate::c;
 
 /// The arguments that rules say C keeps, those that go to one place together.
 pub fn by_rule(api: &Api, function: &Function, slots: &Slots) -> Vec<(Place, Kept)> {
@@ -28,7 +29,8 @@ fn contents(api: &Api, slots: &Slots, id: SlotId) -> Option<Contents> {
             Meaning::Handle(_) => return Some(Contents::KeptBy(id)),
             Meaning::Record(_) => whole(&value.ty)?,
             Meaning::Pointer(pointer) if is_on_host(pointer.space()) => {
-                room(api, pointer).or_else(|| whole(&pointer.to).filter(|_| pointer.single)).unwrap_or(Size::Fixed(0))
+                let has_one = pointer.single || matches!(api.c.resolved(&pointer.to), c::Type::Record(_));
+                room(api, pointer).or_else(|| whole(&pointer.to).filter(|_| has_one)).unwrap_or(Size::Fixed(0))
             }
             _ => return None,
         },

@@ -45,6 +45,7 @@ const HEADINGS: &[(&str, &str)] = &[
     ("Errors", "Key of an error"),
     ("Handle", "Key of a handle"),
     ("Context", "Key of a context"),
+    ("Capture", "Key of `capture`"),
     ("Enum", "Key of an enum"),
     ("Distinct", "Key of a distinct type"),
     ("Variadic", "Key of a variadic form"),

@@ -3,7 +3,7 @@
 use crate::common::include_dirs;
 use crate::common::installed;
 use bindgen_multi::Language;
-use bindgen_multi::api::{Api, Direction, Function, Meaning, Parameter, Role, Space};
+use bindgen_multi::api::{Api, Direction, Effect, Function, Meaning, Parameter, Role, Space};
 use bindgen_multi::parse::Isolation;
 use bindgen_multi::project::{Inputs, Project};
 use std::collections::BTreeMap;
@@ -192,4 +192,28 @@ fn only_functions_that_make_something_give_an_owner() {
         FUNCTIONS.iter().filter(|(_, it)| it.parameters.iter().any(is_owned)).map(|it| it.0).collect();
     assert!(owners.len() > 150, "{}", owners.len());
     assert_eq!(owners.iter().find(|name| !makes.is_match(name) || name.starts_with("cuCtxAttach")), None);
+}
+
+#[test]
+fn queued_work_keeps_its_buffers_until_it_is_seen_to_be_done() {
+    for (function, name, waits) in [
+        ("cuMemcpyHtoDAsync", "srcHost", &["cuStreamSynchronize", "cuEventSynchronize", "cuCtxSynchronize_v2"][..]),
+        ("cuMemcpyBatchAsync", "srcs", &["cuStreamQuery", "cuEventQuery", "cuCtxSynchronize"]),
+        ("cudaMemcpy3DAsync", "p", &["cudaStreamSynchronize", "cudaEventSynchronize", "cudaDeviceSynchronize"]),
+        ("cuMemHostRegister", "p", &["cuMemHostUnregister"]),
+        ("hsa_amd_memory_async_copy", "src", &["hsa_signal_wait_scacquire", "hsa_signal_destroy"]),
+    ] {
+        let kept = parameter(function, name).keep.unwrap().place.pool;
+        let lets_go = |effect: &Effect| matches!(effect, Effect::LetsGo { pool, .. } | Effect::Reaches { pool, .. } if *pool == kept);
+        assert!(waits.iter().all(|wait| FUNCTIONS[*wait].effects.iter().any(lets_go)), "{function}");
+    }
+    for (function, name) in [
+        ("cublasGetMatrixAsync", "B"),
+        ("cuGraphAddKernelNode", "nodeParams"),
+        ("cudaGraphExecMemcpyNodeSetParams1D", "src"),
+        ("cublasLtMatmulDescSetAttribute", "buf"),
+        ("hsa_executable_load_agent_code_object", "code_object_reader"),
+    ] {
+        assert!(parameter(function, name).keep.is_some(), "{function}");
+    }
 }

@@ -5,6 +5,7 @@ mod idle;
 mod inference;
 mod meaning;
 mod mistakes;
+mod ownership;
 mod reading;
 mod schema;
 mod selection;
