@@ -24,7 +24,7 @@ struct World {
 impl World {
     fn new(language: &'static str, name: &str, shape: &Shape) -> Self {
         let folder = scratch(&format!("{language}-{name}"));
-        tree(&repository("tests/model")).iter().for_each(|(path, text)| drop(write(folder.join(path), text)));
+        tree(&repository("tests/model")).iter().for_each(|(path, text)| write(folder.join(path), text));
         write(folder.join("shape.h"), &shape.header());
         write(folder.join("world.yaml"), &shape.spec());
         program("cc", &folder).args(["-shared", "-fPIC", "-O1", "world.c", "programs.c", "-olibworld.so"]).succeeds();
