@@ -132,10 +132,3 @@ impl Plan {
         self.ops().any(|op| matches!(op, Op::Disown { slot, .. } if *slot == argument))
     }
 }
-
-// UNSPELLED
-impl super::plan::Ending {
-    pub fn slot(&self) -> Option<SlotId> {
-        if let Self::This(slot) = self { Some(*slot) } else { None }
-    }
-}

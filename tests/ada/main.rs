@@ -4,7 +4,7 @@
 pub mod common;
 mod harness;
 
-use common::{Run, assert_contains, build_library, cuda, fenced_blocks, fixture, program, read, repository, write};
+use common::{Run, assert_contains, build_library, cuda, fixture, manual_blocks, program, read, repository, write};
 use harness::{Workshop, passed};
 use pretty_assertions::assert_eq;
 use std::path::PathBuf;
@@ -30,10 +30,12 @@ fn tank_works_unoptimized_and_with_its_neighbours() {
     workshop.strictly(&project.with_file_name("tests/test_tank.gpr"), &[]).succeeds();
     assert_eq!(workshop.program("tank/ada/bin/test_tank").succeeds().stdout, "TANK_LIBRARY is loaded\n");
 
-    let blocks = fenced_blocks(&read(repository("docs/ada.md")));
+    let blocks = manual_blocks("ada");
     let block = |info: &str| &blocks.iter().find(|(it, _)| it == info).unwrap().1;
     write(workshop.folder.join("manual/tour.adb"), block("ada tour.adb"));
-    workshop.build(&["tour"], Some(&workshop.folder.join("manual"))).succeeds();
+    write(workshop.folder.join("manual/gauges.adb"), block("ada gauges.adb"));
+    workshop.build(&["tour", "gauges"], Some(&workshop.folder.join("manual"))).succeeds();
+    workshop.program("gauges").succeeds();
     assert_eq!(workshop.program("tour").succeeds().stdout, *block("text output"));
 
     build_library(&fixture("tank/pump.c"), &workshop.folder, "pump", &["tank"]);

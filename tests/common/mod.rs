@@ -218,6 +218,14 @@ pub fn fenced_blocks(page: &str) -> Vec<(String, String)> {
         .collect()
 }
 
+/// The fenced blocks of a language's page of the manual, and then those of the page for all languages.
+pub fn manual_blocks(language: &str) -> Vec<(String, String)> {
+    [language, "ownership"]
+        .iter()
+        .flat_map(|page| fenced_blocks(&read(repository(&format!("docs/{page}.md")))))
+        .collect()
+}
+
 /// A `PATH` on which `bindgen-multi` is found.
 pub fn path_with_tool() -> String {
     let tool_folder = Path::new(env!("CARGO_BIN_EXE_bindgen-multi")).parent().unwrap();

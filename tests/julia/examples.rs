@@ -1,6 +1,6 @@
 //! The programs in `examples`, and those in the manual.
 
-use crate::common::{Run, assert_contains, build_library, fenced_blocks, fixture, read, repository, write};
+use crate::common::{Run, assert_contains, build_library, fixture, manual_blocks, repository, write};
 use crate::{Site, VERSIONS};
 
 /// What an example prints, on the package of the shipped spec that its folder is named after.
@@ -37,7 +37,7 @@ fn the_manual_is_true() {
     let mut site = Site::new("manual");
     build_library(&fixture("tank/tank.c"), &site.folder, "tank", &[]);
     site.generate("tank", &[&"--spec", &fixture("tank/tank.yaml")]);
-    let blocks = fenced_blocks(&read(repository("docs/julia.md"))).into_iter().filter(|(info, _)| info == "julia");
+    let blocks = manual_blocks("julia").into_iter().filter(|(info, _)| info == "julia");
     let source: String = blocks.map(|(_, text)| text).collect();
     let asserted = |line: &str| match line.split_once("# == ") {
         Some((code, value)) => format!("@assert ({code}) == ({value})\n"),

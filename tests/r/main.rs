@@ -212,8 +212,8 @@ fn a_kernel_runs_on_opencl() {
 
 #[test]
 fn the_examples_in_the_manual_run() {
-    let page = read(repository("docs/r.md"));
-    let blocks: Vec<&str> = page.split("```r\n").skip(1).filter_map(|it| it.split("```").next()).collect();
+    let blocks: Vec<String> =
+        common::manual_blocks("r").into_iter().filter(|(info, _)| info == "r").map(|(_, text)| text).collect();
     assert!(!blocks.is_empty());
     write(TANK.0.join("manual.R"), blocks.concat());
     TANK.r("Rscript").arg("manual.R").succeeds();
