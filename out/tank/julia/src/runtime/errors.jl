@@ -66,6 +66,11 @@ function exception(call::Symbol, E::Type, status, code, describe, handle)
     return E(call, code, String(name), something(text, ""))
 end
 
+"A function that gives the text that `describe` has for what `getter` leads to from a handle."
+function through(getter::G, describe::D) where {G,D}
+    return handle -> (other = getter(handle); is_null(other) ? Ptr{Cchar}(C_NULL) : describe(other))
+end
+
 "Throw `failure`, or else a callback's error, which is more likely the cause."
 @noinline function raise(@nospecialize(failure))
     rethrow_callback_error()
