@@ -1,5 +1,5 @@
 format: 1
-extends: gpu/library.yaml
+extends: [gpu/library.yaml, gpu/types.yaml]
 name: cublaslt
 description: NVIDIA's tunable matrix products
 headers: [cublasLt.h]
@@ -22,6 +22,17 @@ handles:
   cublasLtMatmulPreference_t: {free: cublasLtMatmulPreferenceDestroy}
   cublasLtEmulationDesc_t: {free: cublasLtEmulationDescDestroy, optional: true}
 
+formulas:
+  # What a descriptor has for an attribute once `attr` has been set.
+  after(attribute, old): 'attr == attribute ? *(int *)buf : old'
+  after_wide(attribute, old): 'attr == attribute ? *(long long *)buf : old'
+  lines(count, each, lead): 'count && each ? lead * (count - 1) + each : 0'
+  # Tiled orders, planes and batches of pointers are not checked.
+  cells(layout): >-
+    !layout.is_plain || layout.order > CUBLASLT_ORDER_ROW ? 0 :
+    (layout.batches - 1) * layout.stride +
+    (layout.order == CUBLASLT_ORDER_ROW ? lines(layout.rows, layout.cols, layout.ld) : lines(layout.cols, layout.rows, layout.ld))
+
 rules:
   # A descriptor points at a record whose size is public, but is a handle all the same.
   - {match: {type: 'cublasLt.*(Layout|Desc|Preference)_t|FILE *'}, unset: shape, set: {direction: in}}
@@ -40,6 +51,38 @@ rules:
   # An attribute's type depends on which one it is, so the user supplies its memory.
   - {match: {parameter: buf}, set: {at_least: sizeInBytes}}
   - {match: {parameter: buf, const: false}, set: {direction: out}}
+
+  # A descriptor remembers what it was made with, and follows its attributes.
+  - match: {function: cublasLtMatrixLayoutCreate, parameter: matLayout}
+    set: {remembers: {type: type, rows: rows, cols: cols, ld: ld, order: CUBLASLT_ORDER_COL, batches: 1, stride: 0, is_plain: 1}}
+  - match: {function: cublasLtMatrixLayoutSetAttribute, parameter: matLayout}
+    set:
+      remembers:
+        type: after(CUBLASLT_MATRIX_LAYOUT_TYPE, matLayout.type)
+        order: after(CUBLASLT_MATRIX_LAYOUT_ORDER, matLayout.order)
+        batches: after(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, matLayout.batches)
+        rows: after_wide(CUBLASLT_MATRIX_LAYOUT_ROWS, matLayout.rows)
+        cols: after_wide(CUBLASLT_MATRIX_LAYOUT_COLS, matLayout.cols)
+        ld: after_wide(CUBLASLT_MATRIX_LAYOUT_LD, matLayout.ld)
+        stride: after_wide(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, matLayout.stride)
+        is_plain: matLayout.is_plain && attr < CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET
+  - match: {function: 'cublasLt(Matmul|MatrixTransform)DescCreate', position: 1}
+    set: {remembers: {scale: scaleType, mode: CUBLASLT_POINTER_MODE_HOST}}
+  - match: {function: cublasLtMatmulDescSetAttribute, position: 1}
+    set:
+      remembers:
+        scale: after(CUBLASLT_MATMUL_DESC_SCALE_TYPE, matmulDesc.scale)
+        mode: after(CUBLASLT_MATMUL_DESC_POINTER_MODE, matmulDesc.mode)
+  - match: {function: cublasLtMatrixTransformDescSetAttribute, position: 1}
+    set:
+      remembers:
+        scale: after(CUBLASLT_MATRIX_TRANSFORM_DESC_SCALE_TYPE, transformDesc.scale)
+        mode: after(CUBLASLT_MATRIX_TRANSFORM_DESC_POINTER_MODE, transformDesc.mode)
+  - {match: {parameter: '[ABCD]', next: '.desc'}, set: {typed_by: cudaDataType_t($next.type), at_least: cells($next)}}
+  - match: {parameter: 'alpha|beta', sibling: {position: 2}}
+    set: {typed_by: cudaDataType_t($sibling.scale), device_when: $sibling.mode != CUBLASLT_POINTER_MODE_HOST}
+  - match: {function: cublasLtMatmul, parameter: beta}
+    set: {device_when: computeDesc.mode == CUBLASLT_POINTER_MODE_DEVICE || computeDesc.mode == CUBLASLT_POINTER_MODE_DEVICE_VECTOR}
 
   # Algorithms are plain values.
   - {match: {parameter: algo}, set: {shape: value}}

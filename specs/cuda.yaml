@@ -68,6 +68,25 @@ enums:
   CUmemHostAlloc_flags: {macros: 'CU_MEMHOSTALLOC_.*', flags: true}
   CUmemHostRegister_flags: {macros: 'CU_MEMHOSTREGISTER_.*', flags: true}
 
+type_codes:
+  CUmemPool_attribute:
+    CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES: int
+    CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC: int
+    CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES: int
+    CU_MEMPOOL_ATTR_RELEASE_THRESHOLD: cuuint64_t
+    CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT: cuuint64_t
+    CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH: cuuint64_t
+    CU_MEMPOOL_ATTR_USED_MEM_CURRENT: cuuint64_t
+    CU_MEMPOOL_ATTR_USED_MEM_HIGH: cuuint64_t
+  CUgraphMem_attribute:
+    CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT: cuuint64_t
+    CU_GRAPH_MEM_ATTR_USED_MEM_HIGH: cuuint64_t
+    CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT: cuuint64_t
+    CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH: cuuint64_t
+
+formulas:
+  shareable(kind): 'kind == CU_MEM_HANDLE_TYPE_FABRIC ? sizeof(CUmemFabricHandle) : kind == CU_MEM_HANDLE_TYPE_WIN32 ? sizeof(void *) : sizeof(int)'
+
 rules:
   # Device memory has a type of its own, with few exceptions.
   - {match: {kind: typedef, name: 'CUdeviceptr(_v2)?'}, set: {space: device}}
@@ -77,7 +96,20 @@ rules:
   - {match: {record: 'CU(accessPolicyWindow|memDecompressParams)', pointer: true}, set: {space: device}}
   - {match: {function: 'cuMem(cpy|set).*', parameter: 'dst(Device|Host)?'}, set: {direction: out}}
   - {match: {function: 'cuMemcpy.*', parameter: '(dst|src)(Device|Host)?', sibling: ByteCount}, set: {at_least: ByteCount}}
-  - {match: {function: 'cuMemsetD8(Async)?', parameter: dstDevice}, set: {at_least: N}}
+  - {match: {function: 'cuMemsetD(8|16|32)(?:Async)?', parameter: dstDevice}, set: {at_least: 'N * (${1} / 8)'}}
+  - match: {function: 'cuMemsetD2D(8|16|32)(?:Async)?', parameter: dstDevice}
+    set: {at_least: 'pitched(dstPitch, Width * (${1} / 8), Height)'}
+  - {match: {function: 'cuStream(?:Wait|Write)Value(32|64)', parameter: addr}, set: {at_least: '${1} / 8'}}
+  - match:
+      function: 'cu(Mem(GetHandleForAddressRange|AddressFree|Map|Unmap|SetAccess)|MulticastBindAddr.*|TexRefSetAddress)'
+      type: CUdeviceptr
+      next: 'size|bytes'
+    set: {at_least: $next}
+  - {match: {function: cuTexRefSetAddress2D, parameter: dptr}, set: {at_least: 'pitched(Pitch, desc->Width, desc->Height)'}}
+  - match:
+      function: 'cuMem(GetAddressRange|AddressReserve|GetAccess|ImportFromShareableHandle|RetainAllocationHandle)'
+      type: 'CUdeviceptr|void \*'
+    set: {at_least: 0}
 
   # Allocations
   - match: {function: 'cuMemAlloc(Managed|Pitch)?|cuExternalMemoryGetMappedBuffer', position: 1}
@@ -86,6 +118,7 @@ rules:
   - {match: {function: cuIpcOpenMemHandle, position: 1}, set: {handle: ipc_memory}}
   - {match: {function: 'cuMem(AllocHost|HostAlloc)', position: 1}, set: {handle: host_memory}}
   - {match: {function: 'cuMem(Host)?Alloc.*', position: 1, next: bytesize}, set: {size: bytesize}}
+  - {match: {function: cuMemAllocPitch, position: 1}, set: {size: pPitch * Height}}
 
   # Contexts that are someone else's, or that may be none
   - {match: {function: 'cu(DevicePrimaryCtxRetain|CtxAttach|CtxFromGreenCtx)', position: 1}, set: {ownership: borrowed}}
@@ -97,6 +130,7 @@ rules:
   - {match: {function: cuModuleEnumerateFunctions, parameter: functions}, set: {direction: out, length: numFunctions, query: cuModuleGetFunctionCount}}
   - {match: {function: 'cu(LibraryGetModule|KernelGetFunction)', position: 1, next: '.*'}, set: {parent: $next}}
   - {match: {function: cuLinkAddData, parameter: data}, set: {at_least: size}}
+  - {match: {parameter: 'option(s|Values)', sibling: numOptions}, set: {at_least: numOptions}}
   - {match: {function: cuLinkAddData, parameter: name}, set: {nullable: true}}
   - {match: {function: cuLinkComplete, parameter: cubinOut}, set: {shape: slice, length: sizeOut}}
 
@@ -140,9 +174,15 @@ rules:
   - {match: {function: cuTexRefSetBorderColor, parameter: pBorderColor}, set: {direction: in, shape: array, length: 4}}
   - {match: {function: cuParamSetv, parameter: ptr}, set: {at_least: numbytes}}
   - {match: {function: 'cuCoredump[GS]etAttribute.*', parameter: size}, set: {direction: inout}}
+  - {match: {function: 'cuCoredump[GS]etAttribute.*', parameter: value}, set: {at_least: size}}
+  - {match: {function: cuMemGetHandleForAddressRange, parameter: handle}, set: {at_least: sizeof(int)}}
   - {match: {function: 'cuCheckpointProcess.*', parameter: args}, set: {direction: in, shape: value, nullable: true}}
   - {match: {function: 'cuOccupancyMaxPotentialBlockSize.*', points_at: function}, set: {scope: call, nullable: true}}
   - {match: {function: 'cuTensorMapEncode.*', parameter: tensorMap}, set: {direction: out}}
+  - {match: {function: 'cuTensorMap.*', parameter: tensorMap}, set: {at_least: 1}}
+  - {match: {function: 'cuTensorMap.*', parameter: 'globalDim|boxDim|elementStrides'}, set: {at_least: tensorRank}}
+  - {match: {function: 'cuTensorMap.*', parameter: globalStrides}, set: {at_least: tensorRank - 1}}
+  - {match: {function: 'cuTensorMap.*', parameter: 'pixelBox.*Corner'}, set: {at_least: tensorRank - 2}}
   - {match: {function: 'cu(MemGetLocationInfo|DeviceGetCliqueInfo)', points_at: record}, set: {direction: out, shape: array}, optional: true}
   - {match: {function: cuDeviceGetCliqueInfo, parameter: count}, set: {direction: inout}, optional: true}
   - {match: {function: cuLogicalEndpointIdReserve, position: 1}, set: {direction: out, shape: value}, optional: true}

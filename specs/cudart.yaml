@@ -57,6 +57,25 @@ enums:
 distinct:
   cudaDevice_t: {type: int, doc: "The number of a device, from zero."}
 
+type_codes:
+  cudaMemPoolAttr:
+    cudaMemPoolReuseFollowEventDependencies: int
+    cudaMemPoolReuseAllowOpportunistic: int
+    cudaMemPoolReuseAllowInternalDependencies: int
+    cudaMemPoolAttrReleaseThreshold: unsigned long long
+    cudaMemPoolAttrReservedMemCurrent: unsigned long long
+    cudaMemPoolAttrReservedMemHigh: unsigned long long
+    cudaMemPoolAttrUsedMemCurrent: unsigned long long
+    cudaMemPoolAttrUsedMemHigh: unsigned long long
+  cudaGraphMemAttributeType:
+    cudaGraphMemAttrUsedMemCurrent: unsigned long long
+    cudaGraphMemAttrUsedMemHigh: unsigned long long
+    cudaGraphMemAttrReservedMemCurrent: unsigned long long
+    cudaGraphMemAttrReservedMemHigh: unsigned long long
+
+formulas:
+  shareable(kind): 'kind == cudaMemHandleTypeFabric ? sizeof(cudaMemFabricHandle_t) : kind == cudaMemHandleTypeWin32 ? sizeof(void *) : sizeof(int)'
+
 rules:
   # Device memory. Under unified addressing a copy, and a question about a pointer, take memory of either kind.
   - {match: {function: 'cuda.*', parameter: 'devPtr|dptr', depth: 1}, set: {space: device, direction: in}}
@@ -83,6 +102,13 @@ rules:
   - {match: {function: cudaIpcOpenMemHandle, position: 1}, set: {handle: shared_memory}}
   - {match: {function: 'cudaMallocHost|cudaHostAlloc', position: 1}, set: {handle: pinned_memory}}
   - {match: {function: 'cudaMalloc.*|cudaHostAlloc', position: 1, next: size}, set: {size: size}}
+  - {match: {function: cudaMallocPitch, position: 1}, set: {size: pitch * height}}
+
+  # A kernel or a variable is named by an address that is only looked up. The runtime checks a variable's size itself.
+  - {match: {parameter: 'func|symbol(Ptr)?|entryFuncAddr', points_at: void}, set: {at_least: 0}}
+  - match: {function: 'cudaMem(cpy|set)2D.*', points_at: void, next: '[ds]?pitch'}
+    set: {at_least: 'pitched($next, width, height)'}
+  - {match: {function: cudaGraphMemFreeNodeGetParams, parameter: dptr_out}, set: {at_least: sizeof(void *)}}
 
   # What the device goes on using after a call
   - match: {function: 'cudaMem(cpy|set).*Async', parameter: 'dsts?|srcs?|devPtr|p|opList|pitchedDevPtr'}

@@ -37,6 +37,36 @@ handles:
   cudnnFusedOpsVariantParamPack_t: {free: cudnnDestroyFusedOpsVariantParamPack}
   cudnnFusedOpsPlan_t: {free: cudnnDestroyFusedOpsPlan}
 
+type_codes:
+  cudnnDataType_t:
+    CUDNN_DATA_FLOAT: float
+    CUDNN_DATA_DOUBLE: double
+    CUDNN_DATA_HALF: _Float16
+    CUDNN_DATA_INT8: signed char
+    CUDNN_DATA_UINT8: unsigned char
+    CUDNN_DATA_INT32: int
+    CUDNN_DATA_INT64: long long
+    CUDNN_DATA_BFLOAT16: char[2]
+    CUDNN_DATA_FP8_E4M3: char[1]
+    CUDNN_DATA_FP8_E5M2: char[1]
+  cudnnBackendAttributeType_t:
+    CUDNN_TYPE_INT32: int
+    CUDNN_TYPE_INT64: long long
+    CUDNN_TYPE_FLOAT: float
+    CUDNN_TYPE_DOUBLE: double
+    CUDNN_TYPE_CHAR: char
+    CUDNN_TYPE_DATA_TYPE: int
+    CUDNN_TYPE_HANDLE: void *
+    CUDNN_TYPE_VOID_PTR: void *
+    CUDNN_TYPE_BACKEND_DESCRIPTOR: void *
+
+formulas:
+  scaling(tensor): 'tensor.type == CUDNN_DATA_DOUBLE ? CUDNN_DATA_DOUBLE : CUDNN_DATA_FLOAT'
+  # A tensor has at most eight dimensions.
+  side(sides, i): 'i < nbDims ? sides[i] : 1'
+  packed(s): 'side(s, 0) * side(s, 1) * side(s, 2) * side(s, 3) * side(s, 4) * side(s, 5) * side(s, 6) * side(s, 7)'
+  reach(i): 'i < nbDims ? (dimA[i] - 1) * strideA[i] : 0'
+
 rules:
   # Tensors and workspaces are on the device, and so are the numbers that a pass reads. What describes them is on the host.
   - {match: {points_at: void}, set: {space: device}}
@@ -87,6 +117,50 @@ rules:
   - {match: {function: cudnnSetFusedOpsVariantParamPackAttribute, parameter: ptr}, set: {direction: in, kept_by: varPack}}
   # The library fills in descriptors that the caller has made.
   - {match: {function: '.*Get.*Attribute', parameter: 'arrayOfElements|param'}, set: {direction: inout}}
+
+  # A descriptor remembers its type, and how many elements lie between its first and its last.
+  - match: {function: cudnnSetTensor4dDescriptor, position: 1}
+    set: {remembers: {type: dataType, channels: c, cells: n * c * h * w}}
+  - match: {function: cudnnSetTensor4dDescriptorEx, position: 1}
+    set: {remembers: {type: dataType, channels: c, cells: 1 + (n - 1) * nStride + (c - 1) * cStride + (h - 1) * hStride + (w - 1) * wStride}}
+  - match: {function: cudnnSetTensorNdDescriptor, position: 1}
+    set:
+      remembers:
+        type: dataType
+        channels: side(dimA, 1)
+        cells: 1 + reach(0) + reach(1) + reach(2) + reach(3) + reach(4) + reach(5) + reach(6) + reach(7)
+  - match: {function: cudnnSetTensorNdDescriptorEx, position: 1}
+    set: {remembers: {type: dataType, channels: 'side(dimA, 1)', cells: packed(dimA)}}
+  - {match: {function: cudnnSetFilter4dDescriptor, position: 1}, set: {remembers: {type: dataType, cells: k * c * h * w}}}
+  - {match: {function: cudnnSetFilterNdDescriptor, position: 1}, set: {remembers: {type: dataType, cells: packed(filterDimA)}}}
+  # The library fills these in. Of a normalisation's statistics there is at least one for each channel.
+  - match: {function: 'cudnnDerive.*TensorDescriptor', parameter: 'derived.*'}
+    set: {remembers: {type: scaling(xDesc), channels: xDesc.channels, cells: xDesc.channels}}
+  - match:
+      function: 'cudnn(InitTransformDest|GetFolded.*|GetRNNWeightParams|GetMultiHeadAttnWeights)'
+      parameter: 'destDesc|folded(Filter|Grad)Desc|paddedDiffDesc|[mbw]Desc'
+    set: {remembers: {type: none, channels: none, cells: none}}
+
+  # A tensor follows its descriptor, or shares one.
+  - match: {points_at: void, previous: {type: &tensor 'cudnn(Tensor|Filter)Descriptor_t'}, not: {parameter: 'alpha.*|beta.*'}}
+    set: {typed_by: cudnnDataType_t($previous.type), at_least: $previous.cells}
+  - match: {parameter: 'd?[bB]n.*|estimated.*|result.*|saved.*', points_at: void, sibling: 'd?[bB]nScaleBias.*Desc'}
+    set: &shared {typed_by: cudnnDataType_t($sibling.type), at_least: $sibling.cells}
+  - {match: {parameter: 'd?[nN]orm(Scale|Bias)(Data)?', sibling: 'd?[nN]ormScaleBiasDesc'}, set: *shared}
+  - {match: {parameter: 'estimated.*|result.*|saved.*', sibling: normMeanVarDesc}, set: *shared}
+  - {match: {parameter: 'd?([hc])[xy]', sibling: '${1}Desc'}, set: *shared}
+  - {match: {function: 'cudnnDivisive.*', parameter: 'means|temp2?|dy', sibling: xDesc}, set: *shared}
+  - {match: {parameter: dMeans, sibling: dXdMeansDesc}, set: *shared}
+  - {match: {parameter: '(reorderedF|f)ilterData', sibling: filterDesc}, set: *shared}
+  - match: {parameter: '(alpha|beta).*', points_at: void, sibling: {type: *tensor}}
+    set: {typed_by: cudnnDataType_t(scaling($sibling))}
+  - {match: {parameter: valuePtr}, set: {typed_by: cudnnDataType_t(yDesc.type)}}
+  - {match: {function: 'cudnnSet.*', parameter: paddingFill}, set: {typed_by: dataType}}
+  - {match: {parameter: 'd?weight(s|Space)', sibling: 'weight(SpaceSize|SizeInBytes)'}, set: {at_least: $sibling}}
+  - {match: {function: cudnnSetTensorTransformDescriptor, parameter: 'pad.*A'}, set: {at_least: nbDims}}
+  - {match: {function: cudnnSetTensorTransformDescriptor, parameter: foldA}, set: {at_least: nbDims - 2}}
+  - match: {parameter: arrayOfElements, sibling: {name: '(requestedE|e)lementCount', pointer: false}}
+    set: {typed_by: attributeType, at_least: $sibling}
 
   # Descriptors that may be left out
   - match: {function: '.*(Normalization.*|SetRNNDescriptor_v8|SetAttnDescriptor|RNN(Forward|Backward).*)', parameter: 'activationDesc|d?zDesc|.*[dD]ropoutDesc|cDesc'}

@@ -20,7 +20,10 @@ handles:
 rules:
   - {match: {function: 'curand(Create|Get[A-Z]).*', const: false, points_at: [number, pointer]}, set: {direction: out, shape: value}}
   # A generator from curandCreateGeneratorHost writes to the host, and any other to the device.
-  - {match: {parameter: outputPtr, next: 'n|num'}, set: {space: either, direction: out, at_least: $next}}
+  - {match: {function: curandCreateGenerator, parameter: generator}, set: {remembers: {on_device: 1}}}
+  - {match: {function: curandCreateGeneratorHost, parameter: generator}, set: {remembers: {on_device: 0}}}
+  - match: {parameter: outputPtr, next: 'n|num'}
+    set: {space: either, direction: out, at_least: $next, device_when: generator.on_device}
   - {match: {function: curandSetStream, parameter: stream}, set: {nullable: true, kept_by: generator, replaces: true}}
 
 targets:

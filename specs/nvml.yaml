@@ -63,6 +63,7 @@ rules:
         - 'vgpuTypeIds|vgpuInstances|utilization(Samples)?|placements'
       sibling: {name: '.*[cC]ount', pointer: true}
     set: {direction: out, shape: array, length: $sibling, query: $sibling, tolerate: NVML_ERROR_INSUFFICIENT_SIZE}
+  - {match: {function: 'nvml(UnitGetDevices|SystemGetHicVersion|DeviceGetRetiredPages(_v2)?)', parameter: 'devices|hwbcEntries|addresses|timestamps'}, set: {ask_with_null: false}}
   - match: {function: nvmlDeviceGetPgpuMetadataString, parameter: pgpuMetadata}
     set: {direction: out, shape: string, length: bufferSize, query: bufferSize, tolerate: NVML_ERROR_INSUFFICIENT_SIZE}
   - {match: {parameter: 'nodeSet|cpuSet', previous: '.*Size'}, set: {shape: array, length: $previous}}

@@ -32,6 +32,9 @@ rules:
   - {match: {parameter: supportedArchs}, set: {shape: array, query: nvrtcGetNumSupportedArchs}}
 
   - {match: {function: nvrtcSetFlowCallback, parameter: payload}, set: {direction: in, kept_by: prog, replaces: true}}
+  - match: {function: nvrtcGetPCHCreateStatus}
+    set: {answers: [NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED, NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED, NVRTC_ERROR_PCH_CREATE]}
+    optional: true
   - {match: {function: nvrtcCompileProgram}, set: {blocking: true}}
 
 targets:

@@ -86,6 +86,19 @@ rules:
   - {match: {function: sqlite3_blob_read, position: 2, next: {}}, set: {direction: out, length: $next}}
   - {match: {function: sqlite3_blob_write, position: 2, next: {}}, set: {length: $next}}
 
+  # Memory that stays the user's. A length below zero means that the text ends at a NUL.
+  - {match: {function: 'sqlite3_(bind_text16|result_(error|text)16.*|prepare16.*)', type: 'const void *', next: {type: int}}, set: {at_least: $next}}
+  - {match: {function: 'sqlite3_(bind|result)_text64', type: 'const char *', next: {}}, set: {at_least: $next}, optional: true}
+  - {match: {function: sqlite3_randomness, parameter: P}, set: {at_least: N}}
+  - {match: {function: sqlite3_deserialize, parameter: pData}, set: {at_least: 'max(szDb, szBuf)'}}
+  - {match: {function: sqlite3_create_filename, parameter: azParam}, set: {at_least: 2 * nParam}}
+  - match:
+      function: 'sqlite3_(get_table|prepare16.*|serialize|status|keyword_name|load_extension|snapshot_get|vtab_.*)'
+      points_at: [number, pointer, record]
+      not: {parameter: ppStmt}
+    set: {at_least: 1}
+  - {match: {function: 'sqlite3_(bind|result)_pointer|sqlite3_set_auxdata', points_at: void}, set: {at_least: 0}}
+
   # Several results
   - match: {function: 'sqlite3_(db_status|status64|wal_checkpoint_v2|table_column_metadata)', parameter: 'p[A-Znz].*'}
     set: {direction: out}

@@ -17,6 +17,9 @@ groups:
 distinct:
   mangled_name: {type: string, doc: "A kernel's or a variable's name as the linker sees it, such as `_Z4fillIfEvPT_`."}
 
+formulas:
+  pitched(pitch, width, height): 'width && height ? pitch * (height - 1) + width : 0'
+
 rules:
   # A writable pointer to one thing is a result, unless a count beside it suggests an array.
   - match:
@@ -98,6 +101,33 @@ rules:
   # A kernel's arguments are an array of the addresses of their values.
   - {match: {function: 'cu(da)?Launch.*', depth: 2}, set: {direction: in, shape: pointer}}
 
+  # Of these addresses nothing is read: they only say which allocation or which object is meant.
+  - match:
+      function: 'cu(da)?(IpcGetMemHandle|(Mem)?Host(Unregister|Get.*)|MemPool(ExportPointer|ImportFromShareableHandle)|Pointer[GS]etAttributes?|GraphAddMemFreeNode)'
+      parameter: 'devPtr|d?ptr|p|pHost|shareableHandle|handle'
+      not: {pointee: 'cudaIpc.*'}
+    set: {at_least: 0}
+
+  # Ranges, and lists that come with their counts
+  - match:
+      function: 'cu(da)?(Mem(Prefetch|Advise|RangeGet).*|StreamAttachMemAsync)'
+      parameter: 'devPtr|dptr'
+      sibling: 'count|length'
+    set: {at_least: $sibling}
+  - {match: {function: '.*BatchAsync', parameter: 'dptrs|sizes'}, set: {at_least: count}}
+  - {match: {function: '.*BatchAsync', parameter: 'attrs(Idxs)?|prefetchLoc(s|Idxs)', sibling: 'numAttrs|numPrefetchLocs'}, set: {at_least: $sibling}}
+  - {match: {parameter: 'jitOptions(Values)?'}, set: {at_least: numJitOptions}}
+  - {match: {parameter: 'libraryOption(s|Values)'}, set: {at_least: numLibraryOptions}}
+  - {match: {function: 'cu(da)?DevSmResourceSplit.*', parameter: 'result|groupParams'}, set: {at_least: nbGroups}, optional: true}
+  - {match: {function: 'cu(da)?DevSmResourceSplit.*', parameter: 'remain(ing|der)'}, set: {at_least: 1}, optional: true}
+  - {match: {function: 'cu(da)?LogsDumpTo.*', parameter: iterator}, set: {at_least: 1}, optional: true}
+  - {match: {function: 'cu(da)?(MemPool[GS]et|Device[GS]etGraphMem)Attribute', parameter: value}, set: {typed_by: attr, at_least: 1}}
+  - {match: {function: 'cu(da)?Mem(Pool)?ExportToShareableHandle', position: 1}, set: {at_least: shareable(handleType)}}
+
+  # A failure says what was wrong with the graph.
+  - {match: {function: 'cu(da)?GraphExecUpdate', parameter: resultInfo}, set: {even_on_failure: true}}
+  - {match: {function: 'cu(da)?GraphInstantiateWithParams', parameter: instantiateParams}, set: {even_on_failure: true}}
+
   # Getters lend their handles, and NULL is the default stream.
   - {match: {function: 'cu(da)?([A-Z].*)?(Get|Find|Pop).*', points_at: pointer}, set: {ownership: borrowed}}
   - {match: {function: 'cu(da)?ExternalMemoryGetMappedMipmappedArray', parameter: mipmap}, set: {ownership: owned}}
@@ -135,7 +165,7 @@ rules:
   - {match: {function: *any, points_at: function, next: userData}, set: {user_data: userData, scope: forever}}
   - {match: {function: 'cu(da)?(StreamAddCallback|LaunchHostFunc.*)', points_at: function}, set: {scope: once}}
   - {match: {function: 'cu(da)?UserObjectCreate', parameter: destroy}, set: {user_data: ptr, scope: once}}
-  - match: {function: 'cu(da)?(.*Synchronize.*|Memcpy.*|(Mem)?Free.*|(Module|Library)(Load|Unload).*)', not: {function: '.*Async'}}
+  - match: {function: 'cu(da)?(.*Synchronize.*|Memcpy.*|(Mem)?Free.*|(Module|Library)(Load|Unload).*|(Green)?CtxDestroy|Device(PrimaryCtx)?Reset|DevicePrimaryCtxRelease)', not: {function: '.*Async'}}
     set: {blocking: true}
 
   # Flags that must be zero, and versions, which need no context.

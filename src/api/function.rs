@@ -1,8 +1,8 @@
 //! Functions, and the part that each parameter plays. `lower` turns these into the steps of a call.
 
 use super::{
-    Amount, Capturing, Check, Decision, Effect, Keep, LibraryId, Meaning, Name, Notes, PerTarget, Release, SizeCall,
-    Space, Unit, Value,
+    Amount, Capturing, Check, Decision, Effect, Formula, Keep, LibraryId, Meaning, Name, Notes, PerTarget, Release,
+    Remembering, SizeCall, Space, Unit, Value,
 };
 use crate::c;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,7 @@ pub struct Function {
     /// Several numeric results come as a named vector, in a language that has one.
     pub results_as_vector: bool,
     pub effects: Vec<Effect>,
+    pub remembering: Vec<Remembering>,
     /// It has its effects only when it returns this integer.
     pub done_when: Option<i128>,
     pub capturing: Option<Capturing>,
@@ -128,9 +129,15 @@ pub struct Array {
     /// final NUL that its length leaves out; an output ends at its first NUL, or else at its length.
     pub text: bool,
     /// Only for an output: how much of it C filled, read after the call, and never trusted past the length.
-    pub used: Option<Source>,
+    pub used: Option<Used>,
     /// Only for an argument: the user may leave it out, and C gets NULL and a length of zero.
     pub optional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum Used {
+    At(Source),
+    Formula(Formula),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -177,6 +184,8 @@ pub struct Query {
     pub answer: Source,
     /// The codes that are no failure in this first call.
     pub tolerated: Vec<i128>,
+    /// Otherwise that call gets empty arrays.
+    pub with_null: bool,
 }
 
 /// A record with a pointer and a length, such as `struct iovec`; the wrapper builds it, and zeros its
@@ -265,6 +274,8 @@ pub struct Output {
     pub as_parameter: bool,
     /// Only for a pointer or a record: the position of the argument that it points into.
     pub view_of: Option<usize>,
+    /// Only for a plain value behind a pointer: C gives it even when it fails, and the error then carries it.
+    pub is_carried: bool,
 }
 
 impl Parameter {

@@ -2,7 +2,7 @@
 
 use super::{
     Api, ArrayLength, CodeSource, Context, Effect, Ended, ErrorDomain, Failure, Function, FunctionId, Meaning, Role,
-    SliceLength, Value,
+    SliceLength, Term, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,7 @@ impl Api {
 
 fn of_context(context: &Context) -> impl Iterator<Item = FunctionId> {
     let switching = context.switching.into_iter().flat_map(|switching| [switching.current, switching.enter]);
-    let counting = context.counting.map(|counting| [Some(counting.retain), Some(counting.release), counting.active]);
+    let counting = context.counting.map(|counting| [Some(counting.retain), Some(counting.let_go), counting.active]);
     switching.chain(counting.into_iter().flatten().flatten())
 }
 
@@ -43,7 +43,11 @@ fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
         Effect::Ends { which: Ended::Found(finder, _), .. } => Some(*finder),
         _ => None,
     });
-    sizes.chain(detail).chain(finders).chain(function.values().flat_map(of_value).flatten())
+    sizes
+        .chain(function.terms().flat_map(Term::calls).map(|call| call.function))
+        .chain(detail)
+        .chain(finders)
+        .chain(function.values().flat_map(of_value).flatten())
 }
 
 fn of_value(value: &Value) -> [Option<FunctionId>; 2] {

@@ -78,7 +78,7 @@ pub struct Counting {
     /// It takes the address at which to store the context, and then the number, an integer.
     pub retain: FunctionId,
     /// It takes just the number.
-    pub release: FunctionId,
+    pub let_go: FunctionId,
     /// After the number, each parameter points at an integer. The last receives zero if the context is gone.
     pub active: Option<FunctionId>,
 }

@@ -4,20 +4,24 @@
 //! combination that the comments rule out has already been refused with a message.
 
 mod errors;
+mod formula;
 mod function;
 mod helpers;
 mod library;
 mod lifetime;
 mod name;
 mod types;
+mod unchecked;
 mod value;
 
 pub use errors::*;
+pub use formula::*;
 pub use function::*;
 pub use library::*;
 pub use lifetime::*;
 pub use name::*;
 pub use types::*;
+pub use unchecked::*;
 pub use value::*;
 
 use crate::c::{self, EnumId, RecordId, TypedefId, table_index};
@@ -47,6 +51,10 @@ table_index!(
     /// An index into [`Api::libraries`].
     LibraryId, Api, libraries, Library
 );
+table_index!(
+    /// An index into [`Api::type_codes`].
+    TypeCodesId, Api, type_codes, TypeCodes
+);
 table_index!(@index RecordId, Api, records, Record);
 table_index!(@index EnumId, Api, enums, Enum);
 table_index!(@index TypedefId, Api, typedefs, Typedef);
@@ -68,6 +76,7 @@ pub struct Api {
     /// Parallel to `c.typedefs`.
     pub typedefs: Vec<Typedef>,
     pub distincts: Vec<Distinct>,
+    pub type_codes: Vec<TypeCodes>,
     pub functions: Vec<Function>,
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,

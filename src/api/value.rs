@@ -1,6 +1,6 @@
 //! What a C value means.
 
-use super::{DistinctId, FunctionId, HandleId, Source};
+use super::{DistinctId, Formula, FunctionId, HandleId, Source, Typing};
 use crate::c;
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +77,11 @@ pub struct Pointer {
     /// a plain value will do.
     pub single: bool,
     /// How much C will touch. Where the size of an argument is known, a shorter one is an error.
-    pub at_least: Option<Extent>,
+    pub at_least: Option<Box<Extent>>,
+    /// Only for a `void *`. Its elements are then of that type, and not bytes.
+    pub typing: Option<Box<Typing>>,
+    /// Only in either space: whether C takes it for device memory in this call.
+    pub on_device: Option<Box<Formula>>,
 }
 
 impl Pointer {
@@ -88,17 +92,18 @@ impl Pointer {
 }
 
 /// An amount of memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Extent {
-    pub amount: Amount,
+    pub formula: Formula,
     pub unit: Unit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Amount {
     Fixed(u64),
     /// The value, before the call, of the integer parameter at this position.
     Parameter(usize),
+    Formula(Formula),
 }
 
 /// What a length counts. The elements of `void *` are bytes.
@@ -119,8 +124,8 @@ pub struct HandleUse {
     /// Positions of handle arguments. For a result, the first that is not NULL must outlive it. For an argument that C
     /// takes over, the one that takes it, which becomes its parent if it has none.
     pub parents: Vec<usize>,
-    /// Only for memory: its size.
-    pub size: Option<Extent>,
+    /// Only for memory: its size in bytes.
+    pub size: Option<Box<Formula>>,
 }
 
 /// An array that C hands over.
@@ -141,6 +146,8 @@ pub enum SliceLength {
     Fixed(u64),
     /// Read after the call; in a callback, one of the callback's own parameters.
     From(Source),
+    /// Worked out after the call.
+    Formula(Formula),
     /// Asked after the call.
     Call(SizeCall),
     /// It ends before its first null pointer. The elements are pointers.

@@ -1,6 +1,6 @@
 //! What a run bound and skipped, and how to use each package.
 
-use crate::api::{Api, Kind};
+use crate::api::{Api, Function, Kind};
 use crate::c;
 use crate::diag::Result;
 use crate::emit::Binding;
@@ -25,6 +25,9 @@ struct Summary<'a> {
     packages: Vec<PackageSummary<'a>>,
     skipped: Vec<String>,
     macros: usize,
+    /// How many functions take a pointer on trust, of how many that take any.
+    unchecked: usize,
+    with_pointers: usize,
     used: Vec<&'a str>,
 }
 
@@ -45,7 +48,10 @@ pub fn summary(project: &Project, generated: &[Generated], tallies: &[Tally]) ->
         |it: &c::Function| it.signature.variadic && api.functions.iter().any(|form| form.declared == it.declared);
     let others =
         api.skipped.iter().filter(|it| it.kind != Kind::Macro && !it.declaration.as_ref().is_some_and(has_form));
+    let takes_a_pointer = |function: &&Function| function.parameters.iter().any(|it| !it.spaces.is_empty());
     let summary = Summary {
+        unchecked: api.functions.iter().filter(|function| api.gaps(function).next().is_some()).count(),
+        with_pointers: api.functions.iter().filter(takes_a_pointer).count(),
         packages: generated.iter().zip(tallies).map(|(it, tally)| package(api, it, *tally)).collect(),
         skipped: by_reason(others.map(|it| (it.name.as_str(), it.reason.as_str()))),
         macros: api.skipped.iter().filter(|it| it.kind == Kind::Macro).count(),

@@ -1,22 +1,18 @@
 //! The steps before C is called: convert and check the arguments, count them, and make room for the outputs.
 
-use super::plan::{Given, Op, Requirement, Size, SlotId, Storage};
+use super::formulas;
+use super::plan::{Given, Op, Requirement, Size, Slot, SlotId, Storage};
 use super::slots::{Slots, amount, asked};
-use crate::api::{
-    Amount, Api, Array, ArrayLength, Count, Direction, Function, Initial, Meaning, Pointer, Role, Unit, Value,
-};
+use crate::api::{Amount, Api, Array, ArrayLength, Count, Direction, Function, Initial, Meaning, Role, Unit, Value};
 use crate::c;
 
 pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
     let mut ops = Vec::from_iter(function.initialize.then_some(Op::Initialize));
-    for (id, slot) in slots.iter().filter(|(_, slot)| slot.given != Given::Never) {
-        ops.push(Op::Convert(id));
-        if let (Storage::Value(value), Given::Always) = (&slot.storage, slot.given)
-            && must_not_be_null(api, value)
-        {
-            ops.push(Op::Require(Requirement::NotNull(id)));
-        }
-    }
+    let arguments = slots.iter().filter(|(_, slot)| slot.given != Given::Never);
+    // A type is worked out from other arguments.
+    let (typed, others): (Vec<_>, Vec<_>) =
+        arguments.partition(|(_, slot)| slot.pointer().is_some_and(|pointer| pointer.typing.is_some()));
+    ops.extend(others.into_iter().flat_map(|(id, slot)| convert(api, id, slot)));
     for (id, count) in counts(function) {
         let size = match &count.initial {
             Initial::Argument | Initial::CapacityOf(_) => continue,
@@ -25,11 +21,13 @@ pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
         };
         ops.push(Op::Store { slot: id, size });
     }
-    ops.extend(requirements(api, function).map(Op::Require));
+    ops.extend(typed.into_iter().flat_map(|(id, slot)| convert(api, id, slot)));
+    ops.extend(requirements(api, function));
+    ops.extend(formulas::require_sides(slots));
     ops.extend(output_cells(function).map(Op::Clear));
     for (id, array) in arrays(function).filter(|(id, _)| function.parameters[id.0].direction == Direction::Out) {
         match &array.length {
-            ArrayLength::Known(length) => ops.push(Op::Allocate { slot: id, length: amount(*length, Size::Of) }),
+            ArrayLength::Known(length) => ops.push(Op::Allocate { slot: id, length: amount(length, id) }),
             ArrayLength::Call(call) => {
                 let room = allocate(slots, id, array, asked(call), &mut ops);
                 ops.extend(tell_capacity(function, id, room));
@@ -38,6 +36,13 @@ pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
         }
     }
     ops
+}
+
+fn convert(api: &Api, id: SlotId, slot: &Slot) -> impl Iterator<Item = Op> {
+    let is_needed =
+        matches!((&slot.storage, slot.given), (Storage::Value(value), Given::Always) if must_not_be_null(api, value));
+    let typing = slot.pointer().and_then(|pointer| formulas::give_type(id, pointer));
+    [typing, Some(Op::Convert(id)), is_needed.then_some(Op::Require(Requirement::NotNull(id)))].into_iter().flatten()
 }
 
 /// An integer that is a handle has no NULL to refuse: zero may be a file descriptor.
@@ -68,27 +73,22 @@ pub fn output_cells(function: &Function) -> impl Iterator<Item = SlotId> {
 }
 
 /// The lengths that arguments must have, where C is not simply told what they are.
-fn requirements(api: &Api, function: &Function) -> impl Iterator<Item = Requirement> {
+fn requirements(api: &Api, function: &Function) -> impl Iterator<Item = Op> {
     function.arguments().filter_map(|(position, parameter)| match &parameter.role {
         Role::Array(Array { length: ArrayLength::Known(length), .. }) => {
             let is_checked_elsewhere = matches!(*length, Amount::Parameter(count) if matches!(
                 function.parameters[count].role,
                 Role::Count(Count { initial: Initial::LengthOf(_) | Initial::CapacityOf(_), .. })
             ));
-            (!is_checked_elsewhere)
-                .then(|| Requirement::Length { slot: SlotId(position), length: amount(*length, Size::Of) })
+            (!is_checked_elsewhere).then(|| {
+                Op::Require(Requirement::Length { slot: SlotId(position), length: amount(length, SlotId(position)) })
+            })
         }
         Role::Value(Value { meaning: Meaning::Pointer(pointer), .. }) => {
-            Some(Requirement::Room { slot: SlotId(position), bytes: room(api, pointer)? })
+            formulas::require_room(api, SlotId(position), pointer)
         }
         _ => None,
     })
-}
-
-/// How many bytes C touches behind a pointer, if the spec says.
-pub fn room(api: &Api, pointer: &Pointer) -> Option<Size> {
-    let extent = pointer.at_least?;
-    Some(in_bytes(api, amount(extent.amount, Size::OrZero), extent.unit, &pointer.to))
 }
 
 pub fn in_bytes(api: &Api, length: Size, unit: Unit, element: &c::Type) -> Size {

@@ -13,7 +13,7 @@ pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<
     let closures: Vec<(SlotId, Life)> = slots.closures().map(|(id, callback)| (id, callback.life)).collect();
     let install = closures.iter().map(|(id, _)| Op::Install(*id)).collect();
     let mut ops = match &function.query {
-        None => attempt(api, function, slots, install, before),
+        None => attempt(api, function, slots, install, None, before),
         Some(query) => [install, queried(api, function, query, slots, before)].concat(),
     };
     ops.extend(closures.iter().filter(|(_, life)| *life == Life::Call).map(|(id, _)| Op::Uninstall(*id)));
@@ -23,7 +23,7 @@ pub fn call(api: &Api, function: &Function, slots: &mut Slots, before: &mut Vec<
     ops
 }
 
-/// Calls once with NULL to ask for the size, and again unless that is zero.
+/// Calls once to ask for the size, and again unless that is zero. The list may have grown meanwhile.
 fn queried(api: &Api, function: &Function, query: &Query, slots: &mut Slots, before: &mut Vec<Op>) -> Vec<Op> {
     let answer = slots.at(query.answer);
     let outputs: Vec<_> = arrays(function).filter(|(_, array)| array.length == ArrayLength::Queried).collect();
@@ -31,23 +31,43 @@ fn queried(api: &Api, function: &Function, query: &Query, slots: &mut Slots, bef
     let capacities = counts(function).filter(|(_, count)| is_a_capacity(&count.initial));
     before.extend(capacities.map(|(slot, _)| Op::Store { slot, size: Size::Fixed(0) }));
 
-    let mut ops = vec![call_c(api, function, outputs.iter().map(|(id, _)| *id).collect())];
-    ops.extend(check(api, function, slots, &query.tolerated, Handed::ByQuery));
-    let mut again = handed_out_by_query(api, function, query, slots);
-    for (id, array) in outputs {
-        let room = allocate(slots, id, array, Size::Of(answer), &mut ops);
-        again.extend(tell_capacity(function, id, room));
+    let (mut make_room, mut tell, mut rooms) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, array) in &outputs {
+        let room = allocate(slots, *id, array, Size::Of(answer), &mut make_room);
+        tell.extend(tell_capacity(function, *id, room));
+        rooms.push((*id, room, array.text));
     }
-    let mut sooner = Vec::new();
-    let second = attempt(api, function, slots, Vec::new(), &mut sooner);
-    ops.push(Op::When { condition: Condition::Positive(answer), body: [again, sooner, second].concat() });
+    let empty = rooms.iter().filter(|_| !query.with_null).flat_map(|(slot, room, _)| {
+        [Op::Store { slot: *room, size: Size::Fixed(0) }, Op::Allocate { slot: *slot, length: Size::Of(*room) }]
+    });
+    before.extend(empty);
+    let without = outputs.iter().map(|(id, _)| *id).filter(|_| query.with_null);
+    let mut ops = vec![call_c(api, function, without.collect())];
+    ops.extend(check(api, function, slots, &query.tolerated, Handed::ByQuery));
+    ops.extend(make_room.clone());
+
+    let gives_up = function.parameters.iter().any(|parameter| parameter.release.is_some());
+    let repeat = rooms.first().filter(|_| !gives_up).map(|(_, room, is_text)| {
+        // A length that is returned leaves the NUL out. One behind a pointer may be the capacity, which C left alone.
+        let needed = match Size::OrZero(answer) {
+            said if *is_text && answer == slots.returned() => Size::Plus(Box::new(said), 1),
+            said => said,
+        };
+        let undo = handed_out(api, function, query, slots, Handed::ByCall);
+        let (undo, clear): (Vec<_>, Vec<_>) = undo.into_iter().partition(|op| !matches!(op, Op::Clear(_)));
+        let body = [undo, make_room, clear, tell.clone(), vec![call_c(api, function, Vec::new())]].concat();
+        Op::Repeat { needed, room: *room, tolerated: query.tolerated.clone(), body }
+    });
+    let (undo, mut sooner) = (handed_out(api, function, query, slots, Handed::ByQuery), Vec::new());
+    let second = attempt(api, function, slots, Vec::new(), repeat, &mut sooner);
+    ops.push(Op::When { condition: Condition::Positive(answer), body: [undo, tell, sooner, second].concat() });
     ops
 }
 
-/// Frees what the first call of a query handed out, since the second hands it out anew.
-fn handed_out_by_query(api: &Api, function: &Function, query: &Query, slots: &Slots) -> Vec<Op> {
-    let on_success = discards(api, function, slots, Handed::ByQuery, false);
-    let mut ops = discards(api, function, slots, Handed::ByQuery, true);
+/// Frees what one call of a query handed out, since the next hands it out anew.
+fn handed_out(api: &Api, function: &Function, query: &Query, slots: &Slots, handed: Handed) -> Vec<Op> {
+    let on_success = discards(api, function, slots, handed, false);
+    let mut ops = discards(api, function, slots, handed, true);
     match query.tolerated.is_empty() || on_success.is_empty() || function.check.is_none() {
         true => ops.extend(on_success),
         false => ops.push(Op::When { condition: Condition::Succeeded, body: on_success }),
@@ -59,7 +79,14 @@ fn handed_out_by_query(api: &Api, function: &Function, query: &Query, slots: &Sl
 }
 
 /// The real call. Nothing that may raise comes between `install` and C.
-fn attempt(api: &Api, function: &Function, slots: &mut Slots, install: Vec<Op>, before: &mut Vec<Op>) -> Vec<Op> {
+fn attempt(
+    api: &Api,
+    function: &Function,
+    slots: &mut Slots,
+    install: Vec<Op>,
+    repeat: Option<Op>,
+    before: &mut Vec<Op>,
+) -> Vec<Op> {
     let released = |release: Release| {
         let parameters = function.parameters.iter().enumerate();
         parameters.filter(move |(_, parameter)| parameter.release == Some(release))
@@ -71,7 +98,7 @@ fn attempt(api: &Api, function: &Function, slots: &mut Slots, install: Vec<Op>, 
         ops.push(Op::BeginCapture { on: SlotId(on), into: into.map(SlotId) });
     }
     ops.push(call_c(api, function, Vec::new()));
-    ops.extend(retry(api, function, slots, before));
+    ops.extend(retry(api, function, slots, before).into_iter().chain(repeat));
     let mut given_up = Vec::new();
     if !freed.is_empty() {
         if freed.iter().any(|id| may_have_context(api, &slots[*id])) {

@@ -1,7 +1,8 @@
 //! What C goes on using after a call, because a rule says so or because a capture has recorded the call.
 
-use super::arguments::{in_bytes, room};
-use super::plan::{Contents, Given, Kept, Lasts, Op, Size, SlotId, Storage};
+use super::arguments::in_bytes;
+use super::formulas::room;
+use super::plan::{Contents, Given, Kept, Lasts, Needs, Op, Size, SlotId, Storage};
 use super::slots::Slots;
 use crate::api::{Api, Capturing, Function, Meaning, Place, Space, Value};
 use crate::c;
@@ -30,7 +31,11 @@ fn contents(api: &Api, slots: &Slots, id: SlotId) -> Option<Contents> {
             Meaning::Record(_) => whole(&value.ty)?,
             Meaning::Pointer(pointer) if is_on_host(pointer.space()) => {
                 let has_one = pointer.single || matches!(api.c.resolved(&pointer.to), c::Type::Record(_));
-                room(api, pointer).or_else(|| whole(&pointer.to).filter(|_| has_one)).unwrap_or(Size::Fixed(0))
+                let is_sure = |size: &Size| size.formula().is_none_or(|formula| Needs::of(&formula.term).is_empty());
+                room(api, pointer)
+                    .filter(is_sure)
+                    .or_else(|| whole(&pointer.to).filter(|_| has_one))
+                    .unwrap_or(Size::Fixed(0))
             }
             _ => return None,
         },

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod formulas;
 mod keeping;
 mod outcome;
 mod plan;

@@ -1,9 +1,9 @@
 //! The steps after a call that did not fail: read the results, and note what C now holds and no longer holds.
 
-use super::keeping;
 use super::plan::{Condition, Ending, Given, Kept, Lasts, Op, Output, Reading, SlotId, Storage};
 use super::results::discard_hidden;
 use super::slots::Slots;
+use super::{formulas, keeping};
 use crate::api::{Api, ContextId, Effect, Ended, Function, Meaning, Place};
 
 /// Adds the steps that ask for each context that the call is about to end, and gives their slots.
@@ -54,6 +54,7 @@ pub fn settle(
 fn bookkeeping(api: &Api, function: &Function, slots: &Slots, notes: &[(ContextId, SlotId)]) -> Vec<Op> {
     let mut keeps = keeping::by_rule(api, function, slots);
     let mut effects = Vec::from_iter(function.effects.iter().filter_map(|it| effect(*it, slots, notes, &mut keeps)));
+    effects.extend(formulas::remember(function));
     let when = |condition, body: Vec<Op>| (!body.is_empty()).then_some(Op::When { condition, body });
     if let Some(value) = function.done_when {
         effects = Vec::from_iter(when(Condition::Equals(slots.returned(), value), effects));
@@ -116,6 +117,8 @@ pub fn hold(function: &Function, slots: &mut Slots, results: &[Output], ops: Vec
         || function.check.as_ref().is_some_and(|check| check.detail.is_some())
         || slots.iter().any(|(_, slot)| matches!(slot.storage, Storage::Span(_)));
     let keeps_books = !function.effects.is_empty()
+        || !function.remembering.is_empty()
+        || results.iter().any(|output| output.used.as_ref().is_some_and(|used| used.formula().is_some()))
         || ops.iter().any(|op| matches!(op, Op::Record(_) | Op::BeginCapture { .. } | Op::EndCapture { .. }))
         || function.parameters.iter().any(|parameter| parameter.keep.is_some() || parameter.release.is_some());
     for output in results {

@@ -10,7 +10,8 @@
 //!    safe moment and at exit. After anything else it is freed, as by [`Op::MarkFreed`].
 
 use crate::api::{
-    ContextId, Direction, ErrorId, FunctionId, HandleId, Name, PerTarget, Pool, Refusal, Space, Unit, Value,
+    ContextId, Direction, ErrorId, Formula, FunctionId, HandleId, Name, PerTarget, Pool, Refusal, Space, Term, Typing,
+    Unit, Value,
 };
 use crate::c;
 use serde::Serialize;
@@ -184,16 +185,38 @@ pub enum Size {
     Asked(FunctionId, Vec<SlotId>),
     Plus(Box<Size>, u64),
     Times(Box<Size>, u64),
+    /// Its positions are slots. As the length of what is in the slot `of`, below zero or beyond 63 bits is an error. With
+    /// no such slot, it is clamped to that range.
+    Formula {
+        formula: Formula,
+        of: Option<SlotId>,
+    },
 }
+
+/// What some terms read that may not be there.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Needs {
+    /// The handles that must remember something, each with the name.
+    pub notes: Vec<(SlotId, String)>,
+    /// The functions that the library must have.
+    pub functions: Vec<FunctionId>,
+}
+
+/// How often an [`Op::Repeat`] runs at most, since a library might never be satisfied.
+pub const MOST_REPEATS: usize = 16;
 
 /// One step. A step that raises ends the wrapper.
 #[derive(Clone, Debug, Serialize)]
 pub enum Op {
     /// Run the package's initializer hook, if it has one.
     Initialize,
+    /// Before its [`Op::Convert`], say what a `void *` points at, unless the code stands for no type. Memory that is known
+    /// to hold numbers of another type is refused, bytes aside. Where a plain value will do, a number is converted.
+    GiveType { slot: SlotId, typing: Typing },
     /// Check an argument's type and range, and put it in its slot, with its records' presets. For a span, that includes
     /// making the record, and an output's array. NULL is refused for a cell, an array or a closure that is
-    /// [`Given::Always`], and inside a cell or an array unless its value is nullable.
+    /// [`Given::Always`], and inside a cell or an array unless its value is nullable. A bare number is refused for a
+    /// pointer to one `void` that has been given no type.
     Convert(SlotId),
     /// Raise an error that names the argument, unless this holds.
     Require(Requirement),
@@ -234,10 +257,18 @@ pub enum Op {
     /// Free what C handed out, since the user will not get it.
     Discard(Discard),
     /// Unless the status is a success or its code is `allowed`: describe the failure, run `on_failure`, and raise.
-    /// A callback's error that is waiting is raised in place of the failure.
+    /// A callback's error that is waiting is raised in place of the failure. The error has the [`Output::is_carried`] results.
     Check { allowed: Vec<i128>, detail: Option<Detail>, on_failure: Vec<Op> },
     /// Run `body` only if the condition holds.
     When { condition: Condition, body: Vec<Op> },
+    /// Run `body` only if all that it needs is there. What cannot be known is not checked.
+    IfKnown { needs: Needs, body: Vec<Op> },
+    /// Run `body` for as long as the status is a success or a `tolerated` code, and `needed` is more than `room` holds.
+    Repeat { needed: Size, room: SlotId, tolerated: Vec<i128>, body: Vec<Op> },
+    /// The handle in this slot is new, and remembers nothing of any that had its address.
+    Forget(SlotId),
+    /// From now on the handle in this slot, which has been read if it is a result, has this value under the name, or none.
+    Remember { handle: SlotId, name: String, value: Option<Term> },
     /// Make the user's value for this one of [`Plan::results`] now. Its slot is left as C filled it.
     Read(usize),
     /// Keep things alive in the pool of a handle, or with None of the package. With `key`, they go in the part of the pool
@@ -312,6 +343,9 @@ pub enum Requirement {
     Length { slot: SlotId, length: Size },
     /// The memory that this value points at has at least this many bytes, where its size is known.
     Room { slot: SlotId, bytes: Size },
+    /// These are not known to be on the other side than `on_device` says. What the library allocated on the host is
+    /// on both sides.
+    Side { slots: Vec<SlotId>, on_device: Formula },
     /// C has not pointed the record of this output span away from its array.
     Unmoved(SlotId),
 }
@@ -374,6 +408,8 @@ pub struct Output {
     pub updated: bool,
     /// The spec prefers an `out` parameter, in a language that has them.
     pub as_parameter: bool,
+    /// It is a plain value in a cell, and the error of a call that fails carries it.
+    pub is_carried: bool,
 }
 
 /// How one of C's values becomes the user's. NULL never crashes: if the value is nullable it is the language's own

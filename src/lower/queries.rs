@@ -1,9 +1,9 @@
 //! Questions that targets ask of a plan, for signatures and help pages.
 
 use super::plan::{
-    Callback, Condition, Elements, Given, Op, Output, Plan, Reading, Requirement, Size, Slot, SlotId, Storage,
+    Callback, Condition, Elements, Given, Needs, Op, Output, Plan, Reading, Requirement, Size, Slot, SlotId, Storage,
 };
-use crate::api::{Refusal, Value};
+use crate::api::{Formula, Meaning, Pointer, Refusal, Term, Typing, Value};
 use std::ops::Index;
 
 impl Index<SlotId> for Plan {
@@ -40,8 +40,47 @@ impl Slot {
         }
     }
 
+    /// Whether it is a cell that is always there, and holds just an integer.
+    pub fn is_integer_cell(&self) -> bool {
+        let is_integer = |meaning: &Meaning| matches!(meaning, Meaning::Number(_) | Meaning::Enum(_));
+        self.given != Given::Optionally && matches!(&self.storage, Storage::Cell(value) if is_integer(&value.meaning))
+    }
+
+    pub fn pointer(&self) -> Option<&Pointer> {
+        if let Storage::Value(Value { meaning: Meaning::Pointer(to), .. }) = &self.storage { Some(to) } else { None }
+    }
+
     pub fn callback(&self) -> Option<&Callback> {
         if let Storage::Closure(callback) = &self.storage { Some(callback) } else { None }
+    }
+}
+
+impl Size {
+    /// How the spec worked it out, for messages.
+    pub fn formula(&self) -> Option<&Formula> {
+        if let Self::Formula { formula, .. } = self { Some(formula) } else { None }
+    }
+}
+
+impl Needs {
+    pub fn of(term: &Term) -> Self {
+        let mut needs = Self::default();
+        for part in term.parts() {
+            match part {
+                Term::Noted { at, name } => needs.notes.push((SlotId(*at), name.clone())),
+                Term::Asked(call) => needs.functions.push(call.function),
+                _ => {}
+            }
+        }
+        needs.notes.sort();
+        needs.notes.dedup();
+        needs.functions.sort();
+        needs.functions.dedup();
+        needs
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty() && self.functions.is_empty()
     }
 }
 
@@ -57,6 +96,7 @@ impl Op {
     pub fn body(&self) -> &[Self] {
         match self {
             Self::Hold { body, .. } | Self::InContextOf { body, .. } | Self::When { body, .. } => body,
+            Self::IfKnown { body, .. } | Self::Repeat { body, .. } => body,
             Self::Check { on_failure, .. } => on_failure,
             _ => &[],
         }
@@ -103,6 +143,27 @@ impl Plan {
             Op::Require(Requirement::Room { slot, bytes }) if *slot == pointer => Some(bytes),
             _ => None,
         })
+    }
+
+    /// What says the type behind a `void *` argument.
+    pub fn typing_of(&self, pointer: SlotId) -> Option<&Typing> {
+        self.ops().find_map(|op| match op {
+            Op::GiveType { slot, typing } if *slot == pointer => Some(typing),
+            _ => None,
+        })
+    }
+
+    /// The arguments that must be on one side, and what says whether that is the device.
+    pub fn sides(&self) -> impl Iterator<Item = (&[SlotId], &Formula)> {
+        self.ops().filter_map(|op| match op {
+            Op::Require(Requirement::Side { slots, on_device }) => Some((&slots[..], on_device)),
+            _ => None,
+        })
+    }
+
+    /// The results that the error of a failure carries.
+    pub fn carried(&self) -> impl Iterator<Item = (usize, &Output)> {
+        self.results.iter().enumerate().filter(|(_, output)| output.is_carried)
     }
 
     pub fn saves_errno(&self) -> bool {

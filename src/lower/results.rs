@@ -1,8 +1,9 @@
 //! What C hands out: how each result is read, and how it is freed if the user is not to get it.
 
+use super::formulas::clamped;
 use super::plan::{Discard, Disposal, Op, Output, Reading, Size, SlotId};
 use super::slots::{Slots, reading};
-use crate::api::{self, Api, ArrayLength, Capturing, Direction, Function, Meaning, Role, Source};
+use crate::api::{self, Api, ArrayLength, Capturing, Direction, Function, Meaning, Role, Source, Used};
 
 /// Which call of C something came from. The first of a query has no room for the arrays that it asks about.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub fn outputs(api: &Api, function: &Function, slots: &Slots) -> Vec<Output> {
             Some(Role::Span(api::Span { position: Some(field), .. })) if slots[slot].direction != Direction::Out => {
                 Reading::Consumed(*field)
             }
-            _ => slots[slot].value().map_or(Reading::Plain, |value| reading(api, value, slots.returned())),
+            _ => slots[slot].value().map_or(Reading::Plain, |value| reading(api, slot, value, slots.returned())),
         };
         if let (Reading::Handle { unless_lent, .. }, Some(Capturing::Ends { work, .. })) =
             (&mut reading, function.capturing)
@@ -27,7 +28,15 @@ pub fn outputs(api: &Api, function: &Function, slots: &Slots) -> Vec<Output> {
             *unless_lent = work == output.source;
         }
         let (name, used) = (output.name.clone(), used(function, slots, slot));
-        Output { name, slot, reading, used, updated: output.updated, as_parameter: output.as_parameter }
+        Output {
+            name,
+            slot,
+            reading,
+            used,
+            updated: output.updated,
+            as_parameter: output.as_parameter,
+            is_carried: output.is_carried,
+        }
     };
     function.results.iter().map(output).collect()
 }
@@ -38,7 +47,10 @@ fn role(function: &Function, slot: SlotId) -> Option<&Role> {
 
 fn used(function: &Function, slots: &Slots, slot: SlotId) -> Option<Size> {
     match role(function, slot)? {
-        Role::Array(array) => array.used.map(|source| Size::OrZero(slots.at(source))),
+        Role::Array(array) => array.used.as_ref().map(|used| match used {
+            Used::At(source) => Size::OrZero(slots.at(*source)),
+            Used::Formula(formula) => clamped(formula.clone()),
+        }),
         Role::Span(span) if slots[slot].direction == Direction::Out => {
             Some(Size::Field(slot, span.position.unwrap_or(span.length)))
         }

@@ -3,7 +3,7 @@
 use super::plan::{Callback, Elements, Given, Lasts, Life, Output, Reading, Size, Slot, SlotId, Span, Storage};
 use crate::api::{
     self, Api, ArrayLength, CallbackRole, Direction, Function, Meaning, Name, Parameter, PerTarget, Role, Scope,
-    SizeCall, SliceLength, Source, Value,
+    SizeCall, SliceLength, Source, Term, Value,
 };
 use crate::c;
 
@@ -81,13 +81,16 @@ pub fn asked(call: &SizeCall) -> Size {
 }
 
 /// How a value that C hands over is read. `returned` is the slot of the return value beside it.
-pub fn reading(api: &Api, value: &Value, returned: SlotId) -> Reading {
+pub fn reading(api: &Api, slot: SlotId, value: &Value, returned: SlotId) -> Reading {
     match &value.meaning {
         Meaning::Handle(handle) => Reading::Handle {
             owned: handle.owned && api[handle.handle].free.is_some(),
             unless_lent: false,
             parents: handle.parents.iter().copied().map(SlotId).collect(),
-            bytes: handle.size.map(|size| amount(size.amount, Size::OrZero)),
+            bytes: handle.size.as_deref().map(|formula| match formula.term {
+                Term::Integer(position) => Size::OrZero(SlotId(position)),
+                _ => Size::Formula { formula: formula.clone(), of: None },
+            }),
         },
         Meaning::String { free } => Reading::Text { free: *free },
         _ if api.is_string(value) => Reading::Text { free: None },
@@ -95,6 +98,7 @@ pub fn reading(api: &Api, value: &Value, returned: SlotId) -> Reading {
             length: match &slice.length {
                 SliceLength::Fixed(length) => Some(Size::Fixed(*length)),
                 SliceLength::From(source) => Some(Size::OrZero(position(*source, returned))),
+                SliceLength::Formula(formula) => Some(Size::Formula { formula: formula.clone(), of: Some(slot) }),
                 SliceLength::Call(call) => Some(asked(call)),
                 SliceLength::Terminated => None,
             },
@@ -104,11 +108,12 @@ pub fn reading(api: &Api, value: &Value, returned: SlotId) -> Reading {
     }
 }
 
-/// `of` says what a parameter below zero means.
-pub fn amount(amount: api::Amount, of: fn(SlotId) -> Size) -> Size {
+/// The length of an array.
+pub fn amount(amount: &api::Amount, array: SlotId) -> Size {
     match amount {
-        api::Amount::Fixed(amount) => Size::Fixed(amount),
-        api::Amount::Parameter(position) => of(SlotId(position)),
+        api::Amount::Fixed(amount) => Size::Fixed(*amount),
+        api::Amount::Parameter(position) => Size::Of(SlotId(*position)),
+        api::Amount::Formula(formula) => Size::Formula { formula: formula.clone(), of: Some(array) },
     }
 }
 
@@ -190,8 +195,16 @@ fn callback(api: &Api, callback: &api::Callback) -> Callback {
         let (slot, name) = (SlotId(slots.len()), parameter.name.clone());
         let storage = match &parameter.role {
             CallbackRole::Value(value) => {
-                let reading = reading(api, value, result);
-                arguments.push(Output { name, slot, reading, used: None, updated: false, as_parameter: false });
+                let reading = reading(api, slot, value, result);
+                arguments.push(Output {
+                    name,
+                    slot,
+                    reading,
+                    used: None,
+                    updated: false,
+                    as_parameter: false,
+                    is_carried: false,
+                });
                 Storage::Value(value.clone())
             }
             CallbackRole::UserData => {

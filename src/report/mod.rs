@@ -4,7 +4,7 @@ mod facts;
 
 pub use facts::{Facts, Field, Layout};
 
-use crate::api::{self, Api, Direction, Item, Kind, Space};
+use crate::api::{self, Api, Direction, Gap, Item, Kind, Space};
 use crate::diag::{Diagnostic, Result};
 use crate::emit::Binding;
 use crate::parallel;
@@ -41,6 +41,9 @@ pub struct Declaration {
     pub facts: Facts,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Vec<Parameter>>,
+    /// For a function, the pointers that its wrapper takes on trust. An outline has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchecked: Option<Vec<Unchecked>>,
     /// Why a record that the header defines is bound without its fields.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opaque: Option<String>,
@@ -56,6 +59,12 @@ pub struct Parameter {
     pub space: Option<Space>,
     /// A line of a spec, or what it was inferred from.
     pub decided_by: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unchecked {
+    pub parameter: String,
+    pub why: Gap,
 }
 
 impl Report {
@@ -97,6 +106,8 @@ fn in_full(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
         for (reported, parameter) in declaration.parameters.iter_mut().flatten().zip(&api[id].parameters) {
             reported.decided_by = cause(parameter);
         }
+        let unchecked = |(at, why): (usize, Gap)| Unchecked { parameter: api[id].parameters[at].name.c.clone(), why };
+        declaration.unchecked = Some(api.gaps(&api[id]).map(unchecked).collect());
     }
     declaration
 }
@@ -123,6 +134,7 @@ fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
         header: String::new(),
         facts: Facts::of(api, item),
         parameters,
+        unchecked: None,
         opaque: if let Item::Type(api::TypeId::Record(id)) = item { api.c[id].withheld.clone() } else { None },
         targets: generated.iter().map(binding).collect(),
     }
@@ -164,6 +176,7 @@ fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Generated]) -> Declar
         header: api.c[skipped.header].name.clone(),
         facts: skipped.declaration.as_ref().map(|it| Facts::of_function(&api.c, it)).unwrap_or_default(),
         parameters: skipped.declaration.as_ref().map(parameters),
+        unchecked: skipped.declaration.as_ref().map(|_| Vec::new()),
         opaque: None,
         targets: generated.iter().map(|it| (it.language.name().to_owned(), binding.clone())).collect(),
     }

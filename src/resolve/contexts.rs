@@ -142,7 +142,7 @@ impl Resolver<'_> {
                 parts.is_some_and(|(first, rest)| are_numbers(first) && !rest.is_empty() && rest.iter().all(is_answer))
             })
         });
-        Ok(Counting { retain, release, active: active.transpose()? })
+        Ok(Counting { retain, let_go: release, active: active.transpose()? })
     }
 
     /// The contexts that a function retains or ends.
@@ -154,7 +154,7 @@ impl Resolver<'_> {
             let is_ended = entry.ended_by.matches(&function.name.c);
             effects.extend(match declared.counting {
                 Some(counting) if counting.retain == id => Some(Effect::Retains { context, number: number(1) }),
-                Some(counting) if counting.release == id => {
+                Some(counting) if counting.let_go == id => {
                     Some(Effect::Ends { context, which: Ended::Released(number(0)) })
                 }
                 _ if is_ended => Some(Effect::Ends { context, which: self.ended(declared, entry, function)? }),
@@ -170,7 +170,7 @@ impl Resolver<'_> {
             |ty: &c::Type| function.parameters.iter().position(|it| unit.canonical(&it.ty) == unit.canonical(ty));
         let finders: Vec<_> = entry.found_by.iter().map(|name| self.function(name, &name.span)).collect::<Step<_>>()?;
         let found = |finder: FunctionId| Some(Ended::Found(finder, taking(self.parameter_type(finder, 1))?));
-        let numbered = || taking(self.parameter_type(context.counting?.release, 0));
+        let numbered = || taking(self.parameter_type(context.counting?.let_go, 0));
         Ok(match context.switching {
             None => Ended::Numbered(None),
             Some(_) if function.parameters.is_empty() => Ended::Current,

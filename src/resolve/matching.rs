@@ -87,10 +87,10 @@ const FUNCTION_KEYS: &[&str] = &[
 ];
 const VALUE_KEYS: &[&str] = &["space", "shape", "as", "nullable", "handle"];
 const RESULT_KEYS: &[&str] =
-    &["length", "unit", "query", "size", "result", "ownership", "even_on_failure", "parent", "free"];
+    &["length", "unit", "query", "size", "result", "ownership", "even_on_failure", "parent", "free", "remembers"];
 #[rustfmt::skip]
 const PARAMETER_KEYS: &[&str] = &[
-    "name", "replace", "direction", "at_least", "used", "tolerate", "value",
+    "name", "replace", "direction", "at_least", "typed_by", "device_when", "used", "tolerate", "ask_with_null", "value",
     "kept_by", "keep", "kept_as", "keyed_by", "until", "replaces", "user_data", "scope", "on_error",
 ];
 

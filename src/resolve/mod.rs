@@ -2,6 +2,7 @@
 
 mod contexts;
 mod errors;
+mod formulas;
 mod functions;
 mod handles;
 mod hints;
@@ -78,6 +79,7 @@ struct Resolver<'a> {
     /// What rules said about types and fields, until it is known which types are bound.
     settings_of_types: Vec<(api::TypeId, Settings)>,
     settings_of_fields: RefCell<Vec<(c::RecordId, usize, Settings)>>,
+    definitions: formulas::Definitions,
     ledger: idle::Ledger,
     diagnostics: Vec<Diagnostic>,
 }
@@ -103,6 +105,7 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
         used_distincts: RefCell::default(),
         settings_of_types: Vec::new(),
         settings_of_fields: RefCell::default(),
+        definitions: formulas::Definitions::default(),
         ledger: idle::Ledger::default(),
         diagnostics: Vec::new(),
     };
@@ -118,6 +121,7 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
     resolver.declare_handles(&used)?;
     resolver.import_handles(&used);
     resolver.declare_errors()?;
+    resolver.declare_formulas()?;
     resolver.describe_fields();
     resolver.import_descriptions(&used);
     resolver.bind_constants_and_variables();
@@ -162,6 +166,7 @@ fn empty_api(
         enums: Vec::new(),
         typedefs: Vec::new(),
         distincts: Vec::new(),
+        type_codes: Vec::new(),
         functions: Vec::new(),
         constants: Vec::new(),
         variables: Vec::new(),

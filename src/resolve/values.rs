@@ -101,7 +101,7 @@ impl Resolver<'_> {
 
     pub(super) fn pointer(&self, ty: &c::Type, spaces: Vec<Space>) -> Pointer {
         let (to, read_only) = self.api.c.pointee(ty).unwrap_or((&c::Type::Void, false));
-        Pointer { to: to.clone(), read_only, spaces, single: false, at_least: None }
+        Pointer { to: to.clone(), read_only, spaces, single: false, at_least: None, typing: None, on_device: None }
     }
 
     /// The value of a whole parameter, field or declaration called `what`.

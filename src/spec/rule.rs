@@ -2,6 +2,7 @@
 
 use super::{ByTarget, Captures, Named, Pattern, Text};
 use crate::diag::{Diagnostic, Span, Spanned};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -284,6 +285,19 @@ impl Setting for ByTarget {
     }
 }
 
+/// Names, and the expression that each stands for.
+pub type Notes = IndexMap<String, Text>;
+
+impl Setting for Notes {
+    fn expanded(&self, captures: &Captures) -> Result<Self, String> {
+        self.iter().map(|(name, text)| Ok((name.clone(), text.expanded(captures)?))).collect()
+    }
+
+    fn written(&self) -> String {
+        self.iter().map(|(name, text)| format!("{name}: {}", text.0)).collect::<Vec<_>>().join(", ")
+    }
+}
+
 macro_rules! settings {
     ($($(#[$doc:meta])* $field:ident $key:literal: $ty:ty,)*) => {
         /// What a rule decides. A text may use captures: `$1`, `${label}`, `$next`.
@@ -361,20 +375,28 @@ settings! {
     space "space": Vec<Space>,
     /// What a pointer points at.
     shape "shape": Shape,
-    /// An array's length: a parameter or field, a number, `return`, or `terminated`.
+    /// An array's length: a parameter or field, an expression, `return`, or `terminated`.
     length "length": Text,
-    /// How much memory the user must supply: a parameter, which stays in the signature, or a number.
+    /// How much memory the user must supply: an expression, whose parameters stay in the signature.
     at_least "at_least": Text,
-    /// The size in bytes of memory that is handed out: a parameter or a number.
+    /// The code for the type of what a `void *` points at: a parameter, or `ENTRY(expression)` for an entry of `type_codes`.
+    typed_by "typed_by": Text,
+    /// For a pointer in `either` space: an expression that says whether C takes it for device memory.
+    device_when "device_when": Text,
+    /// Names and expressions, for other expressions to read from this handle later. `none` forgets one.
+    remembers "remembers": Notes,
+    /// The size in bytes of memory that is handed out: an expression.
     size "size": Text,
     /// What `length`, `at_least` and `used` count.
     unit "unit": Unit,
-    /// Where the library says how much of an output it filled: a parameter or field, or `return`.
+    /// Where the library says how much of an output it filled: a parameter or field, `return`, or an expression.
     used "used": Text,
     /// Where to ask for an output's length: a parameter or `return` in a first call, or another function.
     query "query": Text,
     /// Status codes that are no failure in the first call of a query.
     tolerate "tolerate": Vec<Text>,
+    /// `false` gives the first call of a query an empty array in place of NULL.
+    ask_with_null "ask_with_null": bool,
     /// Whether NULL is allowed.
     nullable "nullable": bool,
     /// Hides a parameter or presets a field: a number, a constant, `NULL`, `sizeof`, or several joined by `|`.
@@ -387,7 +409,7 @@ settings! {
     handle "handle": Text,
     /// Who frees a handle.
     ownership "ownership": Ownership,
-    /// The handle is given out even when the call fails.
+    /// The output is given even when the call fails. A handle is then freed, and the error carries any other value.
     even_on_failure "even_on_failure": bool,
     /// The parameter that must outlive this result, or that takes this argument over; or `none`.
     parent "parent": Text,
@@ -422,6 +444,12 @@ fn uncaptured(label: &str, span: &Span) -> Diagnostic {
 impl Settings {
     pub fn kept_part(&self) -> Option<Part> {
         self.kept_by.as_ref().map(|_| self.keep.as_ref().map_or(Part::Itself, |part| part.value))
+    }
+
+    /// The texts that may be expressions.
+    pub fn expressions(&self) -> impl Iterator<Item = &Text> {
+        let single = [&self.length, &self.at_least, &self.used, &self.size, &self.typed_by, &self.device_when];
+        single.into_iter().flatten().map(|text| &text.value).chain(self.remembers.iter().flat_map(|it| it.values()))
     }
 
     /// Applies a later rule's settings. Those given target by target keep the other targets' values.

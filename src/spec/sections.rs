@@ -81,6 +81,10 @@ pub struct Spec {
     pub enums: Table<String, Enum>,
     /// New types over an integer or a string.
     pub distinct: Table<String, Distinct>,
+    /// Enums and other integers whose values stand for C types, each under the name of its type or any other name.
+    pub type_codes: Table<String, Table<String, Spanned<String>>>,
+    /// Expressions that others can use by name, such as `area(w, h): w * h`.
+    pub formulas: Table<String, Spanned<Text>>,
     /// Functions that call a variadic function with fixed types.
     pub variadics: Table<String, Variadic>,
     /// Functions that call another with a type for its `void *` parameters.
@@ -143,6 +147,7 @@ pub enum Deprecated {
 pub enum Requirement {
     Direction,
     Space,
+    Extent,
 }
 
 /// Renames come first, then prefixes go, then the case is changed.
@@ -299,6 +304,7 @@ impl Spec {
         (self.variadics.iter().flat_map(|(_, form)| &form.arguments))
             .chain(self.forms.iter().flat_map(|(_, form)| form.parameters.iter().map(|(_, ty)| ty)))
             .chain(self.macros.iter().map(|(_, signature)| signature))
+            .chain(self.type_codes.iter().flat_map(|(_, codes)| codes.iter().map(|(_, ty)| ty)))
             .chain(self.distinct.iter().map(|(_, distinct)| &distinct.ty).filter(|ty| ty.value != "string"))
             .collect()
     }

@@ -244,6 +244,7 @@ package body Binding_Root.Lifetimes.Disposal is
          if Object.Tell /= null then
             Object.Tell (Object.Data);
          end if;
+         Delete_Notes (Last);
          Delete (Last.Value);
          Delete (Last);
       elsif Is_Needed (Object) then

@@ -155,6 +155,18 @@ package body Binding_Root.Lifetimes.Ledger is
       Suspect (Object);
    end Forget;
 
+   procedure Delete_Notes (Object : Ticket) is
+      procedure Delete is new Ada.Unchecked_Deallocation (Note, Note_Access);
+
+      First : Note_Access;
+   begin
+      while Object.Notes /= null loop
+         First := Object.Notes;
+         Object.Notes := First.Next;
+         Delete (First);
+      end loop;
+   end Delete_Notes;
+
    procedure Clear_Inside (Object : Ticket) is
       First       : constant Word := Object.Handle.Bits;
       Found, Next : Ticket;

@@ -41,6 +41,8 @@ private package Binding_Root.Lifetimes.Ledger is
    procedure Forget (Object : Ticket);
    --  Takes it out of the table. Those that refer to it still do.
 
+   procedure Delete_Notes (Object : Ticket);
+
    procedure Clear_Inside (Object : Ticket);
    --  Forgets what was noted of addresses in this new block
 

@@ -65,6 +65,7 @@ package body Binding_Root.Lifetimes is
    package body Freeing is separate;
    package body Pools is separate;
    package body Captures is separate;
+   package body Notes is separate;
 
    ------------
    -- Owners --
@@ -353,14 +354,20 @@ package body Binding_Root.Lifetimes is
      (Support.To_Address (Self.Held.Object.Handle.Bits));
 
    procedure Require_Room
-     (Start : System.Address; Bytes : Word; Parameter : String)
+     (Start     : System.Address;
+      Bytes     : Word;
+      Parameter : String;
+      Formula   : String := "")
    is
       Room : constant Word := Room_At (Start);
    begin
       if Room /= Unknown then
-         Support.Require_Room (Room, Bytes, Parameter);
+         Support.Require_Room (Room, Bytes, Parameter, Formula);
       end if;
    end Require_Room;
+
+   function Is_In_Block (Start : System.Address) return Boolean is
+     (Room_At (Start) /= Unknown);
 
    overriding procedure Finalize (Self : in out Claims) is
    begin

@@ -181,8 +181,28 @@ package Binding_Root.Lifetimes is
    function Start (Self : Copy) return System.Address;
 
    procedure Require_Room
-     (Start : System.Address; Bytes : Word; Parameter : String);
+     (Start     : System.Address;
+      Bytes     : Word;
+      Parameter : String;
+      Formula   : String := "");
    --  Raises Constraint_Error if Start is in an owned block that is too short
+
+   function Is_In_Block (Start : System.Address) return Boolean;
+
+   subtype Exact is Support.Exact;
+
+   package Notes is
+      procedure Remember (Handle : Key; Name : Kind; Value : Exact);
+
+      procedure Forget (Handle : Key; Name : Kind);
+
+      procedure Forget (Handle : Key);
+
+      function Has (Handle : Key; Name : Kind) return Boolean;
+
+      function Value
+        (Handle : Key; Name : Kind; Complaint : String) return Exact;
+   end Notes;
 
    ---------------------
    -- Calls that free --
@@ -326,6 +346,16 @@ private
 
    type Thread_Access is access all Thread;
 
+   type Note;
+   type Note_Access is access Note;
+
+   type Note is record
+      Name     : Kind;
+      Value    : Exact;
+      Is_Known : Boolean;
+      Next     : Note_Access;
+   end record;
+
    type Node is limited record
       Handle        : Key := No_Key;
       Serial        : Word := 0;
@@ -355,6 +385,7 @@ private
       --  It stays in the table until it is freed, though it has no owner
       Was_Lent : Boolean := False;
       Marked   : Place;
+      Notes    : Note_Access;
 
       Freer, Dropper : Thread_Access;
       Drain          : Notice;

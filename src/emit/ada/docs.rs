@@ -12,6 +12,8 @@ pub struct Parts<'a> {
     pub results: Vec<SlotId>,
     /// The parameters whose memory is the caller's to keep alive.
     pub lent: Vec<&'a str>,
+    /// A sentence for each that is taken on trust.
+    pub unchecked: Vec<String>,
 }
 
 /// The summary alone, for a component or an enumerator.
@@ -52,6 +54,10 @@ pub fn of_wrapper(function: &Function, plan: &Plan, parts: &Parts) -> Comment {
     let results: Vec<&str> = parts.results.iter().copied().filter_map(text).filter(|text| !text.is_empty()).collect();
     tags.extend((!results.is_empty()).then(|| ["@return ", &results.join("; ")].concat()));
     tags.extend(parts.lent.iter().map(|name| format!("C goes on using {name} after the call.")));
+    tags.extend(parts.unchecked.iter().cloned());
+    tags.extend(plan.carried().zip(1..).map(|((_, output), position)| {
+        format!("After a failure, Support.Carried ({position}) gives {}.", plan[output.slot].name.c)
+    }));
 
     let mut comment = comment(&function.origin, &function.notes);
     if !comment.is_empty() && !tags.is_empty() {

@@ -4,6 +4,7 @@ pub mod lines;
 pub mod probe;
 pub mod shim;
 pub mod support;
+pub mod terms;
 
 use crate::api::Api;
 

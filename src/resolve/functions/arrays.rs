@@ -4,8 +4,8 @@ use super::inference::inferred;
 use super::parameters::Draft;
 use super::{Candidate, Site, recast};
 use crate::api::{
-    Amount, Array, ArrayLength, Count, Direction, Extent, Failure, Function, Initial, Meaning, Query, Role, SizeCall,
-    Slice, SliceLength, Source, Space, Span, Unit, Value,
+    Amount, Array, ArrayLength, Count, Direction, Extent, Failure, Formula, Function, Initial, Meaning, Query, Role,
+    SizeCall, Slice, SliceLength, Source, Space, Span, Term, Unit, Used, Value,
 };
 use crate::c;
 use crate::diag::{self, Diagnostic, Spanned};
@@ -26,32 +26,28 @@ fn is_terminated(site: Site, length: &str) -> bool {
 }
 
 impl Resolver<'_> {
-    /// A number, a constant, or an integer parameter by value.
-    pub(super) fn extent(
-        &self,
-        site: Site,
-        signature: &c::Signature,
-        text: &Spanned<Text>,
-        settings: &Settings,
-    ) -> Step<Extent> {
-        let amount = self.amount(site, text)?;
-        if let Amount::Parameter(index) = amount
-            && !self.api.c.is_integer(&signature.parameters[index].ty)
-        {
-            return Err(self.no_count(site, signature, index, &text.span));
-        }
-        Ok(Extent { amount, unit: unit_of(settings) })
+    pub(super) fn extent(&self, site: Site, text: &Spanned<Text>, settings: &Settings) -> Step<Extent> {
+        Ok(Extent { formula: self.formula(site, text)?, unit: unit_of(settings) })
     }
 
+    /// A parameter by itself may become a count, which the wrapper fills in.
     fn amount(&self, site: Site, text: &Spanned<Text>) -> Step<Amount> {
-        let fixed = self.integer(text, &text.span, None).ok().and_then(|number| u64::try_from(number).ok());
-        match fixed.filter(|_| site.find(text).is_none()) {
-            Some(fixed) => Ok(Amount::Fixed(fixed)),
-            None => site.parameter(text, &text.span).map(Amount::Parameter),
+        if let Some(index) = site.find(text) {
+            return Ok(Amount::Parameter(index));
+        }
+        match self.formula(site, text)? {
+            Formula { term: Term::Number(number), .. } => u64::try_from(number).map(Amount::Fixed).map_err(|_| {
+                Diagnostic::error(format!("a length cannot be below zero, and this is {number}")).at(&text.span)
+            }),
+            formula => Ok(Amount::Formula(formula)),
         }
     }
 
-    fn no_count(&self, site: Site, signature: &c::Signature, index: usize, at: &diag::Span) -> Diagnostic {
+    fn used(&self, site: Site, text: &Spanned<Text>) -> Step<Used> {
+        site.source(text, &text.span).map(Used::At).or_else(|_| self.formula(site, text).map(Used::Formula))
+    }
+
+    pub(super) fn no_count(&self, site: Site, signature: &c::Signature, index: usize, at: &diag::Span) -> Diagnostic {
         let ty = self.api.c.spell(&signature.parameters[index].ty);
         Diagnostic::error(format!("`{}` cannot be this length: it is `{ty}`", site.describe(index)))
             .at(at)
@@ -137,7 +133,7 @@ impl Resolver<'_> {
             length,
             unit: unit_of(settings),
             text: text && it.direction != Direction::Unknown,
-            used: settings.used.as_ref().map(|used| site.source(used, &used.span)).transpose()?,
+            used: settings.used.as_ref().map(|used| self.used(site, used)).transpose()?,
             optional: it.is_optional(),
         })
     }
@@ -181,6 +177,7 @@ impl Resolver<'_> {
             None => match self.amount(site, stated)? {
                 Amount::Fixed(length) => SliceLength::Fixed(length),
                 Amount::Parameter(index) => SliceLength::From(Source::Parameter(index)),
+                Amount::Formula(formula) => SliceLength::Formula(formula),
             },
         };
         let (element, text) = self.elements(to, &spaces[1..], settings, what, Usage::Stored)?;
@@ -309,7 +306,7 @@ impl Resolver<'_> {
                 _ => Some(Initial::LengthOf(vec![index])),
             };
             if is_output && count.by_reference {
-                array.used.get_or_insert(Source::Parameter(holder));
+                array.used.get_or_insert(Used::At(Source::Parameter(holder)));
             }
             if let Some(initial) = initial {
                 function.parameters[holder].direction =
@@ -325,10 +322,13 @@ impl Resolver<'_> {
                 let error = Diagnostic::error(format!("`{}` would have to be asked for two sizes", site.function));
                 return Err(error.at(&query.span).help("give one of its outputs a capacity with `length` alone"));
             }
-            function.query = Some(Query { answer, tolerated: self.listed_integers(settings.tolerate.as_ref())? });
-            array.used.get_or_insert(answer);
+            let with_null = settings.ask_with_null.as_ref().is_none_or(|it| it.value)
+                && function.query.as_ref().is_none_or(|other| other.with_null);
+            function.query =
+                Some(Query { answer, tolerated: self.listed_integers(settings.tolerate.as_ref())?, with_null });
+            array.used.get_or_insert(Used::At(answer));
         }
-        if let (Some(used), Some(stated)) = (array.used, &settings.used) {
+        if let (&Some(Used::At(used)), Some(stated)) = (&array.used, &settings.used) {
             self.link_answer(candidate, function, used, &stated.span, false)?;
         }
         function.parameters[index].role = Role::Array(array);
@@ -346,7 +346,7 @@ impl Resolver<'_> {
     }
 
     /// Makes `source` a place where C reports a length. Only a slice's may be a plain argument.
-    fn link_answer(
+    pub(super) fn link_answer(
         &self,
         candidate: &Candidate,
         function: &mut Function,

@@ -5,7 +5,7 @@ use super::inference::inferred;
 use super::parameters::Draft;
 use super::{Candidate, Site, recast};
 use crate::api::{
-    Callback, CallbackParameter, CallbackRole, Direction, Function, Meaning, Role, Scope, SliceLength, Source,
+    Callback, CallbackParameter, CallbackRole, Direction, Function, Meaning, Role, Scope, SliceLength, Source, Term,
 };
 use crate::c;
 use crate::diag::{Diagnostic, Span};
@@ -74,7 +74,7 @@ impl Resolver<'_> {
         at: &Span,
     ) -> Step<Vec<CallbackParameter>> {
         let names = parameter_names(signature);
-        let site = Site { function: &it.what, names: &names };
+        let site = Site { function: &it.what, names: &names, signature };
         let taker = Slot::new(&it.candidate.names[it.index], Some(it.ty));
         let decided = self.with_owner(&it.candidate.function, |owner| {
             self.rules.decide(Owner { callback: Some(&taker), ..owner }, &slots(&names, signature))
@@ -108,11 +108,21 @@ impl Resolver<'_> {
         for (index, settings) in decided.iter().enumerate() {
             if let CallbackRole::Value(value) = &parameters[index].role
                 && let Meaning::Slice(slice) = &value.meaning
-                && let (SliceLength::From(source), Some(length)) = (&slice.length, &settings.length)
+                && let Some(length) = &settings.length
+                && matches!(slice.length, SliceLength::From(_) | SliceLength::Formula(_))
             {
-                self.extent(site, signature, length, settings)?;
-                if let Source::Parameter(count) = *source {
-                    parameters[count].role = CallbackRole::Hidden;
+                let term = self.formula(site, length)?.term;
+                let is_foreign = |part: &Term| matches!(part, Term::Noted { .. } | Term::Asked(_));
+                if term.reads(parameters.len()) || term.parts().any(is_foreign) {
+                    let error = Diagnostic::error("a length in a callback can read only the callback's own parameters");
+                    return Err(error.at(&length.span));
+                }
+                match (&slice.length, term) {
+                    (SliceLength::From(_), Term::Integer(count)) => parameters[count].role = CallbackRole::Hidden,
+                    (SliceLength::From(Source::Parameter(count)), _) => {
+                        return Err(self.no_count(site, signature, *count, &length.span));
+                    }
+                    _ => {}
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use crate::api::{Api, FunctionId, Kind, Skipped};
 use crate::c;
+use crate::resolve::formulas::called;
 use crate::resolve::matching::{Owner, Slot};
 use crate::resolve::naming::known_target;
 use crate::resolve::{Resolver, Step};
@@ -128,8 +129,10 @@ impl Resolver<'_> {
             }));
         let wanted = candidates.iter().filter(|it| self.unwanted(it).is_none());
         let settings = wanted.flat_map(|it| it.parameters.iter().chain([&it.settings]));
-        let set = settings.flat_map(|it| [&it.free, &it.query]).flatten();
-        declared.map(|name| name.value.clone()).chain(set.map(|name| name.0.clone())).collect()
+        let set = settings.clone().flat_map(|it| [&it.free, &it.query]).flatten().map(|name| name.0.as_str());
+        let asked = settings.flat_map(Settings::expressions).chain(spec.formulas.iter().map(|(_, body)| &body.value));
+        let asked = asked.filter(|text| text.contains('(')).flat_map(|text| called(text));
+        declared.map(|name| name.as_str()).chain(set).chain(asked).map(str::to_owned).collect()
     }
 
     /// A helper that the headers do not declare: a used package's function, or the C library's `free`. No package

@@ -40,7 +40,7 @@ impl Resolver<'_> {
                 .suggest(&form.function, unit.functions.iter().map(|it| it.name.as_str()))
         })?;
         let mut function = c::Function { name: name.to_owned(), ..base.clone() };
-        let site = Site { function: &base.name, names: &parameter_names(&base.signature) };
+        let site = Site { function: &base.name, names: &parameter_names(&base.signature), signature: &base.signature };
         for (parameter, written) in form.parameters.iter() {
             let old = &mut function.signature.parameters[site.parameter(parameter, &parameter.span)?].ty;
             match self.written_types.get(written.as_str()) {

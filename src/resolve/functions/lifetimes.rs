@@ -3,8 +3,7 @@
 use super::Candidate;
 use super::results::{produced, produced_mut, sources};
 use crate::api::{
-    Detail, Direction, Function, FunctionId, HandleId, Meaning, Parameter, Release, Role, Scope, Source, Space, Unit,
-    Value,
+    Detail, Direction, Function, FunctionId, HandleId, Meaning, Parameter, Release, Role, Scope, Source, Space, Value,
 };
 use crate::diag::{Diagnostic, Spanned};
 use crate::resolve::{GETTER_WORDS, Resolver, Step, mentions};
@@ -183,9 +182,7 @@ impl Resolver<'_> {
             Some(name) => vec![self.handle_parameter(candidate, function, name)?],
             None => entry.map(|(_, entry)| self.parents(function, &entry.parent)).unwrap_or_default(),
         };
-        let size =
-            settings.size.as_ref().map(|size| self.extent(site, &function.signature, size, settings)).transpose()?;
-        handle.size = size.map(|size| crate::api::Extent { unit: Unit::Bytes, ..size });
+        handle.size = settings.size.as_ref().map(|size| self.formula(site, size)).transpose()?.map(Box::new);
         let is_getter = || mentions(site.function, GETTER_WORDS);
         if let Some((name, _)) =
             entry.filter(|_| handle.owned && settings.ownership.is_none() && settings.handle.is_none() && is_getter())

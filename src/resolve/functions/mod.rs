@@ -5,6 +5,7 @@ mod callbacks;
 mod candidates;
 mod capturing;
 mod forms;
+mod formulas;
 mod inference;
 mod keeping;
 mod lifetimes;
@@ -13,17 +14,11 @@ mod results;
 
 pub use candidates::{Candidate, parameter_names};
 
+use super::formulas::Site;
 use super::{Resolver, Step, decisions};
 use crate::api::{Api, Decision, Function, FunctionId, Linkage, Role, Source};
 use crate::diag::{Diagnostic, Span};
 use crate::spec::{Settings, Subject};
-
-/// The function being planned, or a callback of it: the names by which rules refer to its parameters.
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    function: &'a str,
-    names: &'a [String],
-}
 
 impl Site<'_> {
     /// How messages refer to a parameter.
@@ -50,7 +45,7 @@ impl Site<'_> {
 
 impl Candidate {
     fn site(&self) -> Site<'_> {
-        Site { function: &self.function.name, names: &self.names }
+        Site { function: &self.function.name, names: &self.names, signature: &self.function.signature }
     }
 
     fn settings_of(&self, source: Source) -> &Settings {
@@ -75,9 +70,13 @@ impl Resolver<'_> {
         let Some(functions) = plans.into_iter().collect() else { return };
         self.api.functions = functions;
         // These need the plans of other functions.
-        for outcome in
-            [self.link_size_calls(), self.plan_keeping(used), self.plan_capturing(), self.check_shared_results()]
-        {
+        for outcome in [
+            self.link_size_calls(),
+            self.check_calls(),
+            self.plan_keeping(used),
+            self.plan_capturing(),
+            self.check_shared_results(),
+        ] {
             self.attempt(outcome);
         }
     }
@@ -123,6 +122,7 @@ impl Resolver<'_> {
             ),
             results_as_vector: settings.as_vector.as_ref().is_some_and(|it| it.value),
             effects: Vec::new(),
+            remembering: Vec::new(),
             done_when: (settings.done_when.as_ref())
                 .map(|text| {
                     self.stored(self.integer(text, &text.span, None)?, &declaration.signature.returns, &text.span)
@@ -140,8 +140,11 @@ impl Resolver<'_> {
         self.warn_of_capacities(candidate, &function, warnings);
         self.link_user_data(candidate, &mut function)?;
         self.plan_ownership(id, &mut function, warnings)?;
+        self.link_reported(candidate, &mut function)?;
         self.list_results(candidate, &mut function)?;
+        self.plan_remembering(candidate, &mut function)?;
         self.check_decided(candidate, &function)?;
+        self.check_formulas(candidate, &function)?;
         Ok(function)
     }
 }

@@ -32,7 +32,8 @@ impl Draft<'_> {
 }
 
 /// The keys that only make sense for a pointer.
-const POINTER_KEYS: &[&str] = &["length", "at_least", "used", "query", "shape", "free", "user_data", "scope"];
+const POINTER_KEYS: &[&str] =
+    &["length", "at_least", "typed_by", "device_when", "used", "query", "shape", "free", "user_data", "scope"];
 
 impl Resolver<'_> {
     pub(super) fn parameter(
@@ -134,6 +135,7 @@ impl Resolver<'_> {
         let is_users = matches!(it.spaces.first(), Some(Space::Device | Space::Either))
             || shape(settings) == Some(Shape::Pointer)
             || settings.kept_part().is_some_and(|part| part != spec::Part::Contents)
+            || settings.typed_by.is_some()
             || settings.at_least.is_some() && settings.length.is_none();
         let Some((to, _)) = unit.pointee(it.ty).filter(|_| !is_users) else {
             self.warn_of_level(it, warnings);
@@ -199,8 +201,13 @@ impl Resolver<'_> {
             pointer.read_only |= settings.direction.as_ref().is_some_and(|it| it.value == spec::Direction::In);
             pointer.single = shape(settings) == Some(Shape::Value);
             let amount = settings.at_least.as_ref().or(settings.length.as_ref());
-            pointer.at_least =
-                amount.map(|text| self.extent(site, &it.candidate.function.signature, text, settings)).transpose()?;
+            pointer.at_least = amount.map(|text| self.extent(site, text, settings)).transpose()?.map(Box::new);
+            if let Some(text) = settings.typed_by.as_ref().filter(|_| self.api.c.is_void(&pointer.to)) {
+                let retype = |at: usize| Some(it.candidate.parameters.get(at)?.retype.as_ref()?.0.clone());
+                pointer.typing = Some(self.typing(site, text, retype)?.into());
+            }
+            let side = settings.device_when.as_ref().filter(|_| pointer.space() == Space::Either);
+            pointer.on_device = side.map(|text| self.formula(site, text)).transpose()?.map(Box::new);
         }
         Ok(value)
     }

@@ -2,9 +2,10 @@
 
 use super::Candidate;
 use crate::api::{
-    ArrayLength, Direction, Failure, Function, FunctionId, Initial, Meaning, Output, Role, SizeCall, SliceLength,
-    Source, Value,
+    ArrayLength, Direction, Failure, Formula, Function, FunctionId, Initial, Meaning, Output, Parameter, Role,
+    SizeCall, SliceLength, Source, Used, Value,
 };
+use crate::c;
 use crate::diag::Diagnostic;
 use crate::resolve::values::Usage;
 use crate::resolve::{Resolver, Step};
@@ -52,13 +53,38 @@ fn size_call(function: &mut Function, source: Source) -> Option<&mut SizeCall> {
 
 /// Whether the return value is only the length of another result.
 fn return_is_a_length(function: &Function) -> bool {
-    let from_return =
-        |value: &Value| matches!(&value.meaning, Meaning::Slice(it) if it.length == SliceLength::From(Source::Return));
+    let reads_it = |formula: &Formula| formula.term.reads(function.parameters.len());
     function.parameters.iter().any(|parameter| match &parameter.role {
-        Role::Array(array) => array.used == Some(Source::Return),
-        Role::Reference { value, .. } => from_return(value),
+        Role::Array(array) => {
+            array.used == Some(Used::At(Source::Return)) || array.used_formula().is_some_and(reads_it)
+        }
+        Role::Reference { value: Value { meaning: Meaning::Slice(slice), .. }, .. } => match &slice.length {
+            SliceLength::Formula(formula) => reads_it(formula),
+            length => *length == SliceLength::From(Source::Return),
+        },
         _ => false,
     })
+}
+
+/// Whether one function's parameter can be passed on as another's argument.
+pub fn will_do(unit: &c::Unit, given: &Parameter, wanted: &Parameter) -> bool {
+    let same_meaning = match (&given.role, &wanted.role) {
+        (Role::Value(given), Role::Value(wanted)) => {
+            std::mem::discriminant(&given.meaning) == std::mem::discriminant(&wanted.meaning)
+        }
+        (Role::Count(count), Role::Value(Value { meaning: Meaning::Number(_), .. })) => {
+            matches!(count.initial, Initial::LengthOf(_))
+        }
+        _ => false,
+    };
+    same_meaning && unit.canonical(&given.ty) == unit.canonical(&wanted.ty)
+}
+
+/// Whether an error could carry what C leaves at `source`: a value that needs no freeing, in a cell of the wrapper's.
+fn can_be_carried(function: &Function, source: Source) -> bool {
+    let Source::Parameter(index) = source else { return false };
+    matches!(&function.parameters[index].role, Role::Reference { value, .. }
+        if matches!(value.meaning, Meaning::Number(_) | Meaning::Boolean | Meaning::Enum(_) | Meaning::Record(_)))
 }
 
 impl Resolver<'_> {
@@ -121,7 +147,9 @@ impl Resolver<'_> {
                     let as_parameter =
                         source != Source::Return && delivery.is_some_and(|it| it.value == Delivery::Parameter);
                     let view_of = self.view_of(candidate, function, source)?;
-                    results.push(Output { name, source, updated, as_parameter, view_of });
+                    let is_carried = can_be_carried(function, source)
+                        && candidate.settings_of(source).even_on_failure.as_ref().is_some_and(|it| it.value);
+                    results.push(Output { name, source, updated, as_parameter, view_of, is_carried });
                 }
             }
         }
@@ -160,21 +188,8 @@ impl Resolver<'_> {
             .filter(|it| !is_array && matches!(it.meaning, Meaning::Number(scalar) if !scalar.is_float()))?;
         let mut chosen = Vec::new();
         for (_, wanted) in callee.arguments() {
-            let fits = |index: &usize| {
-                let given = &caller.parameters[*index];
-                let same_meaning = match (&given.role, &wanted.role) {
-                    (Role::Value(given), Role::Value(wanted)) => {
-                        std::mem::discriminant(&given.meaning) == std::mem::discriminant(&wanted.meaning)
-                    }
-                    (Role::Count(count), Role::Value(Value { meaning: Meaning::Number(_), .. })) => {
-                        matches!(count.initial, Initial::LengthOf(_))
-                    }
-                    _ => false,
-                };
-                same_meaning
-                    && !chosen.contains(index)
-                    && self.api.c.canonical(&given.ty) == self.api.c.canonical(&wanted.ty)
-            };
+            let fits =
+                |index: &usize| !chosen.contains(index) && will_do(&self.api.c, &caller.parameters[*index], wanted);
             let found = (0..caller.parameters.len())
                 .filter(fits)
                 .min_by_key(|index| caller.parameters[*index].name.c != wanted.name.c)?;

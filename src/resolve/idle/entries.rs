@@ -60,6 +60,17 @@ impl Resolver<'_> {
                 note(name, &name.span, "no rule gives it to anything with `as`");
             }
         }
+        let typings = || {
+            values().filter_map(|value| match &value.meaning {
+                Meaning::Pointer(pointer) => pointer.typing.as_ref(),
+                _ => None,
+            })
+        };
+        for (index, (name, _)) in spec.type_codes.iter().enumerate() {
+            if typings().all(|typing| typing.codes.0 != index) {
+                note(name, &name.span, "no `typed_by` leads to it");
+            }
+        }
         if let (Some(version), None) = (&spec.library_version, &spec.snapshot) {
             note("library_version", &version.span, "the spec has no `snapshot`");
         }

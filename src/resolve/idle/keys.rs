@@ -165,7 +165,8 @@ impl Resolver<'_> {
             }
             ("ownership", _) if release.is_some() => Heeded,
             ("even_on_failure" | "tolerate", _) if function.check.is_none() => unchecked(),
-            ("tolerate", Role::Array(array)) if array.length == ArrayLength::Queried => Heeded,
+            ("even_on_failure", _) if is_carried(function, position) => Heeded,
+            ("tolerate" | "ask_with_null", Role::Array(array)) if array.length == ArrayLength::Queried => Heeded,
             ("length" | "unit" | "used" | "query", Role::Array(_)) => Heeded,
             ("at_least", Role::Array(_)) => Ignored("its `length` makes it an array", "keep one of the two"),
             ("nullable", Role::Array(_)) if *direction != Direction::Out => Heeded,
@@ -231,6 +232,17 @@ impl Resolver<'_> {
                 "it needs `direction: out`, host memory, and a `length` or a `query`",
             ),
             "tolerate" => Ignored("no first call asks for its size", "add `query`; or set `answers` on the function"),
+            "ask_with_null" => Ignored("no first call asks for its size", "add `query`"),
+            "typed_by" => Fate::of(
+                matches!(&value.meaning, Meaning::Pointer(pointer) if pointer.typing.is_some()),
+                "it is not passed as a `void *`",
+                "narrow the rule with `points_at: void`",
+            ),
+            "device_when" => Fate::of(
+                matches!(&value.meaning, Meaning::Pointer(pointer) if pointer.on_device.is_some()),
+                "it is always on the same side",
+                "add `space: either`",
+            ),
             "size" => Fate::of(
                 handle.is_some_and(|handle| self.api[handle.handle].memory.is_some()),
                 "it is no block of memory",
@@ -242,8 +254,8 @@ impl Resolver<'_> {
             "parent" => no_handle(handle.is_some()),
             "even_on_failure" => Fate::of(
                 !is_set(&settings.even_on_failure) || handle.is_some_and(|handle| handle.even_on_failure),
-                "it is no owned handle",
-                "it needs to be a result whose type has a `free` in `handles`",
+                "it is neither an owned handle nor a plain output",
+                "it needs to be a result whose type has a `free` in `handles`, or a number or a record that C fills in",
             ),
             "free" => Fate::of(
                 value.deallocator().is_some(),
@@ -283,6 +295,10 @@ fn of_shape(settings: &Settings, value: &Value) -> Fate {
 
 fn is_view(function: &Function, source: Source) -> bool {
     function.results.iter().any(|output| output.source == source && output.view_of.is_some())
+}
+
+fn is_carried(function: &Function, position: usize) -> bool {
+    function.results.iter().any(|output| output.source == Source::Parameter(position) && output.is_carried)
 }
 
 fn unchecked() -> Fate {

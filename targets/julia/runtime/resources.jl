@@ -52,18 +52,21 @@ mutable struct Resource
     queue::UInt
     "The task that is freeing it now."
     freer::Union{Nothing,Task}
+    "What the spec's `remembers` gave it."
+    notes::Vector{Pair{Symbol,Int128}}
     "NULL once it is freed. Julia saves any pointer as NULL, so a serialised copy counts as freed."
     life::Ptr{Cvoid}
 end
 
 const ALIVE = Ptr{Cvoid}(1)
+const NO_NOTES = Pair{Symbol,Int128}[]
 const NOWHERE = (:none, UInt64(0))
 
 function Resource(key::Key, kind, value, context, size::Int = 0; life = ALIVE)
     @nospecialize kind value context
     owned = kind !== nothing
     return Resource(key, kind, value, context, size, WeakRef(), 0, nothing, nothing, owned,
-                    owned && kind.automatic, false, 0, nothing, life)
+                    owned && kind.automatic, false, 0, nothing, NO_NOTES, life)
 end
 
 const UNOWNED = Resource(NOWHERE, nothing, nothing, nothing)

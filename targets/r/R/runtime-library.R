@@ -62,11 +62,11 @@
   .pkg_raise("pkg_missing_symbol", message, sys.call(-1L), symbol = about[[2L]])
 }
 
-.pkg_fail <- function(routine, code, name, text) {
+.pkg_fail <- function(routine, code, name, text, outputs = NULL) {
   number <- .Call(.C_decimal, code)
   what <- if (is.null(name)) paste("code", number) else paste0(name, " (", number, ")")
   message <- paste0(routine, " failed with ", what, if (length(text) && nzchar(text)) paste0(": ", text))
-  .pkg_raise(name, message, sys.call(-1L), code = code, name = name, routine = routine, text = text)
+  .pkg_raise(name, message, sys.call(-1L), code = code, name = name, routine = routine, text = text, outputs = outputs)
 }
 
 pkg_available <- function(name = NULL) {

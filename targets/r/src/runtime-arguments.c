@@ -167,6 +167,8 @@ void pkg_convert(pkg_call *call, int position, SEXP x) {
         take_span(call, position, x, &place);
     } else if (slot->storage == PKG_CLOSURE) {
         pkg_take_closure(call, position, x, &place);
+    } else if (slot->type->kind == PKG_POINTER && slot->storage == PKG_VALUE && slot->type->to->kind == PKG_VOID) {
+        contents->size = pkg_set_typed(slot, contents->small.pointer, x, contents->value, &place);
     } else if (slot->type->kind == PKG_POINTER) {
         contents->size = pkg_set_pointer(slot->type, x, contents->value, slot->flags, &place);
     } else {

@@ -70,7 +70,15 @@ static PKG_RAISES void fail(pkg_call *call, const pkg_step *step) {
     run_inner(call, step);
     pkg_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
-    pkg_fail(call, description);
+    pkg_fail(call, Rf_listAppend(description, Rf_list1(PROTECT(pkg_carried(call)))));
+}
+
+static __attribute__((noinline)) void repeat(pkg_call *call, const pkg_step *step) {
+    for (int round = 0; round < step->most; round++) {
+        if (call->function->errors && !succeeded(call) && !pkg_has_code(call, step->codes)) return;
+        if (pkg_size_for(call, step->slot, step->needed) <= pkg_bits_at(call, step->slot)) return;
+        run_inner(call, step);
+    }
 }
 
 typedef struct {
@@ -128,6 +136,9 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
     for (; !end || step != end; step++) {
         int at = step->slot;
         switch (step->op) {
+        case PKG_GIVE_TYPE:
+            contents[at].small.pointer = pkg_type_for(step->type_codes, pkg_work_out(call, at, step->term));
+            continue;
         case PKG_CONVERT:
             if (!take_quickly(&slots[at], &contents[at], given[step->argument])) {
                 pkg_convert(call, at, given[step->argument]);
@@ -138,6 +149,7 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             continue;
         case PKG_REQUIRE_LENGTH: pkg_require_length(call, at, step->size); continue;
         case PKG_REQUIRE_ROOM: pkg_require_room(call, at, step->size); continue;
+        case PKG_REQUIRE_SIDE: pkg_require_side(call, step); continue;
         case PKG_REQUIRE_UNMOVED: pkg_require_unmoved(call, at); continue;
         case PKG_CLEAR: clear(slots[at].type, &contents[at]); continue;
         case PKG_STORE: pkg_store_size(call, at, step->size); continue;
@@ -185,6 +197,14 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
         case PKG_WHEN_ACCEPTED:
             if (pkg_is_refused(call, step->codes)) step += step->inner;
             continue;
+        case PKG_WHEN_KNOWN:
+            if (!pkg_work_out(call, at, step->term)) step += step->inner;
+            continue;
+        case PKG_REPEAT:
+            repeat(call, step);
+            step += step->inner;
+            continue;
+        case PKG_REMEMBER: pkg_remember(call, step); continue;
         case PKG_READ: pkg_read(call, &call->function->results[step->result]); continue;
         case PKG_KEEP: pkg_keep_slots(call, step); continue;
         case PKG_LET_GO: pkg_let_go(call, step); continue;

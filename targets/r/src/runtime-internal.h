@@ -53,6 +53,7 @@ enum {
     PKG_ITS_POINTEES,
     PKG_ITS_KEPT,
     PKG_ITS_MARK,
+    PKG_ITS_NOTES,
     PKG_ITS_WARDS,
     PKG_ITS_WATCHER,
     PKG_ITS_PARTS
@@ -172,6 +173,13 @@ typedef struct {
     int negative;
 } pkg_whole;
 
+/* What expressions are worked out in. */
+#ifdef __SIZEOF_INT128__
+__extension__ typedef __int128 pkg_exact;
+#else
+typedef int64_t pkg_exact;
+#endif
+
 typedef union {
     _Alignas(16) uint64_t bits;
     void *pointer;
@@ -181,7 +189,7 @@ typedef union {
 
 /* What a slot holds during one call. Each SEXP is NULL until it is set, and protected from then on. */
 typedef struct {
-    pkg_scalar small; /* the value if it fits, a span's record, or a closure's entry point */
+    pkg_scalar small; /* the value if it fits, a span's record, a closure's entry point, or at first a pointee's type */
     void *value;      /* the value, or the array's first element */
     size_t size;      /* the bytes of an array, or behind a pointer argument; see also pkg_install */
     SEXP argument;    /* after its converter */
@@ -386,7 +394,17 @@ PKG_SHARED void pkg_set_up(pkg_call *call, int position);
 PKG_SHARED void pkg_convert(pkg_call *call, int position, SEXP x);
 PKG_SHARED void pkg_make_array(pkg_call *call, int position, uint64_t length);
 
+/* runtime-formulas.c */
+PKG_SHARED pkg_exact pkg_work_out(pkg_call *call, int subject, const pkg_term *term);
+PKG_SHARED pkg_type *pkg_type_for(const pkg_type_code *codes, pkg_exact code);
+PKG_SHARED void pkg_remember(pkg_call *call, const pkg_step *step);
+
+/* runtime-typing.c */
+PKG_SHARED size_t pkg_set_typed(const pkg_slot *slot, pkg_type *element, SEXP x, void *to, const pkg_place *place);
+PKG_SHARED void pkg_require_side(pkg_call *call, const pkg_step *step);
+
 /* runtime-sizes.c */
+PKG_SHARED pkg_whole pkg_ask(pkg_call *call, pkg_function *function, const int *slots);
 PKG_SHARED uint64_t pkg_size_for(pkg_call *call, int position, const pkg_size *size);
 PKG_SHARED size_t pkg_length_of(const pkg_call *call, int position);
 PKG_SHARED size_t pkg_bytes_used(pkg_call *call, int position, const pkg_size *used);
@@ -409,6 +427,7 @@ PKG_SHARED pkg_object *pkg_live_argument(const pkg_call *call, int position);
 PKG_SHARED SEXP pkg_read(pkg_call *call, const pkg_output *output);
 PKG_SHARED SEXP pkg_present(pkg_call *call, const pkg_output *output);
 PKG_SHARED SEXP pkg_results(pkg_call *call);
+PKG_SHARED SEXP pkg_carried(pkg_call *call);
 PKG_SHARED void pkg_discard(pkg_call *call, const pkg_step *step);
 PKG_SHARED void pkg_abandon(pkg_call *call, const int *results);
 

@@ -167,6 +167,18 @@ SEXP pkg_results(pkg_call *call) {
     return function->results_as_vector ? pkg_evaluate(".pkg_combine", Rf_list1(values)) : values;
 }
 
+/* The named list of the results that a failure carries; or NULL if there are none. */
+SEXP pkg_carried(pkg_call *call) {
+    SEXP carried = pkg_protect(call, pkg_new_list());
+    for (int i = call->function->result_count; i--;) {
+        const pkg_output *output = &call->function->results[i];
+        if (!output->is_carried) continue;
+        pkg_push(carried, pkg_protect(call, pkg_present(call, output)));
+        SET_TAG(CDR(carried), Rf_install(output->name));
+    }
+    return CDR(carried) == R_NilValue ? R_NilValue : Rf_PairToVectorList(CDR(carried));
+}
+
 void pkg_discard(pkg_call *call, const pkg_step *step) {
     const pkg_slot *slot = &call->function->slots[step->slot];
     const pkg_type *type = pkg_plain(slot->type);

@@ -41,20 +41,36 @@ static PKG_RAISES void refuse_answer(const pkg_call *call, const char *function,
     Rf_error("%s gave a size of %lld", function, (long long)answer.bits);
 }
 
-static uint64_t ask(pkg_call *call, const pkg_size *size) {
-    SEXP arguments[size->function->slot_count];
+/* The one result of another function, given the arguments in `slots`, which may be NULL. */
+pkg_whole pkg_ask(pkg_call *call, pkg_function *function, const int *slots) {
+    SEXP arguments[function->slot_count];
     int count = 0;
-    for (const int *at = size->slots; at && *at != PKG_NOWHERE; at++) {
+    for (const int *at = slots; at && *at != PKG_NOWHERE; at++) {
         const pkg_contents *contents = &call->contents[*at];
         SEXP x = contents->argument ? contents->argument : pkg_to_r(call->function->slots[*at].type, contents->value);
         arguments[count++] = PROTECT(x);
     }
-    SEXP result = PROTECT(pkg_interpret(size->function, arguments, 1));
-    pkg_whole answer = pkg_whole_at(result, 0, &(pkg_place){.name = size->function->name});
-    if (answer.negative) refuse_answer(call, size->function->name, answer);
+    SEXP result = PROTECT(pkg_interpret(function, arguments, 1));
+    pkg_whole answer = pkg_whole_at(result, 0, &(pkg_place){.name = function->name});
     UNPROTECT(count + 1);
+    return answer;
+}
+
+static uint64_t ask(pkg_call *call, const pkg_size *size) {
+    pkg_whole answer = pkg_ask(call, size->function, size->slots);
+    if (answer.negative) refuse_answer(call, size->function->name, answer);
     return answer.bits;
 }
+
+static uint64_t work_out(pkg_call *call, int position, const pkg_size *size) {
+    pkg_exact value = pkg_work_out(call, position, size->formula->term);
+    if (value >= 0 && value <= INT64_MAX) return (uint64_t)value;
+    if (size->is == PKG_IS_CLAMPED) return value < 0 ? 0 : INT64_MAX;
+    pkg_refuse(PKG_PLACE(call, position), "cannot have a length of %.0f: %s", (double)value, size->formula->text);
+}
+
+/* Two strings for the end of a message, which say how a size was worked out. */
+#define PKG_HOW(size) (size)->is >= PKG_IS_CLAMPED ? ": " : "", (size)->is >= PKG_IS_CLAMPED ? (size)->formula->text : ""
 
 static uint64_t integer_in(const pkg_call *call, int position, int must_not_be_negative) {
     const pkg_contents *contents = &call->contents[position];
@@ -81,6 +97,8 @@ uint64_t pkg_size_for(pkg_call *call, int position, const pkg_size *size) {
     }
     case PKG_IS_LENGTH: return common_length(call, size->slots);
     case PKG_IS_ASKED: return ask(call, size);
+    case PKG_IS_CLAMPED:
+    case PKG_IS_EXACTLY: return work_out(call, position, size);
     case PKG_IS_PLUS:
         if (!__builtin_add_overflow(pkg_size_for(call, position, size->of), size->number, &total)) return total;
         break;
@@ -133,14 +151,14 @@ void pkg_require_length(pkg_call *call, int position, const pkg_size *size) {
     }
     size_t length = pkg_length_of(call, position);
     if (length == needed) return;
-    pkg_refuse(PKG_PLACE(call, position), "must have a length of %llu, not %llu", (printable)needed, (printable)length);
+    pkg_refuse(PKG_PLACE(call, position), "must have a length of %llu, not %llu%s%s", (printable)needed,
+               (printable)length, PKG_HOW(size));
 }
 
 void pkg_require_room(pkg_call *call, int position, const pkg_size *size) {
     size_t room = call->contents[position].size;
-    if (!is_given(call, position) || room == PKG_UNKNOWN_SIZE) return;
     uint64_t needed = pkg_size_for(call, position, size);
-    if (room >= needed) return;
-    pkg_refuse(PKG_PLACE(call, position), "has %llu bytes, but the call needs %llu", (printable)room,
-               (printable)needed);
+    if (!is_given(call, position) || room == PKG_UNKNOWN_SIZE || room >= needed) return;
+    pkg_refuse(PKG_PLACE(call, position), "has %llu bytes, but the call needs %llu%s%s", (printable)room,
+               (printable)needed, PKG_HOW(size));
 }

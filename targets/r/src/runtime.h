@@ -20,6 +20,8 @@
 #include <R_ext/Visibility.h>
 #include <Rinternals.h>
 
+#include "runtime-terms.h"
+
 #ifdef __cplusplus
 #define PKG_SHARED extern "C" attribute_hidden
 #else
@@ -226,11 +228,16 @@ typedef struct pkg_size {
         PKG_IS_LENGTH,  /* the one length of those of the arrays that were given */
         PKG_IS_ASKED,   /* the result of a function, given the arguments in the slots */
         PKG_IS_PLUS,
-        PKG_IS_TIMES
+        PKG_IS_TIMES,
+        PKG_IS_CLAMPED, /* the formula's value, or the nearest that a size can have */
+        PKG_IS_EXACTLY  /* the formula's value, which must be a size */
     } is;
     int slot;
     uint64_t number;
-    const struct pkg_size *of;
+    union {
+        const struct pkg_size *of;
+        const pkg_formula *formula;
+    };
     const int *slots;
     pkg_function *function;
 } pkg_size;
@@ -243,6 +250,8 @@ typedef struct pkg_size {
 #define PKG_ASKED(whom, arguments) (&(const pkg_size){PKG_IS_ASKED, .slots = arguments, .function = whom})
 #define PKG_PLUS(size, n) (&(const pkg_size){PKG_IS_PLUS, .number = n, .of = size})
 #define PKG_TIMES(size, n) (&(const pkg_size){PKG_IS_TIMES, .number = n, .of = size})
+#define PKG_CLAMPED(what) (&(const pkg_size){PKG_IS_CLAMPED, .formula = what})
+#define PKG_EXACTLY(what) (&(const pkg_size){PKG_IS_EXACTLY, .formula = what})
 
 /* One value for R: a result, or an argument of a closure. */
 typedef struct {
@@ -258,6 +267,7 @@ typedef struct {
         PKG_CONSUMED  /* `field` of a span's record */
     } reading;
     int field;
+    int is_carried;     /* the condition of a failure has it */
     int unless_lent;    /* it is not owned if it has been lent to an open capture */
     const int *parents; /* the first that was given counts; may be NULL */
     const pkg_size *size;
@@ -289,10 +299,12 @@ typedef struct {
 #define PKG_DETAIL(...) (&(const pkg_detail){__VA_ARGS__})
 
 typedef enum {
+    PKG_GIVE_TYPE,        /* the slot points at the type that `term` stands for among `type_codes` */
     PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
     PKG_REQUIRE_NOT_NULL,
     PKG_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
     PKG_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
+    PKG_REQUIRE_SIDE,     /* `slots` are not known to be on the other side than `formula` says */
     PKG_REQUIRE_UNMOVED,  /* the span's record still points at its array */
     PKG_CLEAR,            /* put zeros and presets in the cell */
     PKG_STORE,            /* put `size` in the slot */
@@ -309,12 +321,15 @@ typedef enum {
     PKG_COLLECT,
     PKG_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
     PKG_CHECK,            /* on a failure not in `codes`: ask `detail` about the slot, run the inner steps, raise */
-    PKG_WHEN_SUCCEEDED,   /* these six run the inner steps or pass over them */
+    PKG_WHEN_SUCCEEDED,   /* these seven run the inner steps or pass over them */
     PKG_WHEN_ANSWERED,
     PKG_WHEN_FAILED_WITH, /* one of `codes` */
     PKG_WHEN_POSITIVE,
     PKG_WHEN_EQUAL,       /* the slot holds one of `codes` */
     PKG_WHEN_ACCEPTED,    /* the call did not fail with one of `codes`, or without those at all */
+    PKG_WHEN_KNOWN,       /* `term` holds */
+    PKG_REPEAT,           /* run them while `needed` is more than the slot holds, but for a failure not in `codes` */
+    PKG_REMEMBER,         /* the slot's handle has `term` under `name`, or without that nothing */
     PKG_READ,             /* make `result` now */
     PKG_KEEP,             /* the slot's handle keeps `slots` and `contents` alive in `pool`, under the slot `key` */
     PKG_LET_GO,           /* it empties `pool`, or the part under `key` */
@@ -335,18 +350,23 @@ typedef struct {
     pkg_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno, from, holder, work; };
+    union { int argument, taker, result, pool, with_errno, from, holder, work, most; };
     short key, replaces;
     union {
         const int *slots, *results;
         const pkg_size *size;
         const pkg_codes *codes;
         pkg_context *context;
+        const pkg_term *term;
     };
     union {
         pkg_function *function;
         const pkg_leading *contents;
         const pkg_detail *detail;
+        const pkg_type_code *type_codes;
+        const pkg_formula *formula;
+        const pkg_size *needed;
+        const char *name;
     };
 } pkg_step;
 
@@ -438,7 +458,7 @@ PKG_SHARED pkg_type pkg_type_void, pkg_type_bool, pkg_type_char, pkg_type_signed
     pkg_type_unsigned_int128, pkg_type_int8_t, pkg_type_uint8_t, pkg_type_int16_t, pkg_type_uint16_t,
     pkg_type_int32_t, pkg_type_uint32_t, pkg_type_int64_t, pkg_type_uint64_t, pkg_type_size_t, pkg_type_ssize_t,
     pkg_type_ptrdiff_t, pkg_type_intptr_t, pkg_type_uintptr_t, pkg_type_wchar_t, pkg_type_float16, pkg_type_float,
-    pkg_type_double, pkg_type_long_double;
+    pkg_type_double, pkg_type_long_double, pkg_type_complex_float, pkg_type_complex_double;
 
 /* For the generated files */
 

@@ -283,6 +283,49 @@ lab_status jar_ask(int (*asked)(void *), void *user, int code, jar_t *answer) {
     return (lab_status)code;
 }
 
+/* Sizes and types */
+
+struct frame { int mode; };
+static struct frame only_frame;
+static const int four[] = {1, 2, 3, 4};
+
+void grid_clear(float *grid, order_t order, int m, int n, int lead) { (void)grid; TRACE("grid %d, %d by %d, lead %d", order, m, n, lead); }
+void grid_read(const int *host_grid, int n, int step) { TRACE("the last is %d", host_grid[(n - 1) * abs(step)]); }
+void cube_clear(float *cube, long long side) { (void)cube; TRACE("cube of %lld", side); }
+void sheet_make(void **sheet, int m, int n) { *sheet = calloc((size_t)(m + 1) * (size_t)n, sizeof(float)); }
+void count_between(int low, int high, int *between) { while (low <= high) *between++ = low++; }
+void show_window(const window *opening, const int *pixels) { show_ints(pixels, opening->width * opening->height); }
+void volume_clear(float *volume, const int *extents, int rank) { (void)volume; show_ints(extents, rank); }
+int fill_pairs(int *paired, int capacity) { return fill_some(paired, capacity, 2); }
+const int *lend_square(int side) { (void)side; return four; }
+void each_square(void (*squared)(const int *, int, void *), void *user) { squared(four, 2, user); }
+frame_t frame_make(void) { only_frame.mode = 0; return &only_frame; }
+void frame_drop(frame_t frame) { (void)frame; }
+void frame_set(frame_t frame, int cells, kind_t kind) { (void)frame; (void)cells; (void)kind; }
+void frame_reset(frame_t frame) { (void)frame; }
+void frame_paint(frame_t frame, void *canvas) { (void)frame; (void)canvas; TRACE("painted"); }
+lab_status fail_because(int code, int *reason) { *reason = 40 + code; return (lab_status)code; }
+void scale_blindly(const void *blind) { TRACE("blindly %g", *(const float *)blind); }
+void clear_as(void *typed, kind_t kind, int count) { (void)typed; TRACE("clear %d of kind %d", count, kind); }
+int frame_mode(frame_t frame) { return frame->mode; }
+void frame_set_mode(frame_t frame, int mode) { frame->mode = mode; }
+void frame_amplify(frame_t frame, const float *gain) { TRACE("gain %g in mode %d", *gain, frame->mode); }
+
+/* The list grows by one after each of the first two calls. */
+lab_status list_growing(int *growing, int *count) {
+    static int length;
+    int room = *count;
+    TRACE("list into %s of %d", or_null(growing), room);
+    *count = length += length < 2;
+    if (room < length) return LAB_TOO_SMALL;
+    count_between(1, length, growing);
+    return LAB_OK;
+}
+
+void scale_as(kind_t kind, const void *factor) {
+    TRACE("factor %g", kind == KIND_DOUBLE ? *(const double *)factor : kind == KIND_SHORT ? *(const short *)factor : *(const float *)factor);
+}
+
 /* Matching and naming */
 
 long matched(int by_name, int at_two, short of_type, float *by_pointee, void *by_kind, int **by_depth, const double *by_const,

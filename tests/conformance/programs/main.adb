@@ -8,6 +8,7 @@ with System;
 with Annex.Api;
 with Closures; use Closures;
 with Lab.Api; use Lab.Api;
+with Lab.Base;
 with Lab.Exceptions;
 with Lab.More;
 with Lab.Support; use Lab.Support;
@@ -632,6 +633,95 @@ procedure Main is
       exception when E : others => Report ("afterwards", E); end;
    end Callbacks;
 
+   procedure Sizes is
+      use type Lab.Base.Device_Address;
+
+      procedure Show_Squares (Squares : Int_Array; Side : int) is
+      begin
+         Numbers ("squares", Squares);
+      end Show_Squares;
+
+      function Reason is new Carried (int);
+   begin
+      declare
+         Owner : constant Block_Owner := Sheet_Make (2, 3);
+         Sheet : constant Lab.Base.Device_Address := Owner.Handle;
+         Frame : Frame_Owner := Frame_Make;
+      begin
+         Grid_Clear (Sheet, By_Rows, 2, 3, 3);
+         Grid_Clear (Sheet, By_Columns, 2, 2, 4);
+         Grid_Clear (Sheet, By_Rows, 0, 1, 9);
+         begin Grid_Clear (Sheet, By_Rows, 2, 3, 4); Say ("one element too many: no error");
+         exception when E : others => Report ("one element too many", E); end;
+         begin Grid_Clear (Sheet, By_Columns, 1, 3, 3); Say ("too many by columns: no error");
+         exception when E : others => Report ("too many by columns", E); end;
+         Cube_Clear (Sheet, 1);
+         begin Cube_Clear (Sheet, 2**52); Say ("a size that would wrap: no error");
+         exception when E : others => Report ("a size that would wrap", E); end;
+         Volume_Clear (Sheet, (2, 3));
+         begin Volume_Clear (Sheet, (1 => 7)); Say ("too small for its extents: no error");
+         exception when E : others => Report ("too small for its extents", E); end;
+         begin Grid_Clear (Sheet + 4, By_Rows, 1, 6, 6); Say ("too small from an offset: no error");
+         exception when E : others => Report ("too small from an offset", E); end;
+         Grid_Clear (Sheet + 4, By_Rows, 1, 5, 5);
+         Frame_Paint (Frame.Handle, Sheet);
+         Frame_Set (Frame.Handle, 6, Kind_Float);
+         Frame_Paint (Frame.Handle, Sheet);
+         Frame_Set (Frame.Handle, 6, Kind_Double);
+         begin Frame_Paint (Frame.Handle, Sheet); Say ("too small for what the frame was given: no error");
+         exception when E : others => Report ("too small for what the frame was given", E); end;
+         Frame_Reset (Frame.Handle);
+         Frame_Paint (Frame.Handle, Sheet);
+         Frame_Set (Frame.Handle, 6, Kind_Double);
+         Frame.Close;
+         Frame := Frame_Make;
+         Frame_Paint (Frame.Handle, Sheet);
+      end;
+      Grid_Read ((1, 2, 3, 4, 5), 3, -2);
+      begin Grid_Read ((1, 2, 3, 4), 3, -2); Say ("too short on the host: no error");
+      exception when E : others => Report ("too short on the host", E); end;
+      Numbers ("between", Count_Between (3, 5));
+      Numbers ("between", Count_Between (3, 2));
+      begin Numbers ("between", Count_Between (3, 1)); Say ("a length below zero: no error");
+      exception when E : others => Report ("a length below zero", E); end;
+      Show_Window ((1, 2), (8, 9));
+      begin Show_Window ((2, 2), (8, 9)); Say ("not the window's size: no error");
+      exception when E : others => Report ("not the window's size", E); end;
+      Numbers ("pairs", Fill_Pairs (5));
+      Numbers ("square", Lend_Square (2));
+      Each_Square (Show_Squares'Access);
+      Numbers ("grown", List_Growing);
+      Number ("reason", Fail_Because (0));
+      begin Ignored := Fail_Because (1);
+      exception when others => Number ("reason of a failure", Reason); end;
+   end Sizes;
+
+   procedure Typing is
+      Blind : aliased constant C_float := 1.5;
+      Sheet : constant Block_Owner := Sheet_Make (1, 4);
+      Frame : constant Frame_Owner := Frame_Make;
+   begin
+      Scale_As (Kind_Float, 2.0);
+      Scale_As (Kind_Double, 2.5);
+      Scale_As (Kind_Short, -3.0);
+      begin Scale_As (Kind_Short, 1.5); Say ("no short: no error");
+      exception when E : others => Report ("no short", E); end;
+      begin Scale_As (Kind_Other, 1.0); Say ("a code with no type: no error");
+      exception when E : others => Report ("a code with no type", E); end;
+      Scale_Blindly (Blind'Address);
+      Clear_As (Sheet.Handle, Kind_Double, 2);
+      Clear_As (Sheet.Handle, Kind_Float, 4);
+      begin Clear_As (Sheet.Handle, Kind_Double, 3); Say ("too few doubles: no error");
+      exception when E : others => Report ("too few doubles", E); end;
+      Frame_Amplify (Frame.Handle, 2.0);
+      begin Frame_Amplify (Frame.Handle, Sheet.Handle); Say ("device memory in host mode: no error");
+      exception when E : others => Report ("device memory in host mode", E); end;
+      Frame_Set_Mode (Frame.Handle, 1);
+      Frame_Amplify (Frame.Handle, Sheet.Handle);
+      begin Frame_Amplify (Frame.Handle, 2.0); Say ("a number in device mode: no error");
+      exception when E : others => Report ("a number in device mode", E); end;
+   end Typing;
+
    procedure Matching is
    begin
       Ignored := int (Matched (11));
@@ -702,6 +792,8 @@ begin
    Scenario ("capturing", Capturing'Access);
    Scenario ("counting", Counting'Access);
    Scenario ("callbacks", Callbacks'Access);
+   Scenario ("sizes", Sizes'Access);
+   Scenario ("typing", Typing'Access);
    Scenario ("matching", Matching'Access);
    Scenario ("naming", Naming'Access);
    Scenario ("sharing", Sharing'Access);

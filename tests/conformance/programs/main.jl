@@ -10,7 +10,7 @@ function attempt(code, label, describe = e -> "failed with $(Integer(e.code))")
         "no error"
     catch e
         e isa LabError ? describe(e) : e isa Oops ? "the closure's error" :
-        e isa Union{ArgumentError,DimensionMismatch,InexactError} ? "refused" : rethrow()
+        e isa Union{ArgumentError,DimensionMismatch,InexactError,OverflowError} ? "refused" : rethrow()
     end
     say("$label: $outcome")
 end
@@ -308,6 +308,57 @@ scenario("callbacks") do
     attempt(() -> jar_ask(oops, 0), "an error, and a handle")
     attempt(() -> jar_ask(oops, 1), "an error, and a failure")
     attempt(() -> end_with(0), "afterwards")
+end
+
+scenario("sizes") do
+    scope() do
+        sheet = sheet_make(2, 3)
+        grid_clear(sheet, BY_ROWS, 2, 3, 3); grid_clear(sheet, BY_COLUMNS, 2, 2, 4); grid_clear(sheet, BY_ROWS, 0, 1, 9)
+        attempt(() -> grid_clear(sheet, BY_ROWS, 2, 3, 4), "one element too many")
+        attempt(() -> grid_clear(sheet, BY_COLUMNS, 1, 3, 3), "too many by columns")
+        cube_clear(sheet, 1)
+        attempt(() -> cube_clear(sheet, 2^52), "a size that would wrap")
+        volume_clear(sheet, 2:3)
+        attempt(() -> volume_clear(sheet, [7]), "too small for its extents")
+        attempt(() -> grid_clear(sheet + 4, BY_ROWS, 1, 6, 6), "too small from an offset")
+        grid_clear(sheet + 4, BY_ROWS, 1, 5, 5)
+        frame = frame_make(); frame_paint(frame, sheet)
+        frame_set(frame, 6, KIND_FLOAT); frame_paint(frame, sheet)
+        frame_set(frame, 6, KIND_DOUBLE)
+        attempt(() -> frame_paint(frame, sheet), "too small for what the frame was given")
+        frame_reset(frame); frame_paint(frame, sheet)
+        frame_set(frame, 6, KIND_DOUBLE); close(frame)
+        frame_paint(frame_make(), sheet)
+    end
+    grid_read(Cint[1:5;], 3, -2)
+    attempt(() -> grid_read(Cint[1:4;], 3, -2), "too short on the host")
+    numbers("between", count_between(3, 5)); numbers("between", count_between(3, 2))
+    attempt(() -> count_between(3, 1), "a length below zero")
+    show_window((width = 1, height = 2), 8:9)
+    attempt(() -> show_window((width = 2, height = 2), 8:9), "not the window's size")
+    numbers("pairs", fill_pairs(5))
+    numbers("square", lend_square(2))
+    each_square((squares, side) -> numbers("squares", squares))
+    numbers("grown", list_growing())
+    number("reason", fail_because(0))
+    number("reason of a failure", try fail_because(1) catch e e.outputs.reason end)
+end
+
+scenario("typing") do
+    scope() do
+        scale_as(KIND_FLOAT, 2); scale_as(KIND_DOUBLE, 2.5); scale_as(KIND_SHORT, -3)
+        attempt(() -> scale_as(KIND_SHORT, 1.5), "no short")
+        attempt(() -> scale_as(KIND_OTHER, 1), "a code with no type")
+        @assert (try scale_blindly(1.5) catch e e end) isa ArgumentError
+        scale_blindly(Ref(1.5f0))
+        sheet = sheet_make(1, 4)
+        clear_as(sheet, KIND_DOUBLE, 2); clear_as(sheet, KIND_FLOAT, 4)
+        attempt(() -> clear_as(sheet, KIND_DOUBLE, 3), "too few doubles")
+        frame = frame_make(); frame_amplify(frame, 2)
+        attempt(() -> frame_amplify(frame, sheet), "device memory in host mode")
+        frame_set_mode(frame, 1); frame_amplify(frame, sheet)
+        attempt(() -> frame_amplify(frame, 2), "a number in device mode"); used(sheet)
+    end
 end
 
 scenario("matching") do

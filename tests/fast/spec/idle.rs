@@ -43,7 +43,7 @@ fn a_key_that_the_package_would_not_follow_is_a_warning() {
         ("parameter: text", "direction: out, space: device, query: wide", "query"),
         ("parameter: text", "free: free", "free"),
         ("parameter: bytes", "direction: out, query: return, length: size, tolerate: 1", "tolerate"),
-        ("parameter: low", "direction: out, even_on_failure: true", "even_on_failure"),
+        ("parameter: wide", "direction: out, length: 2, even_on_failure: true", "even_on_failure"),
         ("parameter: out", "direction: out, size: 8", "size"),
         ("parameter: it", "at_least: 8", "at_least"),
         ("parameter: count", "ownership: borrowed", "ownership"),

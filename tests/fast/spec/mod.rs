@@ -9,6 +9,7 @@ mod ownership;
 mod reading;
 mod schema;
 mod selection;
+mod sizes;
 
 use crate::common::{scratch, write};
 use bindgen_multi::Language;

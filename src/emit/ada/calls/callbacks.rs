@@ -8,6 +8,7 @@ use super::super::syntax::{Comment, Formal, Profile, call, own};
 use super::super::types::{Class, Definition, Frame, Ty, Typed, Types};
 use super::reading::{Hold, Read};
 use super::subject::Subject;
+use super::terms::{self, Incoming};
 use crate::api::{Meaning, Value};
 use crate::lower::{Callback, Life, Output, Reading, Size, SlotId};
 use crate::names::Scope;
@@ -219,6 +220,10 @@ fn argument(
             let amount = match length {
                 Some(Size::Fixed(length)) => Some(length.to_string()),
                 Some(Size::OrZero(count)) => Some(incoming[count.0].0.guarded("Or_Zero")),
+                Some(Size::Formula { formula, of }) => {
+                    let objects = incoming.iter().map(|(object, _)| object).collect();
+                    Some(terms::size(&Incoming { catalog: types.catalog, objects }, formula, *of))
+                }
                 _ => None,
             };
             Read::slice(frame, &sequence, from, amount, value.nullable, Hold::No)
@@ -232,6 +237,7 @@ fn is_read(callback: &Callback, slot: SlotId) -> bool {
     let reads = |output: &Output| {
         output.slot == slot
             || matches!(output.reading, Reading::Slice { length: Some(Size::OrZero(count)), .. } if count == slot)
+            || matches!(&output.reading, Reading::Slice { length: Some(Size::Formula { formula, .. }), .. } if formula.term.reads(slot.0))
     };
     callback.user_data == Some(slot) || callback.arguments.iter().any(reads)
 }

@@ -5,7 +5,10 @@ use super::super::names::{CHECKS, Catalog};
 use super::super::syntax::{call, conditional, is_among, string, support, word_literal};
 use super::super::types::{Class, Frame, Ty, Typed, Types};
 use super::raw::{Raw, Raws};
-use crate::api::{CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, Message, MessageArgument, Refusal};
+use super::terms::element;
+use crate::api::{
+    CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, Message, MessageArgument, Refusal, TypeCodes,
+};
 use crate::lower::{Discard, Disposal, Op, Plan, Reading};
 use askama::Template;
 use std::collections::BTreeSet;
@@ -30,6 +33,13 @@ struct Freeing<'a> {
     name: &'a str,
     raw: Arc<Raw>,
     frame: &'a Frame,
+}
+
+#[derive(Template)]
+#[template(path = "ada/type-codes.ada.txt", blocks = ["spec", "body"])]
+struct TypeFor<'a> {
+    name: &'a str,
+    codes: &'a TypeCodes,
 }
 
 /// A statement that calls a function for the package's own ends, and raises if that is checked and fails.
@@ -163,5 +173,13 @@ pub fn define_frees(types: &mut Types, raws: &mut Raws) {
         let frame = &Frame::new(["Item", "Pointer", "Ignored"]);
         let view = Freeing { name: catalog.names.of(Item::Function(id)), raw: raws.of(types, id), frame };
         types.sources.define(CHECKS, &view.as_spec(), &view.as_body(), frame);
+    }
+}
+
+pub fn define_type_codes(types: &mut Types) {
+    let catalog = types.catalog;
+    for (codes, name) in catalog.api.type_codes.iter().zip(&catalog.names.internals.type_codes) {
+        let view = TypeFor { name, codes };
+        types.sources.define(CHECKS, &view.as_spec(), &view.as_body(), &Frame::new(["Code"]));
     }
 }

@@ -85,7 +85,7 @@ fn define_context(types: &mut Types, raws: &mut Raws, context: &api::Context, na
         current: switching.map(|switching| define("Current", Question::Current, &[switching.current])),
         enter: switching.map(|switching| define("Enter", Question::Enter, &[switching.enter])),
         locate: (switching.and(counting))
-            .map(|counting| define("Locate", Question::Locate, &[counting.retain, counting.release])),
+            .map(|counting| define("Locate", Question::Locate, &[counting.retain, counting.let_go])),
         active: (counting.and_then(|counting| counting.active))
             .map(|active| define("Is_Active", Question::IsActive { has_number: switching.is_some() }, &[active])),
         shared_as: context.shared_as.as_deref().map(keys::number),

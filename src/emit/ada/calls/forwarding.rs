@@ -3,11 +3,13 @@
 use super::super::syntax::{Mode, Piece, address_of, association, attribute, call, lifetimes, own, string};
 use super::super::types::{Content, Frame, Sequence, Ty, Typed};
 use super::reading::{Component, Hold, Keeper, Read, Returned, Returning};
+use super::requiring::{self, IfKnown};
 use super::signature::{Argument, Shape, Signature};
-use super::sizes::Sizes;
+use super::sizes::{Asked, Sizes};
 use super::subject::Subject;
-use super::{checked, keys};
-use crate::lower::{Output, Reading, Size};
+use super::{checked, keys, terms};
+use crate::api::Term;
+use crate::lower::{Needs, Output, Reading, SlotId};
 use askama::Template;
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ pub struct Forwarding<'a> {
     /// The name and the signature of the overload that it calls.
     pub callee: String,
     pub theirs: Arc<Signature>,
+    pub asked: Arc<[Asked]>,
 }
 
 #[derive(Template)]
@@ -29,6 +32,8 @@ struct Body<'a> {
     locks: bool,
     postpones: bool,
     locals: Vec<Local<'a>>,
+    /// The statements that check the sides of its arguments.
+    sides: String,
     /// If the callee is a procedure.
     call: Option<String>,
     returning: Returning,
@@ -46,8 +51,26 @@ impl Body<'_> {
     /// What it returns, if it can be an expression function.
     fn expression(&self) -> Option<&str> {
         let has_checks = self.sizes.signature.arguments.iter().any(|ours| matches!(ours.shape, Shape::Measured(..)));
+        let has_checks = has_checks || !self.sides.is_empty();
         let is_bare = self.locals.is_empty() && self.call.is_none() && !(has_checks || self.locks || self.postpones);
         self.returning.expression().filter(|_| is_bare && !self.sizes.frame.has_conversions())
+    }
+
+    fn if_known(&self, term: Option<&Term>, statements: String) -> String {
+        IfKnown { sizes: &self.sizes, needs: &term.map(Needs::of).unwrap_or_default(), statements }.to_string()
+    }
+
+    /// The statement that checks an array against what C will touch.
+    fn room(&self, argument: &Argument, statement: String) -> String {
+        let formula = self.sizes.subject.plan.room_for(argument.slot).and_then(|bytes| bytes.formula());
+        self.if_known(formula.map(|formula| &formula.term), statement)
+    }
+
+    /// The statement that puts in `variable` the type that the call names for an argument.
+    fn typing(&self, slot: SlotId, variable: &str) -> String {
+        let Some(typing) = self.sizes.subject.plan.typing_of(slot) else { return String::new() };
+        let element = terms::element_for(&self.sizes, typing.codes.0, &typing.code.term);
+        self.if_known(Some(&typing.code.term), format!("\n{variable} := {element};"))
     }
 }
 
@@ -66,7 +89,7 @@ impl Forwarding<'_> {
     pub fn body(&self) -> Piece {
         let (subject, signature) = (&self.subject, &*self.signature);
         let frame = &Frame::new(subject.raw.names().map(str::to_owned).chain(signature.hiding()));
-        let sizes = Sizes { subject, signature, frame, places: &[], asked: &[] };
+        let sizes = Sizes { subject, signature, frame, places: &[], asked: &self.asked, outputs: &[] };
         let (mut locals, mut actuals, mut returning) = (Vec::new(), Vec::new(), Returning::default());
         for theirs in &self.theirs.arguments {
             let (actual, name) = self.actual(frame, theirs);
@@ -81,7 +104,10 @@ impl Forwarding<'_> {
         }
         let invocation = call(&own(subject.unit, &self.callee), &actuals);
         // Nothing else may be read in the expression that makes the call, since that may change it.
-        let is_alone = returning.assignments.is_empty() && signature.components.len() == 1;
+        let is_sized = |output: &Output| matches!(&output.reading, Reading::Handle { bytes: Some(bytes), .. } if bytes.formula().is_some());
+        let is_alone = returning.assignments.is_empty()
+            && signature.components.len() == 1
+            && !subject.plan.results.iter().any(is_sized);
         let result = self.theirs.returns.as_ref().map(|ty| match signature.bases().1 == Some(&ty.base) {
             true if returning.assignments.is_empty() => invocation.clone(),
             // The context must choose the overload, so the call is qualified.
@@ -95,6 +121,10 @@ impl Forwarding<'_> {
         if signature.bases().1 == self.theirs.bases().1 {
             returning.result = result.map(Returned::Value);
         } else if let Some(ty) = &signature.returns {
+            let output = |ours: &Component| {
+                Some((subject.plan.results[ours.output].slot, self.source(ours, result.as_deref())?))
+            };
+            let sizes = Sizes { outputs: &Vec::from_iter(signature.components.iter().filter_map(output)), ..sizes };
             let read = |ours| Some(self.read(sizes, ours, &self.source(ours, result.as_deref())?));
             let reads: Vec<Read> = signature.components.iter().filter_map(read).collect();
             let parts: Vec<_> = signature.components.iter().zip(&reads).collect();
@@ -105,7 +135,8 @@ impl Forwarding<'_> {
         let locks = subject.plan.locks && (kept().next().is_some() || signature.takes_an_owner());
         let postpones = kept().any(|component| is_maybe_lent(&subject.plan.results[component.output]));
         let call = self.theirs.returns.is_none().then_some(invocation);
-        frame.piece(&Body { name: &self.name, sizes, locks, postpones, locals, call, returning })
+        let sides = requiring::sides(&sizes);
+        frame.piece(&Body { name: &self.name, sizes, locks, postpones, locals, sides, call, returning })
     }
 
     /// What to pass for one of the callee's parameters, and the name of the local that this takes.
@@ -118,6 +149,7 @@ impl Forwarding<'_> {
         let Some(ours) = self.signature.argument(theirs.slot) else { return (name.clone(), Some(name.clone())) };
         match &ours.shape {
             Shape::Single => through("Copy", &|copy| frame.pointer_to(copy, ty)),
+            Shape::Number => through("Copy", &|copy| frame.convert_address(&address_of(copy), ty)),
             Shape::Owner(..) => through("Copy", &str::to_owned),
             Shape::Measured(_, named) if self.is_copied(ours) => {
                 through("Copy", &|copy| frame.convert_address(&lifetimes("Start", &[copy]), named))

@@ -5,7 +5,7 @@ use super::super::names::{CHECKS, Catalog, DEPRECATED};
 use super::super::syntax::{Comment, Declaration, Piece, Profile, own, resolve, string};
 use super::super::types::{Types, obstacle};
 use super::callbacks::{EntryPoints, trampoline};
-use super::checks::{define_checks, define_frees};
+use super::checks::{define_checks, define_frees, define_type_codes};
 use super::forwarding::Forwarding;
 use super::generics::define_generic;
 use super::overloads::{Overload, overloads};
@@ -55,6 +55,7 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
     let (api, catalog) = (types.api, types.catalog);
     let (mut raws, mut thin, mut bindings) = (Raws::new(api), Thin::new(catalog), FxHashMap::default());
     define_checks(types, &mut raws, look_ups);
+    define_type_codes(types);
     define_owners(types, &mut raws);
     for index in (0..api.variables.len()).filter(|index| catalog.is_bound(Item::Variable(*index))) {
         bindings.insert(Item::Variable(index), define_variable(types, &mut thin, index));
@@ -165,15 +166,18 @@ impl<'o, 'a> Offering<'o, 'a> {
             }
         }
         // If no overload can spell the plan, one that only the package's body sees does.
+        // That one cannot tell the sides of its arguments, so each overload checks its own.
         let direct = forms.iter().map(|(_, signature)| signature).find(|signature| signature.is_direct());
+        let direct = direct.filter(|_| subject.plan.sides().next().is_none());
         let (callee, theirs) =
             direct.map(|signature| (subject.name.to_owned(), Arc::clone(signature))).unwrap_or_else(|| {
                 let signature =
                     signature(self.types, subject, &trampolines, &Overload { singles: false, ..forms[0].0.clone() });
                 (self.types.sources.fresh(&format!("{}_By_Address", subject.name)), Arc::new(signature))
             });
-        let asked = asked(subject.plan).map(|id| Asked::new(self.types, raws, id, unit_of(catalog, id))).collect();
-        let wrapper = Wrapper::new(self.types, raws, subject, &callee, &theirs, asked);
+        let asked: Arc<[Asked]> =
+            asked(subject.plan).map(|id| Asked::new(self.types, raws, id, unit_of(catalog, id))).collect();
+        let wrapper = Wrapper::new(self.types, raws, subject, &callee, &theirs, Arc::clone(&asked));
         let is_small = wrapper.is_small();
         if direct.is_none() {
             let declaration = self.declaration(&callee, &theirs, is_small, Comment::default());
@@ -196,6 +200,7 @@ impl<'o, 'a> Offering<'o, 'a> {
                 signature: Arc::clone(signature),
                 callee: callee.clone(),
                 theirs: Arc::clone(&theirs),
+                asked: Arc::clone(&asked),
             });
             let comment = if position == 0 {
                 docs::of_wrapper(subject.function, subject.plan, &signature.parts(subject))
@@ -244,5 +249,7 @@ fn likeness(overload: &Overload) -> Comment {
         true => Some("The same, with owners that free their handles and views that keep their parents alive"),
         false => overload.owning.then_some("The same, with an owner that frees the result"),
     };
-    arrays.into_iter().chain(owning).collect()
+    let numbers =
+        overload.numbers.then_some("The same, with numbers that are converted to the type that the call names");
+    arrays.into_iter().chain(numbers).chain(owning).collect()
 }

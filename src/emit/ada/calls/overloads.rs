@@ -5,7 +5,7 @@ use super::super::types::{Devices, Types, space_of};
 use super::checked::checked;
 use super::subject::Subject;
 use crate::api::{HandleId, Meaning, Pointer, Space, Value};
-use crate::lower::{Given, Output, Plan, SlotId, Storage};
+use crate::lower::{Given, Output, Plan, SlotId};
 
 /// What sets one overload apart from the others.
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub struct Overload {
     pub singles: bool,
     /// Host memory of which C touches a known amount is an array.
     pub arrays: bool,
+    /// A `void *` to one value of a type that the call names is a number.
+    pub numbers: bool,
     /// Handles that the caller must free come in owners.
     pub owning: bool,
     /// So do those in arrays and in-out arguments, and what is borrowed from an argument comes in a view.
@@ -26,8 +28,15 @@ pub struct Overload {
 /// The overloads to try, the one that the report shows first. Some may turn out to be the same.
 pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
     let (plan, devices) = (subject.plan, types.default_devices());
-    let mut typed =
-        Overload { devices, on_device: Vec::new(), singles: true, arrays: false, owning: false, checked: false };
+    let mut typed = Overload {
+        devices,
+        on_device: Vec::new(),
+        singles: true,
+        arrays: false,
+        numbers: false,
+        owning: false,
+        checked: false,
+    };
     let mut overloads = vec![typed.clone()];
     let may_be_on_device = |value: &Value| matches!(space_of(types.api, value), Some(Space::Device | Space::Either));
     let is_twofold = types.catalog.options.device_pointers == DevicePointers::Both;
@@ -43,6 +52,11 @@ pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
         forms.push(Overload { arrays: true, ..typed });
         overloads.extend(forms.last().cloned());
     }
+    if plan.arguments().any(|(slot, _)| takes_a_number(subject, slot)) {
+        let with_numbers: Vec<_> = forms.iter().map(|form| Overload { numbers: true, ..form.clone() }).collect();
+        overloads.extend(with_numbers.iter().cloned());
+        forms.extend(with_numbers);
+    }
     if plan.results.iter().any(|output| owner(subject, output).is_some()) {
         overloads.extend(forms.iter().map(|form| Overload { owning: true, ..form.clone() }));
     }
@@ -57,7 +71,7 @@ pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
 fn sides(plan: &Plan) -> Vec<Vec<SlotId>> {
     let either = |single: bool| -> Vec<SlotId> {
         let is_either = |pointer: &Pointer| pointer.space() == Space::Either && pointer.single == single;
-        plan.arguments().map(|(slot, _)| slot).filter(|slot| pointer(plan, *slot).is_some_and(is_either)).collect()
+        plan.arguments().map(|(slot, _)| slot).filter(|slot| plan[*slot].pointer().is_some_and(is_either)).collect()
     };
     let (singles, blocks) = (either(true), either(false));
     let mut sets = if blocks.len() > 2 { vec![blocks] } else { blocks.into_iter().map(|slot| vec![slot]).collect() };
@@ -67,24 +81,25 @@ fn sides(plan: &Plan) -> Vec<Vec<SlotId>> {
     (1..1 << sets.len()).map(|mask| chosen(mask).copied().collect()).collect()
 }
 
-/// What a slot points at, if it holds an address that the user manages.
-pub fn pointer(plan: &Plan, slot: SlotId) -> Option<&Pointer> {
-    if let Storage::Value(Value { meaning: Meaning::Pointer(pointer), .. }) = &plan[slot].storage {
-        Some(pointer)
-    } else {
-        None
-    }
+/// Whether a number will do for a `void *`, since the call names its type.
+pub fn takes_a_number(subject: &Subject, slot: SlotId) -> bool {
+    subject.plan[slot]
+        .pointer()
+        .is_some_and(|pointer| pointer.single && pointer.read_only && pointer.space() != Space::Device)
+        && subject.plan.typing_of(slot).is_some()
+        && !(subject.is_kept(slot) || subject.is_replaced(slot))
 }
 
 /// Whether it is known how much C touches through a pointer, and an array on the host can serve for it.
 pub fn is_measured(subject: &Subject, slot: SlotId) -> bool {
     let (unit, plan) = (&subject.catalog.api.c, subject.plan);
-    pointer(plan, slot).is_some_and(|pointer| {
+    plan[slot].pointer().is_some_and(|pointer| {
         let has_elements = unit.is_void(&pointer.to) || unit.layout(&pointer.to).is_some_and(|layout| layout.size > 0);
         let is_on_host =
             matches!(pointer.spaces[..], [Space::Host | Space::Unknown]) && unit.pointee(&plan[slot].ty).is_some();
         has_elements
             && is_on_host
+            && pointer.at_least.is_some()
             && plan.room_for(slot).is_some()
             && !(plan.frees(slot) || plan.takes(slot) || subject.is_replaced(slot))
     })
@@ -93,7 +108,7 @@ pub fn is_measured(subject: &Subject, slot: SlotId) -> bool {
 /// Whether the value itself will do for a pointer to one value on the host.
 pub fn is_single(subject: &Subject, slot: SlotId) -> bool {
     let (unit, plan) = (&subject.catalog.api.c, subject.plan);
-    pointer(plan, slot).filter(|pointer| pointer.single).is_some_and(|pointer| {
+    plan[slot].pointer().filter(|pointer| pointer.single).is_some_and(|pointer| {
         let is_on_host = pointer.spaces.len() == 1 && pointer.space() != Space::Device;
         let is_sized = unit.layout(&pointer.to).is_some() && unit.pointee(&plan[slot].ty).is_some();
         // One that may be on either side has another overload, which can pass null.

@@ -5,7 +5,7 @@ use super::super::syntax::{Mode, address_of, attribute, call, conditional, own, 
 use super::super::types::{Class, Content, Frame, Presets, Sequence, Ty, Typed, Types};
 use super::callbacks::Route;
 use super::signature::{Argument, Shape, Signature};
-use super::subject::{Subject, sizes};
+use super::subject::{Subject, sizes, terms};
 use super::typing::{field, sequence};
 use crate::api::{Direction, Value};
 use crate::c::Type;
@@ -155,7 +155,10 @@ impl Placing<'_, '_> {
     /// A slot that C does not get.
     fn local(&mut self, id: SlotId) -> Place {
         let (plan, slot) = (self.subject.plan, &self.subject.plan[id]);
-        let is_size = || sizes(plan).any(|size| matches!(size, Size::Of(of) | Size::OrZero(of) if *of == id));
+        let is_size = || {
+            sizes(plan).any(|size| matches!(size, Size::Of(of) | Size::OrZero(of) if *of == id))
+                || terms(plan).any(|term| term.reads(id.0))
+        };
         let is_tested = || plan.ops().any(|op| matches!(op, Op::When { condition: Condition::Equals(..), .. }));
         let (name, ty) = match &self.subject.raw.returns {
             _ if id != plan.returned => (self.frame.name(&cased(&slot.name.c)), Ty::word()),

@@ -4,7 +4,6 @@ use super::super::docs::Parts;
 use super::super::syntax::{Formal, Mode, Profile, attribute, support, times};
 use super::super::types::{Content, Devices, Sequence, Ty, Typed};
 use super::callbacks::Trampoline;
-use super::overloads;
 use super::reading::Component;
 use super::subject::Subject;
 use crate::lower::{Life, SlotId, Storage};
@@ -36,6 +35,8 @@ pub enum Shape {
     Access,
     /// The value that a pointer would point at.
     Single,
+    /// Likewise, but it must first be converted to the type that the call names.
+    Number,
     Array(Sequence),
     /// An array for a pointer, which has this named type.
     Measured(Sequence, Ty),
@@ -120,7 +121,10 @@ impl Signature {
     /// Whether the plan's steps can be spelled for it as it stands.
     pub fn is_direct(&self) -> bool {
         self.components.iter().all(|component| component.keeper.is_none())
-            && !self.arguments.iter().any(|argument| matches!(argument.shape, Shape::Single | Shape::Measured(..)))
+            && !self
+                .arguments
+                .iter()
+                .any(|argument| matches!(argument.shape, Shape::Single | Shape::Number | Shape::Measured(..)))
             && !self.takes_an_owner()
     }
 
@@ -146,12 +150,16 @@ impl Signature {
         let is_lent = |argument: &&Argument| match &subject.plan[argument.slot].storage {
             Storage::Array(_) => argument.mode != Mode::In,
             Storage::Span(_) => argument.sequence().is_some(),
-            _ => overloads::pointer(subject.plan, argument.slot).is_some(),
+            _ => subject.plan[argument.slot].pointer().is_some(),
         };
         let kept = self.arguments.iter().filter(|argument| subject.is_kept(argument.slot));
+        let gaps = subject.catalog.api.gaps(subject.function);
         Parts {
             parameters: self.arguments.iter().map(|argument| (argument.slot, argument.object.code.as_str())).collect(),
             results: self.components.iter().map(|component| subject.plan.results[component.output].slot).collect(),
+            unchecked: gaps
+                .filter_map(|(at, gap)| Some(gap.sentence(&self.argument(SlotId(at))?.object.code)))
+                .collect(),
             lent: kept.filter(is_lent).map(|argument| argument.object.code.as_str()).collect(),
         }
     }

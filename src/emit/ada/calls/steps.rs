@@ -1,17 +1,20 @@
 //! The statements for a plan's steps. The template has an arm for each, and this is what those arms ask.
 
 use super::super::syntax::{address_of, is_among, string, word_literal};
-use super::super::types::{Class, Content, Ty, Typed};
+use super::super::types::{Content, Ty, Typed};
 use super::bookkeeping::Bookkeeping;
 use super::checks::Checking;
 use super::places::{Holding, Installation, Place};
 use super::raw::Raw;
 use super::reading::{Read, Returning};
+use super::requiring::IfKnown;
 use super::sizes::Sizes;
 use super::subject::Subject;
-use super::{checked, keys, results};
+use super::{checked, keys, results, terms};
 use crate::api::{Direction, Item, Meaning};
-use crate::lower::{Condition, Contents, Disposal, Life, Op, Output, Reading, Requirement, Size, SlotId, Storage};
+use crate::lower::{
+    Condition, Contents, Disposal, Life, Needs, Op, Output, Reading, Requirement, Size, SlotId, Storage,
+};
 use askama::Template;
 
 /// What all the steps of one body share.
@@ -80,8 +83,11 @@ impl Steps<'_> {
 
     /// Whether `Require_Room` could know the size of what a slot points at. Only a block that has an owner has one.
     fn may_be_block(&self, slot: SlotId) -> bool {
-        let api = self.shared.sizes.subject.catalog.api;
-        self.place(slot).object.ty.class == Class::Address && api.handles.iter().any(|handle| handle.memory.is_some())
+        self.place(slot).object.ty.is_pointer() && self.shared.sizes.subject.catalog.has_blocks()
+    }
+
+    fn if_known<'b>(&'b self, needs: &'b Needs, ops: &[Op]) -> IfKnown<'b> {
+        IfKnown { sizes: &self.shared.sizes, needs, statements: self.these(ops) }
     }
 
     fn invocation(&self, without: &[SlotId]) -> String {

@@ -3,7 +3,7 @@
 use super::super::names::{Catalog, TARGET};
 use super::super::types::Ty;
 use super::raw::{Raw, RawParameter};
-use crate::api::{Function, FunctionId};
+use crate::api::{Function, FunctionId, Term};
 use crate::lower::{Given, Lasts, Life, Op, Plan, Reading, Requirement, Size, SlotId, Storage};
 use std::sync::Arc;
 
@@ -88,6 +88,7 @@ impl Subject<'_> {
 pub fn sizes(plan: &Plan) -> impl Iterator<Item = &Size> {
     let of_steps = plan.ops().filter_map(|op| match op {
         Op::Store { size, .. } | Op::Allocate { length: size, .. } => Some(size),
+        Op::Repeat { needed, .. } => Some(needed),
         Op::Require(Requirement::Length { length: size, .. } | Requirement::Room { bytes: size, .. }) => Some(size),
         _ => None,
     });
@@ -104,5 +105,21 @@ fn operand(size: &Size) -> &Size {
 
 /// The functions whose wrappers a plan calls.
 pub fn asked(plan: &Plan) -> impl Iterator<Item = FunctionId> {
-    sizes(plan).filter_map(|size| if let Size::Asked(id, _) = size { Some(*id) } else { None })
+    let of_sizes = sizes(plan).filter_map(|size| if let Size::Asked(id, _) = size { Some(*id) } else { None });
+    of_sizes.chain(terms(plan).flat_map(Term::calls).map(|call| call.function))
+}
+
+/// The expressions that a plan works out.
+pub fn terms(plan: &Plan) -> impl Iterator<Item = &Term> {
+    let of_steps = plan.ops().filter_map(|op| match op {
+        Op::GiveType { typing, .. } => Some(&typing.code.term),
+        Op::Require(Requirement::Side { on_device, .. }) => Some(&on_device.term),
+        Op::Remember { value, .. } => value.as_ref(),
+        _ => None,
+    });
+    let of_blocks = plan.results.iter().filter_map(|output| match &output.reading {
+        Reading::Handle { bytes, .. } => bytes.as_ref(),
+        _ => None,
+    });
+    sizes(plan).chain(of_blocks).filter_map(|size| Some(&size.formula()?.term)).chain(of_steps)
 }

@@ -111,6 +111,9 @@ impl Typing<'_, '_> {
                 self.measured(id, pointer)
             }
             _ if subject.is_replaced(id) => (Mode::In, subject.parameter(id).ty.clone(), Shape::Plain),
+            _ if overload.numbers && overloads::takes_a_number(subject, id) => {
+                (Mode::In, Ty::scalar(&self.types.api.c.platform, Scalar::Double), Shape::Number)
+            }
             _ if overload.on_device.contains(&id) => (Mode::In, Ty::device_address(), Shape::Plain),
             Meaning::Pointer(pointer) if overload.singles && overloads::is_single(subject, id) => {
                 let mode = match subject.plan[id].direction {

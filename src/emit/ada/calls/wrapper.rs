@@ -22,7 +22,7 @@ pub struct Wrapper<'a> {
     signature: Arc<Signature>,
     frame: Frame,
     places: Vec<Place>,
-    asked: Vec<Asked>,
+    asked: Arc<[Asked]>,
     detail: Option<Arc<Raw>>,
     detail_through: Option<Arc<Raw>>,
 }
@@ -46,7 +46,7 @@ impl<'a> Wrapper<'a> {
         subject: &Subject<'a>,
         name: &str,
         signature: &Arc<Signature>,
-        asked: Vec<Asked>,
+        asked: Arc<[Asked]>,
     ) -> Self {
         let frame = Frame::new(subject.raw.names().map(str::to_owned).chain(signature.hiding()));
         let places = places(types, subject, signature, &frame);
@@ -82,7 +82,7 @@ impl<'a> Wrapper<'a> {
 
     pub fn body(&self) -> Piece {
         let (Self { subject, signature, frame, places, asked, .. }, plan) = (self, self.subject.plan);
-        let sizes = Sizes { subject, signature, frame, places, asked };
+        let sizes = Sizes { subject, signature, frame, places, asked, outputs: &[] };
         let local = |wanted: &str, is_needed: bool| if is_needed { frame.name(wanted) } else { String::new() };
         let errno = local("Errno", plan.saves_errno());
         let shared = &Shared {

@@ -45,9 +45,16 @@ impl<'a> Catalog<'a> {
         let has_lifetimes = !(api.handles.is_empty() && api.contexts.is_empty() && api.pools.is_empty())
             || has_relay
             || api.captures
+            || used.iter().any(Self::has_blocks)
             || api.lock.is_some()
             || results.any(|output| matches!(output.reading, Reading::View(_)));
         Ok(Self { api, plans, options, names, standalone, has_lifetimes, has_relay, lent: lent(plans), used })
+    }
+
+    /// Whether the run time may know the size of what an address lies in.
+    pub fn has_blocks(&self) -> bool {
+        self.has_lifetimes
+            && (self.api.handles.iter().any(|handle| handle.memory.is_some()) || self.used.iter().any(Self::has_blocks))
     }
 
     pub fn root(&self) -> &str {

@@ -12,6 +12,8 @@ pub struct Internals {
     pub pools: Vec<String>,
     /// What the names of an error domain's subprograms end in.
     pub domains: Vec<String>,
+    /// The functions of `Checks` from a code to its type.
+    pub type_codes: Vec<String>,
     /// The literals of `Libraries.Library`.
     pub libraries: Vec<String>,
 }
@@ -44,12 +46,21 @@ impl Internals {
             contexts,
             pools: (1..=api.pools.len()).map(|number| fresh(scope, &format!("Kept_{number}"))).collect(),
             domains: members(&mut Scope::case_insensitive(), api.errors.iter().map(|domain| &domain.name)),
+            type_codes: api
+                .type_codes
+                .iter()
+                .map(|it| fresh(scope, &format!("Type_For_{}", cased(&it.name))))
+                .collect(),
             libraries: api.libraries.iter().map(|library| fresh(scope, &(cased(&library.id) + "_Library"))).collect(),
         }
     }
 
     pub fn pool(&self, pool: Pool) -> String {
         own(OWNERS, &self.pools[pool.0])
+    }
+
+    pub fn type_codes(&self, position: usize) -> String {
+        own(CHECKS, &self.type_codes[position])
     }
 
     pub fn context(&self, id: ContextId) -> String {

@@ -133,7 +133,10 @@ fn docstring(raw: &Raw, wrapper: Option<&Wrapper>, signature: &str) -> String {
         true => (output.name.wanted(TARGET), &*doc.returns),
         false => described(output.slot.0),
     });
-    let remarks = wrapper.map(|wrapper| Remarks { wrapper }.to_string()).unwrap_or_default();
+    let mut remarks = wrapper.map(|wrapper| Remarks { wrapper }.to_string()).unwrap_or_default();
+    let gaps = model.api.gaps(function).filter(|_| model.drop_in.is_none());
+    let gaps: String = gaps.map(|(at, gap)| gap.sentence(&format!("`{}`", raw.names[at])) + "\n").collect();
+    remarks.extend((!gaps.is_empty()).then(|| format!("\n{gaps}")));
     let prototype = model.api.c.prototype(&function.name.c, &function.signature);
     Docstring { signature, remarks, prototype, ..Docstring::of(model, Item::Function(raw.id)) }
         .list("Arguments", arguments.map(|(slot, _)| described(slot.0)))

@@ -5,6 +5,7 @@ mod copies;
 mod functions;
 mod raw;
 mod steps;
+mod terms;
 mod values;
 mod wrapper;
 

@@ -7,7 +7,7 @@ use crate::api::{FunctionId, Meaning};
 use crate::c::Type;
 use crate::emit::julia::declarations::{helper, refusal};
 use crate::emit::julia::names::{self, Locals};
-use crate::emit::julia::syntax::{quoted, symbol, tuple};
+use crate::emit::julia::syntax::{quoted, string, symbol, tuple};
 use crate::emit::julia::types::{ALL, Model};
 use crate::lower::{
     Condition, Contents, Disposal, Ending, Given, Lasts, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage,
@@ -91,9 +91,9 @@ impl<'a> Body<'a> {
     }
 }
 
-/// A closure that lives no longer than a variable or a pool refers to it needs no installing.
+/// A closure that lives no longer than a variable or a pool refers to it needs no installing, and a new handle is a new object.
 fn is_silent(plan: &Plan, op: &Op) -> bool {
-    let (Op::Install(slot) | Op::Uninstall(slot)) = op else { return false };
+    let (Op::Install(slot) | Op::Uninstall(slot)) = op else { return matches!(op, Op::Forget(_)) };
     plan[*slot].callback().is_some_and(|callback| matches!(callback.life, Life::Call | Life::Kept))
 }
 
@@ -131,15 +131,6 @@ impl Steps<'_> {
             Meaning::Handle(used) => Some((slot, self.body.variables.model.api[used.handle].drain.as_ref()?)),
             _ => None,
         })
-    }
-
-    /// The symbol for the kind of handle in a slot. All memory counts as one kind.
-    fn kind(&self, slot: &SlotId) -> String {
-        let model = self.body.variables.model;
-        match self.body.plan[*slot].value().map(|value| &value.meaning) {
-            Some(Meaning::Handle(used)) if model.api[used.handle].memory.is_none() => model.kind(&used.handle),
-            _ => "Runtime.MEMORY".to_owned(),
-        }
     }
 
     /// Whether C frees what is in a slot, now or later. A kind that has no function to free it is never owned.

@@ -3,7 +3,7 @@
 use crate::api::{Direction, FunctionId, Item, Meaning, TypeId, Unit, Value};
 use crate::c::{Scalar, Type};
 use crate::emit::julia::names;
-use crate::emit::julia::syntax::{call, quoted};
+use crate::emit::julia::syntax::{call, quoted, string, symbol};
 use crate::emit::julia::types::Model;
 use crate::lower::{Elements, Given, Output, Reading, Size, Slot, SlotId, Storage};
 use askama::Template;
@@ -57,6 +57,26 @@ impl<'a> Variables<'a> {
             Storage::Cell(_) => format!("{}[]", self.name(slot)),
             _ => self.name(slot).to_owned(),
         }
+    }
+
+    /// The symbol for the kind of handle in a slot. All memory counts as one kind.
+    pub fn kind(&self, slot: &SlotId) -> String {
+        match self.slots[slot.0].value().map(|value| &value.meaning) {
+            Some(Meaning::Handle(used)) if self.model.api[used.handle].memory.is_none() => {
+                self.model.kind(&used.handle)
+            }
+            _ => "Runtime.MEMORY".to_owned(),
+        }
+    }
+
+    /// The handle that the user gave for a value, as the runtime takes it.
+    pub fn handle(&self, slot: &SlotId) -> String {
+        [&self.kind(slot), self.name(slot)].join(" => ")
+    }
+
+    /// Another function's wrapper. It is qualified, since a parameter may hide it.
+    pub fn wrapper(&self, function: &FunctionId) -> String {
+        [&self.model.names.module, self.model.names.of(Item::Function(*function))].join(".")
     }
 
     /// The array of an array or a span.
@@ -147,11 +167,5 @@ impl Measure<'_> {
         let unit = &self.variables.model.api.c;
         let scalar = self.variables.slots[slot.0].value().and_then(|value| unit.scalar(&value.ty));
         scalar.is_some_and(|scalar| !unit.platform.is_signed(scalar))
-    }
-
-    /// Qualified, since a parameter may hide it.
-    fn wrapper(&self, function: &FunctionId) -> String {
-        let names = &self.variables.model.names;
-        [&names.module, names.of(Item::Function(*function))].join(".")
     }
 }

@@ -1,6 +1,6 @@
-//! Contexts, kinds of handle and distinct types: what wrappers need beyond the raw module.
+//! Contexts, kinds of handle, distinct types and type codes: what wrappers need beyond the raw module.
 
-use crate::api::{self, DistinctBase, FunctionId, HandleId, Linkage, Lock, Refusal};
+use crate::api::{self, DistinctBase, ElementKind, FunctionId, HandleId, Linkage, Lock, Refusal};
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::syntax::{Snippet, call, symbol, tuple};
 use crate::emit::julia::types::{Model, convention};
@@ -19,6 +19,13 @@ struct Distinct<'a> {
 #[template(path = "julia/kinds.jl.txt")]
 struct Kinds<'a> {
     model: &'a Model<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "julia/type_codes.jl.txt")]
+struct TypeCodes<'a> {
+    name: &'a str,
+    codes: &'a api::TypeCodes,
 }
 
 /// A function that the runtime calls for itself.
@@ -68,5 +75,7 @@ pub fn handles(model: &Model) -> Vec<Snippet> {
     });
     let has_kinds =
         api.lock.is_some() || !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.free.is_some());
-    distincts.chain(has_kinds.then(|| Snippet::new(String::new(), Kinds { model }))).collect()
+    let tables = api.type_codes.iter().zip(&model.names.type_codes);
+    let tables = tables.map(|(codes, name)| Snippet::new(String::new(), TypeCodes { name, codes }));
+    distincts.chain(tables).chain(has_kinds.then(|| Snippet::new(String::new(), Kinds { model }))).collect()
 }

@@ -44,6 +44,7 @@ pub struct Names {
     /// Of the constant that says how to free each kind of handle.
     pub kinds: Vec<String>,
     pub contexts: Vec<String>,
+    pub type_codes: Vec<String>,
     pub libraries: Vec<String>,
     /// Of the tuple of all libraries.
     pub any_library: String,
@@ -124,11 +125,13 @@ impl Names {
         let constant = |name: &Name, suffix| Name::new(name.c.to_uppercase() + suffix);
         let kinds = assign(api.handles.iter().map(|handle| constant(&handle.name, "_KIND")).collect());
         let contexts = assign(api.contexts.iter().map(|context| constant(&context.name, "_CONTEXT")).collect());
+        let type_codes =
+            assign(api.type_codes.iter().map(|codes| constant(&Name::new(&codes.name), "_TYPES")).collect());
         let libraries = assign(api.libraries.iter().map(|shared| Name::new(library(&shared.id))).collect());
         let [any_library, shim, lock] =
             ["libraries", "shim", "PACKAGE_LOCK"].map(|name| assign(vec![Name::new(name)]).remove(0));
 
-        mentioned.extend([&distincts, &kinds, &contexts, &libraries].into_iter().flatten().cloned());
+        mentioned.extend([&distincts, &kinds, &contexts, &type_codes, &libraries].into_iter().flatten().cloned());
         mentioned.insert(lock.clone());
         Self {
             helpers: HELPERS.into_iter().filter(|name| !scope.contains(name)).collect(),
@@ -142,6 +145,7 @@ impl Names {
             distincts,
             kinds,
             contexts,
+            type_codes,
             libraries,
             any_library,
             shim,

@@ -1,13 +1,14 @@
 //! The rows of a table for slots, for sizes and for outputs.
 
-use crate::api::{Api, Direction, Meaning, Unit, Value};
-use crate::c::Type;
+use crate::api::{Api, Direction, Meaning, Operator, Term, Unit, Value};
+use crate::c::{Scalar, Type};
 use crate::emit::r::names::Names;
 use crate::emit::r::options::TARGET;
-use crate::emit::r::syntax::c_bits;
+use crate::emit::r::syntax::{c_bits, c_string};
 use crate::emit::r::types::{Symbol, Types, converter_of_slot, set_flags};
 use crate::lower::{Given, Lasts, Size, Slot, SlotId, Storage};
 use askama::Template;
+use heck::ToShoutySnakeCase;
 
 /// One `pkg_slot`.
 pub struct Row<'a> {
@@ -116,7 +117,28 @@ struct SizeC<'a> {
     size: &'a Size,
 }
 
+#[derive(Template)]
+#[template(path = "r/src/term.c.txt")]
+struct TermC<'a> {
+    frame: Frame<'a>,
+    term: &'a Term,
+}
+
+fn operator_name(operator: Operator) -> String {
+    format!("{operator:?}").to_shouty_snake_case()
+}
+
 impl Frame<'_> {
+    pub fn term(self, term: &Term) -> askama::Result<String> {
+        TermC { frame: self, term }.render()
+    }
+
+    fn integer_type(self, scalar: Scalar) -> String {
+        let platform = &self.api.c.platform;
+        let sign = if platform.is_signed(scalar) { "" } else { "u" };
+        format!("{}type_{sign}int{}_t", self.names.prefix, 8 * platform.layout(scalar).size)
+    }
+
     pub fn size(self, size: &Size) -> askama::Result<String> {
         SizeC { frame: self, size }.render()
     }

@@ -18,8 +18,8 @@ pub fn steps(ops: &[Op]) -> Vec<Step<'_>> {
 
 fn add<'a>(steps: &mut Vec<Step<'a>>, ops: &'a [Op], depth: usize) {
     for op in ops {
-        // R has no initializer hook, and `.Call` itself holds the arguments: a row would only cost each call time.
-        if matches!(op, Op::Initialize | Op::Hold { .. }) {
+        // R has no initializer hook, `.Call` itself holds the arguments, and a new handle is a new object.
+        if matches!(op, Op::Initialize | Op::Hold { .. } | Op::Forget(_)) {
             add(steps, op.body(), depth);
             continue;
         }

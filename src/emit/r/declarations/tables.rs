@@ -1,6 +1,9 @@
 //! The tables of types, handles, contexts and errors, and the converters that hand-written C gets.
 
-use crate::api::{Api, CodeSource, Context, ContextId, ErrorId, Failure, HandleId, MessageArgument, PoolIdentity};
+use crate::api::{
+    Api, CodeSource, Context, ContextId, ElementKind, ErrorId, Failure, HandleId, MessageArgument, PoolIdentity,
+    TypeCodesId,
+};
 use crate::c::Type;
 use crate::emit::Job;
 use crate::emit::r::names::{Names, class};

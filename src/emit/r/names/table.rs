@@ -160,6 +160,10 @@ impl<'a> Names<'a> {
         format!("{}handle_{}", self.prefix, identifier(&self.api[*id].name.c))
     }
 
+    pub fn type_codes(&self, id: &crate::api::TypeCodesId) -> String {
+        format!("{}type_codes_{}", self.prefix, id.0 + 1)
+    }
+
     pub fn context(&self, id: &ContextId) -> String {
         format!("{}context{}_{}", self.prefix, id.0 + 1, identifier(&self.api[*id].name.c))
     }

@@ -234,6 +234,37 @@ void fire(int event);
 lab_status subscribe(int (*subscriber)(void), int code);
 lab_status jar_ask(int (*asked)(void *user), void *user, int code, jar_t *answer);
 
+/* Sizes and types */
+
+typedef enum { BY_ROWS, BY_COLUMNS } order_t;
+typedef enum { KIND_FLOAT, KIND_DOUBLE, KIND_SHORT, KIND_OTHER } kind_t;
+typedef struct { int width, height; } window;
+typedef struct frame *frame_t;
+
+void grid_clear(float *grid, order_t order, int m, int n, int lead);
+void grid_read(const int *host_grid, int n, int step);
+void cube_clear(float *cube, long long side);
+void sheet_make(void **sheet, int m, int n);
+void count_between(int low, int high, int *between);
+void show_window(const window *opening, const int *pixels);
+void volume_clear(float *volume, const int *extents, int rank);
+int fill_pairs(int *paired, int capacity);
+const int *lend_square(int side);
+void each_square(void (*squared)(const int *squares, int side, void *user), void *user);
+frame_t frame_make(void);
+void frame_drop(frame_t frame);
+void frame_set(frame_t frame, int cells, kind_t kind);
+void frame_reset(frame_t frame);
+void frame_paint(frame_t frame, void *canvas);
+lab_status list_growing(int *growing, int *count);
+lab_status fail_because(int code, int *reason);
+void scale_as(kind_t kind, const void *factor);
+void scale_blindly(const void *blind);
+void clear_as(void *typed, kind_t kind, int count);
+int frame_mode(frame_t frame);
+void frame_set_mode(frame_t frame, int mode);
+void frame_amplify(frame_t frame, const float *gain);
+
 /* Matching and naming */
 
 typedef struct { int first_field, second_field; } two_fields;

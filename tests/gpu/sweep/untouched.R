@@ -1,0 +1,1 @@
+is_expected <- function(rows) FALSE
