@@ -3,7 +3,12 @@ extends: [gpu/library.yaml, gpu/blas.yaml]
 name: cublas
 description: NVIDIA's dense linear algebra
 headers: [cublas_v2.h, cublasXt.h]
-library: {name: cublas, linux: ['libcublas.so.*', libcublas.so], windows: 'cublas64_*.dll'}
+library:
+  name: cublas
+  linux: ['libcublas.so.*', libcublas.so]
+  windows: 'cublas64_*.dll'
+  abi: '{CUBLAS_VER_MAJOR}'
+  major_from: cublasGetProperty(MAJOR_VERSION)
 
 names:
   - {for: ada, strip: [cublas, CUBLAS_]}

@@ -3,7 +3,12 @@ extends: [gpu/library.yaml, gpu/types.yaml]
 name: cublaslt
 description: NVIDIA's tunable matrix products
 headers: [cublasLt.h]
-library: {name: cublasLt, linux: ['libcublasLt.so.*', libcublasLt.so], windows: 'cublasLt64_*.dll'}
+library:
+  name: cublasLt
+  linux: ['libcublasLt.so.*', libcublasLt.so]
+  windows: 'cublasLt64_*.dll'
+  abi: '{CUBLAS_VER_MAJOR}'
+  major_from: cublasLtGetProperty(MAJOR_VERSION)
 foreign_headers: cublas_api.h
 # The header's inline initialisers call these, for descriptors on the caller's stack.
 exclude: '.*Init_internal'

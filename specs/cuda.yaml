@@ -5,7 +5,13 @@ description: NVIDIA's CUDA driver
 headers: [cuda.h]
 library_version: '{CUDA_VERSION / 1000}.{CUDA_VERSION % 1000 / 10}'
 # The driver installs libcuda.so.1; the toolkit's libcuda.so is a stub.
-library: {name: cuda, linux: [libcuda.so.1, libcuda.so], windows: nvcuda.dll, folders: /usr/lib/wsl/lib}
+library:
+  name: cuda
+  linux: [libcuda.so.1, libcuda.so]
+  windows: nvcuda.dll
+  folders: /usr/lib/wsl/lib
+  # A function that changes gets a new symbol, and the file's real name has the driver's release.
+  abi: any
 
 names:
   - {for: ada, strip: [cu, CU, CUDA_, CU_], words: [1D, 2D, 3D, PCI, HtoD, DtoH, DtoD, HtoA, AtoH, AtoD, DtoA, AtoA, P2P, L2]}
@@ -191,7 +197,17 @@ rules:
 targets:
   r:
     package: cuda
-    files: [cuda/kernels.R, cuda/kernels.c, cuda/kernels.Rd]
-    exports: [grid_dims, launch_kernel, kernel_launcher, kernel_node]
-  julia: {module: CUDADriver, epilogue: cuda/kernels.jl}
-  ada: {root: CUDA_Driver, files: [cuda/cuda_driver-kernels.ads, cuda/cuda_driver-kernels.adb]}
+    files: [cuda/kernels.R, cuda/signatures.R, cuda/zz-loading.R, cuda/kernels.c, cuda/kernels.Rd]
+    exports: [grid_dims, launch_kernel, kernel_launcher, kernel_node, kernel_signature, kernel_signature<-]
+  julia: {module: CUDADriver, epilogue: [cuda/signatures.jl, cuda/loading.jl, cuda/kernels.jl]}
+  ada:
+    root: CUDA_Driver
+    files:
+      - cuda/cuda_driver-kernels.ads
+      - cuda/cuda_driver-kernels.adb
+      - cuda/cuda_driver-signatures.ads
+      - cuda/cuda_driver-signatures.adb
+      - cuda/cuda_driver-images.ads
+      - cuda/cuda_driver-images.adb
+    # So that it watches the loading of modules from the first call on.
+    packages: {cuda.h: {text: {body_with: [CUDA_Driver.Images]}}}

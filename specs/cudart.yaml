@@ -5,7 +5,12 @@ description: NVIDIA's CUDA runtime
 # The libraries that use this package share the types of the second.
 headers: [cuda_runtime_api.h, library_types.h]
 library_version: '{CUDART_VERSION / 1000}.{CUDART_VERSION % 1000 / 10}'
-library: {name: cudart, linux: ['libcudart.so.*', libcudart.so], windows: 'cudart64_*.dll'}
+library:
+  name: cudart
+  linux: ['libcudart.so.*', libcudart.so]
+  windows: 'cudart64_*.dll'
+  abi: '{CUDART_VERSION / 1000}'
+  major_from: cudaRuntimeGetVersion() / 1000
 
 errors:
   cudaError_t:

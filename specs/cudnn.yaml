@@ -3,7 +3,12 @@ extends: gpu/library.yaml
 name: cudnn
 description: NVIDIA's deep neural network primitives
 headers: [cudnn.h]
-library: {name: cudnn, linux: ['libcudnn.so.*', libcudnn.so], windows: 'cudnn64_*.dll'}
+library:
+  name: cudnn
+  linux: ['libcudnn.so.*', libcudnn.so]
+  windows: 'cudnn64_*.dll'
+  abi: '{CUDNN_MAJOR}'
+  major_from: cudnnGetProperty(MAJOR_VERSION)
 
 names:
   - {for: ada, strip: [cudnn, CUDNN_], words: [2d, 4d, Nd, RNN, LRN, CTC]}

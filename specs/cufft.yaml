@@ -3,7 +3,12 @@ extends: gpu/library.yaml
 name: cufft
 description: NVIDIA's fast Fourier transforms
 headers: [cufft.h, cufftXt.h]
-library: {name: cufft, linux: ['libcufft.so.*', libcufft.so], windows: 'cufft64_*.dll'}
+library:
+  name: cufft
+  linux: ['libcufft.so.*', libcufft.so]
+  windows: 'cufft64_*.dll'
+  abi: '{CUFFT_VER_MAJOR}'
+  major_from: cufftGetProperty(MAJOR_VERSION)
 
 names:
   - {for: ada, strip: [cufft, CUFFT_], words: [1d, 2d, 3d, C2C, R2C, C2R, Z2Z, D2Z, Z2D, GPUs]}

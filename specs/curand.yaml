@@ -4,7 +4,12 @@ name: curand
 description: NVIDIA's random numbers
 headers: [curand.h]
 foreign_headers: cuda_runtime.h
-library: {name: curand, linux: ['libcurand.so.*', libcurand.so], windows: 'curand64_*.dll'}
+library:
+  name: curand
+  linux: ['libcurand.so.*', libcurand.so]
+  windows: 'curand64_*.dll'
+  abi: '{CURAND_VER_MAJOR}'
+  major_from: curandGetProperty(MAJOR_VERSION)
 
 names:
   - {for: ada, strip: [curand, CURAND_]}

@@ -3,7 +3,12 @@ extends: [gpu/library.yaml, gpu/shapes.yaml]
 name: cusolver
 description: NVIDIA's dense and sparse solvers
 headers: [cusolverDn.h, cusolverSp.h, cusolverSp_LOWLEVEL_PREVIEW.h, cusolverRf.h]
-library: {name: cusolver, linux: ['libcusolver.so.*', libcusolver.so], windows: 'cusolver64_*.dll'}
+library:
+  name: cusolver
+  linux: ['libcusolver.so.*', libcusolver.so]
+  windows: 'cusolver64_*.dll'
+  abi: '{CUSOLVER_VER_MAJOR}'
+  major_from: cusolverGetProperty(MAJOR_VERSION)
 # The sparse solvers take cuSPARSE's matrix descriptors.
 uses: cusparse
 foreign_headers: 'cublas.*|cusparse.*'

@@ -4,7 +4,11 @@ extends: gpu/library.yaml
 name: cusolvermg
 description: NVIDIA's dense solvers for several GPUs
 headers: [cusolverMg.h]
-library: {name: cusolverMg, linux: ['libcusolverMg.so.*', libcusolverMg.so], windows: 'cusolverMg64_*.dll'}
+library:
+  name: cusolverMg
+  linux: ['libcusolverMg.so.*', libcusolverMg.so]
+  windows: 'cusolverMg64_*.dll'
+  abi: '{CUSOLVER_VER_MAJOR}'
 foreign_headers: 'cublas.*|cusolver(Dn|_common).h'
 
 names:

@@ -3,7 +3,12 @@ extends: [gpu/library.yaml, gpu/types.yaml]
 name: cusparse
 description: NVIDIA's sparse linear algebra
 headers: [cusparse.h]
-library: {name: cusparse, linux: ['libcusparse.so.*', libcusparse.so], windows: 'cusparse64_*.dll'}
+library:
+  name: cusparse
+  linux: ['libcusparse.so.*', libcusparse.so]
+  windows: 'cusparse64_*.dll'
+  abi: '{CUSPARSE_VER_MAJOR}'
+  major_from: cusparseGetProperty(MAJOR_VERSION)
 
 names:
   - {for: ada, strip: [cusparse, CUSPARSE_], words: [SpMV, SpMM, SpSV, SpSM, SpVV, SpGEMM, SDDMM]}

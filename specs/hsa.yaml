@@ -7,6 +7,7 @@ search: ['${ROCM_PATH}/include', '${CONDA_PREFIX}/include', /opt/rocm/include, '
 library:
   name: hsa-runtime64
   linux: [libhsa-runtime64.so.1, libhsa-runtime64.so]
+  abi: 1
   folders: ['${ROCM_PATH}/lib', '${CONDA_PREFIX}/lib', /opt/rocm/lib, '/opt/rocm-*/lib']
 
 names:

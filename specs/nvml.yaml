@@ -4,7 +4,13 @@ name: nvml
 description: NVIDIA's management library
 headers: [nvml.h]
 # The driver installs libnvidia-ml.so.1; the toolkit's libnvidia-ml.so is a stub.
-library: {name: nvidia-ml, linux: [libnvidia-ml.so.1, libnvidia-ml.so], windows: nvml.dll, folders: /usr/lib/wsl/lib}
+library:
+  name: nvidia-ml
+  linux: [libnvidia-ml.so.1, libnvidia-ml.so]
+  windows: nvml.dll
+  folders: /usr/lib/wsl/lib
+  # A function that changes gets a new symbol, and the file's real name has the driver's release.
+  abi: any
 
 names:
   - {for: ada, strip: [nvml, NVML_]}

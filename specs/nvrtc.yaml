@@ -1,9 +1,14 @@
 format: 1
-extends: [gpu/toolkit.yaml, gpu/pointers.yaml]
+extends: [gpu/toolkit.yaml, gpu/pointers.yaml, cuda/cubins.yaml]
 name: nvrtc
 description: NVIDIA's run-time compiler for CUDA C++
 headers: [nvrtc.h]
-library: {name: nvrtc, linux: ['libnvrtc.so.*', libnvrtc.so], windows: 'nvrtc64_*.dll'}
+library:
+  name: nvrtc
+  linux: ['libnvrtc.so.*', libnvrtc.so]
+  windows: 'nvrtc64_*.dll'
+  # The header has no version and no record. Every function that CUDA 12 and 13 share has one signature.
+  abi: any
 
 names:
   - {for: ada, strip: [nvrtc, NVRTC_], words: [PTX, CUBIN, LTOIR, OptiX, NVVM, PCH]}

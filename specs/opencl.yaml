@@ -4,7 +4,10 @@ name: opencl
 description: The OpenCL parallel computing API
 headers: [CL/cl.h]
 defines: [CL_TARGET_OPENCL_VERSION=300]
-library: {name: OpenCL, macos: /System/Library/Frameworks/OpenCL.framework/OpenCL}
+library:
+  name: OpenCL
+  macos: /System/Library/Frameworks/OpenCL.framework/OpenCL
+  abi: 1
 
 groups:
   queries: 'clGet.*'

@@ -3,7 +3,11 @@ format: 1
 name: sqlite3
 description: The SQLite database engine
 headers: [sqlite3.h]
-library: sqlite3
+library:
+  name: sqlite3
+  # The file's name says nothing: after `.so.` some builds have 0.8.6, and others the release.
+  major: '{SQLITE_VERSION_NUMBER / 1000000}'
+  major_from: sqlite3_libversion_number() / 1000000
 
 groups:
   statements: 'sqlite3_(prepare|step|reset|finalize|bind|column|clear_bindings|stmt|sql|expanded_sql|data_count).*'

@@ -3,7 +3,11 @@ format: 1
 name: zlib
 description: Compression with zlib
 headers: [zlib.h]
-library: {name: z, windows: [zlib1.dll, zlib.dll]}
+library:
+  name: z
+  windows: [zlib1.dll, zlib.dll]
+  abi: '{ZLIB_VER_MAJOR}'
+  major_from: zlibVersion()
 
 errors:
   zlib_status:

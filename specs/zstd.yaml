@@ -3,7 +3,10 @@ format: 1
 name: zstd
 description: Zstandard compression
 headers: [zstd.h, zstd_errors.h]
-library: zstd
+library:
+  name: zstd
+  abi: '{ZSTD_VERSION_MAJOR}'
+  major_from: ZSTD_versionNumber() / 10000
 
 names:
   - {for: ada, strip: ZSTD_, words: [CCtx, DCtx, CStream, DStream, CDict, DDict, ID]}

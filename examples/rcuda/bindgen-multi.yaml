@@ -7,16 +7,23 @@ description: NVIDIA's CUDA driver, runtime and dense linear algebra
 headers: [cublas_v2.h, cublasXt.h]
 foreign_headers: cuComplex.h
 library:
-  - {name: cuda, linux: libcuda.so.1, windows: nvcuda.dll}
+  - {name: cuda, linux: libcuda.so.1, windows: nvcuda.dll, abi: any}
   - name: cudart
     linux: 'libcudart.so.*'
     windows: 'cudart64_*.dll'
+    abi: '{CUDART_VERSION / 1000}'
+    major_from: cudaRuntimeGetVersion() / 1000
     folders: &toolkit
       - '${CUDA_HOME}/lib*'
       - '${CUDA_PATH}/bin'
       - '${VIRTUAL_ENV}/lib/python*/site-packages/nvidia/*/lib'
       - /usr/local/cuda/lib64
-  - {name: cublas, linux: 'libcublas.so.*', windows: 'cublas64_*.dll', folders: *toolkit}
+  - name: cublas
+    linux: 'libcublas.so.*'
+    windows: 'cublas64_*.dll'
+    abi: '{CUBLAS_VER_MAJOR}'
+    major_from: cublasGetProperty(MAJOR_VERSION)
+    folders: *toolkit
 
 deprecated: skip
 

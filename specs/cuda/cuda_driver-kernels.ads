@@ -26,7 +26,8 @@ package CUDA_Driver.Kernels is
      (X, Y, Z);
 
    type Argument is private;
-   --  A copy of one value
+   --  A copy of one value. A number is converted to its parameter's type where
+   --  that is known, and is otherwise passed as it is.
 
    type Argument_List is array (Positive range <>) of Argument;
 
@@ -45,14 +46,26 @@ package CUDA_Driver.Kernels is
    generic
       type Value is private;
    function To_Argument (Item : Value) return Argument with Inline;
-   --  For any other type that is laid out as in C. Raises Constraint_Error if
-   --  it is larger than Largest_Argument.
+   --  For any other type that is laid out as in C, and has its parameter's
+   --  size. Raises Constraint_Error if it is larger than Largest_Argument.
 
    type Kernel (<>) is private;
 
    function To_Kernel (Item : C_Types.C_Function) return Kernel;
    --  Asks for the sizes of its parameters, which needs CUDA 12.4's driver.
-   --  The result keeps the function's module loaded.
+   --  Their types come from its mangled name and its module's PTX, where those
+   --  settle them. The result keeps the function's module loaded.
+
+   type Parameter_Kind is
+     (Signed_Parameter, Unsigned_Parameter, Boolean_Parameter, Float_Parameter,
+      Pointer_Parameter, Other_Parameter);
+
+   type Parameter_Kinds is array (Positive range <>) of Parameter_Kind;
+
+   function To_Kernel
+     (Item : C_Types.C_Function; Signature : Parameter_Kinds) return Kernel;
+   --  States the types instead. Raises Constraint_Error if the kernel's sizes
+   --  rule them out.
 
    procedure Launch
      (Item      : Kernel;
@@ -61,8 +74,8 @@ package CUDA_Driver.Kernels is
       Arguments : Argument_List := No_Arguments;
       Shared    : unsigned := 0;
       Stream    : C_Types.Stream := null);
-   --  Raises Constraint_Error if the number of arguments, or the size of one,
-   --  is not the kernel's, and Ownership_Error if its module is unloaded. An
+   --  Raises Constraint_Error if the number of arguments is not the kernel's
+   --  or one does not fit, and Ownership_Error if its module is unloaded. An
    --  open capture keeps the kernel, and the handles and memory among the
    --  arguments.
 
@@ -81,8 +94,11 @@ private
 
    type Storage is array (Positive range <>) of unsigned_char;
 
+   --  The kinds are those of Signatures
+
    type Argument is record
       Size  : size_t;
+      Kind  : Character;
       Bytes : Storage (1 .. Largest_Argument);
    end record;
 
@@ -95,6 +111,7 @@ private
    type Kernel (Count : Natural) is record
       Code  : Owners.Function_View;
       Sizes : Size_List (1 .. Count);
+      Kinds : String (1 .. Count);
    end record;
 
 end CUDA_Driver.Kernels;

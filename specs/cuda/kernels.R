@@ -2,14 +2,15 @@
 
 grid_dims <- function(x) .Call(pkg_kernel_dims, x)
 
+# Passing the arguments on would cost a third as much as the launch. The empty function leads C to this frame instead.
 launch_kernel <- function(f, grid, block, ..., shared = 0L, stream = NULL) {
-  invisible(.Call(pkg_kernel_launch, f, grid, block, list(...), shared, stream))
+  invisible(.Call(pkg_kernel_launch, function() NULL))
 }
 
-# Most of a launch's cost is R's matching of arguments, so a loop is quicker with fewer.
+# Most of what is left is R's matching of arguments, so a loop is quicker with fewer.
 kernel_launcher <- function(f, grid, block, shared = 0L, stream = NULL) {
   plan <- list(f, grid, block, shared, stream)
-  function(...) invisible(.Call(pkg_kernel_launch_planned, plan, list(...)))
+  function(...) invisible(.Call(pkg_kernel_launch_planned, plan, function() NULL))
 }
 
 kernel_node <- function(f, grid, block, ..., shared = 0L) {

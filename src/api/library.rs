@@ -2,6 +2,7 @@
 
 use crate::c::System;
 use serde::Serialize;
+use std::path::Path;
 
 /// A shared library. Every target looks for it on first use, in this order, and lists what it tried
 /// when it fails:
@@ -10,6 +11,8 @@ use serde::Serialize;
 /// 3. its files in each of `folders`;
 /// 4. its files in the folders that `pkg-config --libs-only-L` names, if `pkg_config` is set;
 /// 5. its files by the system's loader, or in the loader's folders, but never a language's private copy.
+///
+/// A file that [`Abi`] refuses is passed over, but the search ends at step 1 if the user named such a file.
 #[derive(Clone, Debug, Serialize)]
 pub struct Library {
     /// An identifier that is unique in the package.
@@ -29,6 +32,71 @@ pub struct Library {
     /// project's folder. A variable may hold several folders, separated as in `PATH`.
     pub folders: Vec<String>,
     pub pkg_config: Option<String>,
+    pub abi: Abi,
+}
+
+/// Which versions of a library fit the headers. A file is judged by its name before it is loaded, and then by what it
+/// answers. One that gives no version in either way is accepted.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Abi {
+    /// What may follow `.so.` in the file's real name, alone or before a dot. None means anything.
+    pub numbers: Vec<String>,
+    pub call: Option<VersionCall>,
+}
+
+/// How to ask a library for its major version. A missing symbol, a NULL and a negative number are no answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct VersionCall {
+    pub symbol: String,
+    pub form: VersionForm,
+    /// For [`VersionForm::Property`].
+    pub argument: i32,
+    /// The answer is divided by this, which is positive.
+    pub divisor: i32,
+    /// The quotients that fit the headers, in decimal.
+    pub majors: Vec<String>,
+    /// Whether no spec asked for this call. Its answer then counts only if it is also the first number after `.so.`,
+    /// which shows that the library numbers its ABI by its major version. A file with no such number is not asked.
+    pub is_guess: bool,
+}
+
+/// The signature of a [`VersionCall`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum VersionForm {
+    /// `int f(void)`.
+    Number,
+    /// `const char *f(void)`. The answer is the first run of digits.
+    Text,
+    /// `f(int *answer, int *, int *)`, or with fewer parameters.
+    Output,
+    /// `f(int argument, int *answer)`.
+    Property,
+}
+
+impl VersionForm {
+    /// What the runtimes call it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Number => "number",
+            Self::Text => "text",
+            Self::Output => "output",
+            Self::Property => "property",
+        }
+    }
+}
+
+impl Abi {
+    /// What follows `.so.` in a file's name, if that is a version.
+    pub fn in_name(file: &Path) -> Option<&str> {
+        let (_, version) = file.file_name()?.to_str()?.split_once(".so.")?;
+        version.starts_with(|first: char| first.is_ascii_digit()).then_some(version)
+    }
+
+    /// Whether a file's real name may have this version.
+    pub fn admits(&self, version: &str) -> bool {
+        let starts = |number: &String| format!("{version}.").starts_with(&format!("{number}."));
+        self.numbers.is_empty() || self.numbers.iter().any(starts)
+    }
 }
 
 impl Library {

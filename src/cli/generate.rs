@@ -42,7 +42,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     let project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
     let (run, remarks) = parallel::both(
         || Run::new(&project, &arguments.targets.languages(), arguments.out.as_deref()),
-        || Installed::new(&project.api, &project.folder).remarks(project.request.triple.is_none()),
+        || {
+            Installed::new(project.api.c.platform.system, &project.folder)
+                .remarks(&project.api, project.request.triple.is_none())
+        },
     );
     let run = run?;
     if arguments.check {

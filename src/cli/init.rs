@@ -31,10 +31,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
             .help("to name the new one, use `--output`")
             .into());
     }
-    let (name, parsed) = Inputs { headers: headers.clone(), flags: flags.clone() }.parse(&isolation()?)?;
+    let inputs = Inputs { headers: headers.clone(), flags: flags.clone() };
+    let (name, parsed) = inputs.parse(&isolation()?)?;
+    let libraries = inputs.installed_abis(&name, &parsed.unit)?;
     console.warn(&parsed.warnings)?;
     let folder = output.parent().unwrap_or(Path::new(""));
-    let text = starter(&parsed.unit, &given(arguments, name, folder), FORMAT)?;
+    let text = starter(&parsed.unit, &given(arguments, name, libraries, folder), FORMAT)?;
     if output.as_os_str() == "-" {
         console.print(&text)?;
         return Ok(Outcome::Success);
@@ -65,7 +67,7 @@ pub(super) fn save(path: &Path, text: &str, force: bool) -> Result<()> {
     }
 }
 
-fn given(arguments: &Arguments, name: String, folder: &Path) -> Given {
+fn given(arguments: &Arguments, name: String, libraries: Vec<(String, Option<String>)>, folder: &Path) -> Given {
     let flags = &arguments.flags;
     let moved = |path: &str| paths::for_project(path, Path::new(""), folder);
     let if_a_file = |name: &String| if Path::new(name).is_file() { moved(name) } else { name.clone() };
@@ -78,7 +80,10 @@ fn given(arguments: &Arguments, name: String, folder: &Path) -> Given {
     Given {
         name,
         headers: arguments.headers.iter().map(if_a_file).collect(),
-        libraries: flags.libraries.iter().map(|it| if it.contains('/') { moved(it) } else { if_a_file(it) }).collect(),
+        libraries: (libraries.into_iter())
+            .map(|(it, abi)| (if it.contains('/') { moved(&it) } else { if_a_file(&it) }, abi))
+            .collect(),
+        names_library: !flags.libraries.is_empty(),
         lists: lists.into_iter().filter(|(_, values)| !values.is_empty()).collect(),
         shim: flags.shim,
         cplusplus: flags.cplusplus,

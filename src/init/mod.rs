@@ -13,6 +13,9 @@ mod ownership;
 mod prefixes;
 mod rules;
 mod status;
+mod versions;
+
+pub use versions::askable_major;
 
 use crate::c;
 use crate::diag::Result;
@@ -28,7 +31,10 @@ use rules::{Reason, Rule, Rules};
 pub struct Given {
     pub name: String,
     pub headers: Vec<String>,
-    pub libraries: Vec<String>,
+    /// Each link name or path, with the number of the ABI that is installed.
+    pub libraries: Vec<(String, Option<String>)>,
+    /// Whether the user named them. Otherwise they are pkg-config's, or else a guess.
+    pub names_library: bool,
     /// Other top-level lists, such as `defines`, that are not empty.
     pub lists: Vec<(&'static str, Vec<String>)>,
     pub shim: bool,
@@ -46,6 +52,7 @@ impl Given {
 struct Starter<'a> {
     format: u32,
     given: &'a Given,
+    libraries: Vec<versions::Library<'a>>,
     prefixes: Vec<String>,
     status: Option<status::Status>,
     handles: &'a [Handle],
@@ -120,7 +127,8 @@ pub fn starter(unit: &c::Unit, given: &Given, format: u32) -> Result<String> {
         undecided += guess_pointers(it, handles, &outputs, status_parameter, &mut rules);
     }
     let (prefixes, sections) = (prefixes::guess(unit, &functions), rules.by_reason());
-    Ok(Starter { format, given, prefixes, status, handles, inline_free, sections, undecided }.render()?)
+    let libraries = versions::guess(unit, &given.libraries);
+    Ok(Starter { format, given, libraries, prefixes, status, handles, inline_free, sections, undecided }.render()?)
 }
 
 /// Adds the rules for a function's arrays and outputs, and counts the writable pointers that get none.

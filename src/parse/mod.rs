@@ -54,6 +54,8 @@ pub struct Request {
     pub cplusplus: bool,
     /// Fill [`c::Unit::errno`].
     pub errno: bool,
+    /// Integer macros to evaluate, whichever header defines them.
+    pub macros: Vec<String>,
     /// Types written in C, such as `const char *` or `int (int a, int b)`, to look up after the headers.
     pub types: Vec<(String, Span)>,
     /// Hand-written C files, in groups, in which to find the functions that are called.
@@ -79,6 +81,8 @@ pub struct Parsed {
     pub roots: Vec<c::HeaderId>,
     /// The type for each of [`Request::types`].
     pub types: Vec<c::Type>,
+    /// Those of [`Request::macros`] that have a value.
+    pub macros: Vec<(String, i128)>,
     /// For each group of [`Request::callers`], the declared names of the functions that it calls.
     pub called: Vec<BTreeSet<String>>,
     /// Every file that was read.

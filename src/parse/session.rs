@@ -70,7 +70,9 @@ fn attempt<T>(
     drop(preprocessed);
 
     let maybe_own = patterns.candidates(&files, roots);
-    let wanted = |it: &&Definition| maybe_own[it.file] || request.errno && read::is_errno(it, &files);
+    let wanted = |it: &&Definition| {
+        maybe_own[it.file] || request.macros.contains(&it.name) || request.errno && read::is_errno(it, &files)
+    };
     let candidate = |definition| Candidate { definition, hazard: macros.hazard(definition) };
     let mut candidates: Vec<Candidate> = macros.latest().filter(wanted).map(candidate).collect();
     let commentary = Commentary::new(&files);
@@ -100,6 +102,7 @@ fn attempt<T>(
             .collect::<Result<_>>()?;
 
         let mut parsed = reader.finish(roots, types);
+        parsed.macros = answers.integers(&candidates, |it| request.macros.contains(&it.name));
         let called = request.callers.iter().map(|paths| callers::called(paths, &parsed.unit, &macros));
         parsed.called = called.collect::<Result<_>>()?;
         parsed.inputs = files.all.iter().map(|it| &it.path).chain(request.callers.iter().flatten()).cloned().collect();

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 pub fn restore(spec: &Spec, unit: &mut c::Unit) -> Result<Option<(PathBuf, History)>> {
     let Some(written) = &spec.snapshot else { return Ok(None) };
     let path = paths::base(written).join(&written.value);
-    let version = spec.library_version.as_ref().map(|it| snapshot::library_version(it, unit)).transpose()?;
+    let constants = snapshot::Constants { unit, foreign: &[] };
+    let version = spec.library_version.as_ref().map(|it| snapshot::library_version(it, constants)).transpose()?;
     let history = Snapshot::read(&path, &unit.platform)?.restore(unit, version, crate::resolve::linking(spec));
     Ok(Some((path, history)))
 }

@@ -1,6 +1,6 @@
 //! Finding the headers, and saying how to read them.
 
-use super::{Inputs, Project, paths, pkg_config};
+use super::{Inputs, Project, abi, paths, pkg_config};
 use crate::api::Includes;
 use crate::diag::{Diagnostic, Error, Result};
 use crate::parse::{HeaderName, Parsed, Request};
@@ -56,6 +56,7 @@ pub fn request(spec: &Spec, inputs: &Inputs, packages: &[pkg_config::Package], u
             .collect(),
         cplusplus: spec.cplusplus || flags.cplusplus,
         errno: spec.uses_errno(),
+        macros: abi::constants(spec),
         types: spec.c_types().into_iter().map(|text| (text.value.clone(), text.span.clone())).collect(),
         // A pattern that matches nothing is a package with no hand-written code yet.
         callers: spec.wrapped.iter().map(|(_, files)| files.iter().flat_map(paths::expand).collect()).collect(),

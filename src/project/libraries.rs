@@ -1,8 +1,10 @@
 //! Link names and paths to the files that a package will look for.
 
-use super::{Inputs, paths, pkg_config};
-use crate::api::Library;
+use super::{Inputs, abi, paths, pkg_config};
+use crate::api::{Abi, Library};
+use crate::diag::Result;
 use crate::names::identifier;
+use crate::snapshot::Constants;
 use crate::spec::Spec;
 use std::path::Path;
 
@@ -13,26 +15,35 @@ pub fn libraries(
     packages: &[pkg_config::Package],
     name: &str,
     project: &Path,
-) -> Vec<Library> {
+    constants: Constants,
+) -> Result<Vec<Library>> {
     let pkg_config = packages.first().map(|package| &package.name);
-    let mut libraries: Vec<Library> = if !inputs.flags.libraries.is_empty() {
-        inputs.flags.libraries.iter().map(|name| library(name, Path::new(""), project, pkg_config)).collect()
-    } else if !spec.library.is_empty() {
-        let written = spec.library.iter().map(|entry| {
-            let found = library(&entry.name, &paths::base(entry), project, pkg_config);
-            let or_usual = |given: &[String], usual: Vec<String>| if given.is_empty() { usual } else { given.to_vec() };
-            Library {
-                folders: entry.folders.iter().map(|it| paths::for_project(it, &paths::base(it), project)).collect(),
-                linux: or_usual(&entry.linux, found.linux),
-                macos: or_usual(&entry.macos, found.macos),
-                windows: or_usual(&entry.windows, found.windows),
-                ..found
-            }
-        });
-        written.collect()
+    let written = spec.library.iter().map(|entry| {
+        let found = library(&entry.name, &paths::base(entry), project, pkg_config);
+        let or_usual = |given: &[String], usual: Vec<String>| if given.is_empty() { usual } else { given.to_vec() };
+        Ok(Library {
+            folders: entry.folders.iter().map(|it| paths::for_project(it, &paths::base(it), project)).collect(),
+            linux: or_usual(&entry.linux, found.linux),
+            macos: or_usual(&entry.macos, found.macos),
+            windows: or_usual(&entry.windows, found.windows),
+            abi: abi::read(entry, constants)?,
+            ..found
+        })
+    });
+    let (written, given) = (written.collect::<Result<Vec<Library>>>()?, &inputs.flags.libraries);
+    let mut libraries: Vec<Library> = if !given.is_empty() {
+        // A flag says where a library is. What fits the headers stays as the spec has it.
+        let with_abi = |found: Library| {
+            let replaced = written.iter().find(|entry| entry.id == found.id || written.len() == 1 && given.len() == 1);
+            Library { abi: replaced.map_or_else(|| abi::unstated(constants), |entry| entry.abi.clone()), ..found }
+        };
+        given.iter().map(|name| with_abi(library(name, Path::new(""), project, pkg_config))).collect()
+    } else if !written.is_empty() {
+        written
     } else {
         let of_package = |it: &pkg_config::Package| -> Vec<Library> {
-            it.libraries.iter().map(|name| library(name, Path::new(""), project, Some(&it.name))).collect()
+            let found = it.libraries.iter().map(|name| library(name, Path::new(""), project, Some(&it.name)));
+            found.map(|found| Library { abi: abi::unstated(constants), ..found }).collect()
         };
         packages.iter().flat_map(of_package).collect()
     };
@@ -45,7 +56,7 @@ pub fn libraries(
         let subject = if several { format!("{name}_{}", libraries[index].id) } else { name.to_owned() };
         libraries[index].variable = format!("{}_LIBRARY", identifier(&subject, "lib").to_uppercase());
     }
-    libraries
+    Ok(libraries)
 }
 
 /// `written` is a link name, a file's name, or a path that starts from `base`.
@@ -71,5 +82,6 @@ fn library(written: &str, base: &Path, project: &Path, pkg_config: Option<&Strin
         link_name,
         folders: Vec::new(),
         pkg_config: pkg_config.cloned(),
+        abi: Abi::default(),
     }
 }

@@ -1,5 +1,6 @@
 //! One run of the pipeline: from what the user asked for to packages in memory.
 
+mod abi;
 mod history;
 mod includes;
 pub(crate) mod installed;
@@ -11,7 +12,7 @@ mod support;
 
 pub use patches::Patches;
 
-use crate::api::Api;
+use crate::api::{Api, Library};
 use crate::c;
 use crate::diag::{Diagnostic, Result, Severity};
 use crate::emit::{Job, Language, Options, Package};
@@ -20,7 +21,7 @@ use crate::lower::Plans;
 use crate::parallel;
 use crate::parse::{self, Isolation};
 use crate::resolve;
-use crate::snapshot::History;
+use crate::snapshot::{Constants, History};
 use crate::spec::{self, Loaded, Place, Spec};
 use std::path::{Path, PathBuf};
 
@@ -135,6 +136,28 @@ impl Inputs {
         let request = includes::request(&spec, self, &pkg_config::query(&spec, self)?, &[])?;
         Ok((package_name(&spec, self, &request)?, parse::parse(&request, isolation)?))
     }
+
+    /// For each library that the flags name, or else for the one called `name`: its link name or its path, and the
+    /// number of the ABI that is installed here.
+    pub(crate) fn installed_abis(&self, name: &str, unit: &c::Unit) -> Result<Vec<(String, Option<String>)>> {
+        let (spec, here, mut inputs) = (Spec::default(), Path::new(""), self.clone());
+        if inputs.flags.libraries.is_empty() && inputs.flags.pkg_config.is_empty() {
+            inputs.flags.libraries.push(name.to_owned());
+        }
+        let (packages, constants) = (pkg_config::query(&spec, self)?, Constants { unit, foreign: &[] });
+        let installed = installed::Installed::new(unit.platform.system, here);
+        let stated = crate::init::askable_major(unit).map(|major| major.value.to_string());
+        let abi = |library: Library| {
+            // A library from elsewhere may be another release than the headers, so it must agree with them.
+            let is_named = !library.paths.is_empty() || library.pkg_config.is_some();
+            let agrees = |number: &String| is_named || stated.as_ref().is_none_or(|stated| stated == number);
+            let beside = installed.abi_beside(&library, unit).filter(|_| !is_named);
+            let number =
+                beside.or_else(|| installed.abi(&library).filter(agrees)).filter(|_| self.flags.triple.is_none());
+            (library.link_name.or(library.paths.into_iter().chain(library.linux).next()).unwrap_or_default(), number)
+        };
+        Ok(libraries::libraries(&spec, &inputs, &packages, name, here, constants)?.into_iter().map(abi).collect())
+    }
 }
 
 impl Project {
@@ -161,10 +184,12 @@ impl Project {
         let patches = spec.patches.as_ref().map(Patches::read).transpose()?;
         let mut parsed =
             parse::parse(&request, isolation).map_err(|error| includes::with_places_searched(error, &spec))?;
+        let constants = Constants { unit: &parsed.unit, foreign: &parsed.macros };
+        let libraries = libraries::libraries(&spec, inputs, &packages, &name, &folder, constants)?;
         let history = history::restore(&spec, &mut parsed.unit)?;
         let (mut api, messages) = resolve::resolve(resolve::Input {
             shim: inputs.flags.shim || spec.shim.as_ref().is_some_and(|shim| shim.value),
-            libraries: libraries::libraries(&spec, inputs, &packages, &name, &folder),
+            libraries,
             includes: includes::for_shim(&spec, inputs, &request, &parsed, &folder),
             spec: &spec,
             name,

@@ -11,7 +11,7 @@ mod restore;
 mod version;
 
 pub use format::Snapshot;
-pub use version::library_version;
+pub use version::{Constants, constants_named, library_version};
 
 use crate::api::{Api, Item, Name, Notes, TypeId};
 use crate::c;

@@ -121,6 +121,12 @@ pub struct Library {
     pub windows: Vec<String>,
     /// Folders to look in when the package is loaded. `${NAME}` is an environment variable, and `*` any name.
     pub folders: Vec<Spanned<String>>,
+    /// The number after `.so.` of the library that fits the headers, such as `1` or `'{TANK_VERSION / 1000}'`; or `any`.
+    pub abi: Vec<Spanned<Text>>,
+    /// The call by which the library gives its major version, such as `tank_version() / 1000`.
+    pub major_from: Option<Spanned<String>>,
+    /// What `major_from` must give, if that is not `abi`.
+    pub major: Vec<Spanned<Text>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -17,7 +17,7 @@ pub struct Symbols {
 
 /// Loads each library as a package would, and looks up every symbol. `project` is where relative paths start.
 pub fn symbols(api: &Api, project: &Path) -> Symbols {
-    let installed = Installed::new(api, project);
+    let installed = Installed::new(api.c.platform.system, project);
     let load = |library| {
         // SAFETY: loading runs the library's initialisers, as using its package would. It is never
         // unloaded, since many libraries do not survive that.

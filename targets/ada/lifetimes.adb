@@ -254,6 +254,18 @@ package body Binding_Root.Lifetimes is
       end if;
    end Borrowed;
 
+   function Lender_Of (Handle : Key) return Key is
+      Object : Ticket;
+   begin
+      Lock;
+      Object := Find (Handle);
+      return Lender : constant Key :=
+        (if Object = null then Handle else Base (Object).Handle)
+      do
+         Unlock;
+      end return;
+   end Lender_Of;
+
    procedure Renewed (Handle : Key) is
       Object   : Ticket;
       Is_Stale : Boolean;

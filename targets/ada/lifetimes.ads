@@ -141,6 +141,9 @@ package Binding_Root.Lifetimes is
    procedure Borrowed (Handle, Parent : Key);
    --  From now on Handle stands for Parent, as what keeps and as what is kept
 
+   function Lender_Of (Handle : Key) return Key;
+   --  What it is borrowed from in the end, or else itself
+
    procedure Renewed (Handle : Key);
    --  C has made a new object, perhaps where one that was borrowed used to be
 

@@ -15,6 +15,19 @@ package body Native is
 
    function Open (File : String) return Slot is (Load (File & ASCII.NUL));
 
+   procedure Close (Handle : Slot) is
+      procedure Unload (Handle : Slot)
+        with Import, Convention => Stdcall, External_Name => "FreeLibrary";
+   begin
+      Unload (Handle);
+   end Close;
+
+   function File_Of (Handle : Slot) return String is
+      pragma Unreferenced (Handle);
+   begin
+      return "";
+   end File_Of;
+
    function Process return Slot is (Module (System.Null_Address));
 
    function Last_Error return String is

@@ -163,6 +163,8 @@ fn host_code_for_adacores_binding_compiles_and_runs() {
     workshop.package("cuda_driver", &[&"--spec", &"cuda", &"-I", &toolkit.join("include")]);
     workshop.build(&["cudart_host", "driver_beside_runtime"], None).succeeds();
     passed(&workshop.program("cudart_host").env("CUDART_LIBRARY", toolkit.join("lib")).succeeds());
+    let refusal = workshop.program("cudart_host").env("CUDART_LIBRARY", cuda("12.9").join("lib")).exits(1).stderr;
+    assert_contains(&refusal, "needs version 13 of the library cudart, but found version 12.9");
     let stub = toolkit.join("lib/stubs/libcuda.so");
     passed(&workshop.program("driver_beside_runtime").env("CUDA_LIBRARY", stub).succeeds());
 

@@ -21,11 +21,23 @@ impl Lab {
         for (path, text) in tree(&repository("tests/conformance")).iter().filter(|(path, _)| !path.ends_with('/')) {
             write(lab.folder.join(path), text);
         }
-        let libraries = [("lab", "lab-3", None), ("side", "side", None), ("annex", "annex", Some("-llab-3"))];
-        for (source, name, link) in libraries {
+        let libraries: [(&str, &str, &[&str]); 7] = [
+            ("lab", "liblab-3.so", &[]),
+            ("annex", "libannex.so.1", &["-llab-3"]),
+            ("side", "libside.so.2.1", &["-DANSWER=2", "-DNAME=\"side\""]),
+            ("side", "libside.so.2.9", &["-DANSWER=3", "-DNAME=\"answers 3\""]),
+            ("side", "libside.so.3", &["-DANSWER=2", "-DNAME=\"wrong by its name\""]),
+            ("side", "libside.so.4.1", &["-DANSWER=4", "-DNAME=\"wrong by both\""]),
+            ("side", "libside.so.20", &["-DANSWER=2", "-DNAME=\"wrong by a digit\""]),
+        ];
+        for (source, file, flags) in libraries {
             let mut compiler = lab.command("cc");
             compiler.args(["-shared", "-fPIC", "-Ilibrary/include", "-Ilibrary/more", "-L."]);
-            compiler.arg(format!("library/{source}.c")).args(link).arg(format!("-olib{name}.so")).succeeds();
+            compiler.arg(format!("library/{source}.c")).args(flags).args(["-o", file]).succeeds();
+        }
+        // The names without a version, which are tried first and which a linker takes, lead to the wrong one.
+        for link in ["libside.so", "libannex.so"] {
+            std::os::unix::fs::symlink("libside.so.3", lab.folder.join(link)).unwrap();
         }
         lab.generate("lab.yaml", "lab");
         for version in [1, 2] {

@@ -61,6 +61,10 @@ fn real_libraries_answer() {
     julia.arg("-O0").envs(crate::common::only_on_library_path(&cuda("13.1").join("lib")));
     run_programs(&mut julia, &[here("programs/real.jl"), cudart.join("test/runtests.jl")]);
 
+    let mut julia = site.julia(VERSIONS[0]);
+    julia.args(["-O0", "-e", "using CUDART; cudaGetDeviceCount()"]).env("CUDART_LIBRARY", cuda("12.9").join("lib"));
+    assert_contains(&julia.exits(1).stderr, "needs version 13 of the library cudart, but found version 12.9");
+
     let stand_in = build_library(&here("fixtures/devices.c"), &site.folder, "devices", &[]);
     let mut julia = site.julia(VERSIONS[0]);
     julia.arg("-O0").env("CUDA_LIBRARY", &stand_in).env("CUDART_LIBRARY", &stand_in);

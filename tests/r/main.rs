@@ -185,7 +185,13 @@ fn the_real_cuda_runtime_answers() {
     let (site, toolkit) = (Site::new("cudart"), cuda("13.1"));
     let package = site.generate("cudart", ["--spec", "cudart", "-I", toolkit.join("include").to_str().unwrap()]);
     site.install(&package, &["--no-docs"]);
-    site.script("cudart.R").envs(common::only_on_library_path(&toolkit.join("lib"))).succeeds();
+    let older = cuda("12.9").join("lib");
+    let both = PathBuf::from(std::env::join_paths([&older, &toolkit.join("lib")]).unwrap());
+    site.script("cudart.R").envs(common::only_on_library_path(&both)).succeeds();
+
+    let mut call = site.r("Rscript");
+    let refusal = call.args(["-e", "cudart::cudaGetDeviceCount()"]).env("CUDART_LIBRARY", older).exits(1).stderr;
+    assert_contains(&refusal, "needs version 13 of the library cudart, but found version 12.9");
 }
 
 /// Runs an example, which checks its own results, on the package of the shipped spec of that name.

@@ -8,6 +8,8 @@ use std::process::Command;
 /// Each array is for R, Julia and Ada.
 struct Story {
     spec: &'static str,
+    /// What the spec says so that its packages load either version.
+    abi: &'static str,
     headers: &'static [&'static str],
     /// The variable that names the library, and CUDA 12.9's.
     library: (&'static str, &'static str),
@@ -63,7 +65,7 @@ impl Story {
     fn play(&self) {
         let folder = scratch(self.spec);
         let spec = format!("format: 1\nextends: {}\nsnapshot: api.json\npatches: patches\n", self.spec);
-        write(folder.join("bindgen-multi.yaml"), spec);
+        write(folder.join("bindgen-multi.yaml"), spec + self.abi);
         let with = |version: &str, arguments: &[&str]| -> Command {
             let mut command = tool(&folder);
             command.args(arguments).args(["--out", "out", "-I"]).arg(cuda(version).join("include"));
@@ -113,6 +115,7 @@ fn is_host_spec(name: &str) -> bool {
 fn the_driver_is_upgraded() {
     Story {
         spec: "cuda",
+        abi: "",
         headers: &["cuda.h"],
         library: ("CUDA_LIBRARY", "lib/stubs/libcuda.so"),
         packages: ["cuda", "CUDADriver", "CUDA_Driver.Api"],
@@ -135,6 +138,7 @@ fn the_driver_is_upgraded() {
 fn the_runtime_is_upgraded() {
     Story {
         spec: "cudart",
+        abi: "library: {abi: [13, 12]}\n",
         headers: &["cuda_runtime_api.h", "library_types.h"],
         library: ("CUDART_LIBRARY", "lib/libcudart.so.12"),
         packages: ["cudart", "CUDART", "CUDA.Runtime_Api"],

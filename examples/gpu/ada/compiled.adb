@@ -34,8 +34,10 @@ package body Compiled is
       declare
          Image : constant NVRTC.Api.Char_Array := Get_CUBIN (Source.Handle);
          Fill  : constant Mangled_Name := Get_Lowered_Name (Source.Handle, "fill<float>");
+         PTX   : constant String := Get_PTX (Source.Handle) & ASCII.NUL;
       begin
-         return (Fill'Length, CUDA_Driver.Api.Module_Load_Data (Image'Address), CUDA_Driver.Api.Mangled_Name (Fill));
+         return (Fill'Length, PTX'Length, CUDA_Driver.Api.Module_Load_Data (Image'Address),
+                 CUDA_Driver.Api.Mangled_Name (Fill), PTX);
       end;
    exception
       when NVRTC.Exceptions.Error_Compilation =>

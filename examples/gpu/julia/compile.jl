@@ -8,6 +8,7 @@ function load_kernels()
         nvrtcAddNameExpression(program, "fill<float>")
         failure = thrown(() -> nvrtcCompileProgram(program, ["-arch=sm_$(properties.major)$(properties.minor)"]))
         failure === nothing || error(nvrtcGetProgramLog(program))
-        return cuModuleLoadData(nvrtcGetCUBIN(program)), String(nvrtcGetLoweredName(program, "fill<float>"))
+        mangled = String(nvrtcGetLoweredName(program, "fill<float>"))
+        return cuModuleLoadData(nvrtcGetCUBIN(program)), mangled, nvrtcGetPTX(program)
     end
 end

@@ -39,6 +39,7 @@ load_kernels <- function() {
   )
   list(
     module = cuda::cuModuleLoadData(nvrtc::nvrtcGetCUBIN(program)),
-    fill = nvrtc::nvrtcGetLoweredName(program, "fill<float>")
+    fill = nvrtc::nvrtcGetLoweredName(program, "fill<float>"),
+    ptx = nvrtc::nvrtcGetPTX(program)
   )
 }

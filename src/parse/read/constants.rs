@@ -261,9 +261,16 @@ impl<'tu> Reader<'_, 'tu> {
     }
 
     pub fn read_errno(&mut self, candidates: &[Candidate], answers: &Answers) {
-        let errors = candidates.iter().enumerate().filter(|(_, it)| is_errno(it.definition, self.files));
-        let value = |at| values::integer(answers.get(&format!("value_{at}")).ok()?);
-        self.unit.errno = errors.filter_map(|(at, it)| Some((it.definition.name.clone(), value(at)?))).collect();
+        self.unit.errno = answers.integers(candidates, |definition| is_errno(definition, self.files));
+    }
+}
+
+impl Answers<'_, '_> {
+    /// The name and the value of each wanted macro that is an integer.
+    pub fn integers(&self, candidates: &[Candidate], is_wanted: impl Fn(&Definition) -> bool) -> Vec<(String, i128)> {
+        let wanted = candidates.iter().enumerate().filter(|(_, it)| is_wanted(it.definition));
+        let value = |at| values::integer(self.get(&format!("value_{at}")).ok()?);
+        wanted.filter_map(|(at, it)| Some((it.definition.name.clone(), value(at)?))).collect()
     }
 }
 

@@ -195,6 +195,7 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             unit: self.unit,
             roots,
             types,
+            macros: Vec::new(),
             called: Vec::new(),
             inputs: Vec::new(),
             compiler_args: Vec::new(),

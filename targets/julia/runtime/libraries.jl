@@ -1,9 +1,20 @@
-"The library, or one of its symbols, cannot be found."
+"The library, or one of its symbols, cannot be found, or the library has the wrong version."
 struct LibraryError <: Exception
     message::String
 end
 
 Base.showerror(io::IO, e::LibraryError) = print(io, "LibraryError: ", e.message)
+
+"How to ask a library for its major version, and the answers that fit the headers."
+struct VersionCall
+    symbol::String
+    form::Symbol
+    argument::Cint
+    divisor::Int
+    majors::Vector{String}
+    "Whether no spec asked for it. The answer then counts only if the file's name has it too."
+    is_guess::Bool
+end
 
 "A shared library, which is looked for when it is first needed."
 mutable struct Library
@@ -16,6 +27,9 @@ mutable struct Library
     const windows::Vector{String}
     const folders::Vector{String}
     const pkg_config::String
+    "What may follow `.so.` in its real name; anything, if there is none."
+    const abi::Vector{String}
+    const major_from::Union{Nothing,VersionCall}
     "A function that gives the path of a JLL's product."
     const product::Any
     "The package's module, and the way from its folder to where relative paths start."
@@ -49,7 +63,7 @@ end
 library_path(library::Library) = Libdl.dlpath(load!(library, library.name))
 
 "Whether `library` can be loaded."
-is_available(library::Library) = load!(library, String[]) != C_NULL
+is_available(library::Library) = library.handle != C_NULL || load!(Search(library)) != C_NULL
 
 version_key(name) = [something(tryparse(Int, m.match), 0) for m in eachmatch(r"\d+", name)]
 
@@ -125,73 +139,148 @@ function is_julias_own(path::String)
     return any(own -> samefile(own, path), glob(private, first(split(basename(path), '.')) * ".*"))
 end
 
-function try_open(path::String, tried::Vector{String})
-    try
-        return Libdl.dlopen(path)
-    catch e
-        e isa ErrorException || rethrow()
-        push!(tried, "$path: $(last(split(e.msg, '\n')))")
-        return C_NULL
-    end
+"A version that does not fit the headers, and those that do."
+struct Misfit
+    found::String
+    needed::Vector{String}
 end
 
-function open_first(paths::Vector{String}, tried::Vector{String})
+"A search for a library: what has been tried, and each wrong version that was met."
+struct Search
+    library::Library
+    tried::Vector{String}
+    misfits::Vector{Misfit}
+end
+
+Search(library::Library) = Search(library, String[], Misfit[])
+
+"What follows `.so.` in a file's real name, if that is a version."
+function version_in_name(path::String)
+    version = match(r"\.so\.(\d.*)", basename(basename(path) != path && ispath(path) ? realpath(path) : path))
+    return version === nothing ? "" : String(version[1]::SubString)
+end
+
+function misfit_by_name(abi::Vector{String}, path::String)
+    found = isempty(abi) ? "" : version_in_name(path)
+    isempty(found) && return nothing
+    return any(number -> startswith(found * ".", number * "."), abi) ? nothing : Misfit(found, abi)
+end
+
+"The number that a library gives as its version. It is negative if the library does not say."
+function ask_version(call::VersionCall, handle::Ptr{Cvoid})
+    address = Libdl.dlsym(handle, call.symbol; throw_error = false)
+    address === nothing && return -1
+    call.form === :number && return Int(@ccall $address()::Cint)
+    if call.form === :text
+        text = @ccall $address()::Cstring
+        digits = text == C_NULL ? nothing : match(r"[0-9]+"a, unsafe_string(text))
+        return digits === nothing ? -1 : something(tryparse(Int, digits.match), -1)
+    end
+    answer = Ref{Cint}(-1)
+    if call.form === :output
+        @ccall $address(answer::Ref{Cint}, 0::Ref{Cint}, 0::Ref{Cint})::Cvoid
+    else
+        @ccall $address(call.argument::Cint, answer::Ref{Cint})::Cvoid
+    end
+    return Int(answer[])
+end
+
+function misfit_of(library::Library, handle::Ptr{Cvoid})
+    # Only now is it known what the system's loader makes of a bare name.
+    misfit = isempty(library.abi) ? nothing : misfit_by_name(library.abi, Libdl.dlpath(handle))
+    call = library.major_from
+    (misfit !== nothing || call === nothing) && return misfit
+    named = call.is_guess ? version_in_name(Libdl.dlpath(handle)) : ""
+    call.is_guess && isempty(named) && return nothing
+    answer = ask_version(call, handle)
+    found = string(answer ÷ call.divisor)
+    call.is_guess && !startswith(named * ".", found * ".") && return nothing
+    return answer < 0 || found in call.majors ? nothing : Misfit(found, call.majors)
+end
+
+function try_open(path::String, search::Search)
+    misfit = misfit_by_name(search.library.abi, path)
+    if misfit === nothing
+        handle = try
+            Libdl.dlopen(path)
+        catch e
+            e isa ErrorException || rethrow()
+            push!(search.tried, "$path: $(last(split(e.msg, '\n')))")
+            return C_NULL
+        end
+        misfit = misfit_of(search.library, handle)
+        misfit === nothing && return handle
+        # Otherwise the loader would give it to whatever asks for that name later, as a shim does.
+        Libdl.dlclose(handle)
+    end
+    push!(search.tried, "$path: it is version $(misfit.found)")
+    push!(search.misfits, misfit)
+    return C_NULL
+end
+
+function open_first(paths::Vector{String}, search::Search)
     for path in paths
-        handle = try_open(path, tried)
+        handle = try_open(path, search)
         handle == C_NULL || return handle
     end
     return C_NULL
 end
 
-function open_in(folders::Vector{String}, files::Vector{String}, tried::Vector{String})
+function open_in(folders::Vector{String}, files::Vector{String}, search::Search)
     for folder in folders, file in files
-        handle = open_first(glob(folder, file), tried)
+        handle = open_first(glob(folder, file), search)
         handle == C_NULL || return handle
     end
-    isempty(folders) || push!(tried, "$(join(files, ", ")) in $(join(folders, ", "))")
+    isempty(folders) || push!(search.tried, "$(join(files, ", ")) in $(join(folders, ", "))")
     return C_NULL
 end
 
 project_folder(package::Module, way::String) = joinpath(something(pkgdir(package), "."), way)
 
-function search(library::Library, tried::Vector{String})
+function open_library(search::Search)
+    library = search.library
     files = Sys.iswindows() ? library.windows : Sys.isapple() ? library.macos : library.linux
     chosen = isempty(library.chosen) ? get(ENV, library.variable, "") : library.chosen
     if !isempty(chosen)
-        return isdir(chosen) ? open_in([chosen], files, tried) : try_open(chosen, tried)
+        return isdir(chosen) ? open_in([chosen], files, search) : try_open(chosen, search)
     end
     start = project_folder(library.package, library.project)
     paths = String[joinpath(start, path) for path in library.paths]
     library.product === nothing || pushfirst!(paths, library.product())
-    handle = open_first(paths, tried)
+    handle = open_first(paths, search)
     handle == C_NULL || return handle
-    handle = open_in(expand(start, library.folders), files, tried)
+    handle = open_in(expand(start, library.folders), files, search)
     handle == C_NULL || return handle
     flags = pkg_config("--libs-only-L", filter(!isempty, [library.pkg_config]))
-    handle = open_in([String[flag[3:end] for flag in flags]; loader_folders()], files, tried)
+    handle = open_in([String[flag[3:end] for flag in flags]; loader_folders()], files, search)
     handle == C_NULL || return handle
     for file in files
-        handle = occursin('*', file) ? C_NULL : try_open(file, String[])
+        handle = occursin('*', file) ? C_NULL : try_open(file, Search(library, String[], search.misfits))
         handle == C_NULL && continue
         is_julias_own(Libdl.dlpath(handle)) || return handle
-        push!(tried, "$(Libdl.dlpath(handle)): passed over, as it is Julia's own copy")
+        push!(search.tried, "$(Libdl.dlpath(handle)): passed over, as it is Julia's own copy")
     end
     return C_NULL
 end
 
-function load!(library::Library, tried::Vector{String})
-    library.handle == C_NULL || return library.handle
-    return @lock LOADING library.handle = search(library, tried)
-end
+load!(search::Search) = @lock LOADING search.library.handle = open_library(search)
 
 function load!(library::Library, needed_for::String)
-    tried = String[]
-    handle = load!(library, tried)
+    library.handle == C_NULL || return library.handle
+    search = Search(library)
+    handle = load!(search)
     handle == C_NULL || return handle
-    throw(LibraryError("""
+    tried = join(unique(search.tried), "\n  ")
+    isempty(search.misfits) && throw(LibraryError("""
         $needed_for needs the library $(library.name), which cannot be loaded. Tried:
-          $(join(tried, "\n  "))
+          $tried
         Install it, or give its path in the environment variable $(library.variable)."""))
+    (; found, needed) = first(search.misfits)
+    throw(LibraryError("""
+        $needed_for needs version $(join(needed, " or ")) of the library $(library.name), but found version $found. Tried:
+          $tried
+        Give the path of one that fits in the environment variable $(library.variable), or generate the
+        package from the other's headers."""))
 end
 
 "A symbol, and its address once that has been looked up."

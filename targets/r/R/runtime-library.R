@@ -1,13 +1,49 @@
 # Loading the library on first use, and the conditions that its calls raise.
 
-# By position in .pkg_libraries: each one that is open, and what was tried for each that is not.
+# By position in .pkg_libraries: each one that is open. For each that is not, what was tried, and the first file
+# that had the wrong version.
 .pkg_state <- new.env(parent = emptyenv())
 
+.pkg_note_tried <- function(index, line) {
+  .pkg_state[[paste("tried", index)]] <- unique(c(.pkg_state[[paste("tried", index)]], line))
+}
+
+.pkg_forget_tried <- function(index) {
+  .pkg_state[[paste("tried", index)]] <- .pkg_state[[paste("misfit", index)]] <- NULL
+}
+
+# As .pkg_misfit_by_name, by what the library answers.
+# The answer to a call that no spec asked for counts only if the file's name has it too.
+.pkg_misfit_by_answer <- function(opened, file, library) {
+  call <- library$major_from
+  named <- sub("[.].*", "", .pkg_version_in_name(file))
+  if (is.null(call) || call$is_guess && !length(named)) return(NULL)
+  answer <- .Call(.C_ask_version, opened, call$symbol, call$form, call$argument)
+  if (is.character(answer)) answer <- as.double(regmatches(answer, regexpr("[0-9]+", answer, useBytes = TRUE)))
+  if (!length(answer)) return(NULL)
+  found <- sprintf("%.0f", answer %/% call$divisor)
+  if (!found %in% library$majors && (!call$is_guess || found == named)) list(found = found, needed = library$majors)
+}
+
 .pkg_try_files <- function(index, files) {
+  library <- .pkg_libraries[[index]]
   for (file in files) {
-    opened <- .Call(.C_open, file)
-    if (!is.character(opened)) return(.pkg_state[[paste("open", index)]] <- structure(opened, file = file))
-    .pkg_state[[paste("tried", index)]] <- unique(c(.pkg_state[[paste("tried", index)]], opened))
+    misfit <- .pkg_misfit_by_name(file, library)
+    if (is.null(misfit)) {
+      opened <- .Call(.C_open, file)
+      if (is.character(opened)) {
+        .pkg_note_tried(index, opened)
+        next
+      }
+      # Only now is it known what the system's loader makes of a bare name.
+      loaded <- c(.Call(.C_library_file, opened), file)[[1L]]
+      misfit <- .pkg_misfit_by_name(loaded, library)
+      if (is.null(misfit)) misfit <- .pkg_misfit_by_answer(opened, loaded, library)
+      if (is.null(misfit)) return(.pkg_state[[paste("open", index)]] <- structure(opened, file = file))
+      .Call(.C_close_library, opened)
+    }
+    .pkg_note_tried(index, paste0(file, ": it is version ", misfit$found))
+    if (is.null(.pkg_state[[paste("misfit", index)]])) .pkg_state[[paste("misfit", index)]] <- misfit
   }
   NULL
 }
@@ -18,12 +54,27 @@
   if (index > length(.pkg_libraries)) return(NULL)
   opened <- .pkg_state[[paste("open", index)]]
   if (!is.null(opened)) return(opened)
-  .pkg_state[[paste("tried", index)]] <- NULL
-  for (look in .pkg_searches(.pkg_libraries[[index]], .pkg_project)) {
-    opened <- .pkg_try_files(index, look())
+  .pkg_forget_tried(index)
+  searches <- .pkg_searches(.pkg_libraries[[index]], .pkg_project)
+  for (at in seq_along(searches)) {
+    opened <- .pkg_try_files(index, searches[[at]]())
     if (!is.null(opened)) return(opened)
+    if (names(searches)[[at]] == "chosen" && !is.null(.pkg_state[[paste("misfit", index)]])) break
   }
   FALSE
+}
+
+# Raises the condition for a library that cannot be loaded. `absent` is the message if no version of it was found.
+.pkg_unloadable <- function(index, start, absent, call, ...) {
+  library <- .pkg_libraries[[index]]
+  misfit <- .pkg_state[[paste("misfit", index)]]
+  problem <- if (is.null(misfit)) absent else paste0(
+    .pkg_misfit_text(names(.pkg_libraries)[[index]], misfit), ". Give the path of one that fits in the environment ",
+    "variable ", library$variable, " or to pkg_use_library(), or generate the package from the other's headers."
+  )
+  message <- paste(c(paste0(start, problem), .pkg_state[[paste("tried", index)]]), collapse = "\n  ")
+  classes <- c(if (!is.null(misfit)) "pkg_wrong_version", "pkg_missing_library")
+  .pkg_raise(classes, message, call, found = misfit$found, needed = misfit$needed, ...)
 }
 
 .pkg_not_found <- function(index) {
@@ -31,8 +82,7 @@
   places <- c(library$paths, library$folders, "the system's folders")
   paste0(
     "the library ", names(.pkg_libraries)[[index]], " was not found. Install it, or give its path in the environment ",
-    "variable ", library$variable, " or to pkg_use_library().\nLooked in: ", paste(places, collapse = ", "),
-    paste(c("", .pkg_state[[paste("tried", index)]]), collapse = "\n  ")
+    "variable ", library$variable, " or to pkg_use_library().\nLooked in: ", paste(places, collapse = ", ")
   )
 }
 
@@ -49,8 +99,8 @@
   files <- lapply(indices, function(index) attr(.pkg_state[[paste("open", index)]], "file"))
   absent <- indices[vapply(files, is.null, NA)]
   if (length(absent)) {
-    message <- paste0("cannot use ", about[[1L]], ": ", .pkg_not_found(absent[[1L]]))
-    .pkg_raise("pkg_missing_library", message, sys.call(-1L), symbol = about[[2L]])
+    start <- paste0("cannot use ", about[[1L]], ": ")
+    .pkg_unloadable(absent[[1L]], start, .pkg_not_found(absent[[1L]]), sys.call(-1L), symbol = about[[2L]])
   }
   where <- if (length(files)) paste(unlist(files), collapse = " or ") else "this process"
   cure <- if (nzchar(about[[3L]])) {
@@ -86,12 +136,9 @@ pkg_use_library <- function(path, library = 1L) {
     if (normalizePath(current, mustWork = FALSE) %in% normalizePath(files, mustWork = FALSE)) return(invisible(current))
     stop("the library is already loaded from ", current, ": restart R to use another")
   }
-  .pkg_state[[paste("tried", index)]] <- NULL
+  .pkg_forget_tried(index)
   opened <- .pkg_try_files(index, files)
-  if (is.null(opened)) {
-    lines <- c(paste("cannot load a library from", path), .pkg_state[[paste("tried", index)]])
-    .pkg_raise("pkg_missing_library", paste(lines, collapse = "\n  "), sys.call())
-  }
+  if (is.null(opened)) .pkg_unloadable(index, "", paste("cannot load a library from", path), sys.call())
   invisible(attr(opened, "file"))
 }
 

@@ -73,11 +73,30 @@
   as.character(unlist(lapply(paths, function(path) if (dir.exists(path)) .pkg_files_in(path, library) else path)))
 }
 
+# What follows ".so." in a file's real name, if that is a version.
+.pkg_version_in_name <- function(file) {
+  name <- basename(if (basename(file) == file) file else normalizePath(file, mustWork = FALSE))
+  regmatches(name, regexpr("(?<=[.]so[.])[0-9].*", name, perl = TRUE))
+}
+
+# That version and those that fit the headers, or NULL if the name shows no misfit.
+.pkg_misfit_by_name <- function(file, library) {
+  found <- .pkg_version_in_name(file)
+  if (!length(found) || !length(library$abi) || any(startsWith(paste0(found, "."), paste0(library$abi, ".")))) return(NULL)
+  list(found = found, needed = library$abi)
+}
+
+.pkg_misfit_text <- function(name, misfit) {
+  needed <- paste(misfit$needed, collapse = " or ")
+  paste0("this package needs version ", needed, " of the library ", name, ", but found version ", misfit$found)
+}
+
 # The places to look, in order. Each is a function that lists files, so that a later one costs nothing.
+# The first is the user's own choice, so a library of the wrong version there ends the search.
 .pkg_searches <- function(library, project) {
   variable <- Sys.getenv(library$variable)
   list(
-    function() .pkg_given_files(variable[nzchar(variable)], library),
+    chosen = function() .pkg_given_files(variable[nzchar(variable)], library),
     function() .pkg_given_files(.pkg_expand(library$paths, project), library),
     function() .pkg_files_in(.pkg_folders(library$folders, project), library),
     function() .pkg_files_in(substring(.pkg_ask_pkgconfig(library$pkgconfig, "--libs-only-L"), 3L), library),

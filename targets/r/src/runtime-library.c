@@ -3,9 +3,12 @@
 #include <windows.h>
 #else
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* for dladdr() */
+#define _GNU_SOURCE /* for dladdr() and dlinfo() */
 #endif
 #include <dlfcn.h>
+#endif
+#ifdef __linux__
+#include <link.h>
 #endif
 
 #include "runtime-internal.h"
@@ -32,6 +35,51 @@ SEXP pkg_do_open(SEXP file) {
     return R_MakeExternalPtr(library, R_NilValue, R_NilValue);
 }
 
+static pkg_address address_in(SEXP library, const char *symbol) {
+#ifdef _WIN32
+    return (pkg_address)GetProcAddress(R_ExternalPtrAddr(library), symbol);
+#else
+    return (pkg_address)(uintptr_t)dlsym(R_ExternalPtrAddr(library), symbol);
+#endif
+}
+
+/* The file that was loaded, on the system whose file names have the ABI's number. */
+static SEXP pkg_do_library_file(SEXP library) {
+#ifdef __linux__
+    struct link_map *map;
+    if (dlinfo(R_ExternalPtrAddr(library), RTLD_DI_LINKMAP, &map) == 0) return Rf_mkString(map->l_name);
+#endif
+    (void)library;
+    return R_NilValue;
+}
+
+/* A library that was refused must go, or the loader would give it to whatever asks for that name later. */
+static SEXP pkg_do_close_library(SEXP library) {
+#ifdef _WIN32
+    FreeLibrary(R_ExternalPtrAddr(library));
+#else
+    dlclose(R_ExternalPtrAddr(library));
+#endif
+    R_ClearExternalPtr(library);
+    return R_NilValue;
+}
+
+/* What a library says its version is: a string, an integer, or NULL if it does not say. */
+static SEXP pkg_do_ask_version(SEXP library, SEXP symbol, SEXP form, SEXP argument) {
+    pkg_address function = address_in(library, CHAR(Rf_asChar(symbol)));
+    const char *kind = CHAR(Rf_asChar(form));
+    int answer = -1, minor, patch;
+    if (!function) return R_NilValue;
+    if (strcmp(kind, "text") == 0) {
+        const char *text = ((const char *(*)(void))function)();
+        return text ? Rf_mkString(text) : R_NilValue;
+    }
+    if (strcmp(kind, "number") == 0) answer = ((int (*)(void))function)();
+    else if (strcmp(kind, "output") == 0) ((void (*)(int *, int *, int *))function)(&answer, &minor, &patch);
+    else ((void (*)(int, int *))function)(Rf_asInteger(argument), &answer);
+    return answer < 0 ? R_NilValue : Rf_ScalarInteger(answer);
+}
+
 /* Takes a reference to the package's own DLL, which is never given back. */
 void pkg_stay_loaded(void) {
 #ifdef _WIN32
@@ -49,13 +97,7 @@ pkg_address pkg_find(pkg_symbol *symbol) {
     for (int index = symbol->library ? symbol->library : 1; !symbol->address; index++) {
         SEXP library = pkg_evaluate(".pkg_open", Rf_list1(Rf_ScalarInteger(index)));
         if (library == R_NilValue) break;
-        if (TYPEOF(library) == EXTPTRSXP) {
-#ifdef _WIN32
-            symbol->address = (pkg_address)GetProcAddress(R_ExternalPtrAddr(library), symbol->name);
-#else
-            symbol->address = (pkg_address)(uintptr_t)dlsym(R_ExternalPtrAddr(library), symbol->name);
-#endif
-        }
+        if (TYPEOF(library) == EXTPTRSXP) symbol->address = address_in(library, symbol->name);
         if (symbol->library) break;
     }
     return symbol->address;
@@ -160,7 +202,9 @@ static R_CallMethodDef unload_hook(char dot) {
 
 void pkg_register(DllInfo *dll, const R_CallMethodDef *own) {
 #define PKG_LIST_ROUTINE(name, count) PKG_ROUTINE(".C_" #name, pkg_do_##name, count),
-    static const R_CallMethodDef runtime[] = {PKG_EACH_ROUTINE(PKG_LIST_ROUTINE){NULL, NULL, 0}};
+    static const R_CallMethodDef runtime[] = {
+        PKG_LIST_ROUTINE(ask_version, 4) PKG_LIST_ROUTINE(close_library, 1) PKG_LIST_ROUTINE(library_file, 1)
+        PKG_EACH_ROUTINE(PKG_LIST_ROUTINE){NULL, NULL, 0}};
     const R_CallMethodDef *tables[] = {runtime, pkg_routines, own};
     const void *memory = vmaxget();
     size_t count = 0, total = count_routines(runtime) + count_routines(pkg_routines) + count_routines(own);

@@ -363,4 +363,9 @@ scenario("sharing", {
 scenario("packaging", {
   number("defined", LAB_DEFINED)
   say_text("library", library_name())
+  say_text("by a number", chosen_by_number())
+  say_text("by a text", chosen_by_text())
+  say_text("by its parts", chosen_by_parts())
+  say_text("with nothing stated", chosen_by_guess())
+  say(tryCatch(never_chosen(), lab_wrong_version = function(e) sub(".*(needs version [^.]*).*", "\\1", e$message)))
 })

@@ -774,6 +774,18 @@ procedure Main is
    begin
       Number ("defined", Lab_Defined);
       Say_Text ("library", Library_Name);
+      Say_Text ("by a number", Chosen_By_Number);
+      Say_Text ("by a text", Chosen_By_Text);
+      Say_Text ("by its parts", Chosen_By_Parts);
+      Say_Text ("with nothing stated", Chosen_By_Guess);
+      Say (Never_Chosen);
+   exception
+      when Error : Library_Error =>
+         declare
+            Message : constant String := Exception_Message (Error);
+         begin
+            Say (Message (Ada.Strings.Fixed.Index (Message, "needs") .. Ada.Strings.Fixed.Index (Message, ";") - 1));
+         end;
    end Packaging;
 begin
    begin

@@ -394,4 +394,9 @@ end
 scenario("packaging") do
     number("defined", LAB_DEFINED)
     say_text("library", library_name())
+    say_text("by a number", chosen_by_number())
+    say_text("by a text", chosen_by_text())
+    say_text("by its parts", chosen_by_parts())
+    say_text("with nothing stated", chosen_by_guess())
+    say(try never_chosen() catch e String(match(r"needs version [^.]*", (e::Lab.LibraryError).message).match) end)
 end

@@ -4,6 +4,7 @@ name: annex
 headers: [../library/annex/annex.h]
 cplusplus: true
 pkg_config: annex
+library: {name: annex, abi: 1}
 link: direct
 uses: ../lab.yaml
 include: ['annex_.*', 'ANNEX_.*']

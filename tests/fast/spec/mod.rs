@@ -10,6 +10,7 @@ mod reading;
 mod schema;
 mod selection;
 mod sizes;
+mod versions;
 
 use crate::common::{scratch, write};
 use bindgen_multi::Language;

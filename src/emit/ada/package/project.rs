@@ -39,6 +39,17 @@ struct Project<'a> {
     on_device: Option<Vec<String>>,
 }
 
+impl Project<'_> {
+    /// Whether the linker is given a file's name to search for. `-lNAME` would take whichever version comes first.
+    fn is_linked_by_file(&self, library: &Library) -> bool {
+        if library.paths.is_empty() {
+            !library.abi.numbers.is_empty() && self.api.c.platform.system == System::Linux
+        } else {
+            self.links == Links::IfPresent
+        }
+    }
+}
+
 pub fn project_file(catalog: &Catalog) -> String {
     format!("{}.gpr", catalog.root().to_lowercase())
 }
@@ -97,7 +108,8 @@ pub fn add_project(
 /// The file that the linker is asked for.
 fn linked_file(library: &Library) -> Option<String> {
     let named = library.paths.first().and_then(|path| path.rsplit('/').next()).map(str::to_owned);
-    named.or(library.link_name.as_ref().map(|name| format!("lib{name}.so")))
+    let number = library.abi.numbers.first().map(|number| format!(".{number}")).unwrap_or_default();
+    named.or(library.link_name.as_ref().map(|name| format!("lib{name}.so{number}")))
 }
 
 /// The folders in which the linker is to look for a library.

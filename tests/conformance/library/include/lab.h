@@ -285,4 +285,18 @@ int lab_outdated(void) __attribute__((deprecated));
 #define LAB_DEFINED (FROM_DEFINES + FROM_CLANG_ARGS)
 const char *library_name(void);
 
+#define SIDE_VERSION 2010
+#define SIDE_VERSION_MAJOR 2
+#define SIDE_MAJOR_PROPERTY 7
+int side_property(int which, int *value);
+unsigned long side_number(void);
+const char *side_text(void);
+void side_parts(int *major, int *minor, int *patch);
+int side_version(void);
+const char *chosen_by_guess(void);
+const char *chosen_by_number(void);
+const char *chosen_by_text(void);
+const char *chosen_by_parts(void);
+const char *never_chosen(void);
+
 #endif
