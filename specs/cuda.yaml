@@ -148,7 +148,9 @@ rules:
       kept_by: hStream
       kept_as: queued
       keep: contents
+      free_while_kept: true
       until: [cuStreamSynchronize, cuStreamQuery, cuEventSynchronize, cuEventQuery, cuCtxSynchronize]
+  - {match: {function: 'cuMemFreeAsync|cuCtxDestroy', position: 1}, set: {free_while_kept: true}}
   - {match: {function: 'cuMemcpy.*Async', parameter: 'dsts|srcs|pCopy|opList'}, set: {keep: contents}}
   - {match: {function: cuMemcpyBatchAsync, parameter: 'dsts|srcs'}, set: {keep: both, at_least: count}}
   # Only CUDA 13 has this function. Any rule that has the same `kept_as` can add to what lets go.

@@ -123,7 +123,9 @@ rules:
       kept_by: stream
       kept_as: queued
       keep: contents
+      free_while_kept: true
       until: [cudaStreamSynchronize, cudaStreamQuery, cudaEventSynchronize, cudaEventQuery, cudaDeviceSynchronize]
+  - {match: {function: cudaFreeAsync, position: 1}, set: {free_while_kept: true}}
   - {match: {function: 'cudaMem(cpy|set).*Async', parameter: 'p|opList|pitchedDevPtr'}, set: {keep: contents}}
   - {match: {function: cudaMemcpyBatchAsync, parameter: 'dsts|srcs'}, set: {keep: both, at_least: count}}
   - match: {function: cudaHostRegister, parameter: ptr}

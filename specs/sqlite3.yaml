@@ -68,6 +68,7 @@ rules:
   - {match: {function: sqlite3_next_stmt, kind: [function, parameter], type: 'sqlite3_stmt *'}, set: {nullable: true}}
   - {match: {function: 'sqlite3_vtab_.*', pointee: 'sqlite3_value *'}, set: {shape: pointer}}
   - {match: {function: sqlite3_backup_init, parameter: pSource}, set: {kept_by: return}}
+  - {match: {function: sqlite3_close_v2, position: 1}, set: {free_while_kept: true}}
 
   # Statements
   - {match: {function: sqlite3_step}, set: {answers: [SQLITE_ROW, SQLITE_DONE], blocking: true}}

@@ -34,6 +34,8 @@ pub struct Function {
     /// It has its effects only when it returns this integer.
     pub done_when: Option<i128>,
     pub capturing: Option<Capturing>,
+    /// It frees its arguments even while a holder keeps them.
+    pub frees_kept: bool,
     /// It takes the package's lock.
     pub locks: bool,
     /// It may block, or call back from another thread, so a collector must be able to run meanwhile.

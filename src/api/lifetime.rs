@@ -35,6 +35,11 @@ pub struct Handle {
 }
 
 impl Handle {
+    /// Whether this package, or one that it uses, may own one.
+    pub fn can_be_owned(&self) -> bool {
+        self.free.is_some() || self.imported.is_some()
+    }
+
     /// For a record that cannot be told from another as an integer can: an `x` for each byte that counts, and a `.`
     /// for each of padding, which a copy need not preserve.
     pub fn picture(&self, unit: &c::Unit) -> Option<String> {
@@ -134,6 +139,8 @@ pub struct PoolIdentity {
     pub name: Option<String>,
     /// It is a used package's, whose functions let it go: that package's position, and the pool's there.
     pub imported: Option<(usize, Pool)>,
+    /// The library lets the user free what is in it, as CUDA does the memory of queued work.
+    pub is_loose: bool,
 }
 
 /// What a successful call does beyond its results. It does not happen when the status is only an answer.

@@ -9,6 +9,7 @@ mod plan;
 mod queries;
 mod results;
 mod slots;
+mod using;
 
 pub use plan::*;
 
@@ -49,12 +50,17 @@ fn plan(api: &Api, function: &Function, has_lasting_closures: bool) -> Plan {
     let mut slots = slots::Slots::new(api, function);
     let results = results::outputs(api, function, &slots);
     let mut body = arguments::prepare(api, function, &mut slots);
+    body.extend(using::put_off_free(api, function, &results));
     let notes = outcome::note_contexts(api, function, &mut slots, &mut body);
     body.extend(keeping::before_the_call(api, function, &slots));
     let mut rest = call::call(api, function, &mut slots, &mut body);
     let may_call_back = has_lasting_closures || slots.closures().next().is_some();
+    if may_call_back {
+        using::announce(api, &slots, &mut rest);
+    }
     rest.extend(outcome::settle(api, function, &slots, &results, &notes, may_call_back));
     body.extend(outcome::hold(function, &mut slots, &results, rest));
     let status = function.check.as_ref().map(|check| Status { domain: check.domain, slot: slots.at(check.status) });
-    Plan { returned: slots.returned(), slots: slots.into_vec(), status, locks: function.locks, body, results }
+    let (locks, frees_kept) = (function.locks, function.frees_kept);
+    Plan { returned: slots.returned(), slots: slots.into_vec(), status, locks, frees_kept, body, results }
 }

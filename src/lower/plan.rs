@@ -8,6 +8,10 @@
 //! 4. Call its `wait`, and its `drain` if it keeps anything. Their failures are ignored.
 //! 5. Call its `free`. After a [`Plan::refusal`] it is as it was, and if it was dropped it is tried again at the next
 //!    safe moment and at exit. After anything else it is freed, as by [`Op::MarkFreed`].
+//!
+//! An owned handle is *needed* while it, or something under it, is in use by a call that has called back; or is kept by
+//! a holder that is not under it, in a pool that is not loose, unless a capture is open on it. Closing one that is needed
+//! ends its names at once, and it is then freed like one that was dropped.
 
 use crate::api::{
     ContextId, Direction, ErrorId, Formula, FunctionId, HandleId, Name, PerTarget, Pool, Refusal, Space, Term, Typing,
@@ -27,6 +31,8 @@ pub struct Plan {
     pub status: Option<Status>,
     /// The whole body runs under the package's lock, which a thread may take again and which any way out gives back.
     pub locks: bool,
+    /// No holder makes a handle needed, for [`Op::PutOffFree`] and [`Op::PrepareToFree`].
+    pub frees_kept: bool,
     /// The last step is [`Op::Return`], or a [`Op::Hold`] that ends in it.
     pub body: Vec<Op>,
     /// What the user gets, the return value first.
@@ -237,8 +243,14 @@ pub enum Op {
     Install(SlotId),
     /// C will not call this closure again. It may be gone already.
     Uninstall(SlotId),
+    /// If the handle in this value or cell is needed, close it and return. The wrapper has no results.
+    PutOffFree(SlotId),
+    /// The [`Op::Call`] that follows uses the handles and memory in these values, should it call back. With None it uses
+    /// more than can be listed, so any may be among them.
+    Use(Option<Vec<SlotId>>),
     /// C is about to free the handles or memory in these values, cells or arrays. First refuse, with nothing changed,
-    /// if an owned one occurs twice or if they belong to different contexts; then free their owned children, raising
+    /// if an owned one occurs twice or is needed, or if they belong to different contexts;
+    /// then free their owned children, raising
     /// if one refuses; then call the `drain` of each that keeps anything. If no [`Op::MarkFreed`] follows, they stay as they were.
     PrepareToFree(Vec<SlotId>),
     /// Run `body` in the context that those same handles were made in, if they have one, and then go back.
@@ -249,8 +261,8 @@ pub enum Op {
     /// What [`Op::PrepareToFree`] found in these slots is freed: using it is an error, nothing frees it again, and
     /// what it kept is let go. C may have put something else in a cell meanwhile.
     MarkFreed(Vec<SlotId>),
-    /// C has taken over what is in this value or array, so it is borrowed from now on. `taker` becomes the parent of
-    /// a handle that has none.
+    /// C has taken over what is in this value or array, so it is borrowed from now on. `taker` becomes a handle's parent,
+    /// and what owns the taker keeps the former parent, unless it is under that.
     Disown { slot: SlotId, taker: Option<SlotId> },
     /// Free at once whatever the user has dropped, where that is left to a collector.
     Collect,
@@ -420,7 +432,8 @@ pub enum Reading {
     Plain,
     /// A handle or a block of memory.
     Handle {
-        /// The user must free it, unless it is null. Its kind then has a function that frees it.
+        /// The user must free it, unless it is null. Its kind then has a function that frees it, and it becomes the
+        /// parent of the earlier names for its address.
         owned: bool,
         /// It is only borrowed after all if it has been lent to an open capture.
         unless_lent: bool,

@@ -3,7 +3,7 @@
 use super::plan::{
     Callback, Condition, Elements, Given, Needs, Op, Output, Plan, Reading, Requirement, Size, Slot, SlotId, Storage,
 };
-use crate::api::{Formula, Meaning, Pointer, Refusal, Term, Typing, Value};
+use crate::api::{Api, Formula, Meaning, Pointer, Refusal, Term, Typing, Value};
 use std::ops::Index;
 
 impl Index<SlotId> for Plan {
@@ -186,6 +186,13 @@ impl Plan {
             Op::When { condition: Condition::Accepted(refusal), .. } => Some(refusal),
             _ => None,
         })
+    }
+
+    /// Whether C frees an argument, now or later. A kind that has no function to free it is never owned.
+    pub fn must_be_owned(&self, api: &Api, argument: SlotId) -> bool {
+        let meaning = self[argument].value().map(|value| &value.meaning);
+        let is_never_owned = matches!(meaning, Some(Meaning::Handle(used)) if api[used.handle].free.is_none());
+        (self.takes(argument) || self.frees(argument)) && !is_never_owned
     }
 
     /// Whether C takes an argument over.

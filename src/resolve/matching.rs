@@ -91,7 +91,7 @@ const RESULT_KEYS: &[&str] =
 #[rustfmt::skip]
 const PARAMETER_KEYS: &[&str] = &[
     "name", "replace", "direction", "at_least", "typed_by", "device_when", "used", "tolerate", "ask_with_null", "value",
-    "kept_by", "keep", "kept_as", "keyed_by", "until", "replaces", "user_data", "scope", "on_error",
+    "kept_by", "keep", "kept_as", "keyed_by", "until", "replaces", "free_while_kept", "user_data", "scope", "on_error",
 ];
 
 fn keys_of(subject: Subject) -> Vec<&'static str> {

@@ -195,7 +195,8 @@ pub fn linking(spec: &Spec) -> api::Linking {
 impl Resolver<'_> {
     /// The step's value; or None, with its error put aside so that one run shows many.
     fn attempt<T>(&mut self, step: Step<T>) -> Option<T> {
-        step.map_err(|error| self.diagnostics.push(error)).ok()
+        // A mistake in a rule is met once for each declaration that the rule matches.
+        step.map_err(|error| self.diagnostics.extend((!self.diagnostics.contains(&error)).then_some(error))).ok()
     }
 
     fn stop_on_errors(&mut self) -> Result<()> {

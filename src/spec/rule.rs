@@ -427,6 +427,8 @@ settings! {
     until "until": Vec<Text>,
     /// It replaces what the last call kept.
     replaces "replaces": bool,
+    /// The library lets this argument be freed while it is kept: by this holder, or by any if this function frees it.
+    free_while_kept "free_while_kept": bool,
     /// The parameter that a callback's user-data pointer goes in.
     user_data "user_data": Text,
     /// How long a callback lives, unless `kept_by` says.

@@ -24,7 +24,8 @@ package Binding_Root.Lifetimes is
    procedure Close (Self : Owner'Class);
    --  Frees the object now, its owned children first, and raises if the
    --  library reports a failure. It stays open if that failure is a refusal.
-   --  Does nothing the second time.
+   --  Does nothing the second time, nor once C has taken the object over. If C
+   --  still needs it, it only counts as freed until C does not.
 
    procedure Disown (Self : Owner'Class);
    --  Leaves freeing to whoever has the plain handle
@@ -144,11 +145,12 @@ package Binding_Root.Lifetimes is
    function Lender_Of (Handle : Key) return Key;
    --  What it is borrowed from in the end, or else itself
 
-   procedure Renewed (Handle : Key);
-   --  C has made a new object, perhaps where one that was borrowed used to be
+   procedure Renewed (Handle : Key; Parent : Key := No_Key);
+   --  The caller must free Handle, which may have been borrowed until now. It
+   --  needs its parent even if it gets no owner.
 
    procedure Taken (Handle : Key; Taker : Key := No_Key);
-   --  Taker becomes its parent, if it has none
+   --  Taker becomes its parent, and keeps the one that it had
 
    procedure Share (Self : in out Owner'Class; Handle, Parent : Key);
    --  Makes Self a reference to Handle, if that is borrowed from Parent, and
@@ -216,6 +218,13 @@ package Binding_Root.Lifetimes is
    --  or refuses, they are left as they were.
 
    package Freeing is
+      procedure Require_Owned (Handle : Key);
+      --  Raises Ownership_Error if it is known to be borrowed, or closed
+
+      function Is_Put_Off
+        (Handle : Key; Frees_Kept : Boolean := False) return Boolean;
+      --  Whether C needs it. It is then closed, and freed later.
+
       procedure Claim
         (Self   : in out Claims;
          Handle : Key;
@@ -225,8 +234,9 @@ package Binding_Root.Lifetimes is
       --  to another context than the others. Drain, which takes Value, serves
       --  a handle that has no owner.
 
-      procedure Prepare (Self : Claims);
-      --  Frees their children, and drains those that keep anything
+      procedure Prepare (Self : Claims; Frees_Kept : Boolean := False);
+      --  Raises Ownership_Error if C needs one. Frees their children, and
+      --  drains those that keep anything.
 
       procedure Enter_Context (Self : in out Claims);
 
@@ -253,6 +263,9 @@ package Binding_Root.Lifetimes is
       function Place_Of (Holder : Key; From : Pool; Part : Key) return Place;
 
       function Open_Captures return Place;
+
+      function Loose (Where : Place) return Place;
+      --  What is kept there may be freed explicitly all the same
 
       procedure Keep (Into : Place; Item : Key);
 
@@ -294,6 +307,24 @@ package Binding_Root.Lifetimes is
    -- Safe moments --
    ------------------
 
+   type Uses is array (0 .. 7) of Word;
+
+   Anything : constant Word := Word'First;
+
+   In_Use : Uses := (others => 0) with Thread_Local_Storage;
+   --  What this thread's latest call uses: its only handle, or Anything, or
+   --  Anything plus the number that follow. Only its callbacks look.
+
+   function Bits_Of (Handle : Word; Size : Natural) return Word is
+     (if Size < 63 then Handle mod 2**Size else Handle);
+
+   type Caller is limited private;
+   --  A call that has called back
+
+   procedure Enter_Callback (Call : aliased in out Caller);
+
+   procedure Leave_Callback (Call : Caller);
+
    procedure Hold_Back;
    --  What this thread drops from now on must wait. Calls nest.
 
@@ -329,6 +360,7 @@ private
       Part   : Key := No_Key;
       Parted : Boolean := False;
       Moment : Word := 0;
+      Loose  : Boolean := False;
    end record;
 
    type Edge is limited record
@@ -343,8 +375,16 @@ private
 
    type Value_Access is access System.Storage_Elements.Storage_Array;
 
+   type Caller_Access is access constant Caller;
+
+   type Caller is limited record
+      Using : Uses;
+      Outer : Caller_Access;
+   end record;
+
    type Thread is limited record
       Holding_Back, Under_Way : Natural;
+      Innermost               : Caller_Access;
    end record;
 
    type Thread_Access is access all Thread;
@@ -383,6 +423,19 @@ private
       --  An idle child is borrowed and unused, so it does not need its parent
       Previous, Next : Ticket;
       Is_Idle        : Boolean := False;
+
+      Source, Derived                : Ticket;
+      Previous_Derived, Next_Derived : Ticket;
+      --  The borrowed handle that it was got from, and dies with, and those
+      --  that were got from it
+
+      Is_Taken : Boolean := False;
+      Is_Plain : Boolean := False;
+      --  The user is to free it by its plain handle, and it needs its parent
+      Is_Closed : Boolean := False;
+      --  To the user it has been freed, though C still needs it
+      Closes    : Ticket;
+      --  Such a node cannot be queued while it has owners. This stands for it.
 
       Is_Noted : Boolean := False;
       --  It stays in the table until it is freed, though it has no owner
@@ -427,7 +480,7 @@ private
       This_Thread     : access function return Thread_Access;
    end record;
 
-   Shared_Name : constant String := "bindgen_multi_lifetimes_1";
+   Shared_Name : constant String := "bindgen_multi_lifetimes_2";
    --  Its number must change with the layout of any type above
 
    Shared : Process_State with Import, External_Name => Shared_Name;

@@ -1,4 +1,3 @@
-with Ada.Finalization;
 with Ada.Unchecked_Deallocation;
 with GNAT.IO;
 with GNAT.Task_Lock;
@@ -10,9 +9,6 @@ with GNAT.Task_Lock;
 pragma Warnings (Off);
 with System.Tasking.Initialization;
 pragma Warnings (On);
-
-with Binding_Root.Lifetimes;
-pragma Elaborate_All (Binding_Root.Lifetimes);
 
 package body Binding_Root.Relay is
 
@@ -31,6 +27,7 @@ package body Binding_Root.Relay is
       Callback : System.Address;
       Thread   : System.Address;
       Meant    : Audience;
+      Level    : Natural;
       Next     : Saved_Access;
    end record;
 
@@ -41,6 +38,9 @@ package body Binding_Root.Relay is
 
    Thread : Boolean := False with Thread_Local_Storage;
    --  Its address identifies the thread
+
+   Level : Natural := 0 with Thread_Local_Storage;
+   --  How many of Aside it has
 
    Any_Callback : constant System.Address := System.Null_Address;
 
@@ -58,22 +58,26 @@ package body Binding_Root.Relay is
    function Is_Foreign return Boolean is
      (System.Tasking.Self.Master_Of_Task = System.Tasking.Foreign_Task_Level);
 
+   function Is_Own (Item : Saved) return Boolean is
+     (Item.Thread = Thread'Address and then Item.Level = Level);
+
    function Counts (Item : Saved; From : Threads) return Boolean is
      (From /= No_Thread
       and then
         (case Item.Meant is
-            when Its_Thread => Item.Thread = Thread'Address,
-            when Its_Caller =>
-               Item.Thread = Thread'Address or else From = Any_Thread,
-            when Any_Task   => not Is_Foreign));
+            when Its_Thread => Is_Own (Item),
+            when Its_Caller => Is_Own (Item) or else From = Any_Thread,
+            when Any_Task   => Level = 0 and then not Is_Foreign));
 
-   procedure Begin_Callback is
+   procedure Begin_Callback (Call : aliased in out Caller) is
    begin
+      Lifetimes.Enter_Callback (Call);
       Lifetimes.Hold_Back;
    end Begin_Callback;
 
-   procedure End_Callback is
+   procedure End_Callback (Call : Caller) is
    begin
+      Lifetimes.Leave_Callback (Call);
       Lifetimes.Stop_Holding_Back;
       if Lifetimes.Has_Waiting and then Is_Foreign then
          Lifetimes.Hand_Over;
@@ -90,7 +94,7 @@ package body Binding_Root.Relay is
       Lasts    : Boolean)
    is
       Meant : constant Audience :=
-        (if not Is_Foreign then Its_Thread
+        (if Level > 0 or else not Is_Foreign then Its_Thread
          elsif Lasts then Any_Task
          else Its_Caller);
       Item  : Saved_Access;
@@ -98,7 +102,7 @@ package body Binding_Root.Relay is
       Lock;
       Item := First;
       while Item /= null
-        and then (Item.Thread /= Thread'Address or Item.Callback /= Callback)
+        and then not (Is_Own (Item.all) and Item.Callback = Callback)
       loop
          Item := Item.Next;
       end loop;
@@ -107,6 +111,7 @@ package body Binding_Root.Relay is
                             Callback => Callback,
                             Thread   => Thread'Address,
                             Meant    => Meant,
+                            Level    => Level,
                             Next     => First);
          Save_Occurrence (Item.Error, Error);
          First := Item;
@@ -147,6 +152,7 @@ package body Binding_Root.Relay is
       Save_Occurrence (Error, Oldest.Error);
       Oldest.Meant := Its_Thread;
       Oldest.Thread := Thread'Address;
+      Oldest.Level := Level;
       Item := First;
       while Item /= null loop
          Next := Item.Next;
@@ -180,6 +186,22 @@ package body Binding_Root.Relay is
          Raise_Any (From, Collects => True);
       end if;
    end Resume;
+
+   overriding procedure Initialize (Self : in out Aside) is
+   begin
+      Level := Level + 1;
+   end Initialize;
+
+   overriding procedure Finalize (Self : in out Aside) is
+   begin
+      begin
+         Raise_Saved;
+      exception
+         when others =>
+            null;
+      end;
+      Level := Level - 1;
+   end Finalize;
 
    function Has_Any (Callback : System.Address; From : Threads) return Boolean
    is

@@ -13,6 +13,8 @@ extends:
   - scenarios/capturing.yaml
   - scenarios/counting.yaml
   - scenarios/callbacks.yaml
+  - scenarios/moving.yaml
+  - scenarios/closing.yaml
   - scenarios/sizes.yaml
   - scenarios/typing.yaml
   - scenarios/matching.yaml

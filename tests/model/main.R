@@ -16,7 +16,7 @@ perform <- function(what, kind, slot, other, number) {
     set(slot, call("make", if (other > 0) slots[[other]])),
     call("use", slots[[slot]]),
     call("free", slots[[slot]]),
-    call("free", slots[[slot]]),
+    close(slots[[slot]]),
     set(slot, NULL),
     set(other, slots[[slot]]),
     set(other, call("same", slots[[slot]])),

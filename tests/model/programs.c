@@ -44,7 +44,7 @@ static int is_the_stream(int of, int slot) { return capturing && capturing->prog
 static int propose(int which, action what, int slot) {
     program *of = &programs[which];
     object *subject = of->variables[slot];
-    now = (step){what, which, subject ? subject->kind : 0, slot, -1, below(3), below(8) == 0, 0, subject, NULL};
+    now = (step){what, which, subject ? subject->kind : 0, slot, -1, below(3), below(8) == 0, 0, 0, 0, subject, NULL};
     switch (what) {
     case MAKE:
         now.kind = broken ? broken - 1 : below(KINDS);
@@ -59,7 +59,7 @@ static int propose(int which, action what, int slot) {
         return now.second != NULL;
     case COPY:
         now.what = broken == 4 ? SAME : COPY, now.other = variable(of, -1);
-        if (!subject || now.other < 0 || (broken == 4 && !subject->is_alive)) return 0;
+        if (!subject || now.other < 0 || (broken == 4 && (!subject->is_alive || subject->closed_by))) return 0;
         (of->variables[now.other] = subject)->was_copied = 1;
         return 1;
     case DROP:
@@ -90,7 +90,7 @@ static int propose(int which, action what, int slot) {
 }
 
 static int propose_in_a_callback(void) {
-    static const action nested[] = {DROP, DROP, USE, UNVIEW, STOP};
+    static const action nested[] = {DROP, DROP, USE, UNVIEW, CLOSE, FREE, STOP, STOP};
     int may_collect = below(program_count) < COLLECTIONS / 4;
     return propose(now.program, may_collect ? COLLECT : nested[below(sizeof nested / sizeof *nested)], below(VARIABLES));
 }
@@ -136,13 +136,26 @@ static int propose_an_ending(void) {
     return propose(0, STOP, 0);
 }
 
+static int is_dead(const object *named) { return !named->is_alive || named->closed_by; }
+
+/* Moves what is under the subject from one `closed_by` to another. */
+static void relabel(int from, int to) {
+    for (object *each = programs[now.program].newest; each; each = each->older)
+        if (each->closed_by == from && is_under(each, now.subject)) each->closed_by = to;
+}
+
 void world_next(int *what, int *kind, int *slot, int *other, int *number) {
     for (int is_drawn = 0; !is_drawn;) {
         int which = callback_depth ? 0 : unfinished_program();
         is_drawn = callback_depth ? propose_in_a_callback() : which < 0 ? propose_an_ending() : propose_a_step(which);
     }
     int first = now.program * VARIABLES + 1, passes_subject = now.subject && now.what != COPY;
-    now.is_stale = (passes_subject && !now.subject->is_alive) || (now.second && !now.second->is_alive);
+    now.is_stale = (passes_subject && is_dead(now.subject)) || (now.second && is_dead(now.second));
+    if ((now.what == FREE || now.what == CLOSE) && !now.is_stale) {
+        now.ends_capture = is_under(capturing, now.subject);
+        now.may_wait = is_under(firing, now.subject) || (is_held_from_outside(now.subject) && !now.ends_capture);
+        relabel(0, actions + 1);
+    }
     if (now.what == ENTER) expected_context = now.number;
     *what = now.what, *kind = now.kind, *slot = first + now.slot, *other = now.other < 0 ? 0 : first + now.other, *number = now.number;
     if (setting("WORLD_TRACE") == now.program + 1) {
@@ -166,9 +179,12 @@ void world_done(int how) {
         if (how != REFUSED && now.what != CLOSE) violation(3, about, "was not refused, though it had been freed");
     } else if (how == REFUSED) {
         violation(2, about, "was refused, though it is alive");
+    } else if (is_a_free && now.may_wait && how == DONE) {
+        /* It is freed when C no longer needs it, as one that was dropped is. */
     } else if (is_a_free ? how != (has_a_jam(about) ? RAISED : DONE) || about->is_alive != has_a_jam(about) : how != (can_fail && now.fails ? RAISED : DONE)) {
         violation(1, about, "was not freed or kept as the call's outcome says");
     }
+    if (is_a_free && !now.is_stale && how != DONE) relabel(actions, 0);
     if (current_context != expected_context) violation(1, about, "left another context current");
     /* What is freed from now on, the program has not asked for. */
     now.what = USE;

@@ -6,7 +6,7 @@
 
 const traits kinds[KINDS] = TRAITS;
 int current_context, callback_depth;
-object *capturing, recorded;
+object *capturing, recorded, *firing;
 
 #define EACH_OBJECT(name, of) for (object *name = programs[of].newest; name; name = name->older)
 
@@ -42,10 +42,24 @@ int is_held_by_a_ring(const object *wanted) {
     return 0;
 }
 
+static int keeps_any_of(const object *holder, const object *top) {
+    for (int i = 0; i < holder->edge_count; i++)
+        if (holder->edges[i].to->is_alive && is_under(holder->edges[i].to, top)) return 1;
+    return 0;
+}
+
+int is_held_from_outside(const object *top) {
+    EACH_OBJECT(holder, top->program)
+        if (holder->is_alive && !is_under(holder, top) && keeps_any_of(holder, top)) return 1;
+    return capturing && keeps_any_of(&recorded, top);
+}
+
+static int is_named_by(object *name, const object *wanted) { return name && !name->closed_by && needs(name, wanted); }
+
 static int is_reachable(const object *wanted) {
     const program *owner = &programs[wanted->program];
     for (int i = 0; i < VARIABLES; i++)
-        if (needs(owner->variables[i], wanted) || needs(owner->views[i], wanted)) return 1;
+        if (is_named_by(owner->variables[i], wanted) || is_named_by(owner->views[i], wanted)) return 1;
     return 0;
 }
 
@@ -95,13 +109,23 @@ static void check_automatic(object *doomed) {
             if (holder->is_alive && holder->edges[i].to == doomed && !needs(doomed, holder)) violation(2, doomed, "was freed before its holder");
 }
 
+/* Only the free of the object that is being captured cannot wait, since the capture would never end. */
+static void check_explicit(object *doomed) {
+    if (is_under(firing, doomed)) violation(2, doomed, "was freed while a call was using it");
+    if (now.ends_capture) return;
+    if (capturing && keeps_any_of(&recorded, doomed)) violation(2, doomed, "was closed, and freed while a capture needed it");
+    EACH_OBJECT(holder, doomed->program)
+        if (holder->is_alive && !is_under(holder, now.subject) && keeps_any_of(holder, doomed) && (is_reachable(holder) || !needs(doomed, holder)))
+            violation(2, doomed, "was closed, and freed before its holder");
+}
+
 static status destroy(object *doomed) {
     int is_asked_for = (now.what == FREE || now.what == CLOSE) && is_under(doomed, now.subject);
     if (!doomed->is_alive) return violation(doomed->was_copied ? 4 : 1, doomed, "was freed twice"), WORLD_OK;
     if (doomed->context >= 0 && doomed->context != current_context) violation(1, doomed, "was freed in another context");
     EACH_OBJECT(child, doomed->program)
         if (child->is_alive && child->parent == doomed) violation(1, doomed, "was freed before its child");
-    if (!is_asked_for) check_automatic(doomed);
+    is_asked_for ? check_explicit(doomed) : check_automatic(doomed);
     if (doomed->is_jammed) return WORLD_JAMMED;
     die(doomed);
     return WORLD_OK;
@@ -118,9 +142,9 @@ static status keep(object *holder, int index, object *kept) {
 static void fire(object *source) {
     if (!arrives(source) || !source->listener) return;
     step outer = now;
-    callback_depth++;
+    callback_depth++, firing = source;
     source->listener(source->user);
-    callback_depth--;
+    callback_depth--, firing = NULL;
     if (now.what != STOP) violation(2, source, "had lost its closure");
     now = outer;
 }

@@ -63,6 +63,21 @@ test("a handle holds what is stored in its field", {
   same(freed_by_gc(), "1 2")
 })
 
+test("what is read from a handle's field keeps the handle, and is refused after it", {
+  inner <- own_open(1)$inner
+  same(freed_by_gc(), "")
+  fails(own_part_close(inner), "borrowed")
+  rm(inner)
+  same(freed_by_gc(), "1")
+  thing <- own_open(2)
+  inner <- thing$inner
+  cells <- thing$cells
+  close(thing)
+  fails(own_join(inner, inner), "freed")
+  fails(cells[1], "freed")
+  same(own_freed(), "2")
+})
+
 test("a parent's children go in the order of their holds", {
   thing <- own_open(3)
   first <- own_part_of(thing, 1)

@@ -34,11 +34,21 @@ impl Resolver<'_> {
 
     fn typed_form(&self, name: &str, form: &spec::Form) -> Step<c::Function> {
         let unit = &self.api.c;
-        let base = unit.functions.iter().find(|it| it.name == form.function.value).ok_or_else(|| {
-            Diagnostic::error(format!("there is no function `{}`", form.function.value))
-                .at(&form.function.span)
-                .suggest(&form.function, unit.functions.iter().map(|it| it.name.as_str()))
-        })?;
+        // The shim calls through a variable as it would a macro.
+        let variable = self.function_variable(&form.function).map(|(variable, signature)| c::Function {
+            name: variable.name.clone(),
+            declared: variable.name.clone(),
+            symbol: None,
+            signature: signature.clone(),
+            withheld: None,
+            origin: variable.origin.clone(),
+        });
+        let base =
+            unit.functions.iter().chain(&variable).find(|it| it.name == form.function.value).ok_or_else(|| {
+                Diagnostic::error(format!("there is no function `{}`", form.function.value))
+                    .at(&form.function.span)
+                    .suggest(&form.function, unit.functions.iter().map(|it| it.name.as_str()))
+            })?;
         let mut function = c::Function { name: name.to_owned(), ..base.clone() };
         let site = Site { function: &base.name, names: &parameter_names(&base.signature), signature: &base.signature };
         for (parameter, written) in form.parameters.iter() {

@@ -15,6 +15,7 @@ struct Wait {
     until: Vec<FunctionId>,
     holder: Option<HandleId>,
     replaces: bool,
+    is_loose: bool,
     /// The function and the position of the parameter that the pool is keyed by.
     key: Option<(FunctionId, usize)>,
 }
@@ -39,7 +40,8 @@ impl Pools {
                 used.iter().enumerate().filter_map(|(package, theirs)| Some((package, named(&theirs.pools)?)));
             let imported =
                 name.and_then(|_| offered.find(|(package, pool)| used[*package].pools[pool.0].imported.is_none()));
-            self.identities.push(PoolIdentity { name: name.map(str::to_owned), imported });
+            let is_loose = imported.is_some_and(|(package, pool)| used[package].pools[pool.0].is_loose);
+            self.identities.push(PoolIdentity { name: name.map(str::to_owned), imported, is_loose });
             Pool(self.identities.len() - 1)
         });
         self.waits.extend(wait.map(|wait| (pool, wait)).filter(|new| !self.waits.contains(new)));
@@ -161,9 +163,11 @@ impl Resolver<'_> {
         let held_by = holder.map(kind).transpose()?;
         let key = settings.keyed_by.as_ref().map(|key| self.key(id, key)).transpose()?;
         let replaces = settings.replaces.as_ref().is_some_and(|replaces| replaces.value);
-        let wait =
-            self.until(settings)?.map(|until| Wait { until, holder: held_by, replaces, key: key.map(|key| (id, key)) });
+        let is_loose = settings.free_while_kept.as_ref().is_some_and(|it| it.value);
+        let wait = |until| Wait { until, holder: held_by, replaces, is_loose, key: key.map(|key| (id, key)) };
+        let wait = self.until(settings)?.map(wait);
         let pool = pools.pool(settings.kept_as.as_ref().map(|name| name.0.as_str()), wait, replaces, used);
+        pools.identities[pool.0].is_loose |= is_loose;
         Ok(Some(Keep { place: Place { holder, pool, key, replaces }, itself, contents }))
     }
 

@@ -117,6 +117,9 @@ impl Resolver<'_> {
             }
             parameter.release = Some(release);
         }
+        function.frees_kept = function.parameters.iter().zip(&candidate.parameters).any(|(parameter, settings)| {
+            parameter.release == Some(Release::Frees) && settings.free_while_kept.as_ref().is_some_and(|it| it.value)
+        });
         (0..function.parameters.len()).try_for_each(|index| self.plan_taker(candidate, function, index))
     }
 

@@ -129,6 +129,7 @@ impl Resolver<'_> {
                 })
                 .transpose()?,
             capturing: None,
+            frees_kept: false,
             locks: self.api.lock.is_some() && settings.lock.as_ref().is_none_or(|lock| lock.value),
             blocking: settings.blocking.as_ref().is_some_and(|it| it.value),
             initialize: settings.initialize.as_ref().is_none_or(|it| it.value),

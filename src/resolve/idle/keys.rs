@@ -2,8 +2,8 @@
 
 use super::ledger::Fate::{self, Heeded, Ignored, Needless};
 use crate::api::{
-    ArrayLength, CallbackRole, Count, Direction, Function, Initial, Linkage, Meaning, Parameter, Role, Source, TypeId,
-    Value,
+    ArrayLength, CallbackRole, Count, Direction, Function, Initial, Linkage, Meaning, Parameter, Release, Role, Source,
+    TypeId, Value,
 };
 use crate::c;
 use crate::resolve::Resolver;
@@ -151,6 +151,11 @@ impl Resolver<'_> {
             ("replaces" | "keep" | "kept_as" | "keyed_by", _) => {
                 Fate::of(keep.is_some(), "nothing keeps it", "add `kept_by`")
             }
+            ("free_while_kept", _) => Fate::of(
+                keep.is_some() || *release == Some(Release::Frees),
+                "it is neither kept nor freed",
+                "add `kept_by`, or match the parameter of a function that frees it",
+            ),
             ("parent", _) if is_view(function, Source::Parameter(position)) => Heeded,
             ("scope", _) => Fate::of(keep.is_none(), "`kept_by` says how long it lives", "keep one of the two"),
             ("on_error" | "nullable", Role::Callback(_)) => Heeded,
@@ -188,6 +193,9 @@ impl Resolver<'_> {
             ("result", _) => Fate::of(is_hidden(settings), "a callback's parameter can only be `hidden`", REMOVE),
             (_, CallbackRole::Hidden | CallbackRole::UserData) => Needless("the closure does not get it"),
             ("ownership", _) if ownership(settings) == Some(Ownership::Borrowed) => Heeded,
+            ("length" | "unit", _) if settings.direction.as_ref().is_some_and(|it| it.value != spec::Direction::In) => {
+                Ignored("the closure gets the pointer to write through, and its length as another argument", REMOVE)
+            }
             ("length" | "unit" | "shape" | "as" | "nullable" | "handle", CallbackRole::Value(value)) => {
                 self.of_value(key, settings, value)
             }

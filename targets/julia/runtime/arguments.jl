@@ -241,7 +241,7 @@ end
 
 "`x`, which must not be NULL."
 @inline function check_not_null(name::Symbol, x)
-    is_null(x) && null_argument(name)
+    is_null(x) && (x isa Wrapper && !isopen(x) ? use_after_free(x) : null_argument(name))
     return x
 end
 

@@ -99,14 +99,14 @@ void pkg_call_back(pkg_callback *callback, int entry, void *result, void **argum
         pkg_note_stray(callback, entry, arguments);
     } else {
         const void *memory = vmaxget();
-        int depth = pkg_state->depth;
-        pkg_state->depth = 0;
+        pkg_waiter waiter = pkg_state->waiter;
+        pkg_state->waiter = (pkg_waiter){.outer = &waiter};
         pkg_state->callbacks++;
         /* In a finalizer or under hand-written C no wrapper waits to raise an error, so R prints it. */
-        if (depth) run_under_wrapper(&it);
+        if (waiter.function) run_under_wrapper(&it);
         else R_ToplevelExec(run_at_top_level, &it);
         pkg_state->callbacks--;
-        pkg_state->depth = depth;
+        pkg_state->waiter = waiter;
         if (CDR(pkg_state->queue) != R_NilValue || pkg_state->scales.is_due) pkg_ask_attention();
         vmaxset(memory);
     }

@@ -44,11 +44,12 @@ PKG_INLINE void call_c(pkg_call *call, void **arguments, int with_errno) {
     const pkg_function *function = call->function;
     pkg_session *state = pkg_state;
     state->pending = call->pending;
-    state->depth++;
+    state->waiter.function = function;
+    state->waiter.given = call->given;
     if (with_errno) errno = 0;
     function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
     if (with_errno) call->saved_errno = errno;
-    state->depth--;
+    state->waiter.function = NULL;
     note_outcome(call);
 }
 
@@ -161,7 +162,10 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
         case PKG_FIND_CONTEXT: pkg_find_context(call, step); continue;
         case PKG_INSTALL: pkg_install(slots[at].callback, &contents[at]); continue;
         case PKG_UNINSTALL: pkg_uninstall(&contents[at]); continue;
-        case PKG_PREPARE_TO_FREE: pkg_prepare_to_free(call, step->slots); continue;
+        case PKG_PUT_OFF_FREE:
+            if (pkg_put_off_slot(call, step)) return R_NilValue;
+            continue;
+        case PKG_PREPARE_TO_FREE: pkg_prepare_to_free(call, step); continue;
         case PKG_IN_CONTEXT_OF:
             run_in_context(call, step);
             step += step->inner;

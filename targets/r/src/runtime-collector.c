@@ -36,6 +36,8 @@ void pkg_leave_to_c(pkg_object *object) {
         /* It goes with its parent, which preserving it would keep alive for ever. */
         if (!object->children && !(object->flags & PKG_IS_HOLDER)) pkg_withdraw(object);
         else pkg_set_part(parent, PKG_ITS_WARDS, Rf_cons(object->self, pkg_part(parent, PKG_ITS_WARDS)));
+    } else if (object->flags & PKG_IS_NAME) {
+        pkg_withdraw(object);
     } else if (object->children || (is_owned && parent) || pkg_keeps_something(object, NULL)) {
         pkg_preserve(object);
     } else {
@@ -96,7 +98,7 @@ void pkg_drop(pkg_object *object) {
    a finalizer here, so that name is refused once it has been freed. */
 void pkg_revive(pkg_object *object) {
     for (; object; object = object->parent) {
-        if ((object->flags & (PKG_IS_ORPHAN | PKG_IS_GOING)) != PKG_IS_ORPHAN) continue;
+        if ((object->flags & (PKG_IS_ORPHAN | PKG_IS_GOING | PKG_IS_CLOSED)) != PKG_IS_ORPHAN) continue;
         if (object->module != pkg_this_module || object->module->is_unloaded) continue;
         object->flags &= ~(unsigned)PKG_IS_ORPHAN;
         pkg_watch(object);

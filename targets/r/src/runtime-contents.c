@@ -58,7 +58,8 @@ static void append_owners(SEXP *last, const char *bytes, size_t size) {
         memcpy(&address, bytes + at, sizeof address);
         if (address < PKG_LEAST_ADDRESS) continue;
         for (const pkg_object *object = pkg_objects_at(address); object; object = object->next_in_bucket) {
-            if (object->address == address && object->handle) append(last, object->self);
+            if (object->address != address || (object->flags & PKG_IS_NAME)) continue;
+            if (object->handle) append(last, object->self);
         }
         const pkg_object *block = pkg_block_around(address);
         if (block) append(last, block->self);

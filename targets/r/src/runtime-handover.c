@@ -12,7 +12,7 @@ static pkg_object *owner_to_give_up(SEXP x, const pkg_place *place) {
         if (it->flags & PKG_IS_IN_R) pkg_refuse(place, "is R's own memory, which C must not free");
         if (it->handle && it->address != object->address) pkg_refuse(place, "is not the start of its block");
     }
-    if (!(object->flags & PKG_IS_REGISTERED)) {
+    if (!(object->flags & PKG_IS_OWNED)) {
         pkg_object *owner = pkg_owner_of(object->address, object->to, object->handle);
         if (owner) object = owner;
     }
@@ -62,7 +62,26 @@ static void free_children(pkg_object *parent, uint64_t spared) {
     pkg_fail(&outcome, pkg_describe_failure(&outcome, NULL, 0));
 }
 
-void pkg_prepare_to_free(pkg_call *call, const int *slots) {
+int pkg_put_off_slot(pkg_call *call, const pkg_step *step) {
+    SEXP given = CDR(call->contents[step->slot].given_up);
+    pkg_place place = {.name = call->function->slots[step->slot].name};
+    return given != R_NilValue && pkg_put_off_free(pkg_live_object(CAR(given), &place), step->frees_kept);
+}
+
+static void refuse_needed(const pkg_call *call, const pkg_step *step) {
+    SEXP all = PROTECT(pkg_new_list());
+    for (const int *slot = step->slots; *slot != PKG_NOWHERE; slot++) {
+        PKG_EACH_GIVEN_UP(call, *slot, cell) pkg_push(all, CAR(cell));
+    }
+    const char *why = pkg_why_needed(CDR(all), step->frees_kept);
+    pkg_place place = {.name = call->function->slots[*step->slots].name};
+    if (why) pkg_refuse(&place, "%s, so this function cannot free it yet: close() waits", why);
+    UNPROTECT(1);
+}
+
+void pkg_prepare_to_free(pkg_call *call, const pkg_step *step) {
+    const int *slots = step->slots;
+    refuse_needed(call, step);
     const pkg_object *first = pkg_first_in_a_context(call, slots);
     /* Unlike a flag, a stamp needs no clearing after an error. */
     uint64_t stamp = ++pkg_state->stamps;

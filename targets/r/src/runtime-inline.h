@@ -178,9 +178,15 @@ PKG_INLINE int pkg_is_plain_handle(const pkg_type *type) {
     return type->handle && !type->handle->by_value && !type->handle->is_memory;
 }
 
-/* Whether it, or something that it belongs to, has been freed. Not for an object that was saved and restored. */
+/* Whether it is `object` or belongs to that. */
+static inline int pkg_is_under(const pkg_object *below, const pkg_object *object) {
+    while (below && below != object) below = below->parent;
+    return below != NULL;
+}
+
+/* Whether it, or something that it belongs to, has been freed or closed. Not for an object that was saved and restored. */
 PKG_INLINE int pkg_is_gone(const pkg_object *object) {
-    while (object && !(object->flags & PKG_IS_FREED)) object = object->parent;
+    while (object && !(object->flags & (PKG_IS_FREED | PKG_IS_CLOSED))) object = object->parent;
     return object != NULL;
 }
 

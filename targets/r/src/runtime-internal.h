@@ -42,13 +42,17 @@ enum {
     PKG_IS_LINKED = 1 << 11,   /* it is among its parent's children */
     PKG_HAS_HANDLES = 1 << 12, /* it dies with any of the handles among its bases */
     PKG_IS_BLOCK = 1 << 13,    /* the table finds it from any address inside it */
-    PKG_IS_HOLDER = 1 << 14    /* it has been named as one, so its other names must lead to the same bags */
+    PKG_IS_HOLDER = 1 << 14,   /* it has been named as one, so its other names must lead to the same bags */
+    PKG_IS_CLOSED = 1 << 15,   /* to R it has been freed, though C's free has to wait */
+    PKG_IS_NAME = 1 << 16,     /* it is borrowed, and in the table only in case C hands it over */
+    PKG_IS_LISTED = 1 << 17    /* for pkg_family_of() */
 };
 
 /* The elements of the list that the external pointer protects. Its bases are what it may point into, its wards are the
    borrowed children that R has dropped, and its watcher is the weak reference that has its finalizer. */
 enum {
     PKG_ITS_PARENT,
+    PKG_ITS_SOURCE,
     PKG_ITS_BASES,
     PKG_ITS_POINTEES,
     PKG_ITS_KEPT,
@@ -80,10 +84,12 @@ typedef struct pkg_object {
     size_t weight;      /* its share of the session's */
     unsigned flags;
     pkg_space space;
-    size_t holds;
+    size_t holds, firm_holds; /* the latter leave out those of loose pools */
     uint64_t stamp;       /* of the last search that came by it */
     uint64_t recorded_at; /* when the open captures were last given all that it keeps */
     struct pkg_object *parent, *children, *next, *previous, *next_in_bucket, *next_block;
+    /* For a name that was got from a borrowed handle: that one, and the others that were. */
+    struct pkg_object *source, *derived, *next_derived, *previous_derived;
 } pkg_object;
 
 /* A holder: the value and the kind of the handle that has its bags, and its own value. */
@@ -95,10 +101,10 @@ typedef struct {
 
 /* Where a bag is among its holder's, or else which bags are wanted. */
 typedef struct {
-    SEXP pool;
+    SEXP pool; /* or NULL for any */
     uint64_t through, key;
     uint64_t moment; /* when it was kept; or unless 0, the moment before which they were */
-    int has_key;
+    int has_key, is_loose;
     int is_anyones; /* whatever they are held through */
 } pkg_pocket;
 
@@ -118,12 +124,19 @@ typedef struct {
     int is_due;
 } pkg_scales;
 
+/* A wrapper that is waiting for C. */
+typedef struct pkg_waiter {
+    const pkg_function *function; /* NULL if there is none */
+    const SEXP *given;
+    const struct pkg_waiter *outer; /* the one whose callback it is in */
+} pkg_waiter;
+
 /* One for the process, whichever generated package made it. */
 typedef struct {
     pkg_object **buckets;
     size_t bucket_count, object_count;
     uint64_t block_scales; /* a bit for each that a block has had */
-    int depth;     /* non-zero while a wrapper is waiting for C */
+    pkg_waiter waiter;
     int attention; /* something below is waiting for a wrapper to return */
     int strays;    /* callbacks that came from another thread */
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
@@ -280,6 +293,7 @@ PKG_SHARED SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *re
 PKG_SHARED void pkg_join_session(void);
 PKG_SHARED void pkg_enrol(pkg_object *object);
 PKG_SHARED void pkg_enrol_extent(pkg_object *object);
+PKG_SHARED void pkg_unlink(pkg_object *object);
 PKG_SHARED void pkg_withdraw(pkg_object *object);
 PKG_SHARED void pkg_preserve(pkg_object *object);
 PKG_SHARED void pkg_release(pkg_object *object);
@@ -292,11 +306,23 @@ PKG_SHARED SEXP pkg_select(int (*test)(const pkg_object *, const void *), const 
 PKG_SHARED void pkg_own(pkg_object *object);
 PKG_SHARED void pkg_disown(pkg_object *object, pkg_object *taker);
 PKG_SHARED void pkg_mark_freed(pkg_object *object);
+PKG_SHARED void pkg_link_to_parent(pkg_object *object);
+PKG_SHARED void pkg_move_under(pkg_object *object, pkg_object *parent);
 PKG_SHARED uint64_t pkg_call_on(pkg_function *function, const pkg_handle *handle, uint64_t address, void *value);
 PKG_SHARED void pkg_drain(pkg_object *object);
 PKG_SHARED void pkg_wait_for(const pkg_object *object);
 PKG_SHARED int pkg_free_children(pkg_object *parent, uint64_t spared, pkg_call *outcome);
 PKG_SHARED int pkg_free_now(pkg_object *object, pkg_call *outcome);
+
+/* runtime-names.c */
+PKG_SHARED pkg_object *pkg_borrow(pkg_object *object, pkg_object *lender);
+PKG_SHARED void pkg_forget_source(pkg_object *name);
+PKG_SHARED void pkg_gather_names(pkg_object *owner);
+PKG_SHARED SEXP pkg_family_of(SEXP roots);
+
+/* runtime-closing.c */
+PKG_SHARED int pkg_put_off_free(pkg_object *object, int frees_kept);
+PKG_SHARED const char *pkg_why_needed(SEXP objects, int frees_kept);
 
 /* runtime-contexts.c */
 PKG_SHARED void pkg_offer_contexts(void);
@@ -325,7 +351,7 @@ PKG_SHARED pkg_object *pkg_holder_at(uint64_t address, SEXP kind, int create);
 PKG_SHARED SEXP pkg_find_bag(const pkg_object *holder, const pkg_pocket *wanted);
 PKG_SHARED void pkg_drop_bags(pkg_object *holder, const pkg_pocket *wanted);
 PKG_SHARED void pkg_keep(pkg_object *holder, pkg_pocket pocket, int replaces, SEXP bag);
-PKG_SHARED void pkg_move_bags(pkg_object *from, pkg_object *to);
+PKG_SHARED void pkg_move_bags(pkg_object *from, pkg_object *to, const uint64_t *through);
 PKG_SHARED void pkg_keep_slots(pkg_call *call, const pkg_step *step);
 PKG_SHARED void pkg_let_go(const pkg_call *call, const pkg_step *step);
 PKG_SHARED void pkg_set_mark(pkg_object *marker, pkg_who holder);
@@ -416,7 +442,8 @@ PKG_SHARED void pkg_require_unmoved(pkg_call *call, int position);
 
 /* runtime-handover.c */
 PKG_SHARED void pkg_find_given_up(pkg_call *call, int position);
-PKG_SHARED void pkg_prepare_to_free(pkg_call *call, const int *slots);
+PKG_SHARED int pkg_put_off_slot(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_prepare_to_free(pkg_call *call, const pkg_step *step);
 PKG_SHARED pkg_object *pkg_first_in_a_context(const pkg_call *call, const int *slots);
 PKG_SHARED void pkg_mark_slots_freed(pkg_call *call, const int *slots);
 PKG_SHARED void pkg_disown_slot(pkg_call *call, int position, int taker);

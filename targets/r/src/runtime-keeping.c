@@ -9,10 +9,11 @@
 #define PKG_RECENT_BAGS 16
 
 /* R finalizes in no useful order, so each object counts the holders that must be freed before it. */
-static void count_holds(const pkg_object *holder, SEXP bag, int change) {
-    PKG_EACH_CELL(cell, bag) {
+static void count_holds(const pkg_object *holder, SEXP kept, int change) {
+    PKG_EACH_CELL(cell, CAR(kept)) {
         for (pkg_object *held = pkg_object_of(CAR(cell)); held && held != holder; held = held->parent) {
             held->holds += (size_t)change;
+            if (!pkg_pocket_of(kept)->is_loose) held->firm_holds += (size_t)change;
         }
     }
 }
@@ -21,11 +22,11 @@ static void count_holds(const pkg_object *holder, SEXP bag, int change) {
 void pkg_count_holds(SEXP holders, int change) {
     PKG_EACH_CELL(cell, holders) {
         const pkg_object *holder = pkg_object_of(CAR(cell));
-        PKG_EACH_CELL(kept, pkg_part(holder, PKG_ITS_KEPT)) count_holds(holder, CAR(kept), change);
+        PKG_EACH_CELL(kept, pkg_part(holder, PKG_ITS_KEPT)) count_holds(holder, kept, change);
     }
 }
 
-/* Gives a parent to an object that may be held already, which makes its holders hold the parent too. */
+/* Gives another parent to an object that may be held already, which makes its holders hold that one. */
 void pkg_move_holds(pkg_object *object, pkg_object *parent) {
     SEXP holders = PROTECT(object->holds ? pkg_select(pkg_keeps_something, NULL) : R_NilValue);
     pkg_count_holds(holders, -1);
@@ -88,7 +89,7 @@ static int rank_as_holder(const pkg_object *object) {
 pkg_object *pkg_holder_at(uint64_t address, SEXP kind, int create) {
     pkg_object *found = NULL;
     for (pkg_object *object = pkg_objects_at(address); object; object = object->next_in_bucket) {
-        if (object->address != address || object->kind != kind) continue;
+        if (object->address != address || object->kind != kind || (object->flags & PKG_IS_NAME)) continue;
         /* One that C has taken over holds through its taker. */
         if (!(object->flags & PKG_IS_OWNED) && object->parent) continue;
         if (!found || rank_as_holder(object) > rank_as_holder(found)) found = object;
@@ -98,9 +99,9 @@ pkg_object *pkg_holder_at(uint64_t address, SEXP kind, int create) {
 
 /* Bags */
 
-static void let_go_of(const pkg_object *holder, SEXP bag) {
-    count_holds(holder, bag, -1);
-    PKG_EACH_CELL(cell, bag) {
+static void let_go_of(const pkg_object *holder, SEXP kept) {
+    count_holds(holder, kept, -1);
+    PKG_EACH_CELL(cell, CAR(kept)) {
         pkg_hold_closure(CAR(cell), -1);
         for (pkg_object *held = pkg_object_of(CAR(cell)); held && held != holder; held = held->parent) {
             if (held->flags & PKG_IS_ORPHAN) pkg_queue(held);
@@ -109,7 +110,8 @@ static void let_go_of(const pkg_object *holder, SEXP bag) {
 }
 
 static int is_within(const pkg_pocket *pocket, const pkg_pocket *wanted) {
-    return pocket->pool == wanted->pool && (wanted->is_anyones || pocket->through == wanted->through) &&
+    return (!wanted->pool || pocket->pool == wanted->pool) &&
+           (wanted->is_anyones || pocket->through == wanted->through) &&
            (!wanted->has_key || (pocket->has_key && pocket->key == wanted->key)) &&
            (!wanted->moment || pocket->moment < wanted->moment);
 }
@@ -135,7 +137,7 @@ void pkg_drop_bags(pkg_object *holder, const pkg_pocket *wanted) {
         SETCDR(leaving, cell);
     }
     pkg_set_part(holder, PKG_ITS_KEPT, CDR(staying));
-    PKG_EACH_CELL(cell, CDR(leaving)) let_go_of(holder, CAR(cell));
+    PKG_EACH_CELL(cell, CDR(leaving)) let_go_of(holder, cell);
     UNPROTECT(2);
 }
 
@@ -167,23 +169,26 @@ void pkg_keep(pkg_object *holder, pkg_pocket pocket, int replaces, SEXP bag) {
     PROTECT(holder->self);
     SEXP kept = PROTECT(Rf_cons(bag, R_NilValue));
     SET_TAG(kept, Rf_allocVector(RAWSXP, sizeof pocket));
-    count_holds(holder, bag, +1);
+    *pkg_pocket_of(kept) = pocket;
+    count_holds(holder, kept, +1);
     PKG_EACH_CELL(cell, bag) pkg_hold_closure(CAR(cell), +1);
     if (replaces) pkg_drop_bags(holder, &pocket);
     if (bag != R_NilValue) {
-        pocket.moment = ++pkg_state->stamps;
-        *pkg_pocket_of(kept) = pocket;
+        pkg_pocket_of(kept)->moment = ++pkg_state->stamps;
         SETCDR(kept, pkg_part(holder, PKG_ITS_KEPT));
         pkg_set_part(holder, PKG_ITS_KEPT, kept);
     }
     UNPROTECT(2);
 }
 
-void pkg_move_bags(pkg_object *from, pkg_object *to) {
+/* Those that are held through one handle, or with NULL all. */
+void pkg_move_bags(pkg_object *from, pkg_object *to, const uint64_t *through) {
     if (from == to) return;
     PROTECT(from->self);
-    PKG_EACH_CELL(kept, pkg_part(from, PKG_ITS_KEPT)) pkg_keep(to, *pkg_pocket_of(kept), 0, CAR(kept));
-    pkg_drop_bags(from, NULL);
+    PKG_EACH_CELL(kept, pkg_part(from, PKG_ITS_KEPT)) {
+        if (!through || pkg_pocket_of(kept)->through == *through) pkg_keep(to, *pkg_pocket_of(kept), 0, CAR(kept));
+    }
+    pkg_drop_bags(from, through ? &(pkg_pocket){.through = *through} : NULL);
     UNPROTECT(1);
 }
 
@@ -205,6 +210,7 @@ void pkg_keep_slots(pkg_call *call, const pkg_step *step) {
     SEXP bag = PROTECT(pkg_gather(call, step, 0));
     pkg_who who = pkg_who_is_in(call, step->slot);
     pkg_pocket pocket = pocket_for(call, step, who);
+    pocket.is_loose = step->is_loose;
     pkg_object *holder = pkg_holder_at(who.address, who.kind, bag != R_NilValue);
     if (holder) pkg_keep(holder, pocket, step->replaces, bag);
     UNPROTECT(1);

@@ -132,10 +132,10 @@ uint64_t pkg_call_with(pkg_function *function, void **arguments) {
     void *value =
         returns->size > sizeof small ? pkg_allocate(returns->size, returns->align, NULL, &(pkg_place){0}) : &small;
     /* No wrapper is waiting for this call, which matters if it calls back. */
-    int depth = pkg_state->depth;
-    pkg_state->depth = 0;
+    pkg_waiter waiter = pkg_state->waiter;
+    pkg_state->waiter.function = NULL;
     function->caller(function->symbol.address, value, arguments);
-    pkg_state->depth = depth;
+    pkg_state->waiter = waiter;
     return pkg_load(returns, value);
 }
 

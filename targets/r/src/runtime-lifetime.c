@@ -9,7 +9,7 @@ static void stop_holding(pkg_object *object) {
     SEXP kind = pkg_kind_of(object);
     if (pkg_keeps_something(object, NULL)) {
         pkg_object *twin = pkg_holder_at(object->address, kind, 0);
-        if (twin && (twin->flags & PKG_IS_OWNED)) pkg_move_bags(object, twin);
+        if (twin && (twin->flags & PKG_IS_OWNED)) pkg_move_bags(object, twin, NULL);
         else pkg_drop_bags(object, NULL);
     }
     if (pkg_state->open_captures && kind) pkg_end_captures_of(object->address, kind);
@@ -24,7 +24,8 @@ static void stop_holding(pkg_object *object) {
     }
 }
 
-void pkg_mark_freed(pkg_object *object) {
+/* Deals with all but the names that were got from it. */
+static void bury(pkg_object *object) {
     if (object->flags & PKG_IS_FREED) return;
     PROTECT(object->self);
     object->flags = (object->flags | PKG_IS_FREED) & ~(unsigned)(PKG_IS_OWNED | PKG_IS_ORPHAN);
@@ -33,6 +34,19 @@ void pkg_mark_freed(pkg_object *object) {
     while (object->children) pkg_mark_freed(object->children);
     pkg_set_part(object, PKG_ITS_WARDS, R_NilValue);
     stop_holding(object);
+    UNPROTECT(1);
+}
+
+/* A chain of names may be too long for C's stack, so they go from its far end. */
+void pkg_mark_freed(pkg_object *object) {
+    PROTECT(object->self);
+    for (pkg_object *last = object; object->derived;) {
+        while (last->derived) last = last->derived;
+        pkg_object *source = last->source;
+        bury(last);
+        last = source->flags & PKG_IS_FREED ? object : source;
+    }
+    bury(object);
     UNPROTECT(1);
 }
 
@@ -93,6 +107,18 @@ static void list_owned_children(const pkg_object *parent, uint64_t spared, SEXP 
     }
 }
 
+/* Likewise for the names that were got from what has since become its own, and have another parent. */
+static void list_derived_children(const pkg_object *parent, uint64_t spared, SEXP *last) {
+    const pkg_object *child = parent->children;
+    while (child && (child->flags & PKG_IS_OWNED)) child = child->next;
+    if (!child) return;
+    PKG_EACH_CELL(cell, PROTECT(pkg_family_of(Rf_cons(parent->self, R_NilValue)))) {
+        const pkg_object *name = pkg_object_of(CAR(cell));
+        if (name->source && !pkg_is_under(name, parent)) list_owned_children(name, spared, last);
+    }
+    UNPROTECT(1);
+}
+
 /* The fewest holds that any of them has; or SIZE_MAX if none can be holding another, so that any order will do. */
 static size_t fewest_holds(SEXP objects) {
     size_t fewest = SIZE_MAX;
@@ -111,6 +137,7 @@ int pkg_free_children(pkg_object *parent, uint64_t spared, pkg_call *outcome) {
     if (!parent->children) return 1;
     SEXP left = PROTECT(pkg_new_list()), last = left;
     list_owned_children(parent, spared, &last);
+    list_derived_children(parent, spared, &last);
     int is_accepted = 1;
     while (is_accepted && CDR(left) != R_NilValue) {
         size_t most = fewest_holds(CDR(left));
@@ -137,7 +164,8 @@ int pkg_free_now(pkg_object *object, pkg_call *outcome) {
     outcome->function = NULL;
     if (object->flags & PKG_IS_GOING) return 0;
     PROTECT(object->self);
-    int is_owned = object->flags & PKG_IS_OWNED && !pkg_is_gone(object);
+    int is_owned = object->flags & PKG_IS_OWNED;
+    for (const pkg_object *above = object; above; above = above->parent) is_owned &= !(above->flags & PKG_IS_FREED);
     object->flags |= PKG_IS_GOING;
     int is_accepted = pkg_free_children(object, 0, outcome) && (!is_owned || is_freed_by_c(object, outcome));
     object->flags &= ~(unsigned)PKG_IS_GOING;
@@ -146,7 +174,7 @@ int pkg_free_now(pkg_object *object, pkg_call *outcome) {
     return is_accepted;
 }
 
-static void link_to_parent(pkg_object *object) {
+void pkg_link_to_parent(pkg_object *object) {
     /* A child of a borrowed name for a handle is the child of the handle itself. */
     while (object->parent && !(object->parent->flags & PKG_IS_REGISTERED) && object->parent->parent) {
         pkg_set_parent(object, object->parent->parent);
@@ -168,10 +196,11 @@ void pkg_own(pkg_object *object) {
     pkg_watch(object);
     object->flags |= PKG_IS_OWNED | (handle->automatic ? PKG_IS_AUTOMATIC : 0);
     pkg_enrol(object);
-    link_to_parent(object);
+    pkg_gather_names(object);
+    pkg_link_to_parent(object);
     /* It was given things to keep while it was only borrowed. */
     if (stand_in && !(stand_in->flags & PKG_IS_OWNED)) {
-        pkg_move_bags(stand_in, object);
+        pkg_move_bags(stand_in, object, NULL);
         if (!stand_in->handle) pkg_withdraw(stand_in);
     }
     /* Another package may be the one to free it, and cannot look in this one's library. */
@@ -184,21 +213,38 @@ void pkg_own(pkg_object *object) {
     if (handle->context) pkg_note_context_of(object);
 }
 
-static int is_above(const pkg_object *object, const pkg_object *below) {
-    while (below && below != object) below = below->parent;
-    return below != NULL;
+void pkg_move_under(pkg_object *object, pkg_object *parent) {
+    while (!(parent->flags & PKG_IS_REGISTERED) && parent->parent) parent = parent->parent;
+    /* What held the former parent through this one no longer does. */
+    for (pkg_object *above = object->holds ? object->parent : NULL; above; above = above->parent) {
+        if (above->flags & PKG_IS_ORPHAN) pkg_queue(above);
+    }
+    pkg_unlink(object);
+    pkg_move_holds(object, parent);
+    /* Only one that has a finalizer leaves its parent's list in time. */
+    if (object->flags & PKG_IS_REGISTERED) pkg_link_to_parent(object);
 }
 
-/* `taker` may be NULL. It becomes the parent of an object that has none. */
+/* C's object may still need what it was made from, for as long as its taker has it. */
+static void keep_former_parent(pkg_object *former, pkg_object *taker) {
+    while (!(former->flags & PKG_IS_OWNED) && former->parent) former = former->parent;
+    if (pkg_is_under(taker, former)) return;
+    pkg_who who = pkg_who_is(taker);
+    pkg_pocket pocket = {.pool = Rf_install("former parents"), .through = who.address};
+    pkg_object *holder = pkg_holder_at(who.address, who.kind, 1);
+    pkg_keep(holder, pocket, 0, PROTECT(Rf_cons(former->self, R_NilValue)));
+    UNPROTECT(1);
+}
+
+/* `taker` may be NULL. */
 void pkg_disown(pkg_object *object, pkg_object *taker) {
     object->flags = (object->flags & ~(unsigned)PKG_IS_OWNED) | PKG_IS_BORROWED;
-    if (taker && !object->parent && !is_above(object, taker)) {
-        pkg_move_holds(object, taker);
-        /* Only one that has a finalizer leaves its parent's list in time. */
-        if (object->flags & PKG_IS_REGISTERED) link_to_parent(object);
+    if (taker && !pkg_is_under(taker, object)) {
+        if (object->parent) keep_former_parent(object->parent, taker);
+        pkg_move_under(object, taker);
     }
     if (object->parent && pkg_keeps_something(object, NULL)) {
         pkg_who who = pkg_who_is(object);
-        pkg_move_bags(object, pkg_holder_at(who.address, who.kind, 1));
+        pkg_move_bags(object, pkg_holder_at(who.address, who.kind, 1), NULL);
     }
 }

@@ -273,12 +273,19 @@ SEXP pkg_do_describe(SEXP x) {
     return about;
 }
 
-/* Frees an owned handle through its own wrapper. Closing it again does nothing, which suits on.exit(). */
+/* Frees an owned handle through its own wrapper. Closing it again does nothing, and nor does closing one that is borrowed
+   or that C has taken over, which suits on.exit(). */
 SEXP pkg_do_close(SEXP x) {
     pkg_object *object = pkg_object_of(x);
-    if (object && (object->flags & PKG_IS_FREED)) return R_NilValue;
+    if (object && (object->flags & (PKG_IS_FREED | PKG_IS_CLOSED))) return R_NilValue;
+    int is_handle = object && object->handle && R_ExternalPtrAddr(x) && !object->module->is_unloaded;
+    if (is_handle && !(object->flags & PKG_IS_OWNED)) return R_NilValue;
     object = pkg_live_object(x, &(pkg_place){.name = "con"});
     if (!(object->flags & PKG_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
+    if (pkg_put_off_free(object, 0)) {
+        pkg_free_queued();
+        return R_NilValue;
+    }
     pkg_prepare_to_close(object);
     pkg_interpret(object->handle->free, &x, 1);
     return R_NilValue;

@@ -10,11 +10,11 @@ static int is_container(SEXP base) {
 
 /* NULL if it can be used. The addresses in the struct of a restored object are another process's. */
 static const char *why_dead(const pkg_object *object, SEXP x) {
-    if (object->flags & PKG_IS_FREED) return "has been freed";
+    if (object->flags & (PKG_IS_FREED | PKG_IS_CLOSED)) return "has been freed";
     if (!R_ExternalPtrAddr(x)) return "was saved and restored, which a pointer does not survive";
     if (object->module->is_unloaded) return "was made by a package that has since been unloaded";
     for (; object; object = object->parent) {
-        int is_gone = (object->flags & PKG_IS_FREED) || (object->handle && object->module->is_unloaded);
+        int is_gone = object->flags & (PKG_IS_FREED | PKG_IS_CLOSED) || (object->handle && object->module->is_unloaded);
         PKG_EACH_CELL(cell, object->flags & PKG_HAS_HANDLES ? pkg_part(object, PKG_ITS_BASES) : R_NilValue) {
             int is_needed = (object->flags & PKG_IS_IN_R) || is_container(CAR(cell));
             if (is_needed && pkg_is_gone(pkg_object_of(CAR(cell)))) is_gone = 1;
@@ -296,8 +296,11 @@ SEXP pkg_get_pointer(pkg_type *type, const void *from, pkg_reader *reader) {
         pkg_set_parent(object, known);
         object->space = known->space;
         if (known->size != PKG_UNKNOWN_SIZE) object->size = known->size - (size_t)(address - known->address);
-    } else if (reader->owner && !type->handle && is_in_a_handle(reader->owner)) {
-        pkg_set_parent(object, reader->owner);
+    } else if (reader->owner && is_in_a_handle(reader->owner)) {
+        PROTECT(object->self);
+        if (type->handle && !reader->in_union) object = pkg_borrow(object, reader->owner);
+        else pkg_set_parent(object, pkg_base_of(reader->owner));
+        UNPROTECT(1);
     } else if (reader->owner) {
         /* It may point at a vector or a string that the owner keeps. */
         pkg_set_part(object, PKG_ITS_PARENT, reader->owner->self);

@@ -33,7 +33,8 @@ static SEXP get_handle(pkg_call *call, const pkg_output *output, pkg_type *type,
     pkg_object *object = is_owned ? pkg_wrap(type, from) : pkg_object_of(get_value(call, output, type, from));
     PROTECT(object->self);
     pkg_object *parent = parent_of(call, output);
-    if (parent && !object->parent) pkg_set_parent(object, parent);
+    if (!is_owned && object->handle && !object->parent) object = pkg_borrow(object, parent);
+    else if (parent && !object->parent) pkg_set_parent(object, parent);
     if (is_owned) pkg_own(object);
     else if (type->handle && type->handle->free) object->flags |= PKG_IS_BORROWED;
     if (is_handle && output->size) object->size = (size_t)pkg_size_for(call, output->slot, output->size);

@@ -98,9 +98,10 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
     }
     pkg_session *state = pkg_state;
     state->pending = NULL;
-    state->depth++;
+    state->waiter.function = function;
+    state->waiter.given = given;
     function->caller(function->symbol.address, &values[at], arguments);
-    state->depth--;
+    state->waiter.function = NULL;
     if ((values[function->status].bits & shortcut->mask) == shortcut->success && !pkg_needs_attention()) {
         if (!function->result_count) return R_NilValue;
         int from = function->results->slot;

@@ -129,6 +129,15 @@ void pkg_release(pkg_object *object) {
     object->cell = NULL;
 }
 
+/* Takes it out of its parent's children. */
+void pkg_unlink(pkg_object *object) {
+    if (!(object->flags & PKG_IS_LINKED)) return;
+    *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
+    if (object->next) object->next->previous = object->previous;
+    object->previous = NULL;
+    object->flags &= ~(unsigned)PKG_IS_LINKED;
+}
+
 /* Takes it out of the table and out of its parent's children. */
 void pkg_withdraw(pkg_object *object) {
     if (object->flags & PKG_IS_REGISTERED) {
@@ -143,12 +152,10 @@ void pkg_withdraw(pkg_object *object) {
         while (*link != object) link = &(*link)->next_block;
         *link = object->next_block;
     }
-    if (object->flags & PKG_IS_LINKED) {
-        *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
-        if (object->next) object->next->previous = object->previous;
-    }
+    pkg_unlink(object);
+    pkg_forget_source(object);
     pkg_release(object);
-    object->flags &= ~(unsigned)(PKG_IS_REGISTERED | PKG_IS_BLOCK | PKG_IS_LINKED);
+    object->flags &= ~(unsigned)(PKG_IS_REGISTERED | PKG_IS_BLOCK);
     /* Unloading finds the finalizers through the table, so none may be left outside it. */
     SEXP watcher = pkg_part(object, PKG_ITS_WATCHER);
     if (watcher != R_NilValue) R_RunWeakRefFinalizer(watcher);
@@ -171,7 +178,7 @@ pkg_object *pkg_owner_of(uint64_t address, const pkg_type *to, const pkg_handle 
     int may_be_memory = !handle || handle->is_memory;
     pkg_object *found = NULL;
     for (pkg_object *object = *bucket_of(address); object; object = object->next_in_bucket) {
-        if (object->address != address || !object->handle) continue;
+        if (object->address != address || !object->handle || (object->flags & PKG_IS_NAME)) continue;
         if (object->handle->is_memory ? !may_be_memory : strcmp(object->to->name, to->name) != 0) continue;
         if (object->flags & PKG_IS_OWNED) return object;
         if (!found) found = object;

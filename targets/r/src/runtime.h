@@ -28,7 +28,7 @@
 #define PKG_SHARED extern attribute_hidden
 #endif
 
-#define PKG_LAYOUT "3"
+#define PKG_LAYOUT "4"
 #define PKG_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct pkg_type pkg_type;
@@ -313,6 +313,7 @@ typedef enum {
     PKG_FIND_CONTEXT,     /* put there the one that `function` gives for the slot `from` */
     PKG_INSTALL,          /* from now on C may call the closure */
     PKG_UNINSTALL,
+    PKG_PUT_OFF_FREE,     /* if C still needs the slot's handle, close it and return */
     PKG_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once; free their children, and drain them */
     PKG_IN_CONTEXT_OF,    /* run the inner steps where the handles in `slots` were made */
     PKG_CALL,             /* with NULL for the arrays in `slots` */
@@ -350,8 +351,9 @@ typedef struct {
     pkg_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno, from, holder, work, most; };
-    short key, replaces;
+    union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most; };
+    short key;
+    unsigned char replaces, is_loose;
     union {
         const int *slots, *results;
         const pkg_size *size;

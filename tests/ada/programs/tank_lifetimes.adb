@@ -104,6 +104,21 @@ procedure Tank_Lifetimes is
       That (not Meter.Is_Open);
    end Children;
 
+   procedure Plain_Children is
+      function Water return Tank_Owner is (Open ("water", 5.0));
+
+      Plain : constant Gauge_Access := Gauge_New (Water.Handle, 1.0);
+      Meter : Gauge_Owner := Gauge_New (Water.Handle, 1.0);
+      Loose : constant Gauge_Access := Meter.Handle;
+      None  : Gauge_Owner;
+   begin
+      Meter.Disown;
+      Meter := None;
+      That (Live = 4 and Gauge_Read (Plain) = Gauge_Read (Loose));
+      Gauge_Free (Plain);
+      Gauge_Free (Loose);
+   end Plain_Children;
+
    procedure Handing_Over is
       Holder : constant Tank_Owner := Open ("holder", 1.0);
       Number : Ticket;
@@ -205,6 +220,7 @@ begin
    Check (Freed_Once'Access);
    Check (Failures'Access);
    Check (Children'Access);
+   Check (Plain_Children'Access);
    Check (Handing_Over'Access);
    Check (Device_Memory'Access);
    Check (Contexts'Access);

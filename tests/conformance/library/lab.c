@@ -65,6 +65,7 @@ void give_ints(int **given, size_t *count) { *given = memcpy(malloc(16), (int[4]
 char *give_text(void) { return strcpy(malloc(16), "given"); }
 void give_unwanted_text(char **ignored) { *ignored = give_text(); }
 void take_back(void *memory) { TRACE("taken back"); memset(memory, 'X', 15); }
+void (*taking_back)(void *) = take_back;
 
 int spell(int size, char *spelled, int capacity) {
     TRACE("spell into %s of %d", or_null(spelled), capacity);
@@ -281,6 +282,28 @@ lab_status jar_ask(int (*asked)(void *), void *user, int code, jar_t *answer) {
     asked(user);
     if (!code) *answer = jar_make(60);
     return (lab_status)code;
+}
+
+/* Handles that move between trees, and that are closed while C needs them */
+
+struct twig { int id, is_freed; jar_t jar; twig_t first, next; void (*watcher)(void *); void *user; };
+
+twig_t twig_make(jar_t jar, int id) { twig_t twig = calloc(1, sizeof *twig); twig->id = id; twig->jar = jar; return twig; }
+void twig_show(twig_t twig) { TRACE("twig %d%s of jar %d%s", twig->id, twig->is_freed ? ", FREED," : "", twig->jar->id, state(twig->jar)); }
+void twig_graft(twig_t twig, twig_t grafted) { grafted->next = twig->first; twig->first = grafted; }
+void twig_grow(twig_t twig, int id, int count) { while (count--) twig_graft(twig, twig_make(twig->jar, id)); }
+twig_t twig_first(twig_t twig) { return twig->first; }
+twig_t twig_next(twig_t twig) { return twig->next; }
+twig_t twig_cut(twig_t twig) { twig_t cut = twig->first; twig->first = cut->next; return cut; }
+void twig_climb(twig_t twig, void (*climber)(void *), void *user) { climber(user); twig_show(twig); }
+void twig_watch(twig_t twig, void (*watcher)(void *), void *user) { twig->watcher = watcher; twig->user = user; }
+void twig_shake(int times, twig_t twig) { while (times--) twig_climb(twig, twig->watcher, twig->user); }
+
+void twig_drop(twig_t twig) {
+    if (twig->watcher) twig->watcher(twig->user);
+    if (twig->id) TRACE("free twig %d%s%s", twig->id, twig->is_freed ? " AGAIN" : "", state(twig->jar));
+    twig->is_freed = 1;
+    for (twig_t each = twig->first; each; each = each->next) twig_drop(each);
 }
 
 /* Sizes and types */

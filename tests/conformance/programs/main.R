@@ -156,7 +156,7 @@ scenario("keeping", {
     scope(shelf_offer(shelf, jar_make(6), 0))
     other <- jar_make(7)
     shelf_offer(shelf, other, 2); collect(); shelf_show(shelf)
-    jar_drop(other)
+    scope(shelf_offer(shelf, other, 0))
   })
   scope({
     shelf <- shelf_make(4)
@@ -279,8 +279,81 @@ scenario("callbacks", {
   fire(5)
   set_listener(NULL); fire(6)
   attempt("an error, and a handle", jar_ask(oops, 0))
+  scope(jar_show(jar_ask(function() 0, 0)))
   attempt("an error, and a failure", jar_ask(oops, 1))
   attempt("afterwards", end_with(0))
+})
+
+scenario("moving", {
+  jar <- jar_make(1)
+  scope({
+    stock <- twig_make(jar, 1); twig <- twig_make(jar, 2); twig_graft(stock, twig)
+    close(twig); twig_show(twig)
+    attempt("freeing what was taken", twig_drop(twig))
+    attempt("giving it away again", twig_graft(stock, twig))
+    twig_grow(twig, 0, 1)
+    attempt("freeing what is borrowed", twig_drop(twig_first(twig)))
+    close(stock); attempt("after its taker", twig_show(twig))
+  })
+  scope({ twig <- twig_make(jar, 4); twig_graft(twig_make(jar, 3), twig); collect(); twig_show(twig) })
+  scope({
+    other <- jar_make(2); stock <- twig_make(jar, 5); twig_graft(stock, twig_make(other, 6))
+    jar_drop(other); twig_show(twig_first(stock)); close(stock)
+  })
+  scope({
+    stock <- twig_make(jar, 7); twig <- twig_make(jar, 8); twig_graft(stock, twig)
+    cut <- twig_cut(stock); close(stock); twig_show(twig)
+    close(cut); attempt("a name that was taken", twig_show(twig))
+  })
+  scope({
+    stock <- twig_make(jar, 9); twig_grow(stock, 12, 1); twig_grow(stock, 10, 1)
+    first <- twig_first(stock); twig_grow(first, 11, 1); inner <- twig_first(first)
+    cut <- twig_cut(stock); twig_show(first); close(cut)
+    attempt("a name that was borrowed", twig_show(first))
+    attempt("one that was got from it", twig_show(inner))
+    scope({ first <- twig_first(stock); scope(twig_cut(stock)); twig_show(first) })
+  })
+  scope({
+    stock <- twig_make(jar, 13); twig <- twig_make(jar, 14); twig_graft(stock, twig)
+    for (round in 1:5000) twig_graft(stock, twig_cut(stock))
+    twig_show(twig); close(stock)
+  })
+  scope({
+    stock <- twig_make(jar, 0); twig_grow(stock, 0, 100000)
+    last <- twig_first(stock); count <- 1
+    time <- system.time(while (!is.null(twig <- twig_next(last))) { last <- twig; count <- count + 1 })
+    number("siblings", count); stopifnot(time[["user.self"]] < 10)
+    close(twig_cut(stock)); attempt("after a long walk", twig_show(last))
+  })
+  close(jar)
+})
+
+scenario("closing", {
+  scope({
+    shelf <- shelf_make(1); jar <- jar_make(1); other <- jar_make(2); shelf_put(shelf, jar)
+    attempt("smashing what is kept", jar_smash(jar))
+    close(jar); attempt("once it is closed", jar_show(jar)); shelf_show(shelf)
+    shelf_put(shelf, other); say("replaced")
+    jar_drop(other); close(shelf)
+  })
+  scope({
+    queue <- queue_make(1); shelf <- shelf_make(2); jar <- jar_make(3); other <- jar_make(4)
+    queue_add(queue, jar); close(jar); queue_finish(queue)
+    shelf_put(shelf, other); jar_drop_all(list(other))
+    close(queue); close(shelf)
+  })
+  scope({
+    jar <- jar_make(5); twig <- twig_make(jar, 1); other <- twig_make(jar, 2)
+    twig_climb(twig, function() { close(twig); close(other); attempt("inside", twig_show(twig)) })
+    twig <- twig_make(jar, 3)
+    twig_climb(twig, function() { attempt("smashing its parent", jar_smash(jar)); jar_drop(jar) })
+  })
+  jar <- jar_make(6)
+  scope({ twig <- twig_make(jar, 4); twig_watch(twig, function() close(twig)); twig_shake(2, twig) })
+  scope({ twig <- twig_make(jar, 5); twig_watch(twig, oops); attempt("an error while closing", close(twig)) })
+  scope(twig_watch(twig_make(jar, 6), function() { say("heard"); oops() }))
+  attempt("afterwards", end_with(0))
+  close(jar)
 })
 
 scenario("sizes", {

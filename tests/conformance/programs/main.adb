@@ -346,7 +346,7 @@ procedure Main is
          Other := Jar_Make (7);
          Status := Shelf_Offer (Shelf.Handle, Other.Handle, 2);
          Shelf_Show (Shelf.Handle);
-         Jar_Drop (Other.Handle);
+         Status := Shelf_Offer (Shelf.Handle, Other.Handle, 0);
       end;
       declare
          Shelf : constant Shelf_Owner := Shelf_Make (4);
@@ -627,11 +627,210 @@ procedure Main is
       Fire (6);
       begin Jar_Show (Jar_Owner'(Jar_Ask (Fail'Access, 0)).Handle); Say ("an error, and a handle: no error");
       exception when E : others => Report ("an error, and a handle", E); end;
+      declare
+         function Ask is new Generic_Owned_Jar_Ask (Zero);
+      begin
+         Jar_Show (Ask (0).Handle);
+      end;
       begin Jar_Show (Jar_Owner'(Jar_Ask (Fail'Access, 1)).Handle); Say ("an error, and a failure: no error");
       exception when E : others => Report ("an error, and a failure", E); end;
       begin End_With (0); Say ("afterwards: no error");
       exception when E : others => Report ("afterwards", E); end;
    end Callbacks;
+
+   procedure Moving is
+      Jar : constant Jar_Owner := Jar_Make (1);
+
+      function New_Twig (Id : int) return Twig_Owner is (Twig_Make (Jar.Handle, Id));
+   begin
+      declare
+         Stock : constant Twig_Owner := New_Twig (1);
+         Twig  : constant Twig_Owner := New_Twig (2);
+      begin
+         Twig_Graft (Stock.Handle, Twig.Handle);
+         Twig.Close;
+         Twig_Show (Twig.Handle);
+         begin Twig_Drop (Twig.Handle); Say ("freeing what was taken: no error");
+         exception when E : others => Report ("freeing what was taken", E); end;
+         begin Twig_Graft (Stock.Handle, Twig.Handle); Say ("giving it away again: no error");
+         exception when E : others => Report ("giving it away again", E); end;
+         Twig_Grow (Twig.Handle, 0, 1);
+         begin Twig_Drop (Checked_Twig_First (Twig.Handle).Handle); Say ("freeing what is borrowed: no error");
+         exception when E : others => Report ("freeing what is borrowed", E); end;
+         Stock.Close;
+         begin Twig_Show (Twig.Handle); Say ("after its taker: no error");
+         exception when E : others => Report ("after its taker", E); end;
+      end;
+      declare
+         Twig : constant Twig_Owner := New_Twig (4);
+      begin
+         Twig_Graft (New_Twig (3).Handle, Twig.Handle);
+         Twig_Show (Twig.Handle);
+      end;
+      declare
+         Other : constant Jar_Owner := Jar_Make (2);
+         Stock : constant Twig_Owner := New_Twig (5);
+      begin
+         Twig_Graft (Stock.Handle, Twig_Owner'(Twig_Make (Other.Handle, 6)).Handle);
+         Jar_Drop (Other.Handle);
+         Twig_Show (Twig_First (Stock.Handle));
+         Stock.Close;
+      end;
+      declare
+         Stock : constant Twig_Owner := New_Twig (7);
+         Twig  : constant Twig_Owner := New_Twig (8);
+         Cut   : Twig_Owner;
+      begin
+         Twig_Graft (Stock.Handle, Twig.Handle);
+         Cut := Twig_Cut (Stock.Handle);
+         Stock.Close;
+         Twig_Show (Twig.Handle);
+         Cut.Close;
+         begin Twig_Show (Twig.Handle); Say ("a name that was taken: no error");
+         exception when E : others => Report ("a name that was taken", E); end;
+      end;
+      declare
+         Stock        : constant Twig_Owner := New_Twig (9);
+         First, Inner : Twig_View;
+         Cut, None    : Twig_Owner;
+      begin
+         Twig_Grow (Stock.Handle, 12, 1);
+         Twig_Grow (Stock.Handle, 10, 1);
+         First := Checked_Twig_First (Stock.Handle);
+         Twig_Grow (First.Handle, 11, 1);
+         Inner := Checked_Twig_First (First.Handle);
+         Cut := Twig_Cut (Stock.Handle);
+         Twig_Show (First.Handle);
+         Cut.Close;
+         begin Twig_Show (First.Handle); Say ("a name that was borrowed: no error");
+         exception when E : others => Report ("a name that was borrowed", E); end;
+         begin Twig_Show (Inner.Handle); Say ("one that was got from it: no error");
+         exception when E : others => Report ("one that was got from it", E); end;
+         declare
+            Next : constant Twig_View := Checked_Twig_First (Stock.Handle);
+         begin
+            Cut := Twig_Cut (Stock.Handle);
+            Cut := None;
+            Twig_Show (Next.Handle);
+         end;
+      end;
+      declare
+         Stock : constant Twig_Owner := New_Twig (13);
+         Twig  : constant Twig_Owner := New_Twig (14);
+      begin
+         Twig_Graft (Stock.Handle, Twig.Handle);
+         for Round in 1 .. 5000 loop
+            Twig_Graft (Stock.Handle, Twig_Owner'(Twig_Cut (Stock.Handle)).Handle);
+         end loop;
+         Twig_Show (Twig.Handle);
+         Stock.Close;
+      end;
+      declare
+         use type Twig_T;
+
+         Stock : constant Twig_Owner := New_Twig (0);
+         Last  : Twig_View;
+         Count : int := 1;
+      begin
+         Twig_Grow (Stock.Handle, 0, 100_000);
+         Last := Checked_Twig_First (Stock.Handle);
+         while Twig_Next (Last.Handle) /= null loop
+            Last := Checked_Twig_Next (Last.Handle);
+            Count := Count + 1;
+         end loop;
+         Number ("siblings", Count);
+         Twig_Drop (Twig_Cut (Stock.Handle));
+         begin Twig_Show (Last.Handle); Say ("after a long walk: no error");
+         exception when E : others => Report ("after a long walk", E); end;
+      end;
+   end Moving;
+
+   procedure Closing is
+      Jar               : Jar_Owner;
+      Twig, Other, None : Twig_Owner;
+
+      procedure Close_Both is
+      begin
+         Twig.Close;
+         Other.Close;
+         begin Twig_Show (Twig.Handle); Say ("inside: no error");
+         exception when E : others => Report ("inside", E); end;
+      end Close_Both;
+
+      procedure Free_Parent is
+      begin
+         begin Jar_Smash (Jar.Handle); Say ("smashing its parent: no error");
+         exception when E : others => Report ("smashing its parent", E); end;
+         Jar_Drop (Jar.Handle);
+      end Free_Parent;
+
+      procedure Close_Itself is
+      begin
+         Twig.Close;
+      end Close_Itself;
+
+      procedure Throw is
+      begin
+         raise Oops;
+      end Throw;
+
+      procedure Hear_And_Throw is
+      begin
+         Say ("heard");
+         Throw;
+      end Hear_And_Throw;
+   begin
+      declare
+         Shelf : constant Shelf_Owner := Shelf_Make (1);
+         Kept  : constant Jar_Owner := Jar_Make (1);
+         Next  : constant Jar_Owner := Jar_Make (2);
+      begin
+         Shelf_Put (Shelf.Handle, Kept.Handle);
+         begin Jar_Smash (Kept.Handle); Say ("smashing what is kept: no error");
+         exception when E : others => Report ("smashing what is kept", E); end;
+         Kept.Close;
+         begin Jar_Show (Kept.Handle); Say ("once it is closed: no error");
+         exception when E : others => Report ("once it is closed", E); end;
+         Shelf_Show (Shelf.Handle);
+         Shelf_Put (Shelf.Handle, Next.Handle);
+         Say ("replaced");
+         Jar_Drop (Next.Handle);
+         Shelf.Close;
+      end;
+      declare
+         Queue  : constant Queue_Owner := Queue_Make (1);
+         Shelf  : constant Shelf_Owner := Shelf_Make (2);
+         Queued : constant Jar_Owner := Jar_Make (3);
+         Kept   : constant Jar_Owner := Jar_Make (4);
+      begin
+         Queue_Add (Queue.Handle, Queued.Handle);
+         Queued.Close;
+         Queue_Finish (Queue.Handle);
+         Shelf_Put (Shelf.Handle, Kept.Handle);
+         Jar_Drop_All ((1 => Kept.Handle));
+         Queue.Close;
+         Shelf.Close;
+      end;
+      Jar := Jar_Make (5);
+      Twig := Twig_Make (Jar.Handle, 1);
+      Other := Twig_Make (Jar.Handle, 2);
+      Twig_Climb (Twig.Handle, Close_Both'Access);
+      Twig := Twig_Make (Jar.Handle, 3);
+      Twig_Climb (Twig.Handle, Free_Parent'Access);
+      Jar := Jar_Make (6);
+      Twig := Twig_Make (Jar.Handle, 4);
+      Twig_Watch (Twig.Handle, Close_Itself'Unrestricted_Access);
+      Twig_Shake (2, Twig.Handle);
+      Twig := Twig_Make (Jar.Handle, 5);
+      Twig_Watch (Twig.Handle, Throw'Unrestricted_Access);
+      begin Twig.Close; Say ("an error while closing: no error");
+      exception when E : others => Report ("an error while closing", E); end;
+      Twig := Twig_Make (Jar.Handle, 6);
+      Twig_Watch (Twig.Handle, Hear_And_Throw'Unrestricted_Access);
+      Twig := None;
+      begin End_With (0); Say ("afterwards: no error");
+      exception when E : others => Report ("afterwards", E); end;
+   end Closing;
 
    procedure Sizes is
       use type Lab.Base.Device_Address;
@@ -804,6 +1003,8 @@ begin
    Scenario ("capturing", Capturing'Access);
    Scenario ("counting", Counting'Access);
    Scenario ("callbacks", Callbacks'Access);
+   Scenario ("moving", Moving'Access);
+   Scenario ("closing", Closing'Access);
    Scenario ("sizes", Sizes'Access);
    Scenario ("typing", Typing'Access);
    Scenario ("matching", Matching'Access);

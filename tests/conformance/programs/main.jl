@@ -19,7 +19,8 @@ oops(_...) = throw(Oops())
 number(label, x) = say_number(label, Float64(x))
 numbers(label, values) = say(join(["$label:"; map(x -> Int(Integer(x)), values)], ' '))
 # What one finalizer lets go of is only found by the next collection.
-collect_all() = foreach(_ -> GC.gc(), 1:3)
+# A free that may call back waits for a task.
+collect_all() = foreach(_ -> (GC.gc(); yield()), 1:3)
 @noinline call(code) = (Base.invokelatest(code); nothing)
 scope(code) = (call(code); collect_all())
 scenario(code, name) = (say("== $name"); attempt(code, "end"))
@@ -177,7 +178,7 @@ scenario("keeping") do
         scope(() -> shelf_offer(shelf, jar_make(6), 0))
         other = jar_make(7)
         shelf_offer(shelf, other, 2); collect_all(); shelf_show(shelf)
-        jar_drop(other); used(shelf)
+        scope(() -> shelf_offer(shelf, other, 0)); used(shelf)
     end
     scope() do
         shelf = shelf_make(4)
@@ -306,8 +307,82 @@ scenario("callbacks") do
     fire(5)
     set_listener(nothing); fire(6)
     attempt(() -> jar_ask(oops, 0), "an error, and a handle")
+    scope(() -> jar_show(jar_ask(() -> 0, 0)))
     attempt(() -> jar_ask(oops, 1), "an error, and a failure")
     attempt(() -> end_with(0), "afterwards")
+end
+
+scenario("moving") do
+    jar = jar_make(1)
+    scope() do
+        stock, twig = twig_make(jar, 1), twig_make(jar, 2); twig_graft(stock, twig)
+        close(twig); twig_show(twig)
+        attempt(() -> twig_drop(twig), "freeing what was taken")
+        attempt(() -> twig_graft(stock, twig), "giving it away again")
+        twig_grow(twig, 0, 1)
+        attempt(() -> twig_drop(twig_first(twig)), "freeing what is borrowed")
+        close(stock); attempt(() -> twig_show(twig), "after its taker")
+    end
+    scope(() -> (twig = twig_make(jar, 4); call(() -> twig_graft(twig_make(jar, 3), twig)); collect_all(); twig_show(twig)))
+    scope() do
+        other, stock = jar_make(2), twig_make(jar, 5); twig_graft(stock, twig_make(other, 6))
+        jar_drop(other); twig_show(twig_first(stock)); close(stock)
+    end
+    scope() do
+        stock, twig = twig_make(jar, 7), twig_make(jar, 8); twig_graft(stock, twig)
+        cut = twig_cut(stock); close(stock); twig_show(twig)
+        close(cut); attempt(() -> twig_show(twig), "a name that was taken")
+    end
+    scope() do
+        stock = twig_make(jar, 9); twig_grow(stock, 12, 1); twig_grow(stock, 10, 1)
+        first = twig_first(stock); twig_grow(first, 11, 1); inner = twig_first(first)
+        cut = twig_cut(stock); twig_show(first); close(cut)
+        attempt(() -> twig_show(first), "a name that was borrowed")
+        attempt(() -> twig_show(inner), "one that was got from it")
+        scope(() -> (next = twig_first(stock); scope(() -> twig_cut(stock)); twig_show(next))); used(stock)
+    end
+    scope() do
+        stock, twig = twig_make(jar, 13), twig_make(jar, 14); twig_graft(stock, twig)
+        foreach(_ -> twig_graft(stock, twig_cut(stock)), 1:5000)
+        twig_show(twig); close(stock)
+    end
+    scope() do
+        stock = twig_make(jar, 0); twig_grow(stock, 0, 100_000)
+        last, count = twig_first(stock), 1
+        while (twig = twig_next(last)) !== nothing
+            last, count = twig, count + 1
+        end
+        number("siblings", count)
+        close(twig_cut(stock)); attempt(() -> twig_show(last), "after a long walk")
+    end
+    close(jar)
+end
+
+scenario("closing") do
+    scope() do
+        shelf, kept, other = shelf_make(1), jar_make(1), jar_make(2); shelf_put(shelf, kept)
+        attempt(() -> jar_smash(kept), "smashing what is kept")
+        close(kept); attempt(() -> jar_show(kept), "once it is closed"); shelf_show(shelf)
+        shelf_put(shelf, other); say("replaced")
+        jar_drop(other); close(shelf)
+    end
+    scope() do
+        queue, shelf, queued, other = queue_make(1), shelf_make(2), jar_make(3), jar_make(4)
+        queue_add(queue, queued); close(queued); queue_finish(queue)
+        shelf_put(shelf, other); jar_drop_all([other])
+        close(queue); close(shelf)
+    end
+    scope() do
+        parent = jar_make(5); twig, other = twig_make(parent, 1), twig_make(parent, 2)
+        twig_climb(twig, () -> (close(twig); close(other); attempt(() -> twig_show(twig), "inside")))
+        twig_climb(twig_make(parent, 3), () -> (attempt(() -> jar_smash(parent), "smashing its parent"); jar_drop(parent)))
+    end
+    jar = jar_make(6)
+    scope(() -> (twig = twig_make(jar, 4); twig_watch(twig, () -> close(twig)); twig_shake(2, twig)))
+    scope(() -> (twig = twig_make(jar, 5); twig_watch(twig, oops); attempt(() -> close(twig), "an error while closing")))
+    scope(() -> twig_watch(twig_make(jar, 6), () -> (yield(); say("heard"); oops())))
+    attempt(() -> end_with(0), "afterwards")
+    close(jar)
 end
 
 scenario("sizes") do

@@ -1,4 +1,6 @@
 format: 1
+forms:
+  take_back_through: {function: taking_back}
 rules:
   - {match: {parameter: [numbers, optional, left, right, few, changed, counted]}, set: {length: count}}
   - {match: {parameter: [bytes, letters, wide]}, set: {length: size}}
@@ -14,7 +16,7 @@ rules:
   - {match: {parameter: copied}, set: {query: row_size}}
   - {match: {function: lend_ints}, set: {length: count}}
   - {match: {parameter: given}, set: {direction: out, shape: slice, length: count, free: take_back}}
-  - {match: {function: give_text}, set: {free: take_back}}
+  - {match: {function: give_text}, set: {free: take_back_through}}
   - {match: {parameter: ignored}, set: {direction: out, free: take_back, result: hidden}}
   - {match: {record: [inflow, outflow], field: data}, set: {length: size, used: position}}
   - {match: {parameter: source}, set: {shape: span, direction: in}}

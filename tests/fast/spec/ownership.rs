@@ -55,6 +55,7 @@ fn mistakes_are_reported_at_their_line() {
         (rule("parameter: put", "kept_by: on, keyed_by: idx"), "no parameter `idx`"),
         (rule("parameter: weight", "kept_by: on, keep: contents"), "has no contents to keep"),
         (rule("parameter: put", "kept_as: work"), "nothing keeps it"),
+        (rule("parameter: put", "free_while_kept: true"), "it is neither kept nor freed"),
         (rule("function: nothing", "lock: false"), "the package has no lock"),
         (rule("function: line_end", "refuses_with: BUSY"), "it frees and takes nothing"),
         (rule("function: line_drop", "refuses_with: BUSSY"), "neither a whole number nor a constant"),
@@ -83,4 +84,17 @@ fn mistakes_are_reported_at_their_line() {
         assert_contains(&only.message, message);
         assert_eq!(only.span.as_ref().unwrap().short(), "bindgen-multi.yaml:6", "{lines}");
     }
+}
+
+#[test]
+fn a_variable_in_place_of_a_function_is_one_error_whose_cure_works() {
+    let header = "extern void (*release)(void *); char *first(void); char *second(void);";
+    let rule = |free: &str| format!("rules: [{{match: {{function: [first, second]}}, set: {{free: {free}}}}}]");
+    let errors = load(&folder("variable-free", header, &rule("release")).join("bindgen-multi.yaml")).err().unwrap().0;
+    let [only] = &errors[..] else { panic!("{errors:#?}") };
+    let form = "forms: {call_release: {function: release}}";
+    assert_contains(only.help.as_ref().unwrap(), form);
+    let api = resolved("variable-form", header, &format!("shim: true\n{form}\n{}", rule("call_release")));
+    let free = function(&api, "first").returns.as_ref().and_then(|value| value.deallocator()).unwrap();
+    assert_eq!(api[free].declared, "release");
 }

@@ -6,7 +6,7 @@ using Test, Ledger, Serialization
 @noinline dropping(f) = (Base.invokelatest(f); nothing)
 
 "What one collection frees of what `f` drops."
-freed_after(f) = (dropping(f); GC.gc(); ledger_read())
+freed_after(f) = (dropping(f); GC.gc(); yield(); ledger_read())
 
 "Run `f` in a task that stays on the default pool's thread `index`."
 function on_thread(f, index)
@@ -129,6 +129,7 @@ round_trip(x) = (io = IOBuffer(); serialize(io, x); deserialize(seekstart(io)))
     for restored in round_trip((item, item_newest(), item_part(item), block))
         @test !isopen(restored)
         @test_throws "freed" restored[]
+        restored isa Ledger.Handle && @test_throws "freed" item_part(restored)
         close(restored)
     end
     @test_throws ArgumentError item_free(round_trip(item))
@@ -169,7 +170,7 @@ end
 end
 
 "How many blocks are left after `f`, and whatever that dropped, has been collected."
-blocks_after(f) = (dropping(f); GC.gc(); ledger_alive[])
+blocks_after(f) = (dropping(f); GC.gc(); yield(); ledger_alive[])
 
 @testset "calls and frees take the package's lock, which a callback may take again" begin
     work() = foreach(count -> (vault_during(() -> vault_new(1)); count % 40 == 0 && GC.gc(false)), 1:200)

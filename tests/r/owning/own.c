@@ -30,7 +30,7 @@ void own_say(void) { is_said = 1; }
 
 own_part *own_part_of(own_thing *thing, int id) {
     own_part *part = calloc(1, sizeof *part);
-    *part = (own_part){{NULL, &part->cell}, id, 0, id, (own_part *)thing, NULL, NULL, NULL};
+    *part = (own_part){{NULL, &part->cell, part}, id, 0, id, (own_part *)thing, NULL, NULL, NULL};
     return part;
 }
 

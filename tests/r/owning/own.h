@@ -1,11 +1,12 @@
 /* A library that writes down how its things were freed. */
 #include <stddef.h>
 
+typedef struct own_part own_part;
 typedef struct {
     void *friend;
     double *cells;
+    own_part *inner; /* the thing itself, as a part */
 } own_thing;
-typedef struct own_part own_part;
 typedef struct own_slab own_slab;
 typedef int own_ticket;
 

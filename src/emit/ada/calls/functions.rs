@@ -212,8 +212,19 @@ impl<'o, 'a> Offering<'o, 'a> {
             self.types.sources.declare(unit, &declaration, signature.hiding());
             self.alias(signature.profile.keyword(), name, Some(signature));
             bodies.extend(forwarding.map(|forwarding| (unit, Body::Forwarding(forwarding))));
-            if position == 0 && !trampolines.is_empty() {
-                let (keyword, name) = define_generic(&mut self.types.sources, subject, signature, self.obsolescent);
+            // A generic unit cannot be overloaded, so the first form with an owner has one of another name.
+            let is_like =
+                |(other, _): &(Overload, _)| (other.owning, other.checked) == (overload.owning, overload.checked);
+            if !trampolines.is_empty() && forms.iter().position(is_like) == Some(position) {
+                let kind = if overload.checked {
+                    "Checked_"
+                } else if overload.owning {
+                    "Owned_"
+                } else {
+                    ""
+                };
+                let (sources, stem) = (&mut self.types.sources, [kind, subject.name].concat());
+                let (keyword, name) = define_generic(sources, subject, signature, (&stem, name), self.obsolescent);
                 self.alias(keyword, &name, None);
             }
         }

@@ -27,16 +27,18 @@ struct Callback<'a> {
     pointer: Option<Typed>,
 }
 
-/// Returns the word for the kind of generic unit that it is, and its name.
+/// `callee` is the overload with this signature, and `stem` what the unit is called after. Returns the word for the kind
+/// of generic unit that it is, and its name.
 pub fn define_generic(
     sources: &mut Sources,
     subject: &Subject,
     signature: &Signature,
+    (stem, callee): (&str, &str),
     obsolescent: Option<&str>,
 ) -> (&'static str, String) {
-    let name = sources.fresh(&format!("Generic_{}", subject.name));
+    let name = sources.fresh(&format!("Generic_{stem}"));
     let package = signature.closures().any(|(_, trampoline)| trampoline.life != Life::Call).then_some(name.as_str());
-    let frame = Frame::new(signature.hiding().into_iter().chain([subject.name.to_owned()]));
+    let frame = Frame::new(signature.hiding().into_iter().chain([callee.to_owned()]));
     let mut callbacks = Vec::new();
     for (callback, trampoline) in signature.closures() {
         // A parameter of the callback may have the callback's own name.
@@ -57,10 +59,9 @@ pub fn define_generic(
     let actuals: Vec<String> = signature.profile.names().into_iter().map(actual).collect();
     let formals = signature.profile.formals.iter().filter(|formal| forward(&formal.name).is_none()).cloned().collect();
     let profile = &Profile { formals, returns: signature.profile.returns.clone() };
-    let inner = if package.is_some() { subject.name } else { &name };
+    let inner = if package.is_some() { callee } else { &name };
     let declaration = Declaration { name: inner, profile, is_inline: false, obsolescent, comment: Comment::default() };
-    let view =
-        Generic { package, declaration, callbacks, invocation: call(&own(subject.unit, subject.name), &actuals) };
+    let view = Generic { package, declaration, callbacks, invocation: call(&own(subject.unit, callee), &actuals) };
     sources.define(subject.unit, &view.as_spec(), &view.as_body(), &frame);
     (package.map_or(profile.keyword(), |_| "package"), name.clone())
 }

@@ -65,7 +65,8 @@ pub fn define_owners(types: &mut Types, raws: &mut Raws) {
 fn define_owner(types: &mut Types, raws: &mut Raws, id: HandleId, free: FunctionId) {
     let (catalog, plain, raw) = (types.catalog, types.plain_handle(id), raws.of(types, free));
     let (handle, plan, given) = (&catalog.api[id], &catalog.plans[free], Typed::new("Handle", &plain));
-    let [frame, draining] = &[(); 2].map(|()| Frame::new(["Handle", "Held"].into_iter().chain(Helping::NAMES)));
+    let [frame, draining] =
+        &[(); 2].map(|()| Frame::new(["Handle", "Held", "Apart"].into_iter().chain(Helping::NAMES)));
     let held = raw.parameters[0].cell.as_ref().map(|cell| Typed::new(frame.convert(&given, cell), cell));
     let call = if held.is_some() { raw.call_on(frame, "Held") } else { raw.call_with(frame, &given) };
 

@@ -1,6 +1,6 @@
 //! The statements for a plan's steps. The template has an arm for each, and this is what those arms ask.
 
-use super::super::syntax::{address_of, is_among, string, word_literal};
+use super::super::syntax::{address_of, attribute, is_among, lifetimes, string, word_literal};
 use super::super::types::{Content, Ty, Typed};
 use super::bookkeeping::Bookkeeping;
 use super::checks::Checking;
@@ -143,21 +143,24 @@ impl Steps<'_> {
         }
     }
 
-    /// Whether the run time must be told of a result: it is borrowed from an argument, or may be where such a one was.
+    /// Whether the run time must be told of a result: it is borrowed from an argument, may be where such a one was,
+    /// or needs its parent.
     fn is_told(&self, output: &Output) -> bool {
         let Subject { catalog, plan, .. } = self.shared.sizes.subject;
         match (&output.reading, plan[output.slot].value().map(|value| &value.meaning)) {
-            (Reading::Handle { owned: true, unless_lent, .. }, Some(Meaning::Handle(handle))) => {
-                !unless_lent && catalog.lent.contains(&handle.handle)
+            (Reading::Handle { owned: true, unless_lent, parents, .. }, Some(Meaning::Handle(handle))) => {
+                !unless_lent && (catalog.lent.contains(&handle.handle) || !parents.is_empty())
             }
             _ => !checked::lenders(output).is_empty(),
         }
     }
 
-    /// The key of such a result, and its lender's. `element` stands for each of an array.
+    /// The key of such a result, and its parent's. `element` stands for each of an array.
     fn loan(&self, output: &Output, element: &str) -> Option<(String, Option<String>)> {
         let (Subject { catalog, plan, .. }, place) = (self.shared.sizes.subject, self.place(output.slot));
-        let lender = keys::parent(catalog, plan, checked::lenders(output), |slot| Some(&self.place(slot).object));
+        let parents =
+            if let Reading::Handle { parents, .. } = &output.reading { parents } else { checked::lenders(output) };
+        let lender = keys::parent(catalog, plan, parents, |slot| Some(&self.place(slot).object));
         let object = match place.array.as_ref().map(|array| &array.sequence.content) {
             Some(Content::Elements(ty)) => &Typed::new(element, ty),
             Some(_) => return None,
@@ -179,6 +182,15 @@ impl Steps<'_> {
 
     fn key(&self, slot: Option<SlotId>) -> Option<String> {
         Some(self.keys(slot?)?.key)
+    }
+
+    /// What the run time knows the handle or the address in a slot by, whatever its kind.
+    fn bits(&self, slot: SlotId) -> String {
+        let object = &self.place(slot).object;
+        match self.key(Some(slot)) {
+            Some(key) if object.ty.is_composite() => [&key, "Bits"].join("."),
+            _ => lifetimes("Bits_Of", &[&object.word(), &attribute(&object.code, "Size")]),
+        }
     }
 
     /// Whether the handle that is asked for the text of a failure may be null. No step has refused that.

@@ -133,14 +133,6 @@ impl Steps<'_> {
         })
     }
 
-    /// Whether C frees what is in a slot, now or later. A kind that has no function to free it is never owned.
-    fn must_be_owned(&self, slot: &SlotId) -> bool {
-        let (api, plan) = (self.body.variables.model.api, self.body.plan);
-        let meaning = plan[*slot].value().map(|value| &value.meaning);
-        let is_never_owned = matches!(meaning, Some(Meaning::Handle(used)) if api[used.handle].free.is_none());
-        (plan.takes(*slot) || plan.frees(*slot)) && !is_never_owned
-    }
-
     /// Whether `ccall` takes an integer literal for a parameter of this type.
     fn is_literal(&self, ty: &Type, value: &i128) -> bool {
         let unit = &self.body.variables.model.api.c;

@@ -156,8 +156,15 @@ impl Delivered<'_> {
 }
 
 impl Read<'_> {
-    fn is_handle_or_slice(&self) -> bool {
-        matches!(self.value.meaning, Meaning::Handle(_) | Meaning::Slice(_))
+    /// A null pointer is no handle, whatever the spec promises.
+    fn may_be_nothing(&self) -> bool {
+        let Self { value, variables, .. } = self;
+        match &value.meaning {
+            Meaning::Handle(used) => {
+                value.nullable || variables.is_pointer(value) && variables.model.api[used.handle].memory.is_none()
+            }
+            meaning => value.nullable && matches!(meaning, Meaning::Slice(_)),
+        }
     }
 }
 

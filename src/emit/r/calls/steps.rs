@@ -18,8 +18,9 @@ pub fn steps(ops: &[Op]) -> Vec<Step<'_>> {
 
 fn add<'a>(steps: &mut Vec<Step<'a>>, ops: &'a [Op], depth: usize) {
     for op in ops {
-        // R has no initializer hook, `.Call` itself holds the arguments, and a new handle is a new object.
-        if matches!(op, Op::Initialize | Op::Hold { .. } | Op::Forget(_)) {
+        // R has no initializer hook, `.Call` itself holds the arguments, where a callback finds them, and a new handle
+        // is a new object.
+        if matches!(op, Op::Initialize | Op::Hold { .. } | Op::Use(_) | Op::Forget(_)) {
             add(steps, op.body(), depth);
             continue;
         }

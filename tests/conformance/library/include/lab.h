@@ -61,6 +61,7 @@ void give_ints(int **given, size_t *count);
 char *give_text(void);
 void give_unwanted_text(char **ignored);
 void take_back(void *memory);
+extern void (*taking_back)(void *memory);
 void pour(outflow *sink, inflow *source);
 void point_away(outflow *sink);
 
@@ -233,6 +234,22 @@ void set_listener(int (*listener)(int event, void *user), void *user);
 void fire(int event);
 lab_status subscribe(int (*subscriber)(void), int code);
 lab_status jar_ask(int (*asked)(void *user), void *user, int code, jar_t *answer);
+
+/* Handles that move between trees, and that are closed while C needs them */
+
+typedef struct twig *twig_t;
+
+twig_t twig_make(jar_t jar, int id);
+void twig_drop(twig_t twig);
+void twig_show(twig_t twig);
+void twig_graft(twig_t twig, twig_t grafted);
+void twig_grow(twig_t twig, int id, int count);
+twig_t twig_first(twig_t twig);
+twig_t twig_next(twig_t twig);
+twig_t twig_cut(twig_t twig);
+void twig_climb(twig_t twig, void (*climber)(void *user), void *user);
+void twig_watch(twig_t twig, void (*watcher)(void *user), void *user);
+void twig_shake(int times, twig_t twig);
 
 /* Sizes and types */
 
