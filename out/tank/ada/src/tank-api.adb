@@ -120,6 +120,7 @@ package body Tank.Api is
       function To_Each_Visit_Callback is
         new Ada.Unchecked_Conversion (System.Address, Each_Visit_Callback);
       Target : constant System.Address := User;
+      Calling : aliased Relay.Caller;
 
       function Run return Interfaces.C.int;
 
@@ -148,9 +149,9 @@ package body Tank.Api is
             return Interfaces.C.int (-1);
       end Run;
    begin
-      Relay.Begin_Callback;
+      Relay.Begin_Callback (Calling);
       return Answer : constant Interfaces.C.int := Run do
-         Relay.End_Callback;
+         Relay.End_Callback (Calling);
       end return;
    end Each_Visit_Entry;
 
@@ -167,6 +168,7 @@ package body Tank.Api is
           (System.Address, Apply_C_Function_Callback);
       Target : constant System.Address :=
         Support.To_Address (Apply_C_Function_Current);
+      Calling : aliased Relay.Caller;
 
       function Run return Interfaces.C.double;
 
@@ -182,9 +184,9 @@ package body Tank.Api is
             return 0.0;
       end Run;
    begin
-      Relay.Begin_Callback;
+      Relay.Begin_Callback (Calling);
       return Answer : constant Interfaces.C.double := Run do
-         Relay.End_Callback;
+         Relay.End_Callback (Calling);
       end return;
    end Apply_C_Function_Entry;
 
@@ -197,6 +199,7 @@ package body Tank.Api is
       function To_On_Thread_Work_Callback is
         new Ada.Unchecked_Conversion (System.Address, On_Thread_Work_Callback);
       Target : constant System.Address := User;
+      Calling : aliased Relay.Caller;
 
       function Run return Interfaces.C.int;
 
@@ -212,15 +215,16 @@ package body Tank.Api is
             return Interfaces.C.int (-1);
       end Run;
    begin
-      Relay.Begin_Callback;
+      Relay.Begin_Callback (Calling);
       return Answer : constant Interfaces.C.int := Run do
-         Relay.End_Callback;
+         Relay.End_Callback (Calling);
       end return;
    end On_Thread_Work_Entry;
 
    function Strerror (Status : C_Types.Status) return String is
       Result : Interfaces.C.Strings.chars_ptr;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Strerror (Status);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -229,6 +233,7 @@ package body Tank.Api is
    procedure Fail (Code : Interfaces.C.int) is
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Fail (Code);
       Checks.Check_Status ("tank_fail", Support.Word (Status));
       Relay.Resume;
@@ -237,6 +242,7 @@ package body Tank.Api is
    function Last_Error return Status is
       Result : Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Last_Error;
       Relay.Resume;
       return Result;
@@ -246,6 +252,9 @@ package body Tank.Api is
       Result : Interfaces.C.Strings.chars_ptr;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Complaint (Tank);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -255,6 +264,9 @@ package body Tank.Api is
       Result : Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Poll (Tank);
       if Checks.Fails_Status (Support.Word (Result))
         and then Support.Word (Result) /= 4
@@ -269,6 +281,7 @@ package body Tank.Api is
    function Step (Code : Interfaces.C.int) return Interfaces.C.int is
       Result : Interfaces.C.int;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Step (Code);
       Checks.Check_Step ("tank_step", Support.Word (Result));
       Relay.Resume;
@@ -278,6 +291,7 @@ package body Tank.Api is
    function Step_Text (Code : Interfaces.C.int) return String is
       Result : Interfaces.C.Strings.chars_ptr;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Step_Text (Code);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -287,6 +301,7 @@ package body Tank.Api is
       Result : Interfaces.C.int;
       Errno : Support.Word;
    begin
+      Lifetimes.In_Use (0) := 0;
       Support.Set_Errno (0);
       Result := Thin.Api.Halve (Number);
       Errno := Support.Errno;
@@ -305,6 +320,7 @@ package body Tank.Api is
    begin
       Size := Interfaces.C.size_t (Plain'Length);
       Support.Allocate (Packed_Buffer, Support.Word (Capacity), 1, 1);
+      Lifetimes.In_Use (0) := 0;
       Result :=
         Thin.Api.Encode
           (Support.Start (Packed_Buffer), Capacity, Plain'Address, Size);
@@ -322,6 +338,7 @@ package body Tank.Api is
    is
       Result_2 : Interfaces.C.unsigned;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result_2 := Thin.Api.Is_Error (Result);
       Relay.Resume;
       return Result_2;
@@ -330,6 +347,7 @@ package body Tank.Api is
    function Error_Code (Result : Interfaces.C.size_t) return Codec_Error is
       Result_2 : Codec_Error;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result_2 := Thin.Api.Error_Code (Result);
       Relay.Resume;
       return Result_2;
@@ -338,6 +356,7 @@ package body Tank.Api is
    function Error_Name (Result : Interfaces.C.size_t) return String is
       Result_2 : Interfaces.C.Strings.chars_ptr;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result_2 := Thin.Api.Error_Name (Result);
       Relay.Raise_Saved;
       return Support.Value (Result_2);
@@ -350,6 +369,7 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (not Support.Is_Null (Name), "Name");
+      Lifetimes.In_Use (0) := 0;
       Status :=
         Thin.Api.Open
           (Support.To_Chars (Support.Start (Name_Text)), Capacity,
@@ -359,6 +379,7 @@ package body Tank.Api is
       then
          C_Out := null;
          Lifetimes.Collect;
+         Lifetimes.In_Use (0) := 0;
          Status :=
            Thin.Api.Open
              (Support.To_Chars (Support.Start (Name_Text)), Capacity,
@@ -390,12 +411,18 @@ package body Tank.Api is
       Result : Tank_T;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Clone (Tank, Error'Access);
       if Checks.Fails_Status (Support.Word (Error))
         and then Support.Word (Error) = 2 and then not Relay.Is_Saved
       then
          Error := 0;
          Lifetimes.Collect;
+         Lifetimes.In_Use (0) :=
+           Lifetimes.Bits_Of
+             (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
          Result := Thin.Api.Clone (Tank, Error'Access);
       end if;
       if Checks.Fails_Status (Support.Word (Error)) then
@@ -419,6 +446,7 @@ package body Tank.Api is
       C_Out : aliased Tank_T;
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Salvage (Capacity, C_Out'Access);
       if Checks.Fails_Status (Support.Word (Status))
         and then Support.Word (Status) = 2 and then not Relay.Is_Saved
@@ -426,6 +454,7 @@ package body Tank.Api is
          Owners.Tank_Owners.Discard (C_Out'Address);
          C_Out := null;
          Lifetimes.Collect;
+         Lifetimes.In_Use (0) := 0;
          Status := Thin.Api.Salvage (Capacity, C_Out'Access);
       end if;
       if Checks.Fails_Status (Support.Word (Status)) then
@@ -458,11 +487,21 @@ package body Tank.Api is
       Status : C_Types.Status;
       Freeing : Lifetimes.Claims;
    begin
+      Lifetimes.Freeing.Require_Owned
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
       Support.Require (Tank'Address, "Tank");
+      if Lifetimes.Freeing.Is_Put_Off
+        (Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size))
+      then
+         return;
+      end if;
       Lifetimes.Freeing.Claim
         (Freeing,
          Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
       Lifetimes.Freeing.Prepare (Freeing);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Close (Tank);
       Lifetimes.Freeing.Freed (Freeing);
       Checks.Check_Status ("tank_close", Support.Word (Status));
@@ -473,6 +512,7 @@ package body Tank.Api is
       Newest : aliased Tank_T;
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Get_Newest (Newest'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -492,6 +532,9 @@ package body Tank.Api is
       Errno : Support.Word;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Support.Set_Errno (0);
       Result := Thin.Api.Gauge_New (Tank, Scale);
       Errno := Support.Errno;
@@ -499,7 +542,9 @@ package body Tank.Api is
         ("tank_gauge_new", Support.Word_At (Result'Address, Result'Size),
          Errno);
       Lifetimes.Renewed
-        (Lifetimes.Key_Of (Owners.Gauge_Handles, Result'Address, Result'Size));
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Result'Address, Result'Size),
+         Parent =>
+           Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
       begin
          Relay.Raise_Saved;
       exception
@@ -521,6 +566,9 @@ package body Tank.Api is
       Result : Interfaces.C.double;
    begin
       Support.Require (Gauge'Address, "Gauge");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Gauge'Address, Gauge'Size), Gauge'Size);
       Result := Thin.Api.Gauge_Read (Gauge);
       Relay.Resume;
       return Result;
@@ -529,11 +577,21 @@ package body Tank.Api is
    procedure Gauge_Free (Gauge : Gauge_Access) is
       Freeing : Lifetimes.Claims;
    begin
+      Lifetimes.Freeing.Require_Owned
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
       Support.Require (Gauge'Address, "Gauge");
+      if Lifetimes.Freeing.Is_Put_Off
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size))
+      then
+         return;
+      end if;
       Lifetimes.Freeing.Claim
         (Freeing,
          Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
       Lifetimes.Freeing.Prepare (Freeing);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Gauge'Address, Gauge'Size), Gauge'Size);
       Thin.Api.Gauge_Free (Gauge);
       Lifetimes.Freeing.Freed (Freeing);
       Relay.Resume;
@@ -543,6 +601,9 @@ package body Tank.Api is
       Result : Gauge_Access;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Builtin_Gauge (Tank);
       Relay.Raise_Saved;
       Lifetimes.Borrowed
@@ -562,7 +623,15 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.Freeing.Require_Owned
+        (Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
       Support.Require (Gauge'Address, "Gauge");
+      Lifetimes.In_Use (0 .. 2) :=
+        (Lifetimes.Anything + 2,
+         Lifetimes.Bits_Of
+           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
+         Lifetimes.Bits_Of
+           (Support.Word_At (Gauge'Address, Gauge'Size), Gauge'Size));
       Status := Thin.Api.Adopt (Tank, Gauge);
       Lifetimes.Taken
         (Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size),
@@ -578,12 +647,14 @@ package body Tank.Api is
       Ticket : aliased C_Types.Ticket := 0;
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Ticket_Take (Ticket'Access);
       if Checks.Fails_Status (Support.Word (Status))
         and then Support.Word (Status) = 2 and then not Relay.Is_Saved
       then
          Ticket := 0;
          Lifetimes.Collect;
+         Lifetimes.In_Use (0) := 0;
          Status := Thin.Api.Ticket_Take (Ticket'Access);
       end if;
       Checks.Check_Status ("tank_ticket_take", Support.Word (Status));
@@ -603,6 +674,8 @@ package body Tank.Api is
    function Ticket_Valid (Ticket : C_Types.Ticket) return Boolean is
       Result : Interfaces.C.C_bool;
    begin
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of (Support.Word (Ticket), Ticket'Size);
       Result := Thin.Api.Ticket_Valid (Ticket);
       Relay.Resume;
       return Boolean (Result);
@@ -611,11 +684,21 @@ package body Tank.Api is
    procedure Ticket_Return (Ticket : C_Types.Ticket) is
       Freeing : Lifetimes.Claims;
    begin
+      Lifetimes.Freeing.Require_Owned
+        (Lifetimes.Key_Of
+           (Owners.Ticket_Handles, Ticket'Address, Ticket'Size));
+      if Lifetimes.Freeing.Is_Put_Off
+        (Lifetimes.Key_Of (Owners.Ticket_Handles, Ticket'Address, Ticket'Size))
+      then
+         return;
+      end if;
       Lifetimes.Freeing.Claim
         (Freeing,
          Lifetimes.Key_Of
            (Owners.Ticket_Handles, Ticket'Address, Ticket'Size));
       Lifetimes.Freeing.Prepare (Freeing);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of (Support.Word (Ticket), Ticket'Size);
       Thin.Api.Ticket_Return (Ticket);
       Lifetimes.Freeing.Freed (Freeing);
       Relay.Resume;
@@ -625,6 +708,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Fill (Tank, Litres, 42);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -638,6 +724,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Level (Tank, C_Out'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -653,6 +742,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.C_Range (Tank, Least'Access, Greatest'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -667,6 +759,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Drain (Tank, Litres_Copy'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -680,6 +775,9 @@ package body Tank.Api is
       Result : Interfaces.C.int;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Is_Empty (Tank);
       Relay.Resume;
       return Support.Word (Result) /= 0;
@@ -689,6 +787,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Set_Liquid (Tank, Liquid);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -702,6 +803,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Set_Valves (Tank, Interfaces.C.unsigned (Valves));
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -715,6 +819,9 @@ package body Tank.Api is
       Result : Interfaces.C.unsigned;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Valves (Tank);
       Relay.Resume;
       return Valve (Result);
@@ -723,6 +830,7 @@ package body Tank.Api is
    function Other_Shape (Shape : C_Types.Shape) return C_Types.Shape is
       Result : Interfaces.C.int;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Other_Shape (Interfaces.C.int (Shape));
       Relay.Resume;
       return C_Types.Shape (Result);
@@ -733,6 +841,7 @@ package body Tank.Api is
    is
       Result : Interfaces.Unsigned_64;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Next_Serial (Serial);
       Relay.Resume;
       return Result;
@@ -745,6 +854,9 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Support.Clear (Info'Address, Info'Size);
       Info.Size := 64;
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Describe (Tank, Info'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -765,6 +877,9 @@ package body Tank.Api is
          Info_Copy := Info.all;
       end if;
       Info_Copy.Size := 64;
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status :=
         Thin.Api.Configure
           (Tank, (if Info = null then null else Info_Copy'Access));
@@ -779,6 +894,7 @@ package body Tank.Api is
    function Midpoint (A : Point; B : Point) return Point is
       Result : Point;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Midpoint (A, B);
       Relay.Resume;
       return Result;
@@ -787,6 +903,7 @@ package body Tank.Api is
    function Conjugate (Phasor : C_Types.Phasor) return C_Types.Phasor is
       Result : C_Types.Phasor;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Conjugate (Phasor);
       Relay.Resume;
       return Result;
@@ -795,6 +912,7 @@ package body Tank.Api is
    function Major_Version return Interfaces.C.int is
       Major : aliased Interfaces.C.int := 0;
    begin
+      Lifetimes.In_Use (0) := 0;
       Thin.Api.Major_Version (Major'Access);
       Relay.Resume;
       return Major;
@@ -803,6 +921,7 @@ package body Tank.Api is
    function Old_Count return Interfaces.C.int is
       Result : Interfaces.C.int;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Old_Count;
       Relay.Resume;
       return Result;
@@ -812,6 +931,9 @@ package body Tank.Api is
       Result : Interfaces.C.double;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Capacity (Tank);
       Relay.Resume;
       return Result;
@@ -820,6 +942,7 @@ package body Tank.Api is
    procedure Unreleased is
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Unreleased;
       Checks.Check_Status ("tank_unreleased", Support.Word (Status));
       Relay.Resume;
@@ -829,6 +952,9 @@ package body Tank.Api is
       Result : Interfaces.C.Strings.chars_ptr;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Name (Tank);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -838,6 +964,7 @@ package body Tank.Api is
       Name_Text : String renames Support.Terminated (Name, "Name");
       Result : Interfaces.C.Strings.chars_ptr;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Greet (Support.To_Chars (Support.Start (Name_Text)));
       declare
          Copy : String renames Support.Value (Result);
@@ -850,6 +977,9 @@ package body Tank.Api is
 
    procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) is
    begin
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Text'Address, Text'Size), Text'Size);
       Thin.Api.Free_Text (Text);
       Relay.Resume;
    end Free_Text;
@@ -858,6 +988,7 @@ package body Tank.Api is
       Name : aliased Interfaces.C.Strings.chars_ptr;
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Liquid_Name (Liquid, Name'Access);
       Checks.Check_Status ("tank_liquid_name", Support.Word (Status));
       Relay.Raise_Saved;
@@ -870,6 +1001,9 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Support.Allocate (Buffer_Buffer, 64, 1, 1);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Copy_Name (Tank, Support.Start (Buffer_Buffer), 64);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -891,12 +1025,27 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Size := 0;
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Format (Tank, System.Null_Address, Size);
       Buffer_Room := Support.Size (Support.Word (Result)) + 1;
       Support.Allocate (Buffer_Buffer, Buffer_Room, 1, 1);
       if Support.Word (Result) > 0 then
          Size := Interfaces.C.size_t (Buffer_Room);
+         Lifetimes.In_Use (0) :=
+           Lifetimes.Bits_Of
+             (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
          Result := Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
+         for Round in 1 .. 16 loop
+            exit when Support.Or_Zero (Support.Word (Result))
+              + 1 <= Buffer_Room;
+            Buffer_Room := Support.Size (Support.Word (Result)) + 1;
+            Support.Allocate (Buffer_Buffer, Buffer_Room, 1, 1);
+            Size := Interfaces.C.size_t (Buffer_Room);
+            Result :=
+              Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
+         end loop;
       end if;
       Relay.Resume;
       return Support.Text
@@ -913,6 +1062,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Label_Size (Tank, Size'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -931,6 +1083,9 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Label_Room := Support.Size (Support.Word (Label_Size (Tank))) + 1;
       Support.Allocate (Label_Buffer, Label_Room, 1, 1);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Label (Tank, Support.Start (Label_Buffer));
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -950,6 +1105,7 @@ package body Tank.Api is
    begin
       Support.Copy (Text_Buffer, Text'Address, Text'Length, 1, 1);
       Length := Interfaces.C.size_t (Text'Length);
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Count_Spaces (Support.Start (Text_Buffer), Length);
       Relay.Resume;
       return Result;
@@ -964,6 +1120,7 @@ package body Tank.Api is
    begin
       Support.Pack (Words_Buffer, Words, "Words");
       Count := Interfaces.C.int (Words'Length);
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Total_Length (Count, Support.Start (Words_Buffer));
       Relay.Resume;
       return Result;
@@ -975,6 +1132,7 @@ package body Tank.Api is
       Result : Interfaces.C.int;
    begin
       Support.Pack (Words_Buffer, Words, "Words");
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Count_Words (Support.Start (Words_Buffer));
       Relay.Resume;
       return Result;
@@ -983,6 +1141,7 @@ package body Tank.Api is
    function Liquids return Support.String_Array is
       Result : Chars_Ptr_Access;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Liquids;
       Relay.Raise_Saved;
       declare
@@ -1000,6 +1159,7 @@ package body Tank.Api is
       Result : Interfaces.C.Strings.chars_ptr;
    begin
       Support.Require (not Support.Is_Null (String (Plain)), "Plain");
+      Lifetimes.In_Use (0) := 0;
       Result :=
         Thin.Api.Mangle (Support.To_Chars (Support.Start (Plain_Text)));
       Relay.Raise_Saved;
@@ -1012,6 +1172,7 @@ package body Tank.Api is
       Result : Interfaces.C.C_bool;
    begin
       Support.Require (not Support.Is_Null (String (Mangled)), "Mangled");
+      Lifetimes.In_Use (0) := 0;
       Result :=
         Thin.Api.Is_Mangled (Support.To_Chars (Support.Start (Mangled_Text)));
       Relay.Resume;
@@ -1024,6 +1185,9 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Count := Interfaces.C.size_t (Samples'Length);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.C_Record (Tank, Samples'Address, Count);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1040,6 +1204,9 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Count := 0;
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Samples (Tank, System.Null_Address, Count'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1049,8 +1216,21 @@ package body Tank.Api is
       Support.Allocate (Copy_Buffer, Copy_Room, 4, 4);
       if Support.Word (Count) > 0 then
          Count := Interfaces.C.size_t (Copy_Room);
+         Lifetimes.In_Use (0) :=
+           Lifetimes.Bits_Of
+             (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
          Status :=
            Thin.Api.Samples (Tank, Support.Start (Copy_Buffer), Count'Access);
+         for Round in 1 .. 16 loop
+            exit when Checks.Fails_Status (Support.Word (Status));
+            exit when Support.Word (Count) <= Copy_Room;
+            Copy_Room := Support.Word (Count);
+            Support.Allocate (Copy_Buffer, Copy_Room, 4, 4);
+            Count := Interfaces.C.size_t (Copy_Room);
+            Status :=
+              Thin.Api.Samples
+                (Tank, Support.Start (Copy_Buffer), Count'Access);
+         end loop;
          if Checks.Fails_Status (Support.Word (Status)) then
             Checks.Raise_Status
               ("tank_samples", Support.Word (Status),
@@ -1079,6 +1259,9 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Support.Allocate (First_Buffer, Support.Word (Room_Copy), 4, 4);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status :=
         Thin.Api.First_Samples
           (Tank, Support.Start (First_Buffer), Room_Copy'Access);
@@ -1106,6 +1289,9 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Count := 0;
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Peek (Tank, Count'Access);
       Relay.Raise_Saved;
       declare
@@ -1131,14 +1317,25 @@ package body Tank.Api is
    begin
       Total := 0;
       Room := 0;
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.List (Room, System.Null_Address, Total'Access);
       Checks.Check_Status ("tank_list", Support.Word (Status));
       Tanks_Room := Support.Word (Total);
       Support.Allocate (Tanks_Buffer, Tanks_Room, 8, 8);
       if Support.Word (Total) > 0 then
          Room := Interfaces.C.unsigned (Tanks_Room);
+         Lifetimes.In_Use (0) := 0;
          Status :=
            Thin.Api.List (Room, Support.Start (Tanks_Buffer), Total'Access);
+         for Round in 1 .. 16 loop
+            exit when Checks.Fails_Status (Support.Word (Status));
+            exit when Support.Word (Total) <= Tanks_Room;
+            Tanks_Room := Support.Word (Total);
+            Support.Allocate (Tanks_Buffer, Tanks_Room, 8, 8);
+            Room := Interfaces.C.unsigned (Tanks_Room);
+            Status :=
+              Thin.Api.List (Room, Support.Start (Tanks_Buffer), Total'Access);
+         end loop;
          Checks.Check_Status ("tank_list", Support.Word (Status));
       end if;
       Relay.Resume;
@@ -1162,6 +1359,7 @@ package body Tank.Api is
          Support.Require (Element'Address, "an element of " & "Tanks");
       end loop;
       Count := Interfaces.C.int (Tanks'Length);
+      Lifetimes.In_Use (0) := Lifetimes.Anything;
       Result := Thin.Api.Total (Tanks'Address, Count);
       Relay.Resume;
       return Result;
@@ -1173,6 +1371,7 @@ package body Tank.Api is
       Result : Interfaces.C.double;
    begin
       Count := Interfaces.C.int (Support.Agreed (X'Length, Y'Length, "Y"));
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Dot (Count, X'Address, 0, Y'Address);
       Relay.Resume;
       return Result;
@@ -1184,6 +1383,7 @@ package body Tank.Api is
    begin
       Count := Interfaces.C.size_t (Numbers'Length);
       Support.Allocate (Negated_Buffer, Support.Word (Count), 4, 4);
+      Lifetimes.In_Use (0) := 0;
       Thin.Api.Negate (Numbers'Address, Support.Start (Negated_Buffer), Count);
       Relay.Resume;
       declare
@@ -1200,6 +1400,7 @@ package body Tank.Api is
    begin
       Support.Allocate
         (Ramp_Buffer, Support.Size (Support.Word (Count)), 4, 4);
+      Lifetimes.In_Use (0) := 0;
       Thin.Api.Ramp (Count, Support.Start (Ramp_Buffer));
       Relay.Resume;
       declare
@@ -1215,6 +1416,7 @@ package body Tank.Api is
       Count : Interfaces.C.size_t;
    begin
       Count := Interfaces.C.size_t (Values'Length);
+      Lifetimes.In_Use (0) := 0;
       Thin.Api.Double_All (Values'Address, Count);
       Relay.Resume;
    end Double_All;
@@ -1223,6 +1425,7 @@ package body Tank.Api is
       Count : Interfaces.C.size_t;
    begin
       Count := Interfaces.C.size_t (Cells'Length);
+      Lifetimes.In_Use (0) := 0;
       Thin.Api.Clear (Cells'Address, Count);
       Relay.Resume;
    end Clear;
@@ -1233,6 +1436,7 @@ package body Tank.Api is
       Result : Interfaces.Unsigned_32;
    begin
       Bytes := Interfaces.C.size_t (Words'Length * 2);
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Checksum (Words'Address, Bytes);
       Relay.Resume;
       return Result;
@@ -1243,6 +1447,10 @@ package body Tank.Api is
    is
       Result : Interfaces.C.double;
    begin
+      Lifetimes.Require_Room (Support.Address_At (Sides'Address), 24, "Sides");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Sides'Address, Sides'Size), Sides'Size);
       Result := Thin.Api.Volume (Sides);
       Relay.Resume;
       return Result;
@@ -1252,7 +1460,7 @@ package body Tank.Api is
       function To_Double_Access is
         new Ada.Unchecked_Conversion (System.Address, Double_Access);
    begin
-      Support.Require_Room (Sides'Length, 3, "Sides");
+      Support.Require_Room (Sides'Length * 8, 24, "Sides");
       return Volume (To_Double_Access (Sides'Address));
    end Volume;
 
@@ -1260,6 +1468,7 @@ package body Tank.Api is
       Corners_Buffer : Support.Buffer;
    begin
       Support.Allocate (Corners_Buffer, 4, 8, 4);
+      Lifetimes.In_Use (0) := 0;
       Thin.Api.Corners (Support.Start (Corners_Buffer));
       Relay.Resume;
       declare
@@ -1288,6 +1497,7 @@ package body Tank.Api is
       Support.Clear (Source_Record'Address, Source_Record'Size);
       Source_Record.Data := Source'Address;
       Source_Record.Size := Interfaces.C.size_t (Source'Length);
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Shout (Sink_Record'Access, Source_Record'Access);
       Checks.Check_Status ("tank_shout", Support.Word (Status));
       Support.Require_Unmoved
@@ -1317,12 +1527,14 @@ package body Tank.Api is
       Block : aliased System.Address := System.Null_Address;
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Device_Alloc (Block'Access, Bytes);
       if Checks.Fails_Status (Support.Word (Status))
         and then Support.Word (Status) = 2 and then not Relay.Is_Saved
       then
          Block := System.Null_Address;
          Lifetimes.Collect;
+         Lifetimes.In_Use (0) := 0;
          Status := Thin.Api.Device_Alloc (Block'Access, Bytes);
       end if;
       Checks.Check_Status ("tank_device_alloc", Support.Word (Status));
@@ -1345,9 +1557,16 @@ package body Tank.Api is
       Status : C_Types.Status;
       Freeing : Lifetimes.Claims;
    begin
+      Lifetimes.Freeing.Require_Owned (Lifetimes.Block (Block'Address));
+      if Lifetimes.Freeing.Is_Put_Off (Lifetimes.Block (Block'Address)) then
+         return;
+      end if;
       Lifetimes.Freeing.Claim (Freeing, Lifetimes.Block (Block'Address));
       Lifetimes.Freeing.Prepare (Freeing);
       Lifetimes.Freeing.Enter_Context (Freeing);
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.To_Word (System.Address (Block)), Block'Size);
       Status := Thin.Api.Device_Free (System.Address (Block));
       Lifetimes.Freeing.Leave_Context (Freeing);
       Lifetimes.Freeing.Freed (Freeing);
@@ -1362,8 +1581,16 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Lifetimes.Require_Room
-        (System.Address (D_To), Support.Word (Bytes), "D_To");
-      Lifetimes.Require_Room (From, Support.Word (Bytes), "From");
+        (System.Address (D_To),
+         Support.Formulas.Clamped (Support.Exact (Bytes)), "D_To", "bytes");
+      Lifetimes.Require_Room
+        (From, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
+         "bytes");
+      Lifetimes.In_Use (0 .. 2) :=
+        (Lifetimes.Anything + 2,
+         Lifetimes.Bits_Of
+           (Support.To_Word (System.Address (D_To)), D_To'Size),
+         Lifetimes.Bits_Of (Support.To_Word (From), From'Size));
       Status := Thin.Api.Upload (System.Address (D_To), From, Bytes);
       Checks.Check_Status ("tank_upload", Support.Word (Status));
       Relay.Resume;
@@ -1374,7 +1601,9 @@ package body Tank.Api is
       Bytes : Interfaces.C.size_t)
    is
    begin
-      Support.Require_Room (From'Length, Support.Word (Bytes), "From");
+      Support.Require_Room
+        (From'Length, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
+         "bytes");
       Upload (D_To, From'Address, Bytes);
    end Upload;
 
@@ -1384,9 +1613,16 @@ package body Tank.Api is
    is
       Status : C_Types.Status;
    begin
-      Lifetimes.Require_Room (To, Support.Word (Bytes), "To");
       Lifetimes.Require_Room
-        (System.Address (D_From), Support.Word (Bytes), "D_From");
+        (To, Support.Formulas.Clamped (Support.Exact (Bytes)), "To", "bytes");
+      Lifetimes.Require_Room
+        (System.Address (D_From),
+         Support.Formulas.Clamped (Support.Exact (Bytes)), "D_From", "bytes");
+      Lifetimes.In_Use (0 .. 2) :=
+        (Lifetimes.Anything + 2,
+         Lifetimes.Bits_Of (Support.To_Word (To), To'Size),
+         Lifetimes.Bits_Of
+           (Support.To_Word (System.Address (D_From)), D_From'Size));
       Status := Thin.Api.Download (To, System.Address (D_From), Bytes);
       Checks.Check_Status ("tank_download", Support.Word (Status));
       Relay.Resume;
@@ -1397,7 +1633,9 @@ package body Tank.Api is
       D_From : Base.Device_Address; Bytes : Interfaces.C.size_t)
    is
    begin
-      Support.Require_Room (To'Length, Support.Word (Bytes), "To");
+      Support.Require_Room
+        (To'Length, Support.Formulas.Clamped (Support.Exact (Bytes)), "To",
+         "bytes");
       Download (To'Address, D_From, Bytes);
    end Download;
 
@@ -1407,8 +1645,17 @@ package body Tank.Api is
    is
       Status : C_Types.Status;
    begin
+      Lifetimes.Require_Room (System.Address (Factor), 4, "Factor");
       Lifetimes.Require_Room
-        (System.Address (D_Samples), Support.Word (Count) * 4, "D_Samples");
+        (System.Address (D_Samples),
+         Support.Formulas.Clamped (Support.Exact (Count) * 4), "D_Samples",
+         "count elements of 4 bytes");
+      Lifetimes.In_Use (0 .. 2) :=
+        (Lifetimes.Anything + 2,
+         Lifetimes.Bits_Of
+           (Support.To_Word (System.Address (Factor)), Factor'Size),
+         Lifetimes.Bits_Of
+           (Support.To_Word (System.Address (D_Samples)), D_Samples'Size));
       Status :=
         Thin.Api.Scale
           (System.Address (Factor), System.Address (D_Samples), Count);
@@ -1432,6 +1679,10 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Count := Interfaces.C.int (Arrays'Length);
+      Lifetimes.Require_Room (System.Address (D_Sum), 4, "D_Sum");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.To_Word (System.Address (D_Sum)), D_Sum'Size);
       Status :=
         Thin.Api.Add_Firsts (Arrays'Address, Count, System.Address (D_Sum));
       Checks.Check_Status ("tank_add_firsts", Support.Word (Status));
@@ -1443,6 +1694,9 @@ package body Tank.Api is
    is
       Result : Address;
    begin
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.To_Word (System.Address (D_Block)), D_Block'Size);
       Result := Thin.Api.Address_Of (System.Address (D_Block));
       Relay.Resume;
       return Base.Device_Address
@@ -1452,6 +1706,9 @@ package body Tank.Api is
    function Read_Address (Address : Base.Device_Address) return Float is
       Result : Float;
    begin
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.To_Word (System.Address (Address)), Address'Size);
       Result :=
         Thin.Api.Read_Address
           (C_Types.Address'Mod (Support.To_Word (System.Address (Address))));
@@ -1463,6 +1720,7 @@ package body Tank.Api is
       Site : aliased Interfaces.C.int := 0;
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Current_Site (Site'Access);
       Checks.Check_Status ("tank_current_site", Support.Word (Status));
       Relay.Resume;
@@ -1472,6 +1730,7 @@ package body Tank.Api is
    procedure Enter_Site (Site : C_Types.Site) is
       Status : C_Types.Status;
    begin
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Enter_Site (Interfaces.C.int (Site));
       Checks.Check_Status ("tank_enter_site", Support.Word (Status));
       Relay.Resume;
@@ -1482,6 +1741,7 @@ package body Tank.Api is
       Site : Support.Word;
    begin
       Site := Owners.Site_Contexts.Current.all;
+      Lifetimes.In_Use (0) := 0;
       Status := Thin.Api.Reset_Site;
       Checks.Check_Status ("tank_reset_site", Support.Word (Status));
       Lifetimes.Contexts.Ended (Owners.Site_Contexts'Access, Site);
@@ -1495,6 +1755,16 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.Require_Room
+        (Support.Address_At (Weights'Address),
+         Support.Formulas.Clamped (Support.Exact (Count) * 8), "Weights",
+         "count elements of 8 bytes");
+      Lifetimes.In_Use (0 .. 2) :=
+        (Lifetimes.Anything + 2,
+         Lifetimes.Bits_Of
+           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
+         Lifetimes.Bits_Of
+           (Support.Word_At (Weights'Address, Weights'Size), Weights'Size));
       Status := Thin.Api.Set_Weights (Tank, Weights, Count);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1521,7 +1791,10 @@ package body Tank.Api is
       Weights_Copy : constant Lifetimes.Copy :=
         Lifetimes.Copied (Weights'Address, Weights'Length, 8, 8);
    begin
-      Support.Require_Room (Weights'Length, Support.Word (Count), "Weights");
+      Support.Require_Room
+        (Weights'Length * 8,
+         Support.Formulas.Clamped (Support.Exact (Count) * 8), "Weights",
+         "count elements of 8 bytes");
       Set_Weights
         (Tank, To_Double_Access (Lifetimes.Start (Weights_Copy)), Count);
    end Set_Weights;
@@ -1530,6 +1803,9 @@ package body Tank.Api is
       Result : Interfaces.C.double;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Weight_Sum (Tank);
       Relay.Resume;
       return Result;
@@ -1539,6 +1815,12 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0 .. 2) :=
+        (Lifetimes.Anything + 2,
+         Lifetimes.Bits_Of
+           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
+         Lifetimes.Bits_Of
+           (Support.Word_At (Overflow'Address, Overflow'Size), Overflow'Size));
       Status := Thin.Api.Set_Overflow (Tank, Overflow);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1564,6 +1846,9 @@ package body Tank.Api is
       Result : Interfaces.C.Strings.chars_ptr;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Result := Thin.Api.Overflow_Name (Tank);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -1577,8 +1862,18 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.Require_Room
-        (System.Address (D_To), Support.Word (Bytes), "D_To");
-      Lifetimes.Require_Room (From, Support.Word (Bytes), "From");
+        (System.Address (D_To),
+         Support.Formulas.Clamped (Support.Exact (Bytes)), "D_To", "bytes");
+      Lifetimes.Require_Room
+        (From, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
+         "bytes");
+      Lifetimes.In_Use (0 .. 3) :=
+        (Lifetimes.Anything + 3,
+         Lifetimes.Bits_Of
+           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
+         Lifetimes.Bits_Of
+           (Support.To_Word (System.Address (D_To)), D_To'Size),
+         Lifetimes.Bits_Of (Support.To_Word (From), From'Size));
       Status :=
         Thin.Api.Upload_Later (Tank, System.Address (D_To), From, Bytes);
       if Checks.Fails_Status (Support.Word (Status)) then
@@ -1605,7 +1900,9 @@ package body Tank.Api is
       From_Copy : constant Lifetimes.Copy :=
         Lifetimes.Copied (From'Address, From'Length, 1, 1);
    begin
-      Support.Require_Room (From'Length, Support.Word (Bytes), "From");
+      Support.Require_Room
+        (From'Length, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
+         "bytes");
       Upload_Later (Tank, D_To, Lifetimes.Start (From_Copy), Bytes);
    end Upload_Later;
 
@@ -1613,6 +1910,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status := Thin.Api.Wait (Tank);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1632,6 +1932,7 @@ package body Tank.Api is
    is
       Result : Interfaces.C.int;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result :=
         Thin.Api.Each
           (Each_Visit_Entry'Access, Support.Address_At (Visit'Address));
@@ -1643,6 +1944,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status :=
         Thin.Api.Listen
           (Tank,
@@ -1669,6 +1973,9 @@ package body Tank.Api is
       Status : C_Types.Status;
    begin
       Support.Require (Tank'Address, "Tank");
+      Lifetimes.In_Use (0) :=
+        Lifetimes.Bits_Of
+          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
       Status :=
         Thin.Api.When_Done
           (Tank, Checks.When_Done_Done_Entry'Access,
@@ -1691,6 +1998,7 @@ package body Tank.Api is
    begin
       Apply_C_Function_Current :=
         Support.Word_At (C_Function'Address, C_Function'Size);
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Apply (Apply_C_Function_Entry'Access, X);
       Apply_C_Function_Current := C_Function_Before;
       Relay.Resume (From => Relay.Any_Thread);
@@ -1706,6 +2014,7 @@ package body Tank.Api is
    is
       Result : Interfaces.C.int;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result :=
         Thin.Api.On_Thread
           (On_Thread_Work_Entry'Access, Support.Address_At (Work'Address));
@@ -1718,6 +2027,7 @@ package body Tank.Api is
    is
       Result : Interfaces.C.double;
    begin
+      Lifetimes.In_Use (0) := 0;
       Result := Thin.Api.Sum_Two (2, Arg2, Arg3);
       Relay.Resume;
       return Result;

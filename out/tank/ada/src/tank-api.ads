@@ -314,6 +314,7 @@ package Tank.Api is
    --  "Hello, NAME", or "Hello" for NULL. Free it with tank_free_text().
 
    procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) with Inline;
+   --  The size of Text is not checked.
 
    function Liquid_Name (Liquid : C_Types.Liquid) return String with Inline;
 
@@ -468,13 +469,17 @@ package Tank.Api is
      with Inline;
    --  Adds the first elements of count device arrays, whose addresses are in a
    --  host array.
+   --
+   --  The size of the memory behind each pointer in Arrays is not checked.
 
    function Address_Of (D_Block : Base.Device_Address)
      return Base.Device_Address
      with Inline;
+   --  The size of D_Block is not checked.
 
    function Read_Address (Address : Base.Device_Address) return Float
      with Inline;
+   --  The size of Address is not checked.
 
    function Current_Site return Site with Inline;
    --  Device memory belongs to the site, 0 or 1, that was current when it was

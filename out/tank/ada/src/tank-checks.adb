@@ -281,6 +281,7 @@ package body Tank.Checks is
         new Ada.Unchecked_Conversion
           (System.Address, Api.Listen_Listener_Callback);
       Target : constant System.Address := User;
+      Calling : aliased Relay.Caller;
 
       procedure Run;
 
@@ -292,9 +293,9 @@ package body Tank.Checks is
             Relay.Save (Error, Target, Lasts => True);
       end Run;
    begin
-      Relay.Begin_Callback;
+      Relay.Begin_Callback (Calling);
       Run;
-      Relay.End_Callback;
+      Relay.End_Callback (Calling);
    end Listen_Listener_Entry;
 
    procedure When_Done_Done_Entry (User : System.Address) is
@@ -302,6 +303,7 @@ package body Tank.Checks is
         new Ada.Unchecked_Conversion
           (System.Address, Api.When_Done_Done_Callback);
       Target : constant System.Address := User;
+      Calling : aliased Relay.Caller;
 
       procedure Run;
 
@@ -313,9 +315,9 @@ package body Tank.Checks is
             Relay.Save (Error, Target, Lasts => True);
       end Run;
    begin
-      Relay.Begin_Callback;
+      Relay.Begin_Callback (Calling);
       Run;
-      Relay.End_Callback;
+      Relay.End_Callback (Calling);
    end When_Done_Done_Entry;
 
 end Tank.Checks;

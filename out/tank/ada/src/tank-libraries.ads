@@ -15,7 +15,7 @@ package Tank.Libraries with Preelaborate is
    --  once the library is loaded.
 
    function Is_Available (Which : Library := Library'First) return Boolean;
-   --  Loads the library, if it can be found
+   --  Loads the library, if it can be found in a version that fits the headers
 
    function Attempts (Which : Library := Library'First) return String;
    --  Where it was last looked for in vain, a line for each place

@@ -23,11 +23,17 @@ package body Tank.Lifetimes.Disposal is
    function Next_To_Free (Object : Ticket) return Ticket;
    --  The newest owned descendant with no owned node in between
 
+   function Next_Derived (Object : Ticket) return Ticket;
+   --  An owned node that dies with it, and has some other parent
+
    function Next_Dropped return Ticket;
    --  Takes it from the queue
 
    procedure Look_At (Object : Ticket);
    --  Gives the lock up while C runs
+
+   procedure Free_Dropped (Object, Queued : Ticket);
+   --  Likewise. If it has to wait, the pinned node Queued does so for it.
 
    procedure Drain_Cycle (Object : Ticket);
    --  Likewise. One of a cycle must go while another still keeps it.
@@ -159,6 +165,54 @@ package body Tank.Lifetimes.Disposal is
       return Found;
    end Next_To_Free;
 
+   function Next_Derived (Object : Ticket) return Ticket is
+      Member : Ticket;
+   begin
+      Gather (Object);
+      Member := Object.Next_Seen;
+      while Member /= null
+        and then (Member.State not in Owned | Manual or else Member.Freer = Me)
+      loop
+         Member := Member.Next_Seen;
+      end loop;
+      return Member;
+   end Next_Derived;
+
+   function Is_Put_Off (Object : Ticket; Frees_Kept : Boolean) return Boolean
+   is
+      Member           : Ticket := Object;
+      Is_Used, Is_Held : Boolean := False;
+   begin
+      Lock;
+      if Object.State in Owned | Manual then
+         Gather (Object);
+         Is_Held := not Frees_Kept and then Is_Kept (Object, Loosely => False);
+         Is_Used := Is_In_Use (Object);
+         while Member /= null and then not Is_Used loop
+            Is_Used := Member.Freer = Me;
+            Member := Member.Next_Seen;
+         end loop;
+      end if;
+      if Is_Used or else Is_Held then
+         Member := Object;
+         while Member /= null loop
+            Member.Is_Open := False;
+            Member.Is_Closed := True;
+            if Member.State in Owned | Manual then
+               Member.State := Owned;
+               Member.Process := This_Process;
+            end if;
+            Member := Member.Next_Seen;
+         end loop;
+         if not Is_Held then
+            Remind (Object);
+            Note_Overdue;
+         end if;
+      end if;
+      Unlock;
+      return Is_Used or else Is_Held;
+   end Is_Put_Off;
+
    procedure Free_Children (Object : Ticket) is
       Child   : Ticket;
       Refused : aliased Boolean;
@@ -166,6 +220,7 @@ package body Tank.Lifetimes.Disposal is
       Lock;
       loop
          Child := Next_To_Free (Object);
+         Child := (if Child = null then Next_Derived (Object) else Child);
          exit when Child = null;
          Pin (Child);
          Unlock;
@@ -237,16 +292,53 @@ package body Tank.Lifetimes.Disposal is
       end loop;
    end Drain_Cycle;
 
-   procedure Look_At (Object : Ticket) is
-      Last    : Ticket := Object;
+   procedure Free_Dropped (Object, Queued : Ticket) is
       Refused : aliased Boolean := False;
+   begin
+      if Heeds_Captures (Object)
+        and then (Is_Capturing or else Shared.Postponements > 0)
+      then
+         Append (Shared.Postponed, Queued);
+         return;
+      elsif Object = Queued and then Object.Next_Seen /= null then
+         Drain_Cycle (Object);
+      end if;
+      Unlock;
+      begin
+         Free (Object, Refused'Access, Is_Dropped => True);
+      exception
+         when others =>
+            null;  --  Nobody is there to be told
+      end;
+      Lock;
+      if Refused then
+         Append (Shared.Refused, Queued);
+      else
+         Unpin (Queued);
+      end if;
+   end Free_Dropped;
+
+   procedure Look_At (Object : Ticket) is
+      Last : Ticket := Object;
    begin
       if Object.Users > 0 or else Object.Is_Idle then
          null;
+      elsif Object.Closes /= null then
+         Gather (Object.Closes);
+         if Object.Closes.State /= Owned
+           or else Is_Kept (Object.Closes, Loosely => True)
+         then
+            Unpin (Object.Closes);
+            Delete (Last);
+         else
+            Pin (Object);
+            Free_Dropped (Object.Closes, Queued => Object);
+         end if;
       elsif Object.State = Gone then
          if Object.Tell /= null then
             Object.Tell (Object.Data);
          end if;
+         Delete_Notes (Last);
          Delete (Last.Value);
          Delete (Last);
       elsif Is_Needed (Object) then
@@ -262,34 +354,17 @@ package body Tank.Lifetimes.Disposal is
          elsif Object.State = Borrowed and then Object.Serial /= 0 then
             Rest (Object);
             Suspect (Object.Parent);
+         elsif Object.Derived /= null and then Object.State = Unowned then
+            null;  --  Those must hear when it is freed
          elsif Object.Parent /= null or else not Object.Is_Noted then
+            Move_Derived (Object, Object.Source);
             Bury (Object);
          end if;
       elsif Object.Rules /= null and then Object.Process /= This_Process then
          Object.State := Manual;
-      elsif Heeds_Captures (Object)
-        and then (Is_Capturing or else Shared.Postponements > 0)
-      then
-         Pin (Object);
-         Append (Shared.Postponed, Object);
       else
          Pin (Object);
-         if Object.Next_Seen /= null then
-            Drain_Cycle (Object);
-         end if;
-         Unlock;
-         begin
-            Free (Object, Refused'Access, Is_Dropped => True);
-         exception
-            when others =>
-               null;  --  Nobody is there to be told
-         end;
-         Lock;
-         if Refused then
-            Append (Shared.Refused, Object);
-         else
-            Unpin (Object);
-         end if;
+         Free_Dropped (Object, Queued => Object);
       end if;
    end Look_At;
 
@@ -378,14 +453,16 @@ package body Tank.Lifetimes.Disposal is
          Tally := 0;
          Object := Shared.Refused.First;
          while Object /= null loop
-            Tally := Tally + Object.Serial;
+            Tally :=
+              Tally + (if Object.Closes = null then Object.Serial
+                       else Object.Closes.Serial);
             Object := Object.Next_Queued;
          end loop;
          exit when Tally = Before;
       end loop;
    end Shut_Down;
 
-   Own_Thread : aliased Thread := (others => 0)
+   Own_Thread : aliased Thread := (0, 0, null)
      with Thread_Local_Storage;
 
    function This_Thread return Thread_Access is (Own_Thread'Access);

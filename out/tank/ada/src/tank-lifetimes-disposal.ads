@@ -18,6 +18,9 @@ private package Tank.Lifetimes.Disposal is
    procedure Free_Children (Object : Ticket);
    --  Raises only if one refuses
 
+   function Is_Put_Off (Object : Ticket; Frees_Kept : Boolean) return Boolean;
+   --  Whether it is owned, and C needs it. It is then closed, and freed later.
+
    procedure Collect;
    --  Never raises
 

@@ -8,6 +8,51 @@ package body Freeing is
 
    procedure Settle (Self : in out Claims; Are_Freed : Boolean);
 
+   procedure Require_Owned (Handle : Key) is
+      Object    : Ticket;
+      Is_Closed : Boolean;
+      Is_Lent   : Boolean;
+   begin
+      Lock;
+      Object := Find_Owned (Handle);
+      if Object = null or else Object.Handle /= Handle then
+         Unlock;
+         return;
+      end if;
+      Is_Closed := Object.Is_Closed;
+
+      --  Memory that nothing views any more may have been freed unseen, and
+      --  its address used again
+
+      Is_Lent :=
+        (Object.Is_Taken or else Object.State = Borrowed)
+        and then not (Handle.Of_Kind = Memory and then Object.Is_Idle);
+      Unlock;
+      if Is_Closed then
+         raise Support.Ownership_Error with "this handle was freed";
+      elsif Is_Lent then
+         raise Support.Ownership_Error
+           with "this handle is borrowed, so it is not yours to free or give"
+                & " away";
+      end if;
+   end Require_Owned;
+
+   function Is_Put_Off
+     (Handle : Key; Frees_Kept : Boolean := False) return Boolean
+   is
+      Object : Ticket;
+   begin
+      Lock;
+      Object := Find_Owned (Handle);
+      return Result : constant Boolean :=
+        Object /= null
+        and then Object.Handle = Handle
+        and then Disposal.Is_Put_Off (Object, Frees_Kept)
+      do
+         Unlock;
+      end return;
+   end Is_Put_Off;
+
    procedure Claim
      (Self   : in out Claims;
       Handle : Key;
@@ -17,7 +62,7 @@ package body Freeing is
       Object : Ticket;
    begin
       Lock;
-      Object := Find (Handle);
+      Object := Find_Owned (Handle);
       if Object = null or else Object.Handle /= Handle then
          Unlock;
          return;
@@ -59,9 +104,23 @@ package body Freeing is
       Unlock;
    end Claim;
 
-   procedure Prepare (Self : Claims) is
-      Object : Ticket := Self.First;
+   procedure Prepare (Self : Claims; Frees_Kept : Boolean := False) is
+      Object           : Ticket := Self.First;
+      Is_Used, Is_Held : Boolean := False;
    begin
+      Lock;
+      if Object /= null and then Object.State in Owned | Manual then
+         Gather (Object, Are_Claimed => True);
+         Is_Used := Is_In_Use (Object);
+         Is_Held := not Frees_Kept and then Is_Kept (Object, Loosely => False);
+      end if;
+      Unlock;
+      if Is_Used or else Is_Held then
+         raise Support.Ownership_Error
+           with (if Is_Used then "the call that has called back is using this"
+                 else "another handle, or the package, still keeps this")
+                & ", so this subprogram cannot free it yet: Close waits";
+      end if;
       while Object /= null loop
          Disposal.Free_Children (Object);
          Object := Object.Next_Claimed;

@@ -110,6 +110,16 @@ package body Tank.Lifetimes.Ledger is
          else null);
    end Twin;
 
+   function Find_Owned (Handle : Key) return Ticket is
+      Newest : constant Ticket := Find (Handle);
+      Found  : Ticket := Newest;
+   begin
+      while Found /= null and then (Found.Is_Taken or Found.Is_Closed) loop
+         Found := Twin (Found);
+      end loop;
+      return (if Found = null then Newest else Found);
+   end Find_Owned;
+
    procedure Each_With_Value
      (Bits : Word; Visit : not null access procedure (Object : Ticket))
    is
@@ -157,6 +167,18 @@ package body Tank.Lifetimes.Ledger is
       Wake (Object);
       Suspect (Object);
    end Forget;
+
+   procedure Delete_Notes (Object : Ticket) is
+      procedure Delete is new Ada.Unchecked_Deallocation (Note, Note_Access);
+
+      First : Note_Access;
+   begin
+      while Object.Notes /= null loop
+         First := Object.Notes;
+         Object.Notes := First.Next;
+         Delete (First);
+      end loop;
+   end Delete_Notes;
 
    procedure Clear_Inside (Object : Ticket) is
       First       : constant Word := Object.Handle.Bits;
@@ -218,23 +240,65 @@ package body Tank.Lifetimes.Ledger is
       end if;
    end Wake;
 
-   procedure Attach (Object, Parent : Ticket) is
-      Above : Ticket := Parent;
+   function Is_Under (Object, Above : Ticket) return Boolean is
+      Current : Ticket := Object;
    begin
-      if Object.Parent /= null or else Object = Parent then
+      if Above.Children = null and then Above.Idle = null then
+         return Object = Above;
+      end if;
+      while Current not in null | Above loop
+         Current := Current.Parent;
+      end loop;
+      return Current /= null;
+   end Is_Under;
+
+   procedure Attach (Object, Parent : Ticket) is
+   begin
+      if Object.Parent = null then
+         Move (Object, Parent);
+      end if;
+   end Attach;
+
+   procedure Move (Object, Parent : Ticket) is
+   begin
+      if Is_Under (Parent, Object) then
          return;
-      elsif Object.Children /= null or else Object.Idle /= null then
-         while Above /= null loop
-            if Above = Object then
-               return;
-            end if;
-            Above := Above.Parent;
-         end loop;
+      elsif Object.Parent /= null then
+         Leave_Siblings (Object);
+         Suspect (Object.Parent);
       end if;
       Object.Parent := Parent;
       Join_Siblings (Object, Parent.Children);
       Wake (Parent);
-   end Attach;
+   end Move;
+
+   procedure Set_Source (Object, Source : Ticket) is
+   begin
+      if Object.Previous_Derived /= null then
+         Object.Previous_Derived.Next_Derived := Object.Next_Derived;
+      elsif Object.Source /= null then
+         Object.Source.Derived := Object.Next_Derived;
+      end if;
+      if Object.Next_Derived /= null then
+         Object.Next_Derived.Previous_Derived := Object.Previous_Derived;
+      end if;
+      Object.Source := Source;
+      Object.Previous_Derived := null;
+      Object.Next_Derived := (if Source = null then null else Source.Derived);
+      if Object.Next_Derived /= null then
+         Object.Next_Derived.Previous_Derived := Object;
+      end if;
+      if Source /= null then
+         Source.Derived := Object;
+      end if;
+   end Set_Source;
+
+   procedure Move_Derived (From, To : Ticket) is
+   begin
+      while From.Derived /= null loop
+         Set_Source (From.Derived, To);
+      end loop;
+   end Move_Derived;
 
    procedure Rest (Object : Ticket) is
    begin
@@ -318,6 +382,9 @@ package body Tank.Lifetimes.Ledger is
       Pull (Item.Object.Keepers, Item, Of_Object);
       Pull (Shared.Edges (List), Item, Of_Pool);
       Suspect (Item.Object);
+      if Item.Object.Is_Closed then
+         Remind (Item.Object);
+      end if;
       if Item.Holder.State = Unowned and then Item.Holder.Keeps = null then
          Suspect (Item.Holder);
       end if;
@@ -404,7 +471,8 @@ package body Tank.Lifetimes.Ledger is
          end if;
          return Other.Users > 0
            or else Other.State = Manual
-           or else (Other.State = Unowned and then Other.Keeps /= null);
+           or else (Other.State = Unowned
+                    and then (Other.Keeps /= null or else Other.Is_Plain));
       end Lives_On;
    begin
       if Lives_On (Object) then
@@ -430,6 +498,122 @@ package body Tank.Lifetimes.Ledger is
       return False;
    end Is_Needed;
 
+   procedure Gather (First : Ticket; Are_Claimed : Boolean := False) is
+      Search  : constant Word := Now;
+      Last    : Ticket := First;
+      Current : Ticket := First;
+      Other   : Ticket;
+
+      procedure Add (Object : Ticket);
+
+      procedure Add (Object : Ticket) is
+      begin
+         if Object.Seen /= Search then
+            Object.Seen := Search;
+            Last.Next_Seen := Object;
+            Last := Object;
+            Last.Next_Seen := null;
+         end if;
+      end Add;
+   begin
+      Other := First;
+      while Other /= null loop
+         Add (Other);
+         Other := (if Are_Claimed then Other.Next_Claimed else null);
+      end loop;
+      while Current /= null loop
+         for Is_Idle in Boolean loop
+            Other := (if Is_Idle then Current.Idle else Current.Children);
+            while Other /= null loop
+               Add (Other);
+               Other := Other.Next;
+            end loop;
+         end loop;
+         Other := Current.Derived;
+         while Other /= null loop
+            Add (Other);
+            Other := Other.Next_Derived;
+         end loop;
+         Current := Current.Next_Seen;
+      end loop;
+   end Gather;
+
+   function Is_In_Use (Family : Ticket) return Boolean is
+      Call   : Caller_Access := Me.Innermost;
+      Member : Ticket;
+
+      function Has (Bits : Word) return Boolean is
+        (Bits /= 0
+         and then
+           (Bits = Member.Handle.Bits
+            or else (Member.Handle.Of_Kind = Memory
+                     and then Member.Size > 0
+                     and then Bits >= Member.Handle.Bits
+                     and then Bits < Member.Handle.Bits + Member.Size)));
+
+      function Is_Among (Using : Uses) return Boolean is
+        (if Using (0) > Anything + Word (Using'Last) then Has (Using (0))
+         else Using (0) = Anything
+           or else (for some Index in 1 .. Integer (Using (0) - Anything) =>
+                      Has (Using (Index))));
+   begin
+      while Call /= null loop
+         Member := Family;
+         while Member /= null loop
+            if Is_Among (Call.Using) then
+               return True;
+            end if;
+            Member := Member.Next_Seen;
+         end loop;
+         Call := Call.Outer;
+      end loop;
+      return False;
+   end Is_In_Use;
+
+   function Is_Kept (Family : Ticket; Loosely : Boolean) return Boolean is
+      Open   : Capture_Access := Shared.Open;
+      Member : Ticket;
+      Item   : Edge_Access;
+   begin
+
+      --  Only the free would end such a capture, and no free that waits can
+      --  run until then
+
+      while Open /= null loop
+         Member := Find (Open.On);
+         if Member /= null and then Member.Seen = Family.Seen then
+            return False;
+         end if;
+         Open := Open.Next;
+      end loop;
+      Member := Family;
+      while Member /= null loop
+         Item := Member.Keepers;
+         while Item /= null loop
+            if Item.Holder.Seen /= Family.Seen
+              and then (Loosely or else not Item.Where.Loose)
+            then
+               return True;
+            end if;
+            Item := Item.Next (Of_Object);
+         end loop;
+         Member := Member.Next_Seen;
+      end loop;
+      return False;
+   end Is_Kept;
+
+   procedure Remind (Object : Ticket) is
+      Root : Ticket := Object;
+   begin
+      while Root.Parent /= null and then Root.Parent.Is_Closed loop
+         Root := Root.Parent;
+      end loop;
+      if Root.State /= Gone then
+         Pin (Root);
+         Suspect (new Node'(Closes => Root, others => <>));
+      end if;
+   end Remind;
+
    procedure Bury (Object : Ticket) is
       Holder     : constant Ticket := Base (Object);
       Item, Next : Edge_Access := Holder.Keeps;
@@ -441,6 +625,16 @@ package body Tank.Lifetimes.Ledger is
       end if;
       Object.State := Gone;
       Object.Is_Open := False;
+      Set_Source (Object, null);
+
+      --  A chain of these may be too long for the stack, so it is flattened
+
+      while Object.Derived /= null loop
+         Other := Object.Derived;
+         Move_Derived (Other, Object);
+         Bury (Other);
+      end loop;
+      Other := null;
       if Object.Serial /= 0 then
          Remove (Object);
          Other := Find (Object.Handle);

@@ -28,6 +28,9 @@ private package Tank.Lifetimes.Ledger is
    function Find (Handle : Key) return Ticket;
    --  For memory, the block that Handle lies in
 
+   function Find_Owned (Handle : Key) return Ticket;
+   --  Likewise, but of counted references one that is the user's, if any is
+
    function Entered (Handle : Key) return Ticket;
    --  Makes an unowned node if there is none
 
@@ -44,6 +47,8 @@ private package Tank.Lifetimes.Ledger is
    procedure Forget (Object : Ticket);
    --  Takes it out of the table. Those that refer to it still do.
 
+   procedure Delete_Notes (Object : Ticket);
+
    procedure Clear_Inside (Object : Ticket);
    --  Forgets what was noted of addresses in this new block
 
@@ -56,6 +61,16 @@ private package Tank.Lifetimes.Ledger is
 
    procedure Attach (Object, Parent : Ticket);
    --  Unless it has a parent, or would become its own ancestor
+
+   procedure Move (Object, Parent : Ticket);
+   --  Likewise, but in place of any parent that it has
+
+   function Is_Under (Object, Above : Ticket) return Boolean;
+
+   procedure Set_Source (Object, Source : Ticket);
+
+   procedure Move_Derived (From, To : Ticket);
+   --  To may be null
 
    procedure Rest (Object : Ticket);
    --  Makes it idle
@@ -82,6 +97,19 @@ private package Tank.Lifetimes.Ledger is
    function Is_Needed (Object : Ticket) return Boolean;
    --  Whether anything that lives on leads to it. A cycle alone does not.
    --  If nothing does, Next_Seen leads from it to the rest of its cycle.
+
+   procedure Gather (First : Ticket; Are_Claimed : Boolean := False);
+   --  Makes Next_Seen lead from it to all that die with it, and if asked to
+   --  those that are claimed with it too
+
+   function Is_In_Use (Family : Ticket) return Boolean;
+   --  Whether a call that has called back uses one of those just gathered
+
+   function Is_Kept (Family : Ticket; Loosely : Boolean) return Boolean;
+   --  Whether another holder keeps one of them
+
+   procedure Remind (Object : Ticket);
+   --  Queues a closed node for this thread to look at
 
    procedure Bury (Object : Ticket);
    --  It is gone, and so are its children. What it needed is suspected.

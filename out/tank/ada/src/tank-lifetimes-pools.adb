@@ -16,7 +16,9 @@ package body Pools is
    function Place_Of (Holder : Key; From : Pool) return Place is
    begin
       Lock;
-      return Result : constant Place := (Holder, From, No_Key, False, Now) do
+      return Result : constant Place :=
+        (Holder => Holder, From => From, Moment => Now, others => <>)
+      do
          Unlock;
       end return;
    end Place_Of;
@@ -30,6 +32,13 @@ package body Pools is
    end Place_Of;
 
    function Open_Captures return Place is (From => Captured, others => <>);
+
+   function Loose (Where : Place) return Place is
+   begin
+      return Result : Place := Where do
+         Result.Loose := True;
+      end return;
+   end Loose;
 
    procedure Add (Into : Place; Object : Ticket) is
       Item   : constant Ticket := Base (Object);

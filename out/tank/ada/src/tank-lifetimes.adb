@@ -21,6 +21,10 @@ package body Tank.Lifetimes is
    function Room_At (Start : System.Address) return Word;
    --  What is left of the block that it lies in, or Unknown
 
+   procedure Take_Over (Object, Earlier : Ticket);
+   --  Makes a new node the parent of one that was borrowed, and the holder of
+   --  what that kept. It needs the lock.
+
    procedure Refuse (Self : Owner'Class; Name : String)
      with No_Return, No_Inline;
 
@@ -68,6 +72,7 @@ package body Tank.Lifetimes is
    package body Freeing is separate;
    package body Pools is separate;
    package body Captures is separate;
+   package body Notes is separate;
 
    ------------
    -- Owners --
@@ -114,7 +119,10 @@ package body Tank.Lifetimes is
       --  A callback may assign to Self meanwhile
       Refused : aliased Boolean;
    begin
-      if Held.Is_Open then
+      if Held.Is_Open
+        and then not Held.Object.Is_Taken
+        and then not Disposal.Is_Put_Off (Held.Object, Frees_Kept => False)
+      then
          Disposal.Free (Held.Object, Refused'Access);
          Held.Object.Is_Open := False;
          Collect;
@@ -130,6 +138,7 @@ package body Tank.Lifetimes is
       Lock;
       if Self.Is_Open and then Self.Object.State in Owned | Manual then
          Self.Object.State := Unowned;
+         Self.Object.Is_Plain := Self.Object.Parent /= null;
       end if;
       Unlock;
    end Disown;
@@ -172,11 +181,13 @@ package body Tank.Lifetimes is
            or else Object.Handle /= Own
            or else Object.State /= Unowned
            or else Object.Freer /= null
+           or else Object.Is_Taken
            or else not Object.Is_Open
          then
             Object := Made (Own);
          end if;
          Object.State := (if Rules.Automatic then Owned else Manual);
+         Object.Is_Plain := False;
          Delete (Object.Value);
          Object.Value := new Storage_Array'(Handle);
          Object.Rules := Rules;
@@ -214,8 +225,8 @@ package body Tank.Lifetimes is
    ---------------
 
    procedure Borrowed (Handle, Parent : Key) is
-      Object, Lender : Ticket;
-      Is_Moved       : Boolean := False;
+      Object, Lender, Source : Ticket;
+      Is_Moved               : Boolean := False;
    begin
       if Handle.Bits = 0 or else Parent = No_Key then
          return;
@@ -227,6 +238,7 @@ package body Tank.Lifetimes is
       Lender :=
         (if Parent.Of_Kind = Memory then Find (Parent) else Entered (Parent));
       if Lender /= null then
+         Source := (if Lender.State = Borrowed then Lender else null);
          Lender := Base (Lender);
          Lender.Is_Noted := True;
          Object := Find (Handle);
@@ -247,6 +259,8 @@ package body Tank.Lifetimes is
             Object := Made (Handle);
             Attach (Object, Lender);
             Object.State := Borrowed;
+            Object.Is_Open := not Lender.Is_Closed;
+            Set_Source (Object, Source);
             Rest (Object);
          end if;
       end if;
@@ -256,34 +270,113 @@ package body Tank.Lifetimes is
       end if;
    end Borrowed;
 
-   procedure Renewed (Handle : Key) is
-      Object   : Ticket;
-      Is_Stale : Boolean;
-   begin
-      Lock;
-      Object := Find (Handle);
-      Is_Stale :=
-        Object /= null
-        and then Object.State = Borrowed
-        and then Object.Handle = Handle;
-      if Is_Stale then
-         Forget (Object);
-      end if;
-      Unlock;
-      if Is_Stale then
-         Collect;
-      end if;
-   end Renewed;
-
-   procedure Taken (Handle : Key; Taker : Key := No_Key) is
+   function Lender_Of (Handle : Key) return Key is
       Object : Ticket;
    begin
       Lock;
       Object := Find (Handle);
-      if Object /= null then
-         if Taker /= No_Key and then Object.Parent = null then
-            Attach (Object, Entered (Taker));
+      return Lender : constant Key :=
+        (if Object = null then Handle else Base (Object).Handle)
+      do
+         Unlock;
+      end return;
+   end Lender_Of;
+
+   procedure Renewed (Handle : Key; Parent : Key := No_Key) is
+      Earlier, Above, Object : Ticket;
+   begin
+      if Handle.Bits = 0 then
+         return;
+      end if;
+      Lock;
+      Earlier := Find (Handle);
+      if Earlier /= null and then Earlier.Handle /= Handle then
+         Earlier := null;
+      end if;
+      Above := (if Parent = No_Key then null else Find (Parent));
+      if Earlier /= null
+        and then not Earlier.Is_Closed
+        and then (Earlier.State = Borrowed or else Earlier.Is_Taken)
+      then
+         if Above /= null and then Is_Under (Above, Earlier) then
+            Above := Earlier.Parent;
          end if;
+         Object := Made (Handle);
+         Object.Is_Plain := True;
+         Take_Over (Object, Earlier);
+      elsif Above /= null then
+         Object :=
+           (if Earlier /= null
+              and then Earlier.State = Unowned
+              and then Earlier.Is_Open
+              and then not Earlier.Is_Plain
+            then Earlier
+            else Made (Handle));
+         Object.Is_Plain := True;
+      end if;
+      if Above /= null then
+         Attach (Object, Above);
+      end if;
+      Note_Overdue;
+      Unlock;
+   end Renewed;
+
+   procedure Take_Over (Object, Earlier : Ticket) is
+      Item : Edge_Access := Base (Earlier).Keeps;
+      Next : Edge_Access;
+
+      Child, Sibling : Ticket := Earlier.Children;
+   begin
+
+      --  One that is handed over again and again must build no chain
+
+      while Child /= null loop
+         Sibling := Child.Next;
+         if Child.Handle = Object.Handle and then Child.State = Borrowed then
+            Move (Child, Object);
+         end if;
+         Child := Sibling;
+      end loop;
+      while Item /= null loop
+         Next := Item.Next (Of_Holder);
+         if Item.Where.Holder = Object.Handle then
+            Link (Object, Item.Object, Item.Where);
+            Unlink (Item);
+         end if;
+         Item := Next;
+      end loop;
+      Forget (Earlier);
+      Move (Earlier, Object);
+      Earlier.State := Borrowed;
+      Set_Source (Earlier, null);
+      Move_Derived (Earlier, Object);
+   end Take_Over;
+
+   procedure Taken (Handle : Key; Taker : Key := No_Key) is
+      Former_Parents : constant Pool := 0;
+      --  No spec's pool has this number
+
+      Object, Above : Ticket;
+   begin
+      Lock;
+      Object := Find_Owned (Handle);
+      if Object /= null then
+         if Taker /= No_Key then
+            Above := Entered (Taker);
+
+            --  C's object may still need what it was made from
+
+            if Object.Parent /= null
+              and then not Is_Under (Above, Base (Object.Parent))
+            then
+               Link
+                 (Base (Above), Base (Object.Parent),
+                  (Base (Above).Handle, Former_Parents, others => <>));
+            end if;
+            Move (Object, Above);
+         end if;
+         Object.Is_Taken := True;
+         Object.Is_Plain := False;
          if Object.Parent = null then
             Object.State := Unowned;
          else
@@ -356,14 +449,20 @@ package body Tank.Lifetimes is
      (Support.To_Address (Self.Held.Object.Handle.Bits));
 
    procedure Require_Room
-     (Start : System.Address; Bytes : Word; Parameter : String)
+     (Start     : System.Address;
+      Bytes     : Word;
+      Parameter : String;
+      Formula   : String := "")
    is
       Room : constant Word := Room_At (Start);
    begin
       if Room /= Unknown then
-         Support.Require_Room (Room, Bytes, Parameter);
+         Support.Require_Room (Room, Bytes, Parameter, Formula);
       end if;
    end Require_Room;
+
+   function Is_In_Block (Start : System.Address) return Boolean is
+     (Room_At (Start) /= Unknown);
 
    overriding procedure Finalize (Self : in out Claims) is
    begin
@@ -388,6 +487,20 @@ package body Tank.Lifetimes is
       Unlock;
       Collect;
    end Finalize;
+
+   procedure Enter_Callback (Call : aliased in out Caller) is
+      Self : Thread renames Me.all;
+   begin
+      Call.Using := In_Use;
+      Call.Outer := Self.Innermost;
+      Self.Innermost := Call'Unchecked_Access;
+   end Enter_Callback;
+
+   procedure Leave_Callback (Call : Caller) is
+   begin
+      In_Use := Call.Using;
+      Me.Innermost := Call.Outer;
+   end Leave_Callback;
 
    procedure Hold_Back is
       Self : Thread renames Me.all;

@@ -27,7 +27,8 @@ package Tank.Lifetimes is
    procedure Close (Self : Owner'Class);
    --  Frees the object now, its owned children first, and raises if the
    --  library reports a failure. It stays open if that failure is a refusal.
-   --  Does nothing the second time.
+   --  Does nothing the second time, nor once C has taken the object over. If C
+   --  still needs it, it only counts as freed until C does not.
 
    procedure Disown (Self : Owner'Class);
    --  Leaves freeing to whoever has the plain handle
@@ -144,11 +145,15 @@ package Tank.Lifetimes is
    procedure Borrowed (Handle, Parent : Key);
    --  From now on Handle stands for Parent, as what keeps and as what is kept
 
-   procedure Renewed (Handle : Key);
-   --  C has made a new object, perhaps where one that was borrowed used to be
+   function Lender_Of (Handle : Key) return Key;
+   --  What it is borrowed from in the end, or else itself
+
+   procedure Renewed (Handle : Key; Parent : Key := No_Key);
+   --  The caller must free Handle, which may have been borrowed until now. It
+   --  needs its parent even if it gets no owner.
 
    procedure Taken (Handle : Key; Taker : Key := No_Key);
-   --  Taker becomes its parent, if it has none
+   --  Taker becomes its parent, and keeps the one that it had
 
    procedure Share (Self : in out Owner'Class; Handle, Parent : Key);
    --  Makes Self a reference to Handle, if that is borrowed from Parent, and
@@ -184,8 +189,28 @@ package Tank.Lifetimes is
    function Start (Self : Copy) return System.Address;
 
    procedure Require_Room
-     (Start : System.Address; Bytes : Word; Parameter : String);
+     (Start     : System.Address;
+      Bytes     : Word;
+      Parameter : String;
+      Formula   : String := "");
    --  Raises Constraint_Error if Start is in an owned block that is too short
+
+   function Is_In_Block (Start : System.Address) return Boolean;
+
+   subtype Exact is Support.Exact;
+
+   package Notes is
+      procedure Remember (Handle : Key; Name : Kind; Value : Exact);
+
+      procedure Forget (Handle : Key; Name : Kind);
+
+      procedure Forget (Handle : Key);
+
+      function Has (Handle : Key; Name : Kind) return Boolean;
+
+      function Value
+        (Handle : Key; Name : Kind; Complaint : String) return Exact;
+   end Notes;
 
    ---------------------
    -- Calls that free --
@@ -196,6 +221,13 @@ package Tank.Lifetimes is
    --  or refuses, they are left as they were.
 
    package Freeing is
+      procedure Require_Owned (Handle : Key);
+      --  Raises Ownership_Error if it is known to be borrowed, or closed
+
+      function Is_Put_Off
+        (Handle : Key; Frees_Kept : Boolean := False) return Boolean;
+      --  Whether C needs it. It is then closed, and freed later.
+
       procedure Claim
         (Self   : in out Claims;
          Handle : Key;
@@ -205,8 +237,9 @@ package Tank.Lifetimes is
       --  to another context than the others. Drain, which takes Value, serves
       --  a handle that has no owner.
 
-      procedure Prepare (Self : Claims);
-      --  Frees their children, and drains those that keep anything
+      procedure Prepare (Self : Claims; Frees_Kept : Boolean := False);
+      --  Raises Ownership_Error if C needs one. Frees their children, and
+      --  drains those that keep anything.
 
       procedure Enter_Context (Self : in out Claims);
 
@@ -233,6 +266,9 @@ package Tank.Lifetimes is
       function Place_Of (Holder : Key; From : Pool; Part : Key) return Place;
 
       function Open_Captures return Place;
+
+      function Loose (Where : Place) return Place;
+      --  What is kept there may be freed explicitly all the same
 
       procedure Keep (Into : Place; Item : Key);
 
@@ -274,6 +310,24 @@ package Tank.Lifetimes is
    -- Safe moments --
    ------------------
 
+   type Uses is array (0 .. 7) of Word;
+
+   Anything : constant Word := Word'First;
+
+   In_Use : Uses := (others => 0) with Thread_Local_Storage;
+   --  What this thread's latest call uses: its only handle, or Anything, or
+   --  Anything plus the number that follow. Only its callbacks look.
+
+   function Bits_Of (Handle : Word; Size : Natural) return Word is
+     (if Size < 63 then Handle mod 2**Size else Handle);
+
+   type Caller is limited private;
+   --  A call that has called back
+
+   procedure Enter_Callback (Call : aliased in out Caller);
+
+   procedure Leave_Callback (Call : Caller);
+
    procedure Hold_Back;
    --  What this thread drops from now on must wait. Calls nest.
 
@@ -309,6 +363,7 @@ private
       Part   : Key := No_Key;
       Parted : Boolean := False;
       Moment : Word := 0;
+      Loose  : Boolean := False;
    end record;
 
    type Edge is limited record
@@ -323,11 +378,29 @@ private
 
    type Value_Access is access System.Storage_Elements.Storage_Array;
 
+   type Caller_Access is access constant Caller;
+
+   type Caller is limited record
+      Using : Uses;
+      Outer : Caller_Access;
+   end record;
+
    type Thread is limited record
       Holding_Back, Under_Way : Natural;
+      Innermost               : Caller_Access;
    end record;
 
    type Thread_Access is access all Thread;
+
+   type Note;
+   type Note_Access is access Note;
+
+   type Note is record
+      Name     : Kind;
+      Value    : Exact;
+      Is_Known : Boolean;
+      Next     : Note_Access;
+   end record;
 
    type Node is limited record
       Handle        : Key := No_Key;
@@ -354,10 +427,24 @@ private
       Previous, Next : Ticket;
       Is_Idle        : Boolean := False;
 
+      Source, Derived                : Ticket;
+      Previous_Derived, Next_Derived : Ticket;
+      --  The borrowed handle that it was got from, and dies with, and those
+      --  that were got from it
+
+      Is_Taken : Boolean := False;
+      Is_Plain : Boolean := False;
+      --  The user is to free it by its plain handle, and it needs its parent
+      Is_Closed : Boolean := False;
+      --  To the user it has been freed, though C still needs it
+      Closes    : Ticket;
+      --  Such a node cannot be queued while it has owners. This stands for it.
+
       Is_Noted : Boolean := False;
       --  It stays in the table until it is freed, though it has no owner
       Was_Lent : Boolean := False;
       Marked   : Place;
+      Notes    : Note_Access;
 
       Freer, Dropper : Thread_Access;
       Drain          : Notice;
@@ -396,7 +483,7 @@ private
       This_Thread     : access function return Thread_Access;
    end record;
 
-   Shared_Name : constant String := "bindgen_multi_lifetimes_1";
+   Shared_Name : constant String := "bindgen_multi_lifetimes_2";
    --  Its number must change with the layout of any type above
 
    Shared : Process_State with Import, External_Name => Shared_Name;

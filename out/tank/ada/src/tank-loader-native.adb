@@ -21,6 +21,39 @@ package body Native is
       return Load (Name'Address, Lazily);
    end Open;
 
+   procedure Close (Handle : Slot) is
+      procedure Unload (Handle : Slot)
+        with Import, Convention => C, External_Name => "dlclose";
+   begin
+      Unload (Handle);
+   end Close;
+
+   --  macOS has no dlinfo, so a program cannot be linked with it
+
+   function File_Of (Handle : Slot) return String is
+      type Link_Map is record
+         Base : System.Address;
+         Name : Support.Chars;
+      end record with Convention => C;
+      type Map_Access is access all Link_Map with Convention => C;
+
+      Get_Link_Map : constant := 2;
+      Routine      : constant Slot := Symbol (Process, "dlinfo");
+      Place        : constant System.Address := System'To_Address (Routine);
+
+      function Ask
+        (Handle : Slot; Request : Integer; Map : access Map_Access)
+         return Integer
+        with Import, Convention => C, Address => Place;
+
+      Map : aliased Map_Access;
+   begin
+      if Routine = 0 or else Ask (Handle, Get_Link_Map, Map'Access) /= 0 then
+         return "";
+      end if;
+      return Support.Value (Map.Name);
+   end File_Of;
+
    function Process return Slot is (Load (System.Null_Address, Lazily));
 
    function Last_Error return String is (Support.Value (Error));

@@ -20,6 +20,9 @@ package body Tank.Loader is
 
    package Native is
       function Open (File : String) return Slot;
+      procedure Close (Handle : Slot);
+      function File_Of (Handle : Slot) return String;
+      --  Empty where the system does not say
       function Process return Slot;
       function Last_Error return String;
       function Symbol (Handle : Slot; Name : String) return Slot;
@@ -29,9 +32,27 @@ package body Tank.Loader is
       --  The end of a command whose complaints are to be dropped
    end Native;
 
+   package Versions is
+      function In_Name (File : String) return String;
+      --  What follows ".so." in its real name; "" if that is no version
+      function Answer
+        (Routine  : Slot;
+         Form     : Version_Form;
+         Argument : Integer;
+         Divisor  : Positive) return String;
+      --  The major version that a library gives; "" if it gives none
+      function Fits (Version, Accepted : String) return Boolean;
+      --  True if either is empty
+      function Image (Accepted : String) return String;
+   end Versions;
+
    package body Native is separate;
+   package body Versions is separate;
 
    procedure Free is new Ada.Unchecked_Deallocation (String, Text);
+
+   function Copy (Item : not null access constant Text) return String;
+   --  While no other task replaces it
 
    procedure Split
      (List      : String;
@@ -257,14 +278,22 @@ package body Tank.Loader is
       Folders    : String;
       Pkg_Config : String;
       Files      : String;
-      Project    : String)
+      Project    : String;
+      ABI        : String := "";
+      Major_From : String := "";
+      Form       : Version_Form := Number_Form;
+      Argument   : Integer := 0;
+      Divisor    : Positive := 1;
+      Majors     : String := "";
+      Is_Guess   : Boolean := False)
    is
-      Tried : Unbounded_String;
+      Tried, Found, Needed : Unbounded_String;
 
       function Anchored (Path : String) return String is
         (if GNAT.OS_Lib.Is_Absolute_Path (Path) then Path
          else Project & "/" & Path);
 
+      function Refuses (File, Version, Accepted : String) return Boolean;
       procedure Try (File : String);
       procedure Try_Existing (File : String);
       procedure Try_Folder (Folder : String);
@@ -275,13 +304,52 @@ package body Tank.Loader is
       procedure Try_Name (File : String);
       procedure Try_System (Folder : String);
 
-      procedure Try (File : String) is
+      function Refuses (File, Version, Accepted : String) return Boolean is
       begin
-         if not Is_Open (Self) then
-            Self.Handle := Native.Open (File);
-            if not Is_Open (Self) then
-               Append (Tried, Native.Last_Error & ASCII.LF);
-            end if;
+         if Versions.Fits (Version, Accepted) then
+            return False;
+         end if;
+         Append (Tried, File & ": it is version " & Version & ASCII.LF);
+         if Found = "" then
+            Found := To_Unbounded_String (Version);
+            Needed := To_Unbounded_String (Versions.Image (Accepted));
+         end if;
+         return True;
+      end Refuses;
+
+      procedure Try (File : String) is
+         Handle : Slot;
+
+         function Major return String;
+
+         function Major return String is
+            Named : constant String :=
+              Versions.In_Name (Native.File_Of (Handle));
+            Given : constant String :=
+              (if Is_Guess and then Named = "" then ""
+               else Versions.Answer
+                 (Native.Symbol (Handle, Major_From), Form, Argument,
+                  Divisor));
+         begin
+            return
+              (if Is_Guess and then not Versions.Fits (Named, Given & ASCII.LF)
+               then "" else Given);
+         end Major;
+      begin
+         if Is_Open (Self) or else Refuses (File, Versions.In_Name (File), ABI)
+         then
+            return;
+         end if;
+         Handle := Native.Open (File);
+         --  Only now is it known what the system makes of a bare name
+         if Handle = 0 then
+            Append (Tried, Native.Last_Error & ASCII.LF);
+         elsif Refuses (File, Versions.In_Name (Native.File_Of (Handle)), ABI)
+           or else (Major_From /= "" and then Refuses (File, Major, Majors))
+         then
+            Native.Close (Handle);
+         else
+            Self.Handle := Handle;
          end if;
       end Try;
 
@@ -358,22 +426,30 @@ package body Tank.Loader is
       if Self.Path /= null then
          Try_Chosen (Self.Path.all);
       end if;
-      Try_Chosen (Environment.Value (Variable, Default => ""));
-      Split (Paths, ASCII.LF, Try_Path'Access);
-      Split (Folders, ASCII.LF, Try_Listed'Access);
-      if Pkg_Config /= "" and then not Is_Open (Self) then
-         Split
-           (First_Line
-              ("pkg-config --libs-only-L " & Pkg_Config & Native.Quietly),
-            ' ',
-            Try_Flag'Access);
+      if Found = "" then
+         Try_Chosen (Environment.Value (Variable, Default => ""));
       end if;
-      Split (Files, ASCII.LF, Try_Name'Access);
-      Split (Native.Folders, GNAT.OS_Lib.Path_Separator, Try_System'Access);
+      if Found = "" then
+         Split (Paths, ASCII.LF, Try_Path'Access);
+         Split (Folders, ASCII.LF, Try_Listed'Access);
+         if Pkg_Config /= "" and then not Is_Open (Self) then
+            Split
+              (First_Line
+                 ("pkg-config --libs-only-L " & Pkg_Config & Native.Quietly),
+               ' ',
+               Try_Flag'Access);
+         end if;
+         Split (Files, ASCII.LF, Try_Name'Access);
+         Split (Native.Folders, GNAT.OS_Lib.Path_Separator, Try_System'Access);
+      end if;
 
       GNAT.Task_Lock.Lock;
       Free (Self.Tried);
+      Free (Self.Found);
+      Free (Self.Needed);
       Self.Tried := new String'(To_String (Tried));
+      Self.Found := new String'(To_String (Found));
+      Self.Needed := new String'(To_String (Needed));
       GNAT.Task_Lock.Unlock;
    end Open;
 
@@ -382,26 +458,39 @@ package body Tank.Loader is
       Self.Handle := Native.Process;
    end Open_Process;
 
-   function Report (Self : Library) return String is
+   function Copy (Item : not null access constant Text) return String is
    begin
       GNAT.Task_Lock.Lock;
-      return Tried : constant String :=
-        (if Self.Tried = null then "" else Self.Tried.all)
+      return Value : constant String :=
+        (if Item.all = null then "" else Item.all.all)
       do
          GNAT.Task_Lock.Unlock;
       end return;
-   end Report;
+   end Copy;
+
+   function Report (Self : Library) return String is
+     (Copy (Self.Tried'Access));
 
    --  GNAT cuts a message at 200 characters, so the list comes last
 
    procedure Raise_Missing (Self : Library; Symbol, Name, Variable : String) is
+      Found   : constant String := Copy (Self.Found'Access);
+      Problem : constant String :=
+        (if Found = "" then "cannot load the library " & Name
+         else "needs version " & Copy (Self.Needed'Access) & " of the library "
+              & Name & ", but found version " & Found);
    begin
       raise Support.Library_Error
-        with Symbol & ": cannot load the library " & Name & "; set " & Variable
+        with Symbol & ": " & Problem & "; set " & Variable
              & " to its path. Tried:" & ASCII.LF & Report (Self);
    end Raise_Missing;
 
    function Symbol (Self : Library; Name : String) return Slot is
-     (if Is_Open (Self) then Native.Symbol (Self.Handle, Name) else 0);
+      Found : constant Slot :=
+        (if Is_Open (Self) then Native.Symbol (Self.Handle, Name) else 0);
+   begin
+      return (if Found = 0 or else Wrap = null then Found
+              else Wrap (Name, Found));
+   end Symbol;
 
 end Tank.Loader;

@@ -38,6 +38,7 @@ package body Tank.Owners is
      (Handle : C_Types.Tank_T; Refused : not null access Boolean)
    is
       pragma Unreferenced (Refused);
+      Apart : Relay.Aside;
    begin
       declare
          Status : constant C_Types.Status := Thin.Api.Close (Handle);
@@ -45,28 +46,34 @@ package body Tank.Owners is
          Checks.Check_Status
            ("tank_close", Support.Word (Status), From => Relay.No_Thread);
       end;
+      Relay.Raise_Saved;
    end Free_Tank_Handle;
 
    procedure Free_Gauge_Handle
      (Handle : C_Types.Gauge_Access; Refused : not null access Boolean)
    is
       pragma Unreferenced (Refused);
+      Apart : Relay.Aside;
    begin
       Thin.Api.Gauge_Free (Handle);
+      Relay.Raise_Saved;
    end Free_Gauge_Handle;
 
    procedure Free_Ticket_Handle
      (Handle : C_Types.Ticket; Refused : not null access Boolean)
    is
       pragma Unreferenced (Refused);
+      Apart : Relay.Aside;
    begin
       Thin.Api.Ticket_Return (Handle);
+      Relay.Raise_Saved;
    end Free_Ticket_Handle;
 
    procedure Free_Block_Handle
      (Handle : Base.Device_Address; Refused : not null access Boolean)
    is
       pragma Unreferenced (Refused);
+      Apart : Relay.Aside;
    begin
       declare
          Status : constant C_Types.Status :=
@@ -76,6 +83,7 @@ package body Tank.Owners is
            ("tank_device_free", Support.Word (Status),
             From => Relay.No_Thread);
       end;
+      Relay.Raise_Saved;
    end Free_Block_Handle;
 
 end Tank.Owners;

@@ -5,14 +5,20 @@
 --  leads C's calls to callbacks that have no user data.
 
 with Ada.Exceptions;
+with Ada.Finalization;
 with System;
+
+with Tank.Lifetimes;
+pragma Elaborate_All (Tank.Lifetimes);
 
 package Tank.Relay with Elaborate_Body is
 
-   procedure Begin_Callback;
+   subtype Caller is Lifetimes.Caller;
+
+   procedure Begin_Callback (Call : aliased in out Caller);
    --  What is dropped from now on waits
 
-   procedure End_Callback;
+   procedure End_Callback (Call : Caller);
 
    procedure Save
      (Error    : Ada.Exceptions.Exception_Occurrence;
@@ -38,6 +44,11 @@ package Tank.Relay with Elaborate_Body is
      (Callback : System.Address; From : Threads := This_Thread) return Boolean
      with Inline_Always;
    --  Whether an exception of this callback is waiting
+
+   type Aside is limited private;
+   pragma Unreferenced_Objects (Aside);
+   --  While one exists, earlier exceptions do not count on this thread. Those
+   --  that it saves meanwhile are forgotten at its end.
 
    subtype Entry_Number is Positive;
 
@@ -76,6 +87,11 @@ package Tank.Relay with Elaborate_Body is
    --  The callback, of which C has now made its one use
 
 private
+
+   type Aside is new Ada.Finalization.Limited_Controlled with null record;
+
+   overriding procedure Initialize (Self : in out Aside);
+   overriding procedure Finalize (Self : in out Aside);
 
    type Table_Entry is record
       Callback   : System.Address := System.Null_Address;

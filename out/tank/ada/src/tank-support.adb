@@ -22,6 +22,9 @@ package body Tank.Support is
    function Decimal (Number : Word) return String is
      (Ada.Strings.Fixed.Trim (Word'Image (Number), Ada.Strings.Left));
 
+   function Because (Formula : String) return String is
+     (if Formula = "" then "" else ": " & Formula);
+
    procedure Refuse (Parameter, Reason : String) with No_Return, No_Inline;
 
    procedure Refuse_Size (Item : Word) with No_Return, No_Inline;
@@ -161,25 +164,72 @@ package body Tank.Support is
       return Word'Max (Known, Length);
    end Agreed;
 
-   procedure Require_Length (Actual, Expected : Word; Parameter : String) is
+   procedure Require_Length
+     (Actual, Expected : Word; Parameter : String; Formula : String := "") is
    begin
       if Actual not in Expected | Absent then
          Refuse
            (Parameter,
             "has a length of " & Decimal (Actual) & ", but must have "
-            & Decimal (Expected));
+            & Decimal (Expected) & Because (Formula));
       end if;
    end Require_Length;
 
-   procedure Require_Room (Actual, Needed : Word; Parameter : String) is
+   procedure Require_Room
+     (Actual, Needed : Word; Parameter : String; Formula : String := "") is
    begin
       if Needed not in 0 .. Actual then
          Refuse
            (Parameter,
             "has room for " & Decimal (Actual) & ", but the call needs "
-            & Decimal (Needed));
+            & Decimal (Needed) & Because (Formula));
       end if;
    end Require_Room;
+
+   package body Formulas is separate;
+
+   -------------------------
+   -- What failures carry --
+   -------------------------
+
+   type Ends_Of_Outputs is array (0 .. 8) of Storage_Offset;
+
+   Outputs : Storage_Array (1 .. 1024) := (others => 0)
+     with Thread_Local_Storage;
+   Ends    : Ends_Of_Outputs := (others => 0) with Thread_Local_Storage;
+
+   procedure Carry (Position : Positive; Item : System.Address; Bits : Word) is
+      Length : constant Storage_Offset :=
+        Storage_Offset (Bits / System.Storage_Unit);
+      Source : constant Storage_Array (1 .. Length)
+        with Import, Address => Item;
+      First  : Storage_Offset;
+   begin
+      if Position in Ends'Range then
+         First := Ends (Position - 1);
+         Ends (Position .. Ends'Last) := (others => First);
+         if First + Length <= Outputs'Last then
+            Outputs (First + 1 .. First + Length) := Source;
+            Ends (Position .. Ends'Last) := (others => First + Length);
+         end if;
+      end if;
+   end Carry;
+
+   function Carried (Position : Positive := 1) return Output is
+      Length : constant Storage_Offset :=
+        Output'Object_Size / System.Storage_Unit;
+   begin
+      if Position not in Ends'Range
+        or else Ends (Position) - Ends (Position - 1) /= Length
+      then
+         Refuse ("the last failure", "carried no such output");
+      end if;
+      return Item : Output do
+         Copy_Memory
+           (Item'Address, Outputs (Ends (Position - 1) + 1)'Address,
+            C.size_t (Length));
+      end return;
+   end Carried;
 
    -------------
    -- Strings --

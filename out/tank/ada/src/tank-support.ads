@@ -66,6 +66,12 @@ package Tank.Support with Preelaborate is
    procedure From_Bytes (Source : Byte_Array; Item : in out Data);
    --  Overwrites Item. Raises Constraint_Error if the sizes differ.
 
+   generic
+      type Output is private;
+   function Carried (Position : Positive := 1) return Output;
+   --  What C filled in although it failed, from this task's last failure that
+   --  carried anything. Raises Constraint_Error if there is no such Output.
+
    --  The rest serves the generated bodies.
 
    -----------
@@ -132,10 +138,60 @@ package Tank.Support with Preelaborate is
      (Pointer, Start : System.Address; Parameter : String);
    --  Pointer is the address of a pointer, which must still point at Start
 
-   procedure Require_Length (Actual, Expected : Word; Parameter : String);
+   procedure Require_Length
+     (Actual, Expected : Word; Parameter : String; Formula : String := "");
    --  Unless Actual is Absent
 
-   procedure Require_Room (Actual, Needed : Word; Parameter : String);
+   procedure Require_Room
+     (Actual, Needed : Word; Parameter : String; Formula : String := "");
+
+   subtype Exact is Long_Long_Long_Integer;
+   --  What the spec's expressions are worked out in
+
+   package Formulas is
+      function Clamped (Item : Exact) return Word is
+        (Word (Exact'Max (0, Exact'Min (Item, Exact (Word'Last)))));
+
+      function Length (Item : Exact; Parameter, Formula : String) return Word;
+      --  Refuses one that no array can have
+
+      function Bit_And (Left, Right : Exact) return Exact;
+      function Bit_Or (Left, Right : Exact) return Exact;
+      function Bit_Xor (Left, Right : Exact) return Exact;
+      function Shift_Left (Left, Right : Exact) return Exact;
+      function Shift_Right (Left, Right : Exact) return Exact;
+
+      type Element_Kind is (Signed, Unsigned, Real, Complex, Opaque);
+
+      type Element is record
+         Kind : Element_Kind;
+         Size : Word;
+      end record;
+
+      No_Element : constant Element := (Opaque, 0);
+
+      function Stored
+        (Start     : System.Address;
+         Room      : Word;
+         Offset    : Exact;
+         Each      : Element;
+         Parameter : String) return Exact;
+      --  The integer at Offset bytes from Start. Room may be Absent.
+
+      type Scalar is array (1 .. 16) of Interfaces.Unsigned_8
+        with Alignment => Standard'Maximum_Alignment;
+
+      function Typed
+        (Item : Interfaces.C.double; Each : Element; Parameter : String)
+         return Scalar;
+
+      procedure Refuse_Side
+        (Parameter : String; On_Device : Boolean; Formula : String)
+        with No_Return;
+   end Formulas;
+
+   procedure Carry (Position : Positive; Item : System.Address; Bits : Word);
+   --  For Carried. The first position drops what an earlier failure left.
 
    -------------
    -- Strings --

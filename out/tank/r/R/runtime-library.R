@@ -2,14 +2,50 @@
 
 # Loading the library on first use, and the conditions that its calls raise.
 
-# By position in .tank_libraries: each one that is open, and what was tried for each that is not.
+# By position in .tank_libraries: each one that is open. For each that is not, what was tried, and the first file
+# that had the wrong version.
 .tank_state <- new.env(parent = emptyenv())
 
+.tank_note_tried <- function(index, line) {
+  .tank_state[[paste("tried", index)]] <- unique(c(.tank_state[[paste("tried", index)]], line))
+}
+
+.tank_forget_tried <- function(index) {
+  .tank_state[[paste("tried", index)]] <- .tank_state[[paste("misfit", index)]] <- NULL
+}
+
+# As .tank_misfit_by_name, by what the library answers.
+# The answer to a call that no spec asked for counts only if the file's name has it too.
+.tank_misfit_by_answer <- function(opened, file, library) {
+  call <- library$major_from
+  named <- sub("[.].*", "", .tank_version_in_name(file))
+  if (is.null(call) || call$is_guess && !length(named)) return(NULL)
+  answer <- .Call(.C_ask_version, opened, call$symbol, call$form, call$argument)
+  if (is.character(answer)) answer <- as.double(regmatches(answer, regexpr("[0-9]+", answer, useBytes = TRUE)))
+  if (!length(answer)) return(NULL)
+  found <- sprintf("%.0f", answer %/% call$divisor)
+  if (!found %in% library$majors && (!call$is_guess || found == named)) list(found = found, needed = library$majors)
+}
+
 .tank_try_files <- function(index, files) {
+  library <- .tank_libraries[[index]]
   for (file in files) {
-    opened <- .Call(.C_open, file)
-    if (!is.character(opened)) return(.tank_state[[paste("open", index)]] <- structure(opened, file = file))
-    .tank_state[[paste("tried", index)]] <- unique(c(.tank_state[[paste("tried", index)]], opened))
+    misfit <- .tank_misfit_by_name(file, library)
+    if (is.null(misfit)) {
+      opened <- .Call(.C_open, file)
+      if (is.character(opened)) {
+        .tank_note_tried(index, opened)
+        next
+      }
+      # Only now is it known what the system's loader makes of a bare name.
+      loaded <- c(.Call(.C_library_file, opened), file)[[1L]]
+      misfit <- .tank_misfit_by_name(loaded, library)
+      if (is.null(misfit)) misfit <- .tank_misfit_by_answer(opened, loaded, library)
+      if (is.null(misfit)) return(.tank_state[[paste("open", index)]] <- structure(opened, file = file))
+      .Call(.C_close_library, opened)
+    }
+    .tank_note_tried(index, paste0(file, ": it is version ", misfit$found))
+    if (is.null(.tank_state[[paste("misfit", index)]])) .tank_state[[paste("misfit", index)]] <- misfit
   }
   NULL
 }
@@ -20,12 +56,27 @@
   if (index > length(.tank_libraries)) return(NULL)
   opened <- .tank_state[[paste("open", index)]]
   if (!is.null(opened)) return(opened)
-  .tank_state[[paste("tried", index)]] <- NULL
-  for (look in .tank_searches(.tank_libraries[[index]], .tank_project)) {
-    opened <- .tank_try_files(index, look())
+  .tank_forget_tried(index)
+  searches <- .tank_searches(.tank_libraries[[index]], .tank_project)
+  for (at in seq_along(searches)) {
+    opened <- .tank_try_files(index, searches[[at]]())
     if (!is.null(opened)) return(opened)
+    if (names(searches)[[at]] == "chosen" && !is.null(.tank_state[[paste("misfit", index)]])) break
   }
   FALSE
+}
+
+# Raises the condition for a library that cannot be loaded. `absent` is the message if no version of it was found.
+.tank_unloadable <- function(index, start, absent, call, ...) {
+  library <- .tank_libraries[[index]]
+  misfit <- .tank_state[[paste("misfit", index)]]
+  problem <- if (is.null(misfit)) absent else paste0(
+    .tank_misfit_text(names(.tank_libraries)[[index]], misfit), ". Give the path of one that fits in the environment ",
+    "variable ", library$variable, " or to tank_use_library(), or generate the package from the other's headers."
+  )
+  message <- paste(c(paste0(start, problem), .tank_state[[paste("tried", index)]]), collapse = "\n  ")
+  classes <- c(if (!is.null(misfit)) "tank_wrong_version", "tank_missing_library")
+  .tank_raise(classes, message, call, found = misfit$found, needed = misfit$needed, ...)
 }
 
 .tank_not_found <- function(index) {
@@ -33,8 +84,7 @@
   places <- c(library$paths, library$folders, "the system's folders")
   paste0(
     "the library ", names(.tank_libraries)[[index]], " was not found. Install it, or give its path in the environment ",
-    "variable ", library$variable, " or to tank_use_library().\nLooked in: ", paste(places, collapse = ", "),
-    paste(c("", .tank_state[[paste("tried", index)]]), collapse = "\n  ")
+    "variable ", library$variable, " or to tank_use_library().\nLooked in: ", paste(places, collapse = ", ")
   )
 }
 
@@ -51,8 +101,8 @@
   files <- lapply(indices, function(index) attr(.tank_state[[paste("open", index)]], "file"))
   absent <- indices[vapply(files, is.null, NA)]
   if (length(absent)) {
-    message <- paste0("cannot use ", about[[1L]], ": ", .tank_not_found(absent[[1L]]))
-    .tank_raise("tank_missing_library", message, sys.call(-1L), symbol = about[[2L]])
+    start <- paste0("cannot use ", about[[1L]], ": ")
+    .tank_unloadable(absent[[1L]], start, .tank_not_found(absent[[1L]]), sys.call(-1L), symbol = about[[2L]])
   }
   where <- if (length(files)) paste(unlist(files), collapse = " or ") else "this process"
   cure <- if (nzchar(about[[3L]])) {
@@ -64,11 +114,11 @@
   .tank_raise("tank_missing_symbol", message, sys.call(-1L), symbol = about[[2L]])
 }
 
-.tank_fail <- function(routine, code, name, text) {
+.tank_fail <- function(routine, code, name, text, outputs = NULL) {
   number <- .Call(.C_decimal, code)
   what <- if (is.null(name)) paste("code", number) else paste0(name, " (", number, ")")
   message <- paste0(routine, " failed with ", what, if (length(text) && nzchar(text)) paste0(": ", text))
-  .tank_raise(name, message, sys.call(-1L), code = code, name = name, routine = routine, text = text)
+  .tank_raise(name, message, sys.call(-1L), code = code, name = name, routine = routine, text = text, outputs = outputs)
 }
 
 tank_available <- function(name = NULL) {
@@ -88,12 +138,9 @@ tank_use_library <- function(path, library = 1L) {
     if (normalizePath(current, mustWork = FALSE) %in% normalizePath(files, mustWork = FALSE)) return(invisible(current))
     stop("the library is already loaded from ", current, ": restart R to use another")
   }
-  .tank_state[[paste("tried", index)]] <- NULL
+  .tank_forget_tried(index)
   opened <- .tank_try_files(index, files)
-  if (is.null(opened)) {
-    lines <- c(paste("cannot load a library from", path), .tank_state[[paste("tried", index)]])
-    .tank_raise("tank_missing_library", paste(lines, collapse = "\n  "), sys.call())
-  }
+  if (is.null(opened)) .tank_unloadable(index, "", paste("cannot load a library from", path), sys.call())
   invisible(attr(opened, "file"))
 }
 

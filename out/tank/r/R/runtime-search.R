@@ -75,11 +75,30 @@
   as.character(unlist(lapply(paths, function(path) if (dir.exists(path)) .tank_files_in(path, library) else path)))
 }
 
+# What follows ".so." in a file's real name, if that is a version.
+.tank_version_in_name <- function(file) {
+  name <- basename(if (basename(file) == file) file else normalizePath(file, mustWork = FALSE))
+  regmatches(name, regexpr("(?<=[.]so[.])[0-9].*", name, perl = TRUE))
+}
+
+# That version and those that fit the headers, or NULL if the name shows no misfit.
+.tank_misfit_by_name <- function(file, library) {
+  found <- .tank_version_in_name(file)
+  if (!length(found) || !length(library$abi) || any(startsWith(paste0(found, "."), paste0(library$abi, ".")))) return(NULL)
+  list(found = found, needed = library$abi)
+}
+
+.tank_misfit_text <- function(name, misfit) {
+  needed <- paste(misfit$needed, collapse = " or ")
+  paste0("this package needs version ", needed, " of the library ", name, ", but found version ", misfit$found)
+}
+
 # The places to look, in order. Each is a function that lists files, so that a later one costs nothing.
+# The first is the user's own choice, so a library of the wrong version there ends the search.
 .tank_searches <- function(library, project) {
   variable <- Sys.getenv(library$variable)
   list(
-    function() .tank_given_files(variable[nzchar(variable)], library),
+    chosen = function() .tank_given_files(variable[nzchar(variable)], library),
     function() .tank_given_files(.tank_expand(library$paths, project), library),
     function() .tank_files_in(.tank_folders(library$folders, project), library),
     function() .tank_files_in(substring(.tank_ask_pkgconfig(library$pkgconfig, "--libs-only-L"), 3L), library),

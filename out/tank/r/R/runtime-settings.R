@@ -9,6 +9,7 @@
     folders = NULL,
     pkgconfig = NULL,
     link_name = "tank",
+    abi = NULL,
     linux = c("libtank.so", "libtank.so.*"),
     macos = c("libtank.dylib", "libtank.*.dylib"),
     windows = c("tank.dll", "libtank.dll", "libtank-*.dll")

@@ -31,7 +31,9 @@ A failure is a condition whose classes are the name of its code, \code{"tank_err
 \code{routine} and the library's own \code{text}.
 
 A missing library has the class \code{"tank_missing_library"}, and a function that the
-installed library lacks has \code{"tank_missing_symbol"}.
+installed library lacks has \code{"tank_missing_symbol"}. If the only library to be found does not fit
+the headers that the package was generated from, the condition also has the class
+\code{"tank_wrong_version"}, and the versions that were \code{found} and \code{needed}.
 }
 \examples{
 tank_available()

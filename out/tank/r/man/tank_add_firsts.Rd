@@ -16,6 +16,8 @@ tank_add_firsts(arrays, d_sum)
 In C: \verb{tank_status tank_add_firsts(const float *const *arrays, int count, float *d_sum)}
 
 A failure raises a \code{\link[=tank_error-class]{tank_error}}.
+
+The size of the memory behind each pointer in \verb{arrays} is not checked.
 }
 \value{
 \code{NULL}, invisibly.

@@ -13,6 +13,8 @@ tank_address_of(d_block)
 }
 \details{
 In C: \verb{tank_address tank_address_of(const void *d_block)}
+
+The size of \verb{d_block} is not checked.
 }
 \value{
 A pointer to \verb{void} in device memory.

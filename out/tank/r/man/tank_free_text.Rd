@@ -13,6 +13,8 @@ tank_free_text(text)
 }
 \details{
 In C: \verb{void tank_free_text(char *text)}
+
+The size of \verb{text} is not checked.
 }
 \value{
 \code{NULL}, invisibly.

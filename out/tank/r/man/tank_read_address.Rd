@@ -13,6 +13,8 @@ tank_read_address(address)
 }
 \details{
 In C: \verb{float tank_read_address(tank_address address)}
+
+The size of \verb{address} is not checked.
 }
 \value{
 A number (\verb{float}).

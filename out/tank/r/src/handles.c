@@ -118,6 +118,7 @@ tank_r_function tank_r_function_tank_close = {
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
         {TANK_R_REQUIRE_NOT_NULL, 0},
+        {TANK_R_PUT_OFF_FREE, 0},
         {TANK_R_PREPARE_TO_FREE, .slots = TANK_R_EACH(0)},
         {TANK_R_CALL},
         {TANK_R_MARK_FREED, .slots = TANK_R_EACH(0)},
@@ -223,6 +224,7 @@ tank_r_function tank_r_function_tank_gauge_free = {
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
         {TANK_R_REQUIRE_NOT_NULL, 0},
+        {TANK_R_PUT_OFF_FREE, 0},
         {TANK_R_PREPARE_TO_FREE, .slots = TANK_R_EACH(0)},
         {TANK_R_CALL},
         {TANK_R_MARK_FREED, .slots = TANK_R_EACH(0)},
@@ -353,6 +355,7 @@ tank_r_function tank_r_function_tank_ticket_return = {
     },
     TANK_R_STEPS{
         {TANK_R_CONVERT, 0, .argument = 0},
+        {TANK_R_PUT_OFF_FREE, 0},
         {TANK_R_PREPARE_TO_FREE, .slots = TANK_R_EACH(0)},
         {TANK_R_CALL},
         {TANK_R_MARK_FREED, .slots = TANK_R_EACH(0)},

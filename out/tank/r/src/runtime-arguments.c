@@ -169,6 +169,8 @@ void tank_r_convert(tank_r_call *call, int position, SEXP x) {
         take_span(call, position, x, &place);
     } else if (slot->storage == TANK_R_CLOSURE) {
         tank_r_take_closure(call, position, x, &place);
+    } else if (slot->type->kind == TANK_R_POINTER && slot->storage == TANK_R_VALUE && slot->type->to->kind == TANK_R_VOID) {
+        contents->size = tank_r_set_typed(slot, contents->small.pointer, x, contents->value, &place);
     } else if (slot->type->kind == TANK_R_POINTER) {
         contents->size = tank_r_set_pointer(slot->type, x, contents->value, slot->flags, &place);
     } else {

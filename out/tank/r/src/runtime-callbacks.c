@@ -101,14 +101,14 @@ void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void *
         tank_r_note_stray(callback, entry, arguments);
     } else {
         const void *memory = vmaxget();
-        int depth = tank_r_state->depth;
-        tank_r_state->depth = 0;
+        tank_r_waiter waiter = tank_r_state->waiter;
+        tank_r_state->waiter = (tank_r_waiter){.outer = &waiter};
         tank_r_state->callbacks++;
         /* In a finalizer or under hand-written C no wrapper waits to raise an error, so R prints it. */
-        if (depth) run_under_wrapper(&it);
+        if (waiter.function) run_under_wrapper(&it);
         else R_ToplevelExec(run_at_top_level, &it);
         tank_r_state->callbacks--;
-        tank_r_state->depth = depth;
+        tank_r_state->waiter = waiter;
         if (CDR(tank_r_state->queue) != R_NilValue || tank_r_state->scales.is_due) tank_r_ask_attention();
         vmaxset(memory);
     }

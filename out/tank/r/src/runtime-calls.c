@@ -46,11 +46,12 @@ TANK_R_INLINE void call_c(tank_r_call *call, void **arguments, int with_errno) {
     const tank_r_function *function = call->function;
     tank_r_session *state = tank_r_state;
     state->pending = call->pending;
-    state->depth++;
+    state->waiter.function = function;
+    state->waiter.given = call->given;
     if (with_errno) errno = 0;
     function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
     if (with_errno) call->saved_errno = errno;
-    state->depth--;
+    state->waiter.function = NULL;
     note_outcome(call);
 }
 
@@ -72,7 +73,15 @@ static TANK_R_RAISES void fail(tank_r_call *call, const tank_r_step *step) {
     run_inner(call, step);
     tank_r_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
-    tank_r_fail(call, description);
+    tank_r_fail(call, Rf_listAppend(description, Rf_list1(PROTECT(tank_r_carried(call)))));
+}
+
+static __attribute__((noinline)) void repeat(tank_r_call *call, const tank_r_step *step) {
+    for (int round = 0; round < step->most; round++) {
+        if (call->function->errors && !succeeded(call) && !tank_r_has_code(call, step->codes)) return;
+        if (tank_r_size_for(call, step->slot, step->needed) <= tank_r_bits_at(call, step->slot)) return;
+        run_inner(call, step);
+    }
 }
 
 typedef struct {
@@ -130,6 +139,9 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
     for (; !end || step != end; step++) {
         int at = step->slot;
         switch (step->op) {
+        case TANK_R_GIVE_TYPE:
+            contents[at].small.pointer = tank_r_type_for(step->type_codes, tank_r_work_out(call, at, step->term));
+            continue;
         case TANK_R_CONVERT:
             if (!take_quickly(&slots[at], &contents[at], given[step->argument])) {
                 tank_r_convert(call, at, given[step->argument]);
@@ -140,6 +152,7 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             continue;
         case TANK_R_REQUIRE_LENGTH: tank_r_require_length(call, at, step->size); continue;
         case TANK_R_REQUIRE_ROOM: tank_r_require_room(call, at, step->size); continue;
+        case TANK_R_REQUIRE_SIDE: tank_r_require_side(call, step); continue;
         case TANK_R_REQUIRE_UNMOVED: tank_r_require_unmoved(call, at); continue;
         case TANK_R_CLEAR: clear(slots[at].type, &contents[at]); continue;
         case TANK_R_STORE: tank_r_store_size(call, at, step->size); continue;
@@ -151,7 +164,10 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
         case TANK_R_FIND_CONTEXT: tank_r_find_context(call, step); continue;
         case TANK_R_INSTALL: tank_r_install(slots[at].callback, &contents[at]); continue;
         case TANK_R_UNINSTALL: tank_r_uninstall(&contents[at]); continue;
-        case TANK_R_PREPARE_TO_FREE: tank_r_prepare_to_free(call, step->slots); continue;
+        case TANK_R_PUT_OFF_FREE:
+            if (tank_r_put_off_slot(call, step)) return R_NilValue;
+            continue;
+        case TANK_R_PREPARE_TO_FREE: tank_r_prepare_to_free(call, step); continue;
         case TANK_R_IN_CONTEXT_OF:
             run_in_context(call, step);
             step += step->inner;
@@ -187,6 +203,14 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
         case TANK_R_WHEN_ACCEPTED:
             if (tank_r_is_refused(call, step->codes)) step += step->inner;
             continue;
+        case TANK_R_WHEN_KNOWN:
+            if (!tank_r_work_out(call, at, step->term)) step += step->inner;
+            continue;
+        case TANK_R_REPEAT:
+            repeat(call, step);
+            step += step->inner;
+            continue;
+        case TANK_R_REMEMBER: tank_r_remember(call, step); continue;
         case TANK_R_READ: tank_r_read(call, &call->function->results[step->result]); continue;
         case TANK_R_KEEP: tank_r_keep_slots(call, step); continue;
         case TANK_R_LET_GO: tank_r_let_go(call, step); continue;

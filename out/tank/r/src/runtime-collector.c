@@ -38,6 +38,8 @@ void tank_r_leave_to_c(tank_r_object *object) {
         /* It goes with its parent, which preserving it would keep alive for ever. */
         if (!object->children && !(object->flags & TANK_R_IS_HOLDER)) tank_r_withdraw(object);
         else tank_r_set_part(parent, TANK_R_ITS_WARDS, Rf_cons(object->self, tank_r_part(parent, TANK_R_ITS_WARDS)));
+    } else if (object->flags & TANK_R_IS_NAME) {
+        tank_r_withdraw(object);
     } else if (object->children || (is_owned && parent) || tank_r_keeps_something(object, NULL)) {
         tank_r_preserve(object);
     } else {
@@ -98,7 +100,7 @@ void tank_r_drop(tank_r_object *object) {
    a finalizer here, so that name is refused once it has been freed. */
 void tank_r_revive(tank_r_object *object) {
     for (; object; object = object->parent) {
-        if ((object->flags & (TANK_R_IS_ORPHAN | TANK_R_IS_GOING)) != TANK_R_IS_ORPHAN) continue;
+        if ((object->flags & (TANK_R_IS_ORPHAN | TANK_R_IS_GOING | TANK_R_IS_CLOSED)) != TANK_R_IS_ORPHAN) continue;
         if (object->module != tank_r_this_module || object->module->is_unloaded) continue;
         object->flags &= ~(unsigned)TANK_R_IS_ORPHAN;
         tank_r_watch(object);

@@ -60,7 +60,8 @@ static void append_owners(SEXP *last, const char *bytes, size_t size) {
         memcpy(&address, bytes + at, sizeof address);
         if (address < TANK_R_LEAST_ADDRESS) continue;
         for (const tank_r_object *object = tank_r_objects_at(address); object; object = object->next_in_bucket) {
-            if (object->address == address && object->handle) append(last, object->self);
+            if (object->address != address || (object->flags & TANK_R_IS_NAME)) continue;
+            if (object->handle) append(last, object->self);
         }
         const tank_r_object *block = tank_r_block_around(address);
         if (block) append(last, block->self);

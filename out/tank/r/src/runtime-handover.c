@@ -14,7 +14,7 @@ static tank_r_object *owner_to_give_up(SEXP x, const tank_r_place *place) {
         if (it->flags & TANK_R_IS_IN_R) tank_r_refuse(place, "is R's own memory, which C must not free");
         if (it->handle && it->address != object->address) tank_r_refuse(place, "is not the start of its block");
     }
-    if (!(object->flags & TANK_R_IS_REGISTERED)) {
+    if (!(object->flags & TANK_R_IS_OWNED)) {
         tank_r_object *owner = tank_r_owner_of(object->address, object->to, object->handle);
         if (owner) object = owner;
     }
@@ -64,7 +64,26 @@ static void free_children(tank_r_object *parent, uint64_t spared) {
     tank_r_fail(&outcome, tank_r_describe_failure(&outcome, NULL, 0));
 }
 
-void tank_r_prepare_to_free(tank_r_call *call, const int *slots) {
+int tank_r_put_off_slot(tank_r_call *call, const tank_r_step *step) {
+    SEXP given = CDR(call->contents[step->slot].given_up);
+    tank_r_place place = {.name = call->function->slots[step->slot].name};
+    return given != R_NilValue && tank_r_put_off_free(tank_r_live_object(CAR(given), &place), step->frees_kept);
+}
+
+static void refuse_needed(const tank_r_call *call, const tank_r_step *step) {
+    SEXP all = PROTECT(tank_r_new_list());
+    for (const int *slot = step->slots; *slot != TANK_R_NOWHERE; slot++) {
+        TANK_R_EACH_GIVEN_UP(call, *slot, cell) tank_r_push(all, CAR(cell));
+    }
+    const char *why = tank_r_why_needed(CDR(all), step->frees_kept);
+    tank_r_place place = {.name = call->function->slots[*step->slots].name};
+    if (why) tank_r_refuse(&place, "%s, so this function cannot free it yet: close() waits", why);
+    UNPROTECT(1);
+}
+
+void tank_r_prepare_to_free(tank_r_call *call, const tank_r_step *step) {
+    const int *slots = step->slots;
+    refuse_needed(call, step);
     const tank_r_object *first = tank_r_first_in_a_context(call, slots);
     /* Unlike a flag, a stamp needs no clearing after an error. */
     uint64_t stamp = ++tank_r_state->stamps;

@@ -180,9 +180,15 @@ TANK_R_INLINE int tank_r_is_plain_handle(const tank_r_type *type) {
     return type->handle && !type->handle->by_value && !type->handle->is_memory;
 }
 
-/* Whether it, or something that it belongs to, has been freed. Not for an object that was saved and restored. */
+/* Whether it is `object` or belongs to that. */
+static inline int tank_r_is_under(const tank_r_object *below, const tank_r_object *object) {
+    while (below && below != object) below = below->parent;
+    return below != NULL;
+}
+
+/* Whether it, or something that it belongs to, has been freed or closed. Not for an object that was saved and restored. */
 TANK_R_INLINE int tank_r_is_gone(const tank_r_object *object) {
-    while (object && !(object->flags & TANK_R_IS_FREED)) object = object->parent;
+    while (object && !(object->flags & (TANK_R_IS_FREED | TANK_R_IS_CLOSED))) object = object->parent;
     return object != NULL;
 }
 

@@ -44,17 +44,22 @@ enum {
     TANK_R_IS_LINKED = 1 << 11,   /* it is among its parent's children */
     TANK_R_HAS_HANDLES = 1 << 12, /* it dies with any of the handles among its bases */
     TANK_R_IS_BLOCK = 1 << 13,    /* the table finds it from any address inside it */
-    TANK_R_IS_HOLDER = 1 << 14    /* it has been named as one, so its other names must lead to the same bags */
+    TANK_R_IS_HOLDER = 1 << 14,   /* it has been named as one, so its other names must lead to the same bags */
+    TANK_R_IS_CLOSED = 1 << 15,   /* to R it has been freed, though C's free has to wait */
+    TANK_R_IS_NAME = 1 << 16,     /* it is borrowed, and in the table only in case C hands it over */
+    TANK_R_IS_LISTED = 1 << 17    /* for tank_r_family_of() */
 };
 
 /* The elements of the list that the external pointer protects. Its bases are what it may point into, its wards are the
    borrowed children that R has dropped, and its watcher is the weak reference that has its finalizer. */
 enum {
     TANK_R_ITS_PARENT,
+    TANK_R_ITS_SOURCE,
     TANK_R_ITS_BASES,
     TANK_R_ITS_POINTEES,
     TANK_R_ITS_KEPT,
     TANK_R_ITS_MARK,
+    TANK_R_ITS_NOTES,
     TANK_R_ITS_WARDS,
     TANK_R_ITS_WATCHER,
     TANK_R_ITS_PARTS
@@ -81,10 +86,12 @@ typedef struct tank_r_object {
     size_t weight;      /* its share of the session's */
     unsigned flags;
     tank_r_space space;
-    size_t holds;
+    size_t holds, firm_holds; /* the latter leave out those of loose pools */
     uint64_t stamp;       /* of the last search that came by it */
     uint64_t recorded_at; /* when the open captures were last given all that it keeps */
     struct tank_r_object *parent, *children, *next, *previous, *next_in_bucket, *next_block;
+    /* For a name that was got from a borrowed handle: that one, and the others that were. */
+    struct tank_r_object *source, *derived, *next_derived, *previous_derived;
 } tank_r_object;
 
 /* A holder: the value and the kind of the handle that has its bags, and its own value. */
@@ -96,10 +103,10 @@ typedef struct {
 
 /* Where a bag is among its holder's, or else which bags are wanted. */
 typedef struct {
-    SEXP pool;
+    SEXP pool; /* or NULL for any */
     uint64_t through, key;
     uint64_t moment; /* when it was kept; or unless 0, the moment before which they were */
-    int has_key;
+    int has_key, is_loose;
     int is_anyones; /* whatever they are held through */
 } tank_r_pocket;
 
@@ -119,12 +126,19 @@ typedef struct {
     int is_due;
 } tank_r_scales;
 
+/* A wrapper that is waiting for C. */
+typedef struct tank_r_waiter {
+    const tank_r_function *function; /* NULL if there is none */
+    const SEXP *given;
+    const struct tank_r_waiter *outer; /* the one whose callback it is in */
+} tank_r_waiter;
+
 /* One for the process, whichever generated package made it. */
 typedef struct {
     tank_r_object **buckets;
     size_t bucket_count, object_count;
     uint64_t block_scales; /* a bit for each that a block has had */
-    int depth;     /* non-zero while a wrapper is waiting for C */
+    tank_r_waiter waiter;
     int attention; /* something below is waiting for a wrapper to return */
     int strays;    /* callbacks that came from another thread */
     SEXP pending;  /* the jump of a callback's error, until C returns to the wrapper */
@@ -174,6 +188,13 @@ typedef struct {
     int negative;
 } tank_r_whole;
 
+/* What expressions are worked out in. */
+#ifdef __SIZEOF_INT128__
+__extension__ typedef __int128 tank_r_exact;
+#else
+typedef int64_t tank_r_exact;
+#endif
+
 typedef union {
     _Alignas(16) uint64_t bits;
     void *pointer;
@@ -183,7 +204,7 @@ typedef union {
 
 /* What a slot holds during one call. Each SEXP is NULL until it is set, and protected from then on. */
 typedef struct {
-    tank_r_scalar small; /* the value if it fits, a span's record, or a closure's entry point */
+    tank_r_scalar small; /* the value if it fits, a span's record, a closure's entry point, or at first a pointee's type */
     void *value;      /* the value, or the array's first element */
     size_t size;      /* the bytes of an array, or behind a pointer argument; see also tank_r_install */
     SEXP argument;    /* after its converter */
@@ -274,6 +295,7 @@ TANK_R_SHARED SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_
 TANK_R_SHARED void tank_r_join_session(void);
 TANK_R_SHARED void tank_r_enrol(tank_r_object *object);
 TANK_R_SHARED void tank_r_enrol_extent(tank_r_object *object);
+TANK_R_SHARED void tank_r_unlink(tank_r_object *object);
 TANK_R_SHARED void tank_r_withdraw(tank_r_object *object);
 TANK_R_SHARED void tank_r_preserve(tank_r_object *object);
 TANK_R_SHARED void tank_r_release(tank_r_object *object);
@@ -286,11 +308,23 @@ TANK_R_SHARED SEXP tank_r_select(int (*test)(const tank_r_object *, const void *
 TANK_R_SHARED void tank_r_own(tank_r_object *object);
 TANK_R_SHARED void tank_r_disown(tank_r_object *object, tank_r_object *taker);
 TANK_R_SHARED void tank_r_mark_freed(tank_r_object *object);
+TANK_R_SHARED void tank_r_link_to_parent(tank_r_object *object);
+TANK_R_SHARED void tank_r_move_under(tank_r_object *object, tank_r_object *parent);
 TANK_R_SHARED uint64_t tank_r_call_on(tank_r_function *function, const tank_r_handle *handle, uint64_t address, void *value);
 TANK_R_SHARED void tank_r_drain(tank_r_object *object);
 TANK_R_SHARED void tank_r_wait_for(const tank_r_object *object);
 TANK_R_SHARED int tank_r_free_children(tank_r_object *parent, uint64_t spared, tank_r_call *outcome);
 TANK_R_SHARED int tank_r_free_now(tank_r_object *object, tank_r_call *outcome);
+
+/* runtime-names.c */
+TANK_R_SHARED tank_r_object *tank_r_borrow(tank_r_object *object, tank_r_object *lender);
+TANK_R_SHARED void tank_r_forget_source(tank_r_object *name);
+TANK_R_SHARED void tank_r_gather_names(tank_r_object *owner);
+TANK_R_SHARED SEXP tank_r_family_of(SEXP roots);
+
+/* runtime-closing.c */
+TANK_R_SHARED int tank_r_put_off_free(tank_r_object *object, int frees_kept);
+TANK_R_SHARED const char *tank_r_why_needed(SEXP objects, int frees_kept);
 
 /* runtime-contexts.c */
 TANK_R_SHARED void tank_r_offer_contexts(void);
@@ -319,7 +353,7 @@ TANK_R_SHARED tank_r_object *tank_r_holder_at(uint64_t address, SEXP kind, int c
 TANK_R_SHARED SEXP tank_r_find_bag(const tank_r_object *holder, const tank_r_pocket *wanted);
 TANK_R_SHARED void tank_r_drop_bags(tank_r_object *holder, const tank_r_pocket *wanted);
 TANK_R_SHARED void tank_r_keep(tank_r_object *holder, tank_r_pocket pocket, int replaces, SEXP bag);
-TANK_R_SHARED void tank_r_move_bags(tank_r_object *from, tank_r_object *to);
+TANK_R_SHARED void tank_r_move_bags(tank_r_object *from, tank_r_object *to, const uint64_t *through);
 TANK_R_SHARED void tank_r_keep_slots(tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED void tank_r_let_go(const tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED void tank_r_set_mark(tank_r_object *marker, tank_r_who holder);
@@ -388,7 +422,17 @@ TANK_R_SHARED void tank_r_set_up(tank_r_call *call, int position);
 TANK_R_SHARED void tank_r_convert(tank_r_call *call, int position, SEXP x);
 TANK_R_SHARED void tank_r_make_array(tank_r_call *call, int position, uint64_t length);
 
+/* runtime-formulas.c */
+TANK_R_SHARED tank_r_exact tank_r_work_out(tank_r_call *call, int subject, const tank_r_term *term);
+TANK_R_SHARED tank_r_type *tank_r_type_for(const tank_r_type_code *codes, tank_r_exact code);
+TANK_R_SHARED void tank_r_remember(tank_r_call *call, const tank_r_step *step);
+
+/* runtime-typing.c */
+TANK_R_SHARED size_t tank_r_set_typed(const tank_r_slot *slot, tank_r_type *element, SEXP x, void *to, const tank_r_place *place);
+TANK_R_SHARED void tank_r_require_side(tank_r_call *call, const tank_r_step *step);
+
 /* runtime-sizes.c */
+TANK_R_SHARED tank_r_whole tank_r_ask(tank_r_call *call, tank_r_function *function, const int *slots);
 TANK_R_SHARED uint64_t tank_r_size_for(tank_r_call *call, int position, const tank_r_size *size);
 TANK_R_SHARED size_t tank_r_length_of(const tank_r_call *call, int position);
 TANK_R_SHARED size_t tank_r_bytes_used(tank_r_call *call, int position, const tank_r_size *used);
@@ -400,7 +444,8 @@ TANK_R_SHARED void tank_r_require_unmoved(tank_r_call *call, int position);
 
 /* runtime-handover.c */
 TANK_R_SHARED void tank_r_find_given_up(tank_r_call *call, int position);
-TANK_R_SHARED void tank_r_prepare_to_free(tank_r_call *call, const int *slots);
+TANK_R_SHARED int tank_r_put_off_slot(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_prepare_to_free(tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED tank_r_object *tank_r_first_in_a_context(const tank_r_call *call, const int *slots);
 TANK_R_SHARED void tank_r_mark_slots_freed(tank_r_call *call, const int *slots);
 TANK_R_SHARED void tank_r_disown_slot(tank_r_call *call, int position, int taker);
@@ -411,6 +456,7 @@ TANK_R_SHARED tank_r_object *tank_r_live_argument(const tank_r_call *call, int p
 TANK_R_SHARED SEXP tank_r_read(tank_r_call *call, const tank_r_output *output);
 TANK_R_SHARED SEXP tank_r_present(tank_r_call *call, const tank_r_output *output);
 TANK_R_SHARED SEXP tank_r_results(tank_r_call *call);
+TANK_R_SHARED SEXP tank_r_carried(tank_r_call *call);
 TANK_R_SHARED void tank_r_discard(tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED void tank_r_abandon(tank_r_call *call, const int *results);
 

@@ -11,10 +11,11 @@
 #define TANK_R_RECENT_BAGS 16
 
 /* R finalizes in no useful order, so each object counts the holders that must be freed before it. */
-static void count_holds(const tank_r_object *holder, SEXP bag, int change) {
-    TANK_R_EACH_CELL(cell, bag) {
+static void count_holds(const tank_r_object *holder, SEXP kept, int change) {
+    TANK_R_EACH_CELL(cell, CAR(kept)) {
         for (tank_r_object *held = tank_r_object_of(CAR(cell)); held && held != holder; held = held->parent) {
             held->holds += (size_t)change;
+            if (!tank_r_pocket_of(kept)->is_loose) held->firm_holds += (size_t)change;
         }
     }
 }
@@ -23,11 +24,11 @@ static void count_holds(const tank_r_object *holder, SEXP bag, int change) {
 void tank_r_count_holds(SEXP holders, int change) {
     TANK_R_EACH_CELL(cell, holders) {
         const tank_r_object *holder = tank_r_object_of(CAR(cell));
-        TANK_R_EACH_CELL(kept, tank_r_part(holder, TANK_R_ITS_KEPT)) count_holds(holder, CAR(kept), change);
+        TANK_R_EACH_CELL(kept, tank_r_part(holder, TANK_R_ITS_KEPT)) count_holds(holder, kept, change);
     }
 }
 
-/* Gives a parent to an object that may be held already, which makes its holders hold the parent too. */
+/* Gives another parent to an object that may be held already, which makes its holders hold that one. */
 void tank_r_move_holds(tank_r_object *object, tank_r_object *parent) {
     SEXP holders = PROTECT(object->holds ? tank_r_select(tank_r_keeps_something, NULL) : R_NilValue);
     tank_r_count_holds(holders, -1);
@@ -90,7 +91,7 @@ static int rank_as_holder(const tank_r_object *object) {
 tank_r_object *tank_r_holder_at(uint64_t address, SEXP kind, int create) {
     tank_r_object *found = NULL;
     for (tank_r_object *object = tank_r_objects_at(address); object; object = object->next_in_bucket) {
-        if (object->address != address || object->kind != kind) continue;
+        if (object->address != address || object->kind != kind || (object->flags & TANK_R_IS_NAME)) continue;
         /* One that C has taken over holds through its taker. */
         if (!(object->flags & TANK_R_IS_OWNED) && object->parent) continue;
         if (!found || rank_as_holder(object) > rank_as_holder(found)) found = object;
@@ -100,9 +101,9 @@ tank_r_object *tank_r_holder_at(uint64_t address, SEXP kind, int create) {
 
 /* Bags */
 
-static void let_go_of(const tank_r_object *holder, SEXP bag) {
-    count_holds(holder, bag, -1);
-    TANK_R_EACH_CELL(cell, bag) {
+static void let_go_of(const tank_r_object *holder, SEXP kept) {
+    count_holds(holder, kept, -1);
+    TANK_R_EACH_CELL(cell, CAR(kept)) {
         tank_r_hold_closure(CAR(cell), -1);
         for (tank_r_object *held = tank_r_object_of(CAR(cell)); held && held != holder; held = held->parent) {
             if (held->flags & TANK_R_IS_ORPHAN) tank_r_queue(held);
@@ -111,7 +112,8 @@ static void let_go_of(const tank_r_object *holder, SEXP bag) {
 }
 
 static int is_within(const tank_r_pocket *pocket, const tank_r_pocket *wanted) {
-    return pocket->pool == wanted->pool && (wanted->is_anyones || pocket->through == wanted->through) &&
+    return (!wanted->pool || pocket->pool == wanted->pool) &&
+           (wanted->is_anyones || pocket->through == wanted->through) &&
            (!wanted->has_key || (pocket->has_key && pocket->key == wanted->key)) &&
            (!wanted->moment || pocket->moment < wanted->moment);
 }
@@ -137,7 +139,7 @@ void tank_r_drop_bags(tank_r_object *holder, const tank_r_pocket *wanted) {
         SETCDR(leaving, cell);
     }
     tank_r_set_part(holder, TANK_R_ITS_KEPT, CDR(staying));
-    TANK_R_EACH_CELL(cell, CDR(leaving)) let_go_of(holder, CAR(cell));
+    TANK_R_EACH_CELL(cell, CDR(leaving)) let_go_of(holder, cell);
     UNPROTECT(2);
 }
 
@@ -169,23 +171,26 @@ void tank_r_keep(tank_r_object *holder, tank_r_pocket pocket, int replaces, SEXP
     PROTECT(holder->self);
     SEXP kept = PROTECT(Rf_cons(bag, R_NilValue));
     SET_TAG(kept, Rf_allocVector(RAWSXP, sizeof pocket));
-    count_holds(holder, bag, +1);
+    *tank_r_pocket_of(kept) = pocket;
+    count_holds(holder, kept, +1);
     TANK_R_EACH_CELL(cell, bag) tank_r_hold_closure(CAR(cell), +1);
     if (replaces) tank_r_drop_bags(holder, &pocket);
     if (bag != R_NilValue) {
-        pocket.moment = ++tank_r_state->stamps;
-        *tank_r_pocket_of(kept) = pocket;
+        tank_r_pocket_of(kept)->moment = ++tank_r_state->stamps;
         SETCDR(kept, tank_r_part(holder, TANK_R_ITS_KEPT));
         tank_r_set_part(holder, TANK_R_ITS_KEPT, kept);
     }
     UNPROTECT(2);
 }
 
-void tank_r_move_bags(tank_r_object *from, tank_r_object *to) {
+/* Those that are held through one handle, or with NULL all. */
+void tank_r_move_bags(tank_r_object *from, tank_r_object *to, const uint64_t *through) {
     if (from == to) return;
     PROTECT(from->self);
-    TANK_R_EACH_CELL(kept, tank_r_part(from, TANK_R_ITS_KEPT)) tank_r_keep(to, *tank_r_pocket_of(kept), 0, CAR(kept));
-    tank_r_drop_bags(from, NULL);
+    TANK_R_EACH_CELL(kept, tank_r_part(from, TANK_R_ITS_KEPT)) {
+        if (!through || tank_r_pocket_of(kept)->through == *through) tank_r_keep(to, *tank_r_pocket_of(kept), 0, CAR(kept));
+    }
+    tank_r_drop_bags(from, through ? &(tank_r_pocket){.through = *through} : NULL);
     UNPROTECT(1);
 }
 
@@ -207,6 +212,7 @@ void tank_r_keep_slots(tank_r_call *call, const tank_r_step *step) {
     SEXP bag = PROTECT(tank_r_gather(call, step, 0));
     tank_r_who who = tank_r_who_is_in(call, step->slot);
     tank_r_pocket pocket = pocket_for(call, step, who);
+    pocket.is_loose = step->is_loose;
     tank_r_object *holder = tank_r_holder_at(who.address, who.kind, bag != R_NilValue);
     if (holder) tank_r_keep(holder, pocket, step->replaces, bag);
     UNPROTECT(1);

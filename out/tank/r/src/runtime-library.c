@@ -5,9 +5,12 @@
 #include <windows.h>
 #else
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* for dladdr() */
+#define _GNU_SOURCE /* for dladdr() and dlinfo() */
 #endif
 #include <dlfcn.h>
+#endif
+#ifdef __linux__
+#include <link.h>
 #endif
 
 #include "runtime-internal.h"
@@ -34,6 +37,51 @@ SEXP tank_r_do_open(SEXP file) {
     return R_MakeExternalPtr(library, R_NilValue, R_NilValue);
 }
 
+static tank_r_address address_in(SEXP library, const char *symbol) {
+#ifdef _WIN32
+    return (tank_r_address)GetProcAddress(R_ExternalPtrAddr(library), symbol);
+#else
+    return (tank_r_address)(uintptr_t)dlsym(R_ExternalPtrAddr(library), symbol);
+#endif
+}
+
+/* The file that was loaded, on the system whose file names have the ABI's number. */
+static SEXP tank_r_do_library_file(SEXP library) {
+#ifdef __linux__
+    struct link_map *map;
+    if (dlinfo(R_ExternalPtrAddr(library), RTLD_DI_LINKMAP, &map) == 0) return Rf_mkString(map->l_name);
+#endif
+    (void)library;
+    return R_NilValue;
+}
+
+/* A library that was refused must go, or the loader would give it to whatever asks for that name later. */
+static SEXP tank_r_do_close_library(SEXP library) {
+#ifdef _WIN32
+    FreeLibrary(R_ExternalPtrAddr(library));
+#else
+    dlclose(R_ExternalPtrAddr(library));
+#endif
+    R_ClearExternalPtr(library);
+    return R_NilValue;
+}
+
+/* What a library says its version is: a string, an integer, or NULL if it does not say. */
+static SEXP tank_r_do_ask_version(SEXP library, SEXP symbol, SEXP form, SEXP argument) {
+    tank_r_address function = address_in(library, CHAR(Rf_asChar(symbol)));
+    const char *kind = CHAR(Rf_asChar(form));
+    int answer = -1, minor, patch;
+    if (!function) return R_NilValue;
+    if (strcmp(kind, "text") == 0) {
+        const char *text = ((const char *(*)(void))function)();
+        return text ? Rf_mkString(text) : R_NilValue;
+    }
+    if (strcmp(kind, "number") == 0) answer = ((int (*)(void))function)();
+    else if (strcmp(kind, "output") == 0) ((void (*)(int *, int *, int *))function)(&answer, &minor, &patch);
+    else ((void (*)(int, int *))function)(Rf_asInteger(argument), &answer);
+    return answer < 0 ? R_NilValue : Rf_ScalarInteger(answer);
+}
+
 /* Takes a reference to the package's own DLL, which is never given back. */
 void tank_r_stay_loaded(void) {
 #ifdef _WIN32
@@ -51,13 +99,7 @@ tank_r_address tank_r_find(tank_r_symbol *symbol) {
     for (int index = symbol->library ? symbol->library : 1; !symbol->address; index++) {
         SEXP library = tank_r_evaluate(".tank_open", Rf_list1(Rf_ScalarInteger(index)));
         if (library == R_NilValue) break;
-        if (TYPEOF(library) == EXTPTRSXP) {
-#ifdef _WIN32
-            symbol->address = (tank_r_address)GetProcAddress(R_ExternalPtrAddr(library), symbol->name);
-#else
-            symbol->address = (tank_r_address)(uintptr_t)dlsym(R_ExternalPtrAddr(library), symbol->name);
-#endif
-        }
+        if (TYPEOF(library) == EXTPTRSXP) symbol->address = address_in(library, symbol->name);
         if (symbol->library) break;
     }
     return symbol->address;
@@ -92,10 +134,10 @@ uint64_t tank_r_call_with(tank_r_function *function, void **arguments) {
     void *value =
         returns->size > sizeof small ? tank_r_allocate(returns->size, returns->align, NULL, &(tank_r_place){0}) : &small;
     /* No wrapper is waiting for this call, which matters if it calls back. */
-    int depth = tank_r_state->depth;
-    tank_r_state->depth = 0;
+    tank_r_waiter waiter = tank_r_state->waiter;
+    tank_r_state->waiter.function = NULL;
     function->caller(function->symbol.address, value, arguments);
-    tank_r_state->depth = depth;
+    tank_r_state->waiter = waiter;
     return tank_r_load(returns, value);
 }
 
@@ -162,7 +204,9 @@ static R_CallMethodDef unload_hook(char dot) {
 
 void tank_r_register(DllInfo *dll, const R_CallMethodDef *own) {
 #define TANK_R_LIST_ROUTINE(name, count) TANK_R_ROUTINE(".C_" #name, tank_r_do_##name, count),
-    static const R_CallMethodDef runtime[] = {TANK_R_EACH_ROUTINE(TANK_R_LIST_ROUTINE){NULL, NULL, 0}};
+    static const R_CallMethodDef runtime[] = {
+        TANK_R_LIST_ROUTINE(ask_version, 4) TANK_R_LIST_ROUTINE(close_library, 1) TANK_R_LIST_ROUTINE(library_file, 1)
+        TANK_R_EACH_ROUTINE(TANK_R_LIST_ROUTINE){NULL, NULL, 0}};
     const R_CallMethodDef *tables[] = {runtime, tank_r_routines, own};
     const void *memory = vmaxget();
     size_t count = 0, total = count_routines(runtime) + count_routines(tank_r_routines) + count_routines(own);

@@ -11,7 +11,7 @@ static void stop_holding(tank_r_object *object) {
     SEXP kind = tank_r_kind_of(object);
     if (tank_r_keeps_something(object, NULL)) {
         tank_r_object *twin = tank_r_holder_at(object->address, kind, 0);
-        if (twin && (twin->flags & TANK_R_IS_OWNED)) tank_r_move_bags(object, twin);
+        if (twin && (twin->flags & TANK_R_IS_OWNED)) tank_r_move_bags(object, twin, NULL);
         else tank_r_drop_bags(object, NULL);
     }
     if (tank_r_state->open_captures && kind) tank_r_end_captures_of(object->address, kind);
@@ -26,7 +26,8 @@ static void stop_holding(tank_r_object *object) {
     }
 }
 
-void tank_r_mark_freed(tank_r_object *object) {
+/* Deals with all but the names that were got from it. */
+static void bury(tank_r_object *object) {
     if (object->flags & TANK_R_IS_FREED) return;
     PROTECT(object->self);
     object->flags = (object->flags | TANK_R_IS_FREED) & ~(unsigned)(TANK_R_IS_OWNED | TANK_R_IS_ORPHAN);
@@ -35,6 +36,19 @@ void tank_r_mark_freed(tank_r_object *object) {
     while (object->children) tank_r_mark_freed(object->children);
     tank_r_set_part(object, TANK_R_ITS_WARDS, R_NilValue);
     stop_holding(object);
+    UNPROTECT(1);
+}
+
+/* A chain of names may be too long for C's stack, so they go from its far end. */
+void tank_r_mark_freed(tank_r_object *object) {
+    PROTECT(object->self);
+    for (tank_r_object *last = object; object->derived;) {
+        while (last->derived) last = last->derived;
+        tank_r_object *source = last->source;
+        bury(last);
+        last = source->flags & TANK_R_IS_FREED ? object : source;
+    }
+    bury(object);
     UNPROTECT(1);
 }
 
@@ -95,6 +109,18 @@ static void list_owned_children(const tank_r_object *parent, uint64_t spared, SE
     }
 }
 
+/* Likewise for the names that were got from what has since become its own, and have another parent. */
+static void list_derived_children(const tank_r_object *parent, uint64_t spared, SEXP *last) {
+    const tank_r_object *child = parent->children;
+    while (child && (child->flags & TANK_R_IS_OWNED)) child = child->next;
+    if (!child) return;
+    TANK_R_EACH_CELL(cell, PROTECT(tank_r_family_of(Rf_cons(parent->self, R_NilValue)))) {
+        const tank_r_object *name = tank_r_object_of(CAR(cell));
+        if (name->source && !tank_r_is_under(name, parent)) list_owned_children(name, spared, last);
+    }
+    UNPROTECT(1);
+}
+
 /* The fewest holds that any of them has; or SIZE_MAX if none can be holding another, so that any order will do. */
 static size_t fewest_holds(SEXP objects) {
     size_t fewest = SIZE_MAX;
@@ -113,6 +139,7 @@ int tank_r_free_children(tank_r_object *parent, uint64_t spared, tank_r_call *ou
     if (!parent->children) return 1;
     SEXP left = PROTECT(tank_r_new_list()), last = left;
     list_owned_children(parent, spared, &last);
+    list_derived_children(parent, spared, &last);
     int is_accepted = 1;
     while (is_accepted && CDR(left) != R_NilValue) {
         size_t most = fewest_holds(CDR(left));
@@ -139,7 +166,8 @@ int tank_r_free_now(tank_r_object *object, tank_r_call *outcome) {
     outcome->function = NULL;
     if (object->flags & TANK_R_IS_GOING) return 0;
     PROTECT(object->self);
-    int is_owned = object->flags & TANK_R_IS_OWNED && !tank_r_is_gone(object);
+    int is_owned = object->flags & TANK_R_IS_OWNED;
+    for (const tank_r_object *above = object; above; above = above->parent) is_owned &= !(above->flags & TANK_R_IS_FREED);
     object->flags |= TANK_R_IS_GOING;
     int is_accepted = tank_r_free_children(object, 0, outcome) && (!is_owned || is_freed_by_c(object, outcome));
     object->flags &= ~(unsigned)TANK_R_IS_GOING;
@@ -148,7 +176,7 @@ int tank_r_free_now(tank_r_object *object, tank_r_call *outcome) {
     return is_accepted;
 }
 
-static void link_to_parent(tank_r_object *object) {
+void tank_r_link_to_parent(tank_r_object *object) {
     /* A child of a borrowed name for a handle is the child of the handle itself. */
     while (object->parent && !(object->parent->flags & TANK_R_IS_REGISTERED) && object->parent->parent) {
         tank_r_set_parent(object, object->parent->parent);
@@ -170,10 +198,11 @@ void tank_r_own(tank_r_object *object) {
     tank_r_watch(object);
     object->flags |= TANK_R_IS_OWNED | (handle->automatic ? TANK_R_IS_AUTOMATIC : 0);
     tank_r_enrol(object);
-    link_to_parent(object);
+    tank_r_gather_names(object);
+    tank_r_link_to_parent(object);
     /* It was given things to keep while it was only borrowed. */
     if (stand_in && !(stand_in->flags & TANK_R_IS_OWNED)) {
-        tank_r_move_bags(stand_in, object);
+        tank_r_move_bags(stand_in, object, NULL);
         if (!stand_in->handle) tank_r_withdraw(stand_in);
     }
     /* Another package may be the one to free it, and cannot look in this one's library. */
@@ -186,21 +215,38 @@ void tank_r_own(tank_r_object *object) {
     if (handle->context) tank_r_note_context_of(object);
 }
 
-static int is_above(const tank_r_object *object, const tank_r_object *below) {
-    while (below && below != object) below = below->parent;
-    return below != NULL;
+void tank_r_move_under(tank_r_object *object, tank_r_object *parent) {
+    while (!(parent->flags & TANK_R_IS_REGISTERED) && parent->parent) parent = parent->parent;
+    /* What held the former parent through this one no longer does. */
+    for (tank_r_object *above = object->holds ? object->parent : NULL; above; above = above->parent) {
+        if (above->flags & TANK_R_IS_ORPHAN) tank_r_queue(above);
+    }
+    tank_r_unlink(object);
+    tank_r_move_holds(object, parent);
+    /* Only one that has a finalizer leaves its parent's list in time. */
+    if (object->flags & TANK_R_IS_REGISTERED) tank_r_link_to_parent(object);
 }
 
-/* `taker` may be NULL. It becomes the parent of an object that has none. */
+/* C's object may still need what it was made from, for as long as its taker has it. */
+static void keep_former_parent(tank_r_object *former, tank_r_object *taker) {
+    while (!(former->flags & TANK_R_IS_OWNED) && former->parent) former = former->parent;
+    if (tank_r_is_under(taker, former)) return;
+    tank_r_who who = tank_r_who_is(taker);
+    tank_r_pocket pocket = {.pool = Rf_install("former parents"), .through = who.address};
+    tank_r_object *holder = tank_r_holder_at(who.address, who.kind, 1);
+    tank_r_keep(holder, pocket, 0, PROTECT(Rf_cons(former->self, R_NilValue)));
+    UNPROTECT(1);
+}
+
+/* `taker` may be NULL. */
 void tank_r_disown(tank_r_object *object, tank_r_object *taker) {
     object->flags = (object->flags & ~(unsigned)TANK_R_IS_OWNED) | TANK_R_IS_BORROWED;
-    if (taker && !object->parent && !is_above(object, taker)) {
-        tank_r_move_holds(object, taker);
-        /* Only one that has a finalizer leaves its parent's list in time. */
-        if (object->flags & TANK_R_IS_REGISTERED) link_to_parent(object);
+    if (taker && !tank_r_is_under(taker, object)) {
+        if (object->parent) keep_former_parent(object->parent, taker);
+        tank_r_move_under(object, taker);
     }
     if (object->parent && tank_r_keeps_something(object, NULL)) {
         tank_r_who who = tank_r_who_is(object);
-        tank_r_move_bags(object, tank_r_holder_at(who.address, who.kind, 1));
+        tank_r_move_bags(object, tank_r_holder_at(who.address, who.kind, 1), NULL);
     }
 }

@@ -275,12 +275,19 @@ SEXP tank_r_do_describe(SEXP x) {
     return about;
 }
 
-/* Frees an owned handle through its own wrapper. Closing it again does nothing, which suits on.exit(). */
+/* Frees an owned handle through its own wrapper. Closing it again does nothing, and nor does closing one that is borrowed
+   or that C has taken over, which suits on.exit(). */
 SEXP tank_r_do_close(SEXP x) {
     tank_r_object *object = tank_r_object_of(x);
-    if (object && (object->flags & TANK_R_IS_FREED)) return R_NilValue;
+    if (object && (object->flags & (TANK_R_IS_FREED | TANK_R_IS_CLOSED))) return R_NilValue;
+    int is_handle = object && object->handle && R_ExternalPtrAddr(x) && !object->module->is_unloaded;
+    if (is_handle && !(object->flags & TANK_R_IS_OWNED)) return R_NilValue;
     object = tank_r_live_object(x, &(tank_r_place){.name = "con"});
     if (!(object->flags & TANK_R_IS_OWNED) || !object->handle->free) Rf_error("`con` is not an owned handle");
+    if (tank_r_put_off_free(object, 0)) {
+        tank_r_free_queued();
+        return R_NilValue;
+    }
     tank_r_prepare_to_close(object);
     tank_r_interpret(object->handle->free, &x, 1);
     return R_NilValue;

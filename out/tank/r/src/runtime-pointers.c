@@ -12,11 +12,11 @@ static int is_container(SEXP base) {
 
 /* NULL if it can be used. The addresses in the struct of a restored object are another process's. */
 static const char *why_dead(const tank_r_object *object, SEXP x) {
-    if (object->flags & TANK_R_IS_FREED) return "has been freed";
+    if (object->flags & (TANK_R_IS_FREED | TANK_R_IS_CLOSED)) return "has been freed";
     if (!R_ExternalPtrAddr(x)) return "was saved and restored, which a pointer does not survive";
     if (object->module->is_unloaded) return "was made by a package that has since been unloaded";
     for (; object; object = object->parent) {
-        int is_gone = (object->flags & TANK_R_IS_FREED) || (object->handle && object->module->is_unloaded);
+        int is_gone = object->flags & (TANK_R_IS_FREED | TANK_R_IS_CLOSED) || (object->handle && object->module->is_unloaded);
         TANK_R_EACH_CELL(cell, object->flags & TANK_R_HAS_HANDLES ? tank_r_part(object, TANK_R_ITS_BASES) : R_NilValue) {
             int is_needed = (object->flags & TANK_R_IS_IN_R) || is_container(CAR(cell));
             if (is_needed && tank_r_is_gone(tank_r_object_of(CAR(cell)))) is_gone = 1;
@@ -298,8 +298,11 @@ SEXP tank_r_get_pointer(tank_r_type *type, const void *from, tank_r_reader *read
         tank_r_set_parent(object, known);
         object->space = known->space;
         if (known->size != TANK_R_UNKNOWN_SIZE) object->size = known->size - (size_t)(address - known->address);
-    } else if (reader->owner && !type->handle && is_in_a_handle(reader->owner)) {
-        tank_r_set_parent(object, reader->owner);
+    } else if (reader->owner && is_in_a_handle(reader->owner)) {
+        PROTECT(object->self);
+        if (type->handle && !reader->in_union) object = tank_r_borrow(object, reader->owner);
+        else tank_r_set_parent(object, tank_r_base_of(reader->owner));
+        UNPROTECT(1);
     } else if (reader->owner) {
         /* It may point at a vector or a string that the owner keeps. */
         tank_r_set_part(object, TANK_R_ITS_PARENT, reader->owner->self);

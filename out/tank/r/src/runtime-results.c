@@ -35,7 +35,8 @@ static SEXP get_handle(tank_r_call *call, const tank_r_output *output, tank_r_ty
     tank_r_object *object = is_owned ? tank_r_wrap(type, from) : tank_r_object_of(get_value(call, output, type, from));
     PROTECT(object->self);
     tank_r_object *parent = parent_of(call, output);
-    if (parent && !object->parent) tank_r_set_parent(object, parent);
+    if (!is_owned && object->handle && !object->parent) object = tank_r_borrow(object, parent);
+    else if (parent && !object->parent) tank_r_set_parent(object, parent);
     if (is_owned) tank_r_own(object);
     else if (type->handle && type->handle->free) object->flags |= TANK_R_IS_BORROWED;
     if (is_handle && output->size) object->size = (size_t)tank_r_size_for(call, output->slot, output->size);
@@ -167,6 +168,18 @@ SEXP tank_r_results(tank_r_call *call) {
     }
     Rf_namesgets(values, names);
     return function->results_as_vector ? tank_r_evaluate(".tank_combine", Rf_list1(values)) : values;
+}
+
+/* The named list of the results that a failure carries; or NULL if there are none. */
+SEXP tank_r_carried(tank_r_call *call) {
+    SEXP carried = tank_r_protect(call, tank_r_new_list());
+    for (int i = call->function->result_count; i--;) {
+        const tank_r_output *output = &call->function->results[i];
+        if (!output->is_carried) continue;
+        tank_r_push(carried, tank_r_protect(call, tank_r_present(call, output)));
+        SET_TAG(CDR(carried), Rf_install(output->name));
+    }
+    return CDR(carried) == R_NilValue ? R_NilValue : Rf_PairToVectorList(CDR(carried));
 }
 
 void tank_r_discard(tank_r_call *call, const tank_r_step *step) {

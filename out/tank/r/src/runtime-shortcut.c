@@ -100,9 +100,10 @@ SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
     }
     tank_r_session *state = tank_r_state;
     state->pending = NULL;
-    state->depth++;
+    state->waiter.function = function;
+    state->waiter.given = given;
     function->caller(function->symbol.address, &values[at], arguments);
-    state->depth--;
+    state->waiter.function = NULL;
     if ((values[function->status].bits & shortcut->mask) == shortcut->success && !tank_r_needs_attention()) {
         if (!function->result_count) return R_NilValue;
         int from = function->results->slot;

@@ -43,20 +43,36 @@ static TANK_R_RAISES void refuse_answer(const tank_r_call *call, const char *fun
     Rf_error("%s gave a size of %lld", function, (long long)answer.bits);
 }
 
-static uint64_t ask(tank_r_call *call, const tank_r_size *size) {
-    SEXP arguments[size->function->slot_count];
+/* The one result of another function, given the arguments in `slots`, which may be NULL. */
+tank_r_whole tank_r_ask(tank_r_call *call, tank_r_function *function, const int *slots) {
+    SEXP arguments[function->slot_count];
     int count = 0;
-    for (const int *at = size->slots; at && *at != TANK_R_NOWHERE; at++) {
+    for (const int *at = slots; at && *at != TANK_R_NOWHERE; at++) {
         const tank_r_contents *contents = &call->contents[*at];
         SEXP x = contents->argument ? contents->argument : tank_r_to_r(call->function->slots[*at].type, contents->value);
         arguments[count++] = PROTECT(x);
     }
-    SEXP result = PROTECT(tank_r_interpret(size->function, arguments, 1));
-    tank_r_whole answer = tank_r_whole_at(result, 0, &(tank_r_place){.name = size->function->name});
-    if (answer.negative) refuse_answer(call, size->function->name, answer);
+    SEXP result = PROTECT(tank_r_interpret(function, arguments, 1));
+    tank_r_whole answer = tank_r_whole_at(result, 0, &(tank_r_place){.name = function->name});
     UNPROTECT(count + 1);
+    return answer;
+}
+
+static uint64_t ask(tank_r_call *call, const tank_r_size *size) {
+    tank_r_whole answer = tank_r_ask(call, size->function, size->slots);
+    if (answer.negative) refuse_answer(call, size->function->name, answer);
     return answer.bits;
 }
+
+static uint64_t work_out(tank_r_call *call, int position, const tank_r_size *size) {
+    tank_r_exact value = tank_r_work_out(call, position, size->formula->term);
+    if (value >= 0 && value <= INT64_MAX) return (uint64_t)value;
+    if (size->is == TANK_R_IS_CLAMPED) return value < 0 ? 0 : INT64_MAX;
+    tank_r_refuse(TANK_R_PLACE(call, position), "cannot have a length of %.0f: %s", (double)value, size->formula->text);
+}
+
+/* Two strings for the end of a message, which say how a size was worked out. */
+#define TANK_R_HOW(size) (size)->is >= TANK_R_IS_CLAMPED ? ": " : "", (size)->is >= TANK_R_IS_CLAMPED ? (size)->formula->text : ""
 
 static uint64_t integer_in(const tank_r_call *call, int position, int must_not_be_negative) {
     const tank_r_contents *contents = &call->contents[position];
@@ -83,6 +99,8 @@ uint64_t tank_r_size_for(tank_r_call *call, int position, const tank_r_size *siz
     }
     case TANK_R_IS_LENGTH: return common_length(call, size->slots);
     case TANK_R_IS_ASKED: return ask(call, size);
+    case TANK_R_IS_CLAMPED:
+    case TANK_R_IS_EXACTLY: return work_out(call, position, size);
     case TANK_R_IS_PLUS:
         if (!__builtin_add_overflow(tank_r_size_for(call, position, size->of), size->number, &total)) return total;
         break;
@@ -135,14 +153,14 @@ void tank_r_require_length(tank_r_call *call, int position, const tank_r_size *s
     }
     size_t length = tank_r_length_of(call, position);
     if (length == needed) return;
-    tank_r_refuse(TANK_R_PLACE(call, position), "must have a length of %llu, not %llu", (printable)needed, (printable)length);
+    tank_r_refuse(TANK_R_PLACE(call, position), "must have a length of %llu, not %llu%s%s", (printable)needed,
+               (printable)length, TANK_R_HOW(size));
 }
 
 void tank_r_require_room(tank_r_call *call, int position, const tank_r_size *size) {
     size_t room = call->contents[position].size;
-    if (!is_given(call, position) || room == TANK_R_UNKNOWN_SIZE) return;
     uint64_t needed = tank_r_size_for(call, position, size);
-    if (room >= needed) return;
-    tank_r_refuse(TANK_R_PLACE(call, position), "has %llu bytes, but the call needs %llu", (printable)room,
-               (printable)needed);
+    if (!is_given(call, position) || room == TANK_R_UNKNOWN_SIZE || room >= needed) return;
+    tank_r_refuse(TANK_R_PLACE(call, position), "has %llu bytes, but the call needs %llu%s%s", (printable)room,
+               (printable)needed, TANK_R_HOW(size));
 }

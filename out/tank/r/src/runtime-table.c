@@ -131,6 +131,15 @@ void tank_r_release(tank_r_object *object) {
     object->cell = NULL;
 }
 
+/* Takes it out of its parent's children. */
+void tank_r_unlink(tank_r_object *object) {
+    if (!(object->flags & TANK_R_IS_LINKED)) return;
+    *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
+    if (object->next) object->next->previous = object->previous;
+    object->previous = NULL;
+    object->flags &= ~(unsigned)TANK_R_IS_LINKED;
+}
+
 /* Takes it out of the table and out of its parent's children. */
 void tank_r_withdraw(tank_r_object *object) {
     if (object->flags & TANK_R_IS_REGISTERED) {
@@ -145,12 +154,10 @@ void tank_r_withdraw(tank_r_object *object) {
         while (*link != object) link = &(*link)->next_block;
         *link = object->next_block;
     }
-    if (object->flags & TANK_R_IS_LINKED) {
-        *(object->previous ? &object->previous->next : &object->parent->children) = object->next;
-        if (object->next) object->next->previous = object->previous;
-    }
+    tank_r_unlink(object);
+    tank_r_forget_source(object);
     tank_r_release(object);
-    object->flags &= ~(unsigned)(TANK_R_IS_REGISTERED | TANK_R_IS_BLOCK | TANK_R_IS_LINKED);
+    object->flags &= ~(unsigned)(TANK_R_IS_REGISTERED | TANK_R_IS_BLOCK);
     /* Unloading finds the finalizers through the table, so none may be left outside it. */
     SEXP watcher = tank_r_part(object, TANK_R_ITS_WATCHER);
     if (watcher != R_NilValue) R_RunWeakRefFinalizer(watcher);
@@ -173,7 +180,7 @@ tank_r_object *tank_r_owner_of(uint64_t address, const tank_r_type *to, const ta
     int may_be_memory = !handle || handle->is_memory;
     tank_r_object *found = NULL;
     for (tank_r_object *object = *bucket_of(address); object; object = object->next_in_bucket) {
-        if (object->address != address || !object->handle) continue;
+        if (object->address != address || !object->handle || (object->flags & TANK_R_IS_NAME)) continue;
         if (object->handle->is_memory ? !may_be_memory : strcmp(object->to->name, to->name) != 0) continue;
         if (object->flags & TANK_R_IS_OWNED) return object;
         if (!found) found = object;

@@ -22,13 +22,15 @@
 #include <R_ext/Visibility.h>
 #include <Rinternals.h>
 
+#include "runtime-terms.h"
+
 #ifdef __cplusplus
 #define TANK_R_SHARED extern "C" attribute_hidden
 #else
 #define TANK_R_SHARED extern attribute_hidden
 #endif
 
-#define TANK_R_LAYOUT "3"
+#define TANK_R_LAYOUT "4"
 #define TANK_R_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct tank_r_type tank_r_type;
@@ -228,11 +230,16 @@ typedef struct tank_r_size {
         TANK_R_IS_LENGTH,  /* the one length of those of the arrays that were given */
         TANK_R_IS_ASKED,   /* the result of a function, given the arguments in the slots */
         TANK_R_IS_PLUS,
-        TANK_R_IS_TIMES
+        TANK_R_IS_TIMES,
+        TANK_R_IS_CLAMPED, /* the formula's value, or the nearest that a size can have */
+        TANK_R_IS_EXACTLY  /* the formula's value, which must be a size */
     } is;
     int slot;
     uint64_t number;
-    const struct tank_r_size *of;
+    union {
+        const struct tank_r_size *of;
+        const tank_r_formula *formula;
+    };
     const int *slots;
     tank_r_function *function;
 } tank_r_size;
@@ -245,6 +252,8 @@ typedef struct tank_r_size {
 #define TANK_R_ASKED(whom, arguments) (&(const tank_r_size){TANK_R_IS_ASKED, .slots = arguments, .function = whom})
 #define TANK_R_PLUS(size, n) (&(const tank_r_size){TANK_R_IS_PLUS, .number = n, .of = size})
 #define TANK_R_TIMES(size, n) (&(const tank_r_size){TANK_R_IS_TIMES, .number = n, .of = size})
+#define TANK_R_CLAMPED(what) (&(const tank_r_size){TANK_R_IS_CLAMPED, .formula = what})
+#define TANK_R_EXACTLY(what) (&(const tank_r_size){TANK_R_IS_EXACTLY, .formula = what})
 
 /* One value for R: a result, or an argument of a closure. */
 typedef struct {
@@ -260,6 +269,7 @@ typedef struct {
         TANK_R_CONSUMED  /* `field` of a span's record */
     } reading;
     int field;
+    int is_carried;     /* the condition of a failure has it */
     int unless_lent;    /* it is not owned if it has been lent to an open capture */
     const int *parents; /* the first that was given counts; may be NULL */
     const tank_r_size *size;
@@ -291,10 +301,12 @@ typedef struct {
 #define TANK_R_DETAIL(...) (&(const tank_r_detail){__VA_ARGS__})
 
 typedef enum {
+    TANK_R_GIVE_TYPE,        /* the slot points at the type that `term` stands for among `type_codes` */
     TANK_R_CONVERT,          /* check R's `argument`, and put it in the slot */
     TANK_R_REQUIRE_NOT_NULL,
     TANK_R_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
     TANK_R_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
+    TANK_R_REQUIRE_SIDE,     /* `slots` are not known to be on the other side than `formula` says */
     TANK_R_REQUIRE_UNMOVED,  /* the span's record still points at its array */
     TANK_R_CLEAR,            /* put zeros and presets in the cell */
     TANK_R_STORE,            /* put `size` in the slot */
@@ -303,6 +315,7 @@ typedef enum {
     TANK_R_FIND_CONTEXT,     /* put there the one that `function` gives for the slot `from` */
     TANK_R_INSTALL,          /* from now on C may call the closure */
     TANK_R_UNINSTALL,
+    TANK_R_PUT_OFF_FREE,     /* if C still needs the slot's handle, close it and return */
     TANK_R_PREPARE_TO_FREE,  /* refuse if C cannot free all of `slots` at once; free their children, and drain them */
     TANK_R_IN_CONTEXT_OF,    /* run the inner steps where the handles in `slots` were made */
     TANK_R_CALL,             /* with NULL for the arrays in `slots` */
@@ -311,12 +324,15 @@ typedef enum {
     TANK_R_COLLECT,
     TANK_R_DISCARD,          /* free what C left in the slot, with `function` or else as a handle; of an array, `size` */
     TANK_R_CHECK,            /* on a failure not in `codes`: ask `detail` about the slot, run the inner steps, raise */
-    TANK_R_WHEN_SUCCEEDED,   /* these six run the inner steps or pass over them */
+    TANK_R_WHEN_SUCCEEDED,   /* these seven run the inner steps or pass over them */
     TANK_R_WHEN_ANSWERED,
     TANK_R_WHEN_FAILED_WITH, /* one of `codes` */
     TANK_R_WHEN_POSITIVE,
     TANK_R_WHEN_EQUAL,       /* the slot holds one of `codes` */
     TANK_R_WHEN_ACCEPTED,    /* the call did not fail with one of `codes`, or without those at all */
+    TANK_R_WHEN_KNOWN,       /* `term` holds */
+    TANK_R_REPEAT,           /* run them while `needed` is more than the slot holds, but for a failure not in `codes` */
+    TANK_R_REMEMBER,         /* the slot's handle has `term` under `name`, or without that nothing */
     TANK_R_READ,             /* make `result` now */
     TANK_R_KEEP,             /* the slot's handle keeps `slots` and `contents` alive in `pool`, under the slot `key` */
     TANK_R_LET_GO,           /* it empties `pool`, or the part under `key` */
@@ -337,18 +353,24 @@ typedef struct {
     tank_r_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno, from, holder, work; };
-    short key, replaces;
+    union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most; };
+    short key;
+    unsigned char replaces, is_loose;
     union {
         const int *slots, *results;
         const tank_r_size *size;
         const tank_r_codes *codes;
         tank_r_context *context;
+        const tank_r_term *term;
     };
     union {
         tank_r_function *function;
         const tank_r_leading *contents;
         const tank_r_detail *detail;
+        const tank_r_type_code *type_codes;
+        const tank_r_formula *formula;
+        const tank_r_size *needed;
+        const char *name;
     };
 } tank_r_step;
 
@@ -440,7 +462,7 @@ TANK_R_SHARED tank_r_type tank_r_type_void, tank_r_type_bool, tank_r_type_char, 
     tank_r_type_unsigned_int128, tank_r_type_int8_t, tank_r_type_uint8_t, tank_r_type_int16_t, tank_r_type_uint16_t,
     tank_r_type_int32_t, tank_r_type_uint32_t, tank_r_type_int64_t, tank_r_type_uint64_t, tank_r_type_size_t, tank_r_type_ssize_t,
     tank_r_type_ptrdiff_t, tank_r_type_intptr_t, tank_r_type_uintptr_t, tank_r_type_wchar_t, tank_r_type_float16, tank_r_type_float,
-    tank_r_type_double, tank_r_type_long_double;
+    tank_r_type_double, tank_r_type_long_double, tank_r_type_complex_float, tank_r_type_complex_double;
 
 /* For the generated files */
 

@@ -16,10 +16,12 @@ tank_status tank_device_alloc(void **block, size_t bytes)
 """
 function tank_device_alloc(bytes)
     block = Runtime.output(CuPtr{Cvoid})
+    Runtime.use()
     status = C.tank_device_alloc(block, bytes)
     if Runtime.failed_with((2,), TankError{:tank_status}, status)
         Runtime.clear!(block)
         Runtime.collect_garbage()
+        Runtime.use()
         status = C.tank_device_alloc(block, bytes)
     end
     Runtime.check(:tank_device_alloc, TankError{:tank_status}, status)
@@ -43,11 +45,15 @@ tank_status tank_device_free(void *block)
 function tank_device_free(block)
     block = Runtime.argument(CuPtr{Cvoid}, block)
     Runtime.check_owned(Runtime.MEMORY => block)
+    if Runtime.put_off_free(Runtime.MEMORY => block)
+        return nothing
+    end
     Base.GC.@preserve block begin
         doomed = Runtime.prepare_to_free(Runtime.MEMORY => block)
         previous = Runtime.enter_context(doomed)
         local status
         try
+            Runtime.use(block)
             status = C.tank_device_free(block)
         finally
             Runtime.leave_context(previous)
@@ -70,8 +76,9 @@ tank_status tank_upload(void *d_to, const void *from, size_t bytes)
 ```
 """
 @inline function tank_upload(d_to, from, bytes)
-    Runtime.check_room(:d_to, d_to, bytes)
-    Runtime.check_room(:from, from, bytes)
+    Runtime.check_room(:d_to, d_to, Runtime.clamped(Runtime.exact(bytes)), "bytes")
+    Runtime.check_room(:from, from, Runtime.clamped(Runtime.exact(bytes)), "bytes")
+    Runtime.use(d_to, from)
     status = C.tank_upload(d_to, from, bytes)
     Runtime.check(:tank_upload, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -89,8 +96,9 @@ tank_status tank_download(void *to, const void *d_from, size_t bytes)
 ```
 """
 @inline function tank_download(to, d_from, bytes)
-    Runtime.check_room(:to, to, bytes)
-    Runtime.check_room(:d_from, d_from, bytes)
+    Runtime.check_room(:to, to, Runtime.clamped(Runtime.exact(bytes)), "bytes")
+    Runtime.check_room(:d_from, d_from, Runtime.clamped(Runtime.exact(bytes)), "bytes")
+    Runtime.use(to, d_from)
     status = C.tank_download(to, d_from, bytes)
     Runtime.check(:tank_download, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -110,7 +118,10 @@ tank_status tank_scale(const float *factor, float *d_samples, size_t count)
 ```
 """
 @inline function tank_scale(factor, d_samples, count)
-    Runtime.check_room(:d_samples, d_samples, Base.checked_mul(Int(count), 4))
+    Runtime.check_room(:factor, factor, 4)
+    Runtime.check_room(:d_samples, d_samples, Runtime.clamped(Runtime.@exact(count * 4)),
+                       "count elements of 4 bytes")
+    Runtime.use(factor, d_samples)
     status = C.tank_scale(factor, d_samples, count)
     Runtime.check(:tank_scale, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -125,6 +136,8 @@ Adds the first elements of count device arrays, whose addresses are in a host ar
 A failure throws a `TankError{:tank_status}`.
 The unchecked twin is `C.tank_add_firsts`.
 
+The size of the memory behind each pointer in `arrays` is not checked.
+
 ```c
 tank_status tank_add_firsts(const float *const *arrays, int count, float *d_sum)
 ```
@@ -133,6 +146,8 @@ tank_status tank_add_firsts(const float *const *arrays, int count, float *d_sum)
     arrays = Runtime.input_array(CuPtr{Cfloat}, arrays)
     Runtime.check_writable(:d_sum, d_sum)
     count = Cint(Runtime.count_of(CuPtr{Cfloat}, arrays))
+    Runtime.check_room(:d_sum, d_sum, 4)
+    Runtime.use(d_sum)
     status = C.tank_add_firsts(arrays, count, d_sum)
     Runtime.check(:tank_add_firsts, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -142,11 +157,14 @@ end
 """
     tank_address_of(d_block) -> value
 
+The size of `d_block` is not checked.
+
 ```c
 tank_address tank_address_of(const void *d_block)
 ```
 """
 @inline function tank_address_of(d_block)
+    Runtime.use(d_block)
     result = C.tank_address_of(d_block)
     Runtime.rethrow_callback_error()
     return result
@@ -155,11 +173,14 @@ end
 """
     tank_read_address(address) -> value
 
+The size of `address` is not checked.
+
 ```c
 float tank_read_address(tank_address address)
 ```
 """
 @inline function tank_read_address(address)
+    Runtime.use(address)
     result = C.tank_read_address(address)
     Runtime.rethrow_callback_error()
     return result
@@ -179,6 +200,7 @@ tank_status tank_current_site(int *site)
 """
 @inline function tank_current_site()
     site = Runtime.output(Cint)
+    Runtime.use()
     status = C.tank_current_site(site)
     Runtime.check(:tank_current_site, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -197,6 +219,7 @@ tank_status tank_enter_site(int site)
 """
 @inline function tank_enter_site(site)
     site = Runtime.plain(tank_site, site)
+    Runtime.use()
     status = C.tank_enter_site(site)
     Runtime.check(:tank_enter_site, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -219,6 +242,7 @@ function tank_reset_site()
     try
         Runtime.pause_frees()
         site = Runtime.current(SITE_CONTEXT)
+        Runtime.use()
         status = C.tank_reset_site()
         Runtime.check(:tank_reset_site, TankError{:tank_status}, status)
         Runtime.noted_context_ended(SITE_CONTEXT, site)
@@ -246,9 +270,10 @@ function tank_upload_later(tank, d_to, from, bytes)
     Runtime.check_not_null(:tank, tank)
     d_to = Runtime.argument(CuPtr{Cvoid}, d_to)
     from = Runtime.argument(Ptr{Cvoid}, from)
-    Runtime.check_room(:d_to, d_to, bytes)
-    Runtime.check_room(:from, from, bytes)
+    Runtime.check_room(:d_to, d_to, Runtime.clamped(Runtime.exact(bytes)), "bytes")
+    Runtime.check_room(:from, from, Runtime.clamped(Runtime.exact(bytes)), "bytes")
     Base.GC.@preserve tank d_to from begin
+        Runtime.use(tank, d_to, from)
         status = C.tank_upload_later(tank, d_to, from, bytes)
         Runtime.check(:tank_upload_later, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))

@@ -26,15 +26,17 @@ function tank_open(name, capacity)
     Runtime.check_not_null(:name, name)
     out = Runtime.output(tank_t)
     Base.GC.@preserve name begin
+        Runtime.use()
         status = C.tank_open(name, capacity, out)
         if Runtime.failed_with((2,), TankError{:tank_status}, status)
             Runtime.clear!(out)
             Runtime.collect_garbage()
+            Runtime.use()
             status = C.tank_open(name, capacity, out)
         end
         Runtime.check(:tank_open, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, out[]))
-        out_handle = Runtime.owned(TANK_T_KIND, out[])
+        out_handle = Runtime.is_null(out[]) ? nothing : Runtime.owned(TANK_T_KIND, out[])
         Runtime.rethrow_callback_error(out_handle)
         return out_handle
     end
@@ -61,15 +63,18 @@ function tank_clone(tank)
     Runtime.check_not_null(:tank, tank)
     error = Runtime.output(tank_status)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_clone(tank, error)
         if Runtime.failed_with((2,), TankError{:tank_status}, error[])
             Runtime.clear!(error)
             Runtime.collect_garbage()
+            Runtime.use(tank)
             result = C.tank_clone(tank, error)
         end
         Runtime.check(:tank_clone, TankError{:tank_status}, error[];
                       detail = (C.tank_complaint, tank))
-        result_handle = Runtime.owned(TANK_T_KIND, result)
+        result_handle = Runtime.is_null(result) ? nothing :
+                Runtime.owned(TANK_T_KIND, result)
         Runtime.rethrow_callback_error(result_handle)
         return result_handle
     end
@@ -93,11 +98,13 @@ tank_status tank_salvage(double capacity, tank_t *out)
 """
 function tank_salvage(capacity)
     out = Runtime.output(tank_t)
+    Runtime.use()
     status = C.tank_salvage(capacity, out)
     if Runtime.failed_with((2,), TankError{:tank_status}, status)
         Runtime.discard(TANK_T_KIND, out[])
         Runtime.clear!(out)
         Runtime.collect_garbage()
+        Runtime.use()
         status = C.tank_salvage(capacity, out)
     end
     failure = Runtime.failure(:tank_salvage, TankError{:tank_status}, status;
@@ -106,7 +113,7 @@ function tank_salvage(capacity)
         Runtime.discard(TANK_T_KIND, out[])
         Runtime.raise(failure)
     end
-    out_handle = Runtime.owned(TANK_T_KIND, out[])
+    out_handle = Runtime.is_null(out[]) ? nothing : Runtime.owned(TANK_T_KIND, out[])
     Runtime.rethrow_callback_error(out_handle)
     return out_handle
 end
@@ -127,8 +134,12 @@ function tank_close(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_owned(:tank_t => tank)
     Runtime.check_not_null(:tank, tank)
+    if Runtime.put_off_free(:tank_t => tank)
+        return nothing
+    end
     Base.GC.@preserve tank begin
         doomed = Runtime.prepare_to_free(:tank_t => tank)
+        Runtime.use(tank)
         status = C.tank_close(tank)
         Runtime.mark_freed(doomed)
         Runtime.check(:tank_close, TankError{:tank_status}, status)
@@ -151,12 +162,13 @@ tank_status tank_get_newest(tank_t *newest)
 """
 function tank_get_newest()
     newest = Runtime.output(tank_t)
+    Runtime.use()
     status = C.tank_get_newest(newest)
     Runtime.check(:tank_get_newest, TankError{:tank_status}, status;
                   detail = (C.tank_complaint, newest[]))
     Runtime.rethrow_callback_error()
     return Runtime.is_null(newest[]) ? nothing :
-            Runtime.borrowed(Runtime.Handle{:tank_t}, newest[])
+            Runtime.named(Runtime.Handle{:tank_t}, newest[])
 end
 
 """
@@ -177,10 +189,12 @@ function tank_gauge_new(tank, scale)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_gauge_new(tank, scale)
         errno = Base.Libc.errno()
         Runtime.check(:tank_gauge_new, TankError{:allocation}, result, errno)
-        result_handle = Runtime.owned(TANK_GAUGE_KIND, result; parent = tank)
+        result_handle = Runtime.is_null(result) ? nothing :
+                Runtime.owned(TANK_GAUGE_KIND, result; parent = tank)
         Runtime.rethrow_callback_error(result_handle)
         return result_handle
     end
@@ -198,6 +212,7 @@ double tank_gauge_read(const tank_gauge *gauge)
 @inline function tank_gauge_read(gauge)
     Runtime.check_handle(:tank_gauge, gauge)
     Runtime.check_not_null(:gauge, gauge)
+    Runtime.use(gauge)
     result = C.tank_gauge_read(gauge)
     Runtime.rethrow_callback_error()
     return result
@@ -214,8 +229,12 @@ function tank_gauge_free(gauge)
     Runtime.check_handle(:tank_gauge, gauge)
     Runtime.check_owned(:tank_gauge => gauge)
     Runtime.check_not_null(:gauge, gauge)
+    if Runtime.put_off_free(:tank_gauge => gauge)
+        return nothing
+    end
     Base.GC.@preserve gauge begin
         doomed = Runtime.prepare_to_free(:tank_gauge => gauge)
+        Runtime.use(gauge)
         C.tank_gauge_free(gauge)
         Runtime.mark_freed(doomed)
         Runtime.rethrow_callback_error()
@@ -236,9 +255,11 @@ function tank_builtin_gauge(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_builtin_gauge(tank)
         Runtime.rethrow_callback_error()
-        return Runtime.borrowed(Runtime.Handle{:tank_gauge}, result; parent = tank)
+        return Runtime.is_null(result) ? nothing :
+                Runtime.named(Runtime.Handle{:tank_gauge}, result; parent = tank)
     end
 end
 
@@ -261,6 +282,7 @@ function tank_adopt(tank, gauge)
     Runtime.check_owned(:tank_gauge => gauge)
     Runtime.check_not_null(:gauge, gauge)
     Base.GC.@preserve tank gauge begin
+        Runtime.use(tank, gauge)
         status = C.tank_adopt(tank, gauge)
         Runtime.disown(:tank_gauge => gauge; parent = tank)
         Runtime.check(:tank_adopt, TankError{:tank_status}, status;
@@ -284,10 +306,12 @@ tank_status tank_ticket_take(tank_ticket *ticket)
 """
 function tank_ticket_take()
     ticket = Runtime.output(tank_ticket)
+    Runtime.use()
     status = C.tank_ticket_take(ticket)
     if Runtime.failed_with((2,), TankError{:tank_status}, status)
         Runtime.clear!(ticket)
         Runtime.collect_garbage()
+        Runtime.use()
         status = C.tank_ticket_take(ticket)
     end
     Runtime.check(:tank_ticket_take, TankError{:tank_status}, status)
@@ -308,6 +332,7 @@ _Bool tank_ticket_valid(tank_ticket ticket)
 @inline function tank_ticket_valid(ticket)
     Runtime.check_handle(:tank_ticket, ticket)
     Runtime.check_not_null(:ticket, ticket)
+    Runtime.use(ticket)
     result = C.tank_ticket_valid(ticket)
     Runtime.rethrow_callback_error()
     return result
@@ -324,8 +349,12 @@ function tank_ticket_return(ticket)
     Runtime.check_handle(:tank_ticket, ticket)
     Runtime.check_not_null(:ticket, ticket)
     Runtime.check_owned(:tank_ticket => ticket)
+    if Runtime.put_off_free(:tank_ticket => ticket)
+        return nothing
+    end
     Base.GC.@preserve ticket begin
         doomed = Runtime.prepare_to_free(:tank_ticket => ticket)
+        Runtime.use(ticket)
         C.tank_ticket_return(ticket)
         Runtime.mark_freed(doomed)
         Runtime.rethrow_callback_error()

@@ -8,6 +8,7 @@ const char *tank_strerror(tank_status status)
 ```
 """
 @inline function tank_strerror(status)
+    Runtime.use()
     result = C.tank_strerror(status)
     Runtime.rethrow_callback_error()
     return Runtime.copy_string(result)
@@ -26,6 +27,7 @@ tank_status tank_fail(int code)
 ```
 """
 @inline function tank_fail(code)
+    Runtime.use()
     status = C.tank_fail(code)
     Runtime.check(:tank_fail, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -42,6 +44,7 @@ tank_status tank_last_error(void)
 ```
 """
 @inline function tank_last_error()
+    Runtime.use()
     result = C.tank_last_error()
     Runtime.rethrow_callback_error()
     return result
@@ -60,6 +63,7 @@ const char *tank_complaint(tank_t tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_complaint(tank)
         Runtime.rethrow_callback_error()
         return Runtime.copy_string(result)
@@ -82,6 +86,7 @@ tank_status tank_poll(tank_t tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_poll(tank)
         Runtime.check(:tank_poll, TankError{:tank_status}, result; answers = (4,),
                       detail = (C.tank_complaint, tank))
@@ -103,6 +108,7 @@ int tank_step(int code)
 ```
 """
 @inline function tank_step(code)
+    Runtime.use()
     result = C.tank_step(code)
     Runtime.check(:tank_step, TankError{:step}, result)
     Runtime.rethrow_callback_error()
@@ -117,6 +123,7 @@ const char *tank_step_text(int code)
 ```
 """
 @inline function tank_step_text(code)
+    Runtime.use()
     result = C.tank_step_text(code)
     Runtime.rethrow_callback_error()
     return Runtime.copy_string(result)
@@ -135,6 +142,7 @@ int tank_halve(int number)
 ```
 """
 @inline function tank_halve(number)
+    Runtime.use()
     result = C.tank_halve(number)
     errno = Base.Libc.errno()
     Runtime.check(:tank_halve, TankError{:arithmetic}, result, errno)
@@ -156,6 +164,7 @@ function tank_encode(capacity, plain)
     plain = Runtime.input_array(Cvoid, plain)
     size = Csize_t(Runtime.count_of(Cuchar, plain))
     packed = Runtime.output_array(Cuchar, Runtime.checked_count(capacity))
+    Runtime.use()
     status = C.tank_encode(packed, capacity, plain, size)
     Runtime.check(:tank_encode, TankError{:codec}, status)
     Runtime.rethrow_callback_error()
@@ -170,6 +179,7 @@ unsigned int tank_is_error(size_t result)
 ```
 """
 @inline function tank_is_error(result)
+    Runtime.use()
     result_ = C.tank_is_error(result)
     Runtime.rethrow_callback_error()
     return result_
@@ -183,6 +193,7 @@ tank_codec_error tank_error_code(size_t result)
 ```
 """
 @inline function tank_error_code(result)
+    Runtime.use()
     result_ = C.tank_error_code(result)
     Runtime.rethrow_callback_error()
     return result_
@@ -196,6 +207,7 @@ const char *tank_error_name(size_t result)
 ```
 """
 @inline function tank_error_name(result)
+    Runtime.use()
     result_ = C.tank_error_name(result)
     Runtime.rethrow_callback_error()
     return Runtime.copy_string(result_)
@@ -215,6 +227,7 @@ tank_status tank_fill(tank_t tank, double litres, int reserved)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_fill(tank, litres, 42)
         Runtime.check(:tank_fill, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -238,6 +251,7 @@ tank_status tank_level(tank_t tank, double *out)
     Runtime.check_not_null(:tank, tank)
     out = Runtime.output(Cdouble)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_level(tank, out)
         Runtime.check(:tank_level, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -262,6 +276,7 @@ tank_status tank_range(tank_t tank, double *least, double *greatest)
     least = Runtime.output(Cdouble)
     greatest = Runtime.output(Cdouble)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_range(tank, least, greatest)
         Runtime.check(:tank_range, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -287,6 +302,7 @@ tank_status tank_drain(tank_t tank, double *litres)
     Runtime.check_not_null(:tank, tank)
     litres = Runtime.reference(Cdouble, litres)
     Base.GC.@preserve tank litres begin
+        Runtime.use(tank)
         status = C.tank_drain(tank, litres)
         Runtime.check(:tank_drain, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -305,6 +321,7 @@ int tank_is_empty(tank_t tank)
 @inline function tank_is_empty(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
+    Runtime.use(tank)
     result = C.tank_is_empty(tank)
     Runtime.rethrow_callback_error()
     return Runtime.is_true(result)
@@ -324,6 +341,7 @@ tank_status tank_set_liquid(tank_t tank, tank_liquid liquid)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_set_liquid(tank, liquid)
         Runtime.check(:tank_set_liquid, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -347,6 +365,7 @@ tank_status tank_set_valves(tank_t tank, unsigned int valves)
     Runtime.check_not_null(:tank, tank)
     valves = Runtime.enum_bits(Cuint, tank_valve, valves)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_set_valves(tank, valves)
         Runtime.check(:tank_set_valves, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -365,6 +384,7 @@ unsigned int tank_valves(tank_t tank)
 @inline function tank_valves(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
+    Runtime.use(tank)
     result = C.tank_valves(tank)
     Runtime.rethrow_callback_error()
     return Runtime.cast(tank_valve, result)
@@ -379,6 +399,7 @@ int tank_other_shape(int shape)
 """
 @inline function tank_other_shape(shape)
     shape = Runtime.enum_bits(Cint, tank_shape, shape)
+    Runtime.use()
     result = C.tank_other_shape(shape)
     Runtime.rethrow_callback_error()
     return Runtime.cast(tank_shape, result)
@@ -392,6 +413,7 @@ uint64_t tank_next_serial(uint64_t serial)
 ```
 """
 @inline function tank_next_serial(serial)
+    Runtime.use()
     result = C.tank_next_serial(serial)
     Runtime.rethrow_callback_error()
     return result
@@ -412,6 +434,7 @@ tank_status tank_describe(tank_t tank, tank_info *info)
     Runtime.check_not_null(:tank, tank)
     info = Runtime.output(tank_info)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_describe(tank, info)
         Runtime.check(:tank_describe, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -439,6 +462,7 @@ tank_status tank_configure(tank_t tank, const tank_info *info)
         info = Runtime.reference(tank_info, info)
     end
     Base.GC.@preserve tank info begin
+        Runtime.use(tank)
         status = C.tank_configure(tank, info)
         Runtime.check(:tank_configure, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -455,6 +479,7 @@ tank_point tank_midpoint(tank_point a, tank_point b)
 ```
 """
 @inline function tank_midpoint(a, b)
+    Runtime.use()
     result = C.tank_midpoint(a, b)
     Runtime.rethrow_callback_error()
     return result
@@ -468,6 +493,7 @@ tank_phasor tank_conjugate(tank_phasor phasor)
 ```
 """
 @inline function tank_conjugate(phasor)
+    Runtime.use()
     result = C.tank_conjugate(phasor)
     Runtime.rethrow_callback_error()
     return result
@@ -485,6 +511,7 @@ void tank_major_version(int *major)
 """
 @inline function tank_major_version()
     major = Runtime.output(Cint)
+    Runtime.use()
     C.tank_major_version(major)
     Runtime.rethrow_callback_error()
     return major[]
@@ -501,6 +528,7 @@ int tank_old_count(void)
     use `tank_live`
 """
 @inline function tank_old_count()
+    Runtime.use()
     result = C.tank_old_count()
     Runtime.rethrow_callback_error()
     return result
@@ -516,6 +544,7 @@ double tank_capacity(tank_t tank)
 @inline function tank_capacity(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
+    Runtime.use(tank)
     result = C.tank_capacity(tank)
     Runtime.rethrow_callback_error()
     return result
@@ -534,6 +563,7 @@ tank_status tank_unreleased(void)
 ```
 """
 @inline function tank_unreleased()
+    Runtime.use()
     status = C.tank_unreleased()
     Runtime.check(:tank_unreleased, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -551,6 +581,7 @@ const char *tank_name(tank_t tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_name(tank)
         Runtime.rethrow_callback_error()
         return Runtime.copy_string(result)
@@ -569,6 +600,7 @@ char *tank_greet(const char *name)
 @inline function tank_greet(name)
     name = Runtime.argument(Cstring, name)
     Base.GC.@preserve name begin
+        Runtime.use()
         result = C.tank_greet(name)
         result_copy = Runtime.then_free(Runtime.copy_string(result), C.tank_free_text,
                                         result)
@@ -580,11 +612,14 @@ end
 """
     tank_free_text(text)
 
+The size of `text` is not checked.
+
 ```c
 void tank_free_text(char *text)
 ```
 """
 @inline function tank_free_text(text)
+    Runtime.use(text)
     C.tank_free_text(text)
     Runtime.rethrow_callback_error()
     return nothing
@@ -602,6 +637,7 @@ tank_status tank_liquid_name(tank_liquid liquid, const char **name)
 """
 @inline function tank_liquid_name(liquid)
     name = Runtime.output(Cstring)
+    Runtime.use()
     status = C.tank_liquid_name(liquid, name)
     Runtime.check(:tank_liquid_name, TankError{:tank_status}, status)
     Runtime.rethrow_callback_error()
@@ -623,6 +659,7 @@ function tank_copy_name(tank)
     Runtime.check_not_null(:tank, tank)
     buffer = Runtime.output_array(Cchar, 64)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_copy_name(tank, buffer, 64)
         Runtime.check(:tank_copy_name, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -644,12 +681,21 @@ function tank_format(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     size = Csize_t(0)
+    Runtime.use(tank)
     result = C.tank_format(tank, nothing, size)
     buffer_room = Base.checked_add(Runtime.checked_count(result), 1)
     buffer = Runtime.output_array(Cchar, buffer_room)
     if Runtime.number(result) > 0
         size = Csize_t(buffer_room)
+        Runtime.use(tank)
         result = C.tank_format(tank, buffer, size)
+        for _ in 1:16
+            Base.checked_add(Runtime.nonnegative(result), 1) > buffer_room || break
+            buffer_room = Base.checked_add(Runtime.checked_count(result), 1)
+            buffer = Runtime.output_array(Cchar, buffer_room)
+            size = Csize_t(buffer_room)
+            result = C.tank_format(tank, buffer, size)
+        end
     end
     Runtime.rethrow_callback_error()
     return Runtime.text_of(Runtime.filled(buffer, Runtime.nonnegative(result)))
@@ -670,6 +716,7 @@ tank_status tank_label_size(tank_t tank, size_t *size)
     Runtime.check_not_null(:tank, tank)
     size = Runtime.output(Csize_t)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_label_size(tank, size)
         Runtime.check(:tank_label_size, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -696,6 +743,7 @@ function tank_label(tank)
     label_room = Base.checked_add(Runtime.checked_count(Tank.tank_label_size(tank)), 1)
     label = Runtime.output_array(Cchar, label_room)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_label(tank, label)
         Runtime.check(:tank_label, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -714,6 +762,7 @@ size_t tank_count_spaces(const char *text, size_t length)
 @inline function tank_count_spaces(text)
     text = Runtime.input_text(text)
     length = Csize_t(Runtime.count_of(Cchar, text))
+    Runtime.use()
     result = C.tank_count_spaces(text, length)
     Runtime.rethrow_callback_error()
     return result
@@ -729,6 +778,7 @@ size_t tank_total_length(int count, const char *const *words)
 @inline function tank_total_length(words)
     words = Runtime.input_array(Cstring, words)
     count = Cint(Runtime.count_of(Cstring, words))
+    Runtime.use()
     result = C.tank_total_length(count, words)
     Runtime.rethrow_callback_error()
     return result
@@ -743,6 +793,7 @@ int tank_count_words(const char *const *words)
 """
 @inline function tank_count_words(words)
     words = Runtime.terminated_array(Cstring, words)
+    Runtime.use()
     result = C.tank_count_words(words)
     Runtime.rethrow_callback_error()
     return result
@@ -758,6 +809,7 @@ const char *const *tank_liquids(void)
 ```
 """
 @inline function tank_liquids()
+    Runtime.use()
     result = C.tank_liquids()
     Runtime.rethrow_callback_error()
     return [Runtime.copy_string(x′) for x′ in Runtime.copy_array(Cstring, result,
@@ -778,6 +830,7 @@ const char *tank_mangle(const char *plain)
     plain = Runtime.argument(Cstring, plain)
     Runtime.check_not_null(:plain, plain)
     Base.GC.@preserve plain begin
+        Runtime.use()
         result = C.tank_mangle(plain)
         Runtime.rethrow_callback_error()
         return Runtime.maybe(tank_mangled_name, Runtime.copy_string(result))
@@ -794,6 +847,7 @@ _Bool tank_is_mangled(const char *mangled)
 @inline function tank_is_mangled(mangled)
     mangled = Runtime.plain(tank_mangled_name, mangled)
     Runtime.check_not_null(:mangled, mangled)
+    Runtime.use()
     result = C.tank_is_mangled(mangled)
     Runtime.rethrow_callback_error()
     return result
@@ -817,6 +871,7 @@ tank_status tank_record(tank_t tank, const float *samples, size_t count)
     samples = Runtime.input_array(Cfloat, samples)
     count = Csize_t(Runtime.count_of(Cfloat, samples))
     Base.GC.@preserve tank samples begin
+        Runtime.use(tank)
         status = C.tank_record(tank, samples, count)
         Runtime.check(:tank_record, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -843,6 +898,7 @@ function tank_samples(tank)
     Runtime.check_not_null(:tank, tank)
     count = Ref{Csize_t}(0)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_samples(tank, nothing, count)
         Runtime.check(:tank_samples, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -850,7 +906,16 @@ function tank_samples(tank)
         copy = Runtime.output_array(Cfloat, copy_room)
         if Runtime.number(count[]) > 0
             count[] = copy_room
+            Runtime.use(tank)
             status = C.tank_samples(tank, copy, count)
+            for _ in 1:16
+                Runtime.failed(TankError{:tank_status}, status) && break
+                count[] > copy_room || break
+                copy_room = Runtime.checked_count(count[])
+                copy = Runtime.output_array(Cfloat, copy_room)
+                count[] = copy_room
+                status = C.tank_samples(tank, copy, count)
+            end
             Runtime.check(:tank_samples, TankError{:tank_status}, status;
                           detail = (C.tank_complaint, tank))
         end
@@ -875,6 +940,7 @@ function tank_first_samples(tank, room)
     room = Runtime.reference(Csize_t, room)
     first = Runtime.output_array(Cfloat, Runtime.checked_count(room[]))
     Base.GC.@preserve tank room begin
+        Runtime.use(tank)
         status = C.tank_first_samples(tank, first, room)
         Runtime.check(:tank_first_samples, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -897,6 +963,7 @@ const float *tank_peek(tank_t tank, size_t *count)
     Runtime.check_not_null(:tank, tank)
     count = Ref{Csize_t}(0)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_peek(tank, count)
         Runtime.rethrow_callback_error()
         return Runtime.copy_array(Cfloat, result, count[])
@@ -918,18 +985,29 @@ tank_status tank_list(unsigned int room, tank_t *tanks, unsigned int *total)
 function tank_list()
     total = Ref{Cuint}(0)
     room = Cuint(0)
+    Runtime.use()
     status = C.tank_list(room, nothing, total)
     Runtime.check(:tank_list, TankError{:tank_status}, status)
     tanks_room = Runtime.checked_count(total[])
     tanks = Runtime.output_array(tank_t, tanks_room)
     if Runtime.number(total[]) > 0
         room = Cuint(tanks_room)
+        Runtime.use()
         status = C.tank_list(room, tanks, total)
+        for _ in 1:16
+            Runtime.failed(TankError{:tank_status}, status) && break
+            total[] > tanks_room || break
+            tanks_room = Runtime.checked_count(total[])
+            tanks = Runtime.output_array(tank_t, tanks_room)
+            room = Cuint(tanks_room)
+            status = C.tank_list(room, tanks, total)
+        end
         Runtime.check(:tank_list, TankError{:tank_status}, status)
     end
     Runtime.rethrow_callback_error()
-    return [Runtime.borrowed(Runtime.Handle{:tank_t}, x′) for x′ in Runtime.filled(tanks,
-                    total[])]
+    return [Runtime.is_null(x′) ? nothing :
+                    Runtime.named(Runtime.Handle{:tank_t},
+                                  x′) for x′ in Runtime.filled(tanks, total[])]
 end
 
 """
@@ -945,6 +1023,7 @@ double tank_total(const tank_t *tanks, int count)
                                                         Runtime.check_handle(:tank_t,
                                                                 x′)) for x′ in tanks])
     count = Cint(Runtime.count_of(tank_t, tanks))
+    Runtime.use_any()
     result = C.tank_total(tanks, count)
     Runtime.rethrow_callback_error()
     return result
@@ -962,6 +1041,7 @@ double tank_dot(int count, const double *x, int unused, const double *y)
     y = Runtime.input_array(Cdouble, y)
     count = Cint(Runtime.common_length(; x = Runtime.count_of(Cdouble, x),
                                        y = Runtime.count_of(Cdouble, y)))
+    Runtime.use()
     result = C.tank_dot(count, x, 0, y)
     Runtime.rethrow_callback_error()
     return result
@@ -978,6 +1058,7 @@ function tank_negate(numbers)
     numbers = Runtime.input_array(Cint, numbers)
     count = Csize_t(Runtime.count_of(Cint, numbers))
     negated = Runtime.output_array(Cint, Runtime.checked_count(count))
+    Runtime.use()
     C.tank_negate(numbers, negated, count)
     Runtime.rethrow_callback_error()
     return negated
@@ -992,6 +1073,7 @@ void tank_ramp(int count, int *ramp)
 """
 function tank_ramp(count)
     ramp = Runtime.output_array(Cint, Runtime.checked_count(count))
+    Runtime.use()
     C.tank_ramp(count, ramp)
     Runtime.rethrow_callback_error()
     return ramp
@@ -1007,6 +1089,7 @@ void tank_double_all(double *values, size_t count)
 @inline function tank_double_all(values)
     values = Runtime.mutable_array(Cdouble, values)
     count = Csize_t(Runtime.count_of(Cdouble, values))
+    Runtime.use()
     C.tank_double_all(values, count)
     Runtime.rethrow_callback_error()
     return values
@@ -1022,6 +1105,7 @@ void tank_clear(int *cells, size_t count)
 @inline function tank_clear(cells)
     cells = Runtime.mutable_array(Cint, cells)
     count = Csize_t(Runtime.count_of(Cint, cells))
+    Runtime.use()
     C.tank_clear(cells, count)
     Runtime.rethrow_callback_error()
     return nothing
@@ -1037,6 +1121,7 @@ uint32_t tank_checksum(const uint16_t *words, size_t bytes)
 @inline function tank_checksum(words)
     words = Runtime.input_array(UInt16, words)
     bytes = Csize_t(Runtime.count_of(UInt8, words))
+    Runtime.use()
     result = C.tank_checksum(words, bytes)
     Runtime.rethrow_callback_error()
     return result
@@ -1050,7 +1135,8 @@ double tank_volume(const double *sides)
 ```
 """
 @inline function tank_volume(sides)
-    Runtime.check_room(:sides, sides, 3 * 8)
+    Runtime.check_room(:sides, sides, 24)
+    Runtime.use(sides)
     result = C.tank_volume(sides)
     Runtime.rethrow_callback_error()
     return result
@@ -1065,6 +1151,7 @@ void tank_corners(tank_point *corners)
 """
 function tank_corners()
     corners = Runtime.output_array(tank_point, 4)
+    Runtime.use()
     C.tank_corners(corners)
     Runtime.rethrow_callback_error()
     return corners
@@ -1092,6 +1179,7 @@ function tank_shout(sink, source)
                           data = Runtime.untyped_pointer(source_data),
                           size = Runtime.count_of(Cuchar, source_data))
     Base.GC.@preserve sink source begin
+        Runtime.use()
         status = C.tank_shout(sink, source)
         Runtime.check(:tank_shout, TankError{:tank_status}, status)
         Runtime.check_unmoved(:sink, sink[].data, sink_data)
@@ -1115,8 +1203,10 @@ function tank_set_weights(tank, weights, count)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     weights = Runtime.argument(Ptr{Cdouble}, weights)
-    Runtime.check_room(:weights, weights, Base.checked_mul(Int(count), 8))
+    Runtime.check_room(:weights, weights, Runtime.clamped(Runtime.@exact(count * 8)),
+                       "count elements of 8 bytes")
     Base.GC.@preserve tank weights begin
+        Runtime.use(tank, weights)
         status = C.tank_set_weights(tank, weights, count)
         Runtime.check(:tank_set_weights, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -1136,6 +1226,7 @@ double tank_weight_sum(tank_t tank)
 @inline function tank_weight_sum(tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
+    Runtime.use(tank)
     result = C.tank_weight_sum(tank)
     Runtime.rethrow_callback_error()
     return result
@@ -1156,6 +1247,7 @@ function tank_set_overflow(tank, overflow)
     Runtime.check_not_null(:tank, tank)
     Runtime.check_handle(:tank_t, overflow)
     Base.GC.@preserve tank overflow begin
+        Runtime.use(tank, overflow)
         status = C.tank_set_overflow(tank, overflow)
         Runtime.check(:tank_set_overflow, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -1176,6 +1268,7 @@ const char *tank_overflow_name(tank_t tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         result = C.tank_overflow_name(tank)
         Runtime.rethrow_callback_error()
         return Runtime.copy_string(result)
@@ -1196,6 +1289,7 @@ tank_status tank_wait(tank_t tank)
     Runtime.check_handle(:tank_t, tank)
     Runtime.check_not_null(:tank, tank)
     Base.GC.@preserve tank begin
+        Runtime.use(tank)
         status = C.tank_wait(tank)
         Runtime.check(:tank_wait, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -1224,6 +1318,7 @@ function tank_each(visit)
         f(Runtime.copy_string(name),
           Runtime.copy_array(Cdouble, levels, Runtime.nonnegative(count)))
     end
+    Runtime.use()
     result = C.tank_each(visit, Runtime.user_data(Ptr{Cvoid}, visit))
     Runtime.rethrow_callback_error()
     return result
@@ -1248,12 +1343,13 @@ function tank_listen(tank, listener = nothing)
     Runtime.check_not_null(:tank, tank)
     listener = Runtime.callback(
         listener, Cvoid, Tuple{tank_t,Cdouble,Ptr{Cvoid}}, Val(3); life = :kept,
-                form = 0x6498673e
+                form = 0x91626c8f
     ) do f, tank_, level, user
-        f(Runtime.is_null(tank_) ? nothing :
-                  Runtime.borrowed(Runtime.Handle{:tank_t}, tank_), level)
+        f(Runtime.is_null(tank_) ? nothing : Runtime.named(Runtime.Handle{:tank_t}, tank_),
+          level)
     end
     Base.GC.@preserve tank listener begin
+        Runtime.use(tank)
         status = C.tank_listen(tank, listener, Runtime.user_data(Ptr{Cvoid}, listener))
         Runtime.check(:tank_listen, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, tank))
@@ -1291,6 +1387,7 @@ function tank_when_done(tank, done)
     end
     Base.GC.@preserve tank done begin
         Runtime.install(done)
+        Runtime.use(tank)
         status = C.tank_when_done(tank, done, Runtime.user_data(Ptr{Cvoid}, done))
         failure = Runtime.failure(:tank_when_done, TankError{:tank_status}, status;
                                   detail = (C.tank_complaint, tank))
@@ -1319,6 +1416,7 @@ function tank_apply(function_, x)
     ) do f, arg1
         f(arg1)
     end
+    Runtime.use()
     result = C.tank_apply(function_, x)
     Runtime.rethrow_callback_error()
     return result
@@ -1341,6 +1439,7 @@ function tank_on_thread(work)
     ) do f, user
         f()
     end
+    Runtime.use()
     result = C.tank_on_thread(work, Runtime.user_data(Ptr{Cvoid}, work))
     Runtime.rethrow_callback_error()
     return result
@@ -1354,6 +1453,7 @@ double tank_sum_two(int count, double, double)
 ```
 """
 @inline function tank_sum_two(arg2, arg3)
+    Runtime.use()
     result = C.tank_sum_two(2, arg2, arg3)
     Runtime.rethrow_callback_error()
     return result

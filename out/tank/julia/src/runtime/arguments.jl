@@ -129,6 +129,8 @@ hold(::Type{P}, x) where {P} = isbits(x) && is_single(P) ? hold_value(P, x) : ho
 @inline function hold_value(::Type{P}, x) where {P}
     is_single(P) || refuse(P, typeof(x), "it is no address")
     on_host(P) || refuse(P, typeof(x), "it is a value on the host, and C expects device memory")
+    pointee(P) === Cvoid && x isa Number &&
+        refuse(P, typeof(x), "the type that C reads is not known; give it one, as in Ref{Float32}(1)")
     return reference(pointee(P), x)
 end
 
@@ -241,7 +243,7 @@ end
 
 "`x`, which must not be NULL."
 @inline function check_not_null(name::Symbol, x)
-    is_null(x) && null_argument(name)
+    is_null(x) && (x isa Wrapper && !isopen(x) ? use_after_free(x) : null_argument(name))
     return x
 end
 
@@ -262,11 +264,15 @@ end
 
 @noinline wrong_handle(kind::Symbol, x) = throw(ArgumentError("expected a $kind, got $(x isa Wrapper ? x : typeof(x))"))
 
-"Check that `x` is not known to be shorter than `bytes`."
-@inline function check_room(name::Symbol, x, bytes)
-    size = size_in_bytes(x)
-    size === nothing || size >= number(bytes) || too_short(name, size, bytes)
+"Check that `x` is not known to be shorter than `bytes`, which `formula` gave."
+@inline function check_room(name::Symbol, x, bytes, formula::String = "")
+    # An array of handles or strings becomes one of addresses.
+    size = x isa AbstractArray && !isbitstype(eltype(x)) ? length(x) * sizeof(Ptr) : size_in_bytes(x)
+    size === nothing || size >= bytes || too_short(name, size, bytes, formula)
     return nothing
 end
 
-@noinline too_short(name, size, bytes) = throw(DimensionMismatch("$name has $size bytes, but C uses $bytes"))
+@noinline too_short(name, size, bytes, formula) =
+    throw(DimensionMismatch(explained("$name has $size bytes, but C uses $bytes", formula)))
+
+explained(complaint::String, formula::String) = isempty(formula) ? complaint : "$complaint: $formula"

@@ -27,9 +27,9 @@ function common_length(; lengths...)
 end
 
 "Check that `x`, unless it is absent, has exactly the `expected` length."
-function check_length(name::Symbol, length, expected)
-    length === nothing || length == expected || throw(DimensionMismatch("$name has length $length, not $expected"))
-    return nothing
+function check_length(name::Symbol, length, expected, formula::String = "")
+    (length === nothing || length == expected) && return nothing
+    throw(DimensionMismatch(explained("$name has length $length, not $expected", formula)))
 end
 
 function gather(::Type{T}, elements) where {T}

@@ -119,7 +119,7 @@ function respond(responder::Responder{R}, arguments::Tuple)::R where {R}
     responder.failed && return responder.on_error
     return holding_back() do
         try
-            result = responder.adapter(responder.f, arguments...)
+            result = calling_back(() -> responder.adapter(responder.f, arguments...))
             return R === Cvoid ? nothing : preset(coerce(R, result))
         catch e
             # No exception may unwind through C.
@@ -152,12 +152,23 @@ is_for_this_task((task, _)::Pair) = task === nothing || task === current_task()
 
 has_callback_error() = LOOSE_ENDS[] && @lock BOOKS any(is_for_this_task, CALLBACK_ERRORS)
 
-"For a task that has nobody to throw to."
-function forget_callback_error()
-    @lock BOOKS begin
-        filter!(waiting -> first(waiting) !== current_task(), CALLBACK_ERRORS)
+# Gives the error that was waiting for this task, if any, and leaves `other` in its place.
+function exchange_callback_error(other::Union{Nothing,Pair})
+    other === nothing && isempty(CALLBACK_ERRORS) && return nothing
+    return @lock BOOKS begin
+        index = findfirst(waiting -> first(waiting) === current_task(), CALLBACK_ERRORS)
+        waiting = index === nothing ? nothing : popat!(CALLBACK_ERRORS, index)
+        other === nothing || push!(CALLBACK_ERRORS, other)
         note_loose_ends!()
+        waiting
     end
+end
+
+"The result of `free`, and the entry for what a callback threw meanwhile, which no later call will throw."
+function with_own_errors(@nospecialize(free))
+    earlier = exchange_callback_error(nothing)
+    outcome = free()
+    return outcome, exchange_callback_error(earlier)
 end
 
 abandon(x::Union{Tuple,Vector}) = foreach(abandon, x)

@@ -69,7 +69,7 @@ function end_capture((name, on)::Pair{Symbol}, work::Union{Nothing,Pair{Symbol}}
         index === nothing ? nothing : commons.captures[index]
     end
     capture === nothing || close_capture(capture, work)
-    return nothing
+    return free_loosened()
 end
 
 function close_capture(capture::Capture, @nospecialize(work))
@@ -81,6 +81,7 @@ function close_capture(capture::Capture, @nospecialize(work))
         invokelatest(capture.hand_over, objects)
     end
     change_captures(captures -> filter!(other -> other.kept !== capture.kept, captures))
+    @lock BOOKS foreach(x -> loosen!(resource_of(x)::Resource), push!(objects, capture.lent))
     return nothing
 end
 

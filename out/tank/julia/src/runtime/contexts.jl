@@ -125,4 +125,5 @@ function end_handles(@nospecialize(context), @nospecialize(which))
         end
     end
     close_captures(gone)
+    free_loosened()
 end

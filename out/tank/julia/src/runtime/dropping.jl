@@ -48,15 +48,21 @@ function queue_for(order::Vector{Resource}, occasion::Occasion)
     has_hook(resource) = resource.kind.check !== nothing && !IS_EXITING[]
     may_block(resource) = resource.owned && (has_hook(resource) || resource.freer !== nothing)
     occasion === HURRIED && any(may_block, order) && return BLOCKING
-    return is_held_back() ? POSTPONED : nothing
+    # A callback may yield, as it does to print, and a finalizer must not.
+    return is_held_back() || GC.in_finalizer() && has_lasting_callbacks() && !IS_EXITING[] ? POSTPONED : nothing
 end
+
+# Nothing says which frees call back. One collection may have found both a callback and its holder.
+has_lasting_callbacks() = !(isempty(LASTING_CALLBACKS) && isempty(ROOTED_CALLBACKS) && isempty(LISTENERS))
 
 # A collection clears every weak reference before it runs the first finalizer.
 is_abandoned(resource::Resource) =
     resource.dropped || resource.automatic && (IS_EXITING[] || resource.wrapper.value === nothing)
 
 "Free `resource`, if it is still abandoned, as soon as that is safe. There is nobody to tell of a failure."
-function drop(resource::Resource, occasion::Occasion = HURRIED)
+drop(resource::Resource, occasion::Occasion = HURRIED) = (drop_alone(resource, occasion); free_loosened())
+
+function drop_alone(resource::Resource, occasion::Occasion)
     order = @lock BOOKS begin
         resource.owned && is_abandoned(resource) || return nothing
         resource.dropped = true
@@ -64,7 +70,7 @@ function drop(resource::Resource, occasion::Occasion = HURRIED)
     end
     queue = queue_for(order, occasion)
     if queue === nothing
-        outcome = free_all(Returns(true), order, occasion)
+        outcome, _ = with_own_errors(() -> free_all(Returns(true), order, occasion))
         outcome isa Unfreed || return nothing
         queue = outcome.queue
     end
@@ -126,7 +132,6 @@ function start_settler()
     task = Task() do
         @lock BOOKS HAS_SETTLER[] = false
         settle_all()
-        forget_callback_error()
     end
     # On another thread it would call C alongside a program that has only one task. C's own threads run no tasks.
     thread = is_foreign_thread() ? 1 : Threads.threadid()
@@ -148,7 +153,9 @@ retry_delayed() = drop_queued(DELAYED, HURRIED)
 @noinline function drop_queued(queue::Vector{Resource}, occasion::Occasion)
     (isempty(queue) || is_held_back() || occasion === PATIENT && GC.in_finalizer()) && return nothing
     waiting = @lock BOOKS begin
-        taken = splice!(queue, eachindex(queue))
+        is_mine(resource) = resource.thread == 0 || resource.thread == Threads.threadid() || IS_EXITING[]
+        taken = filter(is_mine, queue)
+        filter!(!is_mine, queue)
         foreach(resource -> resource.queue = 0, taken)
         note_loose_ends!()
         taken
@@ -169,10 +176,14 @@ function prepare_to_exit()
     # Nothing will end a capture now but the freeing of its handle.
     foreach(capture -> capture.lender isa Resource && drop(capture.lender, PATIENT), open_captures())
     drop_queued(DELAYED, PATIENT)
+    has_callback(pool) = any(x -> x isa Callback, keys(pool.values)) || any(x -> x isa Callback, keys(burden_of(pool)))
+    listens(each) = any(has_callback, values(get(KEPT, each.key, ()))) || any(has_callback, get(LENT, each, ()))
+    is_heard = @lock BOOKS !isempty(ROOTED_CALLBACKS) || any(has_callback, values(get(KEPT, key(PACKAGE), ())))
+    may_call_back(resource) = is_heard || @lock BOOKS nearest(listens, resource) !== nothing
     for resource in remaining
         is_abandoned(resource) || continue
         order = @lock BOOKS freeing_order(is_abandoned, resource)
-        any(each -> each.owned && each.kind.check !== nothing, order) && drop(resource, PATIENT)
+        any(each -> each.owned && (each.kind.check !== nothing || may_call_back(each)), order) && drop(resource, PATIENT)
     end
     drop_queued(DELAYED, PATIENT)
 end

@@ -6,7 +6,8 @@ A C function reported a failure. Each package has a subtype, with these fields:
   - `call`: the function's name;
   - `code`: the status, as its enum if it has one;
   - `name`: the code's name in C, or `"unknown"`;
-  - `message`: the library's own text, which may be empty.
+  - `message`: the library's own text, which may be empty;
+  - `outputs`: a named tuple of what C filled in all the same, where the spec says that it does.
 """
 abstract type StatusError <: Exception end
 
@@ -63,8 +64,11 @@ function exception(call::Symbol, E::Type, status, code, describe, handle)
     is_null(handle) || (text = optional_text(() -> copy_string(describe(handle))))
     text === nothing && (text = optional_text(() -> error_text(E, status, code)))
     name = something(name_in(error_names(E), number(code)), :unknown)
-    return E(call, code, String(name), something(text, ""))
+    return E(call, code, String(name), something(text, ""), (;))
 end
+
+"`failure`, with these `outputs`."
+carrying(failure::E; outputs...) where {E} = E(failure.call, failure.code, failure.name, failure.message, values(outputs))
 
 "A function that gives the text that `describe` has for what `getter` leads to from a handle."
 function through(getter::G, describe::D) where {G,D}

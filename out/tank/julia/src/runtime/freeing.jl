@@ -96,7 +96,7 @@ function free_under_lock(resource::Resource, occasion::Occasion)
     return is_refused[] ? Unfreed(DELAYED, error) : error
 end
 
-reinstate(resource::Resource) = @lock BOOKS resource.life, resource.freer = ALIVE, nothing
+reinstate(resource::Resource) = @lock BOOKS resource.life, resource.freer = resource.closed ? C_NULL : ALIVE, nothing
 
 function call_free(resource::Resource, occasion::Occasion)
     kind, freeing, previous = resource.kind::Kind, COMMONS[].freeing, nothing
@@ -170,12 +170,15 @@ function discard(by, array::Vector{T}, used) where {T}
     end
 end
 
-"Free `resource` and its children now, and return the first failure."
+"Free `resource` and its children now, and return a callback's error or else the first failure."
 function release(resource::Resource)
     resource.owned || return nothing
     free_now() = free_all(each -> descends_from(each, resource), @lock(BOOKS, explicit_order(resource)), ASKED)
     # Under the lock, so that no child is made meanwhile.
-    return error_of(resource.kind.lock === nothing ? free_now() : lock(free_now, resource.kind.lock()::ReentrantLock))
+    free_locked() = resource.kind.lock === nothing ? free_now() : lock(free_now, resource.kind.lock()::ReentrantLock)
+    outcome, thrown = with_own_errors(free_locked)
+    free_loosened()
+    return thrown === nothing ? error_of(outcome) : last(thrown)
 end
 
 # A holder that has been dropped goes first, where it may.
@@ -183,7 +186,7 @@ explicit_order(resource::Resource) =
     freeing_order(holder -> is_abandoned(holder) && !is_held_back() && !is_forbidden(holder), resource)
 
 function Base.close(x::Wrapper)
-    x.owner && isopen(x) || return nothing
+    x.owner && isopen(x) && !put_off_free(x.resource, false) || return nothing
     # A finalizer of the user's can no more wait for a lock than ours can.
     failure = GC.in_finalizer() ? (x.resource.dropped = true; drop(x.resource)) : release(x.resource)
     failure === nothing || throw(failure)

@@ -11,7 +11,7 @@ struct Doomed
     owner::Any
 end
 
-own_resource(id::Key, x) = x isa Wrapper && x.resource.key == id ? x.resource : owner_of(id)
+own_resource(id::Key, x) = x isa Wrapper && x.resource.key == id && x.resource.owned ? x.resource : owner_of(id)
 
 # One argument, or the `referents` of an array.
 each_given(x) = x isa Vector{Any} ? x : (x,)
@@ -27,13 +27,13 @@ function check_owned((name, given)::Pair{Symbol})
 end
 
 """
-    prepare_to_free(kind => x, ...; drains)
+    prepare_to_free(kind => x, ...; drains, frees_kept)
 
 Free the owned children of what C is about to free, and return a list for [`mark_freed`](@ref).
 Anything that C could not free soundly is refused first, with nothing changed. `drains` names the
 [`Helper`](@ref) that finishes the work of each kind that has one, for a handle that is not owned here.
 """
-function prepare_to_free(arguments::Pair{Symbol}...; drains = ())
+function prepare_to_free(arguments::Pair{Symbol}...; drains = (), frees_kept::Bool = false)
     @nospecialize
     doomed, resources = Doomed[], Set{Resource}()
     for (name, given) in arguments, x in each_given(given)
@@ -48,6 +48,7 @@ function prepare_to_free(arguments::Pair{Symbol}...; drains = ())
     if length(resources) > 1 && !allequal(context_key(each) for each in resources if each.context !== nothing)
         throw(ArgumentError("handles of different contexts cannot be freed in one call"))
     end
+    isempty(resources) || !may_be_needed() || check_unneeded(resources, frees_kept, first(doomed).given)
     children = Resource[]
     @lock BOOKS begin
         for (; given, resource) in doomed
@@ -93,22 +94,31 @@ function mark_freed(doomed::Vector{Doomed})
         end
         given isa Wrapper && (given.resource = FREED)
     end
-    return nothing
+    return free_loosened()
 end
+
+const FORMER_PARENTS = (Symbol("#former"), 0)
 
 """
     disown(kind => x; parent)
 
-C has taken `x` over, so it is only borrowed from now on: from `parent`, unless it has one already.
+C has taken `x` over, so it is only borrowed from now on, from `parent`.
 """
 function disown((name, given)::Pair{Symbol}; parent = nothing)
     for x in each_given(given)
         resource = own_resource(key(name, x), x)
         resource === UNOWNED && continue
+        taker, former = resource_of(parent)::Resource, nearest(each -> each.owned, resource.parent)
+        # C's object may still need what it was made from, for as long as its taker has it.
+        if former !== nothing && taker.key !== NOWHERE && !descends_from(taker, former)
+            holder = something(nearest(each -> each.owned, taker), taker)
+            keep_all(FORMER_PARENTS, first(holder.key) => holder.value, (@lock(BOOKS, wrapper_of!(former)),))
+        end
         attached = @lock BOOKS begin
             unburden!(resource)
             unregister!(resource)
-            resource.parent === nothing && attach!(resource, resource_of(parent))
+            list_name!(resource)
+            attach!(resource, taker)
         end
         attached && foreach(each -> each isa Wrapper && (each.anchor = parent), (x, resource.wrapper.value))
     end

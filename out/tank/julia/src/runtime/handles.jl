@@ -7,8 +7,8 @@ abstract type Wrapper{T} end
     Handle{name}
 
 An object of the library's. An owned one is freed by `close`, by the library's own function, or
-when it is collected; using it afterwards is an error. `close` does nothing to a borrowed one, or
-to one that is closed already. `handle[]` is the value that C sees. `deepcopy` gives the same
+when it is collected; using it afterwards is an error. `close` does nothing to a borrowed one, to one
+that C has taken over, or to one that is closed already. `handle[]` is the value that C sees. `deepcopy` gives the same
 handle, and one that has been deserialised counts as freed.
 """
 mutable struct Handle{name,T} <: Wrapper{T}
@@ -116,6 +116,7 @@ resource_of(parent) = parent isa Wrapper ? parent.resource : UNOWNED
 
 function adopt(x::Wrapper)
     x.resource.wrapper.value = x
+    x.resource.children === nothing || anchor_names(x)
     x.resource.automatic || return x
     finalizer(finalize_wrapper, x)
     collect_if_heavy()

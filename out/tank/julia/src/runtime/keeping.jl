@@ -10,7 +10,9 @@ mutable struct Pool
     const holder::Key
     const place::Place
     "The holder's resource when the pool was made, or that of what it is borrowed from."
-    const owner::Resource
+    owner::Resource
+    "The user may free what is in it."
+    const is_loose::Bool
     const values::IdDict{Any,Int}
     "Of the handles and memory that are kept."
     const resources::Dict{Resource,Int}
@@ -47,45 +49,56 @@ function bases_of(@nospecialize(objects))
 end
 
 """
-    keep(pool, kind => holder, objects...; key, replace)
+    keep(pool, kind => holder, objects...; key, replace, is_loose)
 
 Keep `objects` alive for as long as `holder` has them in `pool`, or in the part of it that is under `key`.
 """
-function keep(name::PoolName, holder::Pair{Symbol}, objects...; key = missing, replace::Bool = false)
+function keep(name::PoolName, holder::Pair{Symbol}, objects...; key = missing, replace::Bool = false,
+              is_loose::Bool = false)
     @nospecialize holder objects key
-    return keep_all(name, holder, objects, part_of(key), replace)
+    return keep_all(name, holder, objects, part_of(key), replace, is_loose)
 end
 
-function keep_all(name::PoolName, holder::Pair{Symbol}, objects, part = nothing, replace::Bool = false)
+function keep_all(name::PoolName, holder::Pair{Symbol}, objects, part = nothing, replace::Bool = false,
+                  is_loose::Bool = false)
     @nospecialize holder objects
     id = key(holder)::Key
     owner = owner_of(id)
-    owner === UNOWNED && (owner = resource_of(last(holder))::Resource)
+    owner === UNOWNED && (owner = something(nearest(each -> each.kind !== nothing, resource_of(last(holder))), UNOWNED))
     # A handle that kept itself could never be collected.
     bases = filter!(x -> !(x isa Wrapper && x.resource.key == id), bases_of(objects))
     @lock BOOKS begin
         replace && let_go!(name, id, part)
-        isempty(bases) && return nothing
-        pool = get!(() -> new_pool!(id, (name, part), owner), get!(Dict{Place,Pool}, KEPT, id), (name, part))
         moment = LAST_MOMENT[] += 1
         for x in bases
+            pool = get!(() -> new_pool!(id, (name, part), owner, is_loose), get!(Dict{Place,Pool}, KEPT, id), (name, part))
             note_holder!(pool, x, moment)
             add!(pool, x, moment)
         end
     end
-    return nothing
+    return free_loosened()
 end
 
-function new_pool!(holder::Key, place::Place, owner::Resource)
-    pool = Pool(holder, place, owner, IdDict{Any,Int}(), Dict{Resource,Int}(), WeakRef())
+function new_pool!(holder::Key, place::Place, owner::Resource, is_loose::Bool)
+    pool = Pool(holder, place, owner, is_loose, IdDict{Any,Int}(), Dict{Resource,Int}(), WeakRef())
     owner.kind === nothing || owner.key == holder || push!(get!(Set{Pool}, LENT, owner), pool)
     return pool
 end
 
+"Give a pool whose holder was only borrowed to the `owner` that it now has."
+function transfer!(pool::Pool, owner::Resource)
+    pool.owner.key == owner.key && pool.owner.owned && return nothing
+    mergewith!(max, pool.values, burden_of(pool))
+    empty!(burden_of(pool))
+    remove!(LENT, pool.owner, pool)
+    pool.owner = owner
+    return nothing
+end
+
 function note_holder!(pool::Pool, @nospecialize(x), moment::Int)
     if x isa Union{Wrapper,View}
-        resource = resource_of(x)::Resource
-        resource.kind === nothing && return nothing
+        resource = nearest(each -> each.kind !== nothing, resource_of(x)::Resource)
+        resource === nothing && return nothing
         pool.resources[resource] = moment
         push!(get!(Set{Pool}, HOLDERS, resource), pool)
     elseif x isa Union{Rooted,Box}
@@ -186,7 +199,7 @@ remove!(table::Dict{Resource,Set{Pool}}, resource::Resource, pool::Pool) =
 function discard!(pool::Pool)
     bearer = pool.bearer.value
     bearer === nothing || bearer.burden === nothing || delete!(bearer.burden, pool)
-    foreach(resource -> remove!(HOLDERS, resource, pool), keys(pool.resources))
+    foreach(resource -> loosen!(resource, pool), keys(pool.resources))
     remove!(LENT, pool.owner, pool)
     isempty(delete!(KEPT[pool.holder], pool.place)) && delete!(KEPT, pool.holder)
     return nothing
@@ -211,7 +224,7 @@ function let_go(name::PoolName, holder::Union{Nothing,Pair{Symbol}} = nothing; k
     isempty(KEPT) && return nothing
     part, id = part_of(key), holder === nothing ? nothing : Runtime.key(holder)
     @lock BOOKS id === nothing ? foreach(each -> let_go!(name, each, part), collect(keys(KEPT))) : let_go!(name, id, part)
-    return nothing
+    return free_loosened()
 end
 
 "From now on `marker` stands for all that `holder` has been given to keep."
@@ -228,12 +241,12 @@ function let_go_marked(name::PoolName, marker::Pair{Symbol})
         holder, moment = MARKS[id]
         foreach(pool -> let_go_until!(pool, moment), pools_in(name, holder, nothing))
     end
-    return nothing
+    return free_loosened()
 end
 
 function let_go_until!(pool::Pool, moment::Int)
     is_later(entry) = last(entry) > moment
-    foreach(entry -> is_later(entry) || remove!(HOLDERS, first(entry), pool), pool.resources)
+    foreach(entry -> is_later(entry) || loosen!(first(entry), pool), pool.resources)
     left = length(filter!(is_later, pool.resources)) + length(filter!(is_later, pool.values))
     left + length(filter!(is_later, burden_of(pool))) == 0 && discard!(pool)
     return nothing

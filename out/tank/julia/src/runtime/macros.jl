@@ -162,9 +162,9 @@ end
 
 function Library(; package, name, variable, project = ".", product = nothing, paths = String[],
                  linux = String[], macos = String[], windows = String[], folders = String[],
-                 pkg_config = "")
-    return Library(name, variable, paths, linux, macos, windows, folders, pkg_config, product,
-                   package, project, "", C_NULL)
+                 pkg_config = "", abi = String[], major_from = nothing)
+    return Library(name, variable, paths, linux, macos, windows, folders, pkg_config, abi, major_from,
+                   product, package, project, "", C_NULL)
 end
 
 function Shim(; package, libraries, project = ".", folders = String[], pkg_config = String[])

@@ -31,7 +31,7 @@ end
 const Key = Tuple{Symbol,UInt64}
 const MEMORY = Symbol("#memory")
 
-# What is known of an owned object. It is apart from the user's wrapper, so that the registry and
+# What is known of an object that is owned, or may come to be. It is apart from the user's wrapper, so that the registry and
 # a parent can refer to it without keeping that wrapper from being collected.
 mutable struct Resource
     const key::Key
@@ -44,28 +44,37 @@ mutable struct Resource
     "Larger for a newer one."
     serial::Int
     parent::Union{Nothing,Resource}
+    "The borrowed handle that it was got from, which has it among its children too."
+    source::Union{Nothing,Resource}
     children::Union{Nothing,Set{Resource}}
     "It stays so until C has returned from freeing it."
     owned::Bool
     automatic::Bool
     "The user has finished with it, though it may have to wait to be freed."
     dropped::Bool
+    "To the user it has been freed, though C still needs it."
+    closed::Bool
+    "The only thread that may take it from a queue, or zero."
+    thread::Int
     "The `objectid` of the queue in which it waits, or zero."
     queue::UInt
     "The task that is freeing it now."
     freer::Union{Nothing,Task}
+    "What the spec's `remembers` gave it."
+    notes::Vector{Pair{Symbol,Int128}}
     "NULL once it is freed. Julia saves any pointer as NULL, so a serialised copy counts as freed."
     life::Ptr{Cvoid}
 end
 
 const ALIVE = Ptr{Cvoid}(1)
+const NO_NOTES = Pair{Symbol,Int128}[]
 const NOWHERE = (:none, UInt64(0))
 
 function Resource(key::Key, kind, value, context, size::Int = 0; life = ALIVE)
     @nospecialize kind value context
     owned = kind !== nothing
-    return Resource(key, kind, value, context, size, WeakRef(), 0, nothing, nothing, owned,
-                    owned && kind.automatic, false, 0, nothing, life)
+    return Resource(key, kind, value, context, size, WeakRef(), 0, nothing, nothing, nothing, owned,
+                    owned && kind.automatic, false, false, 0, 0, nothing, NO_NOTES, life)
 end
 
 const UNOWNED = Resource(NOWHERE, nothing, nothing, nothing)
@@ -92,7 +101,7 @@ function register(id::Key, kind::Kind, value, parent::Resource, size::Int)
         count_owners(id) == 1 && unburden!(only(owners_of(id)))
         push!(owners, resource)
         index_block!(resource)
-        attach!(resource, parent)
+        attach!(resource, gather_names!(resource, parent))
         weigh!(resource, 1)
     end
     return resource
@@ -117,24 +126,29 @@ count_owners(id::Key) = count(owner -> owner.key == id, get(OWNED, last(id), ())
 function owner_of(id::Key)
     @lock BOOKS begin
         owners = get(OWNED, last(id), nothing)
-        index = owners === nothing ? nothing : findlast(owner -> owner.key == id && !is_freed(owner), owners)
+        index = owners === nothing ? nothing : findlast(owner -> owner.key == id && (owner.closed || !is_freed(owner)), owners)
         return index === nothing ? UNOWNED : owners[index]
     end
 end
 
 function attach!(resource::Resource, parent::Resource)
-    parent.kind === nothing && return false
+    parent.key === NOWHERE && return false
     (parent === resource || resource.children !== nothing && descends_from(parent, resource)) && return false
-    resource.parent = parent
-    parent.children === nothing && (parent.children = Set{Resource}())
-    push!(parent.children, resource)
+    detach!(resource)
+    resource.parent, resource.source = parent, nothing
+    add_child!(parent, resource)
     return true
 end
 
+function add_child!(parent::Resource, child::Resource)
+    parent.children === nothing && (parent.children = Set{Resource}())
+    push!(parent.children, child)
+end
+
 function detach!(resource::Resource)
-    siblings = resource.parent === nothing ? nothing : resource.parent.children
-    siblings === nothing || delete!(siblings, resource)
-    return nothing
+    for above in (resource.parent, resource.source)
+        above === nothing || above.children === nothing || delete!(above.children, resource)
+    end
 end
 
 "The first of `resource` and its ancestors that `is_wanted`, or `nothing`."
@@ -162,12 +176,13 @@ children_of(resource::Resource) = resource.children === nothing ? Resource[] : n
 
 "C has freed `resource`, and with it whatever is still under it. Return them all."
 function retire!(resource::Resource)
-    detach!(resource)
     gone = [resource]
     for each in gone
+        detach!(each)
         each.life, each.freer = C_NULL, nothing
         each.children === nothing || append!(gone, each.children)
         each.children = nothing
+        each.kind === nothing && continue
         unregister!(each)
         delete!(LISTENERS, each)
         forget_lent!(each)

@@ -3,14 +3,15 @@
 """
     TankError{kind}
 
-A C function reported a failure. Its fields are the `call`, the `code`, the code's `name`
-and the library's `message`.
+A C function reported a failure. Its fields are the `call`, the `code`, the code's `name`,
+the library's `message`, and any `outputs` that C filled in all the same.
 """
 struct TankError{kind} <: Runtime.StatusError
     call::Symbol
     code::Base.Union{Base.Integer,Runtime.CEnum}
     name::String
     message::String
+    outputs::Base.NamedTuple
 end
 
 Runtime.failed(::Type{TankError{:tank_status}}, status) =
