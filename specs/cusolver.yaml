@@ -99,7 +99,7 @@ rules:
   # Their sizes. Most have one `info`, and a matrix A that is m by n, or n by n.
   - {match: {function: 'cusolverDn.*', parameter: 'info|devInfo|d_info', points_at: number}, set: {at_least: 1}}
   - match:
-      function: 'cusolverDn.*(potr[fsi]|lauum|trtri|getrs|sytr[fsi]|(sy|he)(trd|ev|gv)[djx]*|(or|un)gtr|geev|Potr[fs]|Getrs|Syevdx?)'
+      function: 'cusolverDn.*(potr[fsi]|lauum|trtri|getrs|sytr[fsi]|(sy|he)(trd|ev|gv)[djx]*|geev|Potr[fs]|Getrs|Syevdx?)'
       parameter: '(d_)?A'
     set: {at_least: 'matrix(n, n, lda)'}
   - {match: {function: 'cusolverDn.?([gG]e(trf|qrf|brd|svd[jpr]?)|(or|un)g[qb]r)', parameter: A}, set: {at_least: 'matrix(m, n, lda)'}}
@@ -115,7 +115,7 @@ rules:
   - {match: {function: 'cusolverDn.*gels', parameter: dB}, set: {at_least: 'matrix(m, nrhs, lddb)'}}
   # The pivots are on the device, so a row beyond k2 that one of them names is not checked.
   - {match: {function: 'cusolverDn.laswp', parameter: A}, set: {at_least: 'k2 >= k1 ? matrix(k2, n, lda) : 0'}}
-  - {match: {function: 'cusolverDn.laswp', parameter: devIpiv}, set: {at_least: 'n > 0 && k2 >= k1 ? k1 + (k2 - k1) * abs(incx) : 0'}}
+  - {match: {function: 'cusolverDn.laswp', parameter: devIpiv}, set: {at_least: 'n > 0 && k2 >= k1 ? 1 + (k2 - 1) * abs(incx) : 0'}}
 
   # Reflectors, and the forms that they reduce a matrix to
   - {match: {function: 'cusolverDn.*(eqrf|gebrd)', parameter: 'TAU[QP]?|tau|D'}, set: {at_least: 'min(m, n)'}}
@@ -124,6 +124,8 @@ rules:
   - {match: {function: 'cusolverDn.((sy|he)trd|(or|un)gtr)', parameter: 'e|tau'}, set: {at_least: n - 1}}
   - {match: {function: 'cusolverDn.((or|un)[gm]qr|larft)', parameter: tau}, set: {at_least: k}}
   - {match: {function: 'cusolverDn.(or|un)gbr', parameter: tau}, set: {at_least: 'min(order(side), k)'}}
+  # This one also writes the padding after the last column.
+  - {match: {function: 'cusolverDn.(or|un)gtr', parameter: A}, set: {at_least: lda * n}}
   - {match: {function: 'cusolverDn.(or|un)mqr', parameter: A}, set: {at_least: 'matrix(order(side), k, lda)'}}
   - {match: {function: 'cusolverDn.(or|un)mtr', parameter: A}, set: {at_least: 'matrix(order(side), order(side), lda)'}}
   - {match: {function: 'cusolverDn.(or|un)mtr', parameter: tau}, set: {at_least: order(side) - 1}}
@@ -143,8 +145,9 @@ rules:
   - {match: {function: 'cusolverDn.?[gG]esvd', parameter: U}, set: {at_least: 'matrix(m, vectors(jobu, m, min(m, n)), ldu)'}}
   - {match: {function: 'cusolverDn.?[gG]esvd', parameter: VT}, set: {at_least: 'matrix(vectors(jobvt, n, min(m, n)), n, ldvt)'}}
   - {match: {function: 'cusolverDn.gesvd', parameter: rwork}, set: {at_least: 'min(m, n) - 1'}}
-  - {match: {function: 'cusolverDn.gesvd[jp]', parameter: U}, set: {at_least: 'wanted(jobz, matrix(m, econ ? min(m, n) : m, ldu))'}}
-  - {match: {function: 'cusolverDn.gesvd[jp]', parameter: V}, set: {at_least: 'wanted(jobz, matrix(n, econ ? min(m, n) : n, ldv))'}}
+  # The Jacobi, polar and approximate methods write to U and V even when `jobz` asks for no vectors.
+  - {match: {function: 'cusolverDn.gesvd[jp]', parameter: U}, set: {at_least: 'matrix(m, econ ? min(m, n) : m, ldu)'}}
+  - {match: {function: 'cusolverDn.gesvd[jp]', parameter: V}, set: {at_least: 'matrix(n, econ ? min(m, n) : n, ldv)'}}
   - {match: {function: cusolverDnXgesvdr, parameter: Srand}, set: {at_least: k}}
   - {match: {function: cusolverDnXgesvdr, parameter: Urand}, set: {at_least: 'matrix(m, vectors(jobu, k, k), ldUrand)'}}
   - {match: {function: cusolverDnXgesvdr, parameter: Vrand}, set: {at_least: 'matrix(n, vectors(jobv, k, k), ldVrand)'}}
@@ -156,12 +159,12 @@ rules:
   - {match: {function: 'cusolverDn.(sy|he)evj?Batched', parameter: W}, set: {at_least: n * batchSize}}
   - {match: {function: &jacobi 'cusolverDn.gesvdjBatched', parameter: A}, set: {at_least: 'matrix(m, n * batchSize, lda)'}}
   - {match: {function: *jacobi, parameter: S}, set: {at_least: 'min(m, n) * batchSize'}}
-  - {match: {function: *jacobi, parameter: U}, set: {at_least: 'wanted(jobz, matrix(m, m * batchSize, ldu))'}}
-  - {match: {function: *jacobi, parameter: V}, set: {at_least: 'wanted(jobz, matrix(n, n * batchSize, ldv))'}}
+  - {match: {function: *jacobi, parameter: U}, set: {at_least: 'matrix(m, m * batchSize, ldu)'}}
+  - {match: {function: *jacobi, parameter: V}, set: {at_least: 'matrix(n, n * batchSize, ldv)'}}
   - {match: {function: &approximate 'cusolverDn.gesvdaStridedBatched', parameter: d_A}, set: {at_least: 'batch(batchSize, strideA, matrix(m, n, lda))'}}
   - {match: {function: *approximate, parameter: d_S}, set: {at_least: 'batch(batchSize, strideS, rank)'}}
-  - {match: {function: *approximate, parameter: d_U}, set: {at_least: 'wanted(jobz, batch(batchSize, strideU, matrix(m, rank, ldu)))'}}
-  - {match: {function: *approximate, parameter: d_V}, set: {at_least: 'wanted(jobz, batch(batchSize, strideV, matrix(n, rank, ldv)))'}}
+  - {match: {function: *approximate, parameter: d_U}, set: {at_least: 'batch(batchSize, strideU, matrix(m, rank, ldu))'}}
+  - {match: {function: *approximate, parameter: d_V}, set: {at_least: 'batch(batchSize, strideV, matrix(n, rank, ldv))'}}
 
   # To ask for a workspace's size touches no array.
   - match: {function: 'cusolverDn.*_bufferSize', parameter: '(d_?)?[ABCSUVWXT]|V[TLR]|[SUV]rand|[de]|tau|d?ipiv|dWorkspace'}

@@ -3,6 +3,7 @@
 with Ada.Exceptions;
 with Ada.Numerics.Elementary_Functions;
 with Ada.Strings.Fixed;
+with Interfaces.C;
 
 with CUBLAS.Api;
 with CUDA.Base;
@@ -15,7 +16,7 @@ with Common.Floats;
 
 procedure Checks is
    use Common, Common.Floats, CUDA.Runtime_Api;
-   use type CUDA.Base.Device_Address;
+   use type CUDA.Base.Device_Address, Interfaces.C.int, Interfaces.C.size_t;
 
    N        : constant := 32;
    X        : constant Vector := Random (N * N);

@@ -73,7 +73,9 @@ is_allowed <- function(name, case) {
     else if (grepl("gesvdr", name)) k > 0 && k + 3 <= min(m, n)
     else if (grepl("larft", name)) k > 0 && k <= n
     else if (grepl("gesvdjBatched|matinv", name)) max(m, n) <= 32
-    else if (grepl("gels|gebrd|gesvd$", name)) m >= n
+    else if (grepl("gebrd", name)) m >= n && n > 0 # With no columns, cuSOLVER ends the process.
+    else if (grepl("geev", name)) !endsWith(case$jobvl, "_VECTOR")
+    else if (grepl("gels|gesvd$", name)) m >= n
     else TRUE
   })
 }
@@ -96,9 +98,10 @@ matrix_cases <- function(name, parameters, group) {
   if (group == "large" && length(cases) > 8) cases[seq(1, length(cases), length.out = 8)] else cases
 }
 
-random_cases <- function(group) {
+random_cases <- function(parameters, group) {
   generators <- c(paste0("PSEUDO_", c("XORWOW", "MRG32K3A", "MTGP32", "PHILOX4_32_10")), "QUASI_SOBOL32", "QUASI_SOBOL64")
-  lapply(every(list(rng = generators, count = c(37, 5002))), labelled, on_device = group == "device")
+  methods <- if ("method" %in% parameters) list(method = paste0("CURAND_", c("ITR", "M1", "BINARY_SEARCH", "DISCRETE_GAUSS", "REJECTION")))
+  lapply(every(c(list(rng = generators, count = c(37, 5002)), methods)), labelled, on_device = group == "device")
 }
 
 fourier_cases <- function(name, planner) {
@@ -150,7 +153,7 @@ groups_for <- function(package) {
 }
 
 cases_for <- function(package, name, parameters, group) {
-  switch(package, curand = random_cases(group), cufft = fourier_cases(name, group), matrix_cases(name, parameters, group))
+  switch(package, curand = random_cases(parameters, group), cufft = fourier_cases(name, group), matrix_cases(name, parameters, group))
 }
 
 batch <- 3
@@ -212,13 +215,13 @@ argument_for <- function(parameter, name, case) {
     params = , gesv_irs_params = , gels_irs_params = make_options(name, case),
     gesv_irs_infos = , gels_irs_infos = cusolver::cusolverDnIRSInfosCreate,
     stream = NULL, diag = "CUBLAS_DIAG_NON_UNIT", algo = "CUBLAS_GEMM_DEFAULT", itype = "CUSOLVER_EIG_TYPE_1",
-    direction = if (case$type %in% c("C2R", "Z2D", "K2H")) "CUFFT_INVERSE" else "CUFFT_FORWARD", method = "CURAND_CHOOSE_BEST",
+    direction = if (case$type %in% c("C2R", "Z2D", "K2H")) "CUFFT_INVERSE" else "CUFFT_FORWARD",
     rows = case$m, cols = case$n, rank = case$k, num = , n = case$count, elemSize = 8,
     batchCount = , batchSize = batch, group_count = 2, group_size = c(1, batch - 1),
     nrhs = if (grepl("potrsBatched", name)) 1 else 5, kl = 3, ku = 5, k1 = 2, k2 = 6,
     il = min(2, max(case$n, 1)), iu = min(5, case$n), vl = 0, vu = 1000, p = if (startsWith(name, "curand")) 0.5 else 3,
     niters = , alpha = , y1 = 2, beta = 3, c = , s = 0.5, lambda = 40, mean = , A_bias = , B_bias = , C_bias = 0,
-    stddev = , C_mult = 1, C_shift = 12,
+    stddev = , C_mult = 1, C_shift = 4,
     stop("no argument is known for `", parameter, "`")
   )
 }

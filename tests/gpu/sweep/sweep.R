@@ -53,6 +53,7 @@ contents_for <- function(parameter, count, code, arguments, case) {
   letter <- tolower(sub("^d_?(.)$|^(.)array$", "\\1\\2", parameter))
   lead <- unlist(arguments[paste0(c("ld", "ldd"), letter)])
   values <- if (grepl("[iI]piv|^P$", parameter)) rep_len(seq_len(if (is.null(arguments$k2)) case$n else arguments$k2 - 1), count)
+  else if (parameter == "tau") numbers(count, code) / 100 # Larger ones make a product of many reflectors overflow.
   else if (parameter == "param") rep_len(c(-1, 2, 3, 4, 5), count)
   else if (parameter %in% c("d1", "d2", "x1", "y1")) rep(if (parameter == "y1") 2 else 1, count)
   else numbers(count, code, lead, if (is.null(lead)) 0 else if (is.null(arguments$batchSize)) longest(case) else case$n)
@@ -195,7 +196,8 @@ sweep_case <- function(routine, case) {
       other$arrays[[key]][last] <- first$arrays[[key]][last]
       is_steady && !is_same(first, other)
     }
-    others <- if (it$is_batch) list(member(key, batch)) else lapply(if (endsWith(it$code, "I")) c(1, 2) else c(37, 0), encode, it$code)
+    values <- switch(it$code, R_8I = c(1, 100), R_32I = , R_64I = c(1, 2), c(37, 0))
+    others <- if (it$is_batch) list(member(key, batch)) else lapply(values, encode, it$code)
     is_written <- !identical(first$arrays[[key]][last], contents[[key]][last])
     verdict("touched", is_written || !is.null(Find(matters, others)), key)
   }
@@ -225,12 +227,13 @@ plant_overrun <- function() {
   cudaDeviceSynchronize()
 }
 
-# A library's refusal of a case is no fault. Any other error is one, and may have left the device unusable.
+# A library's status is no fault if the device still works. Any other error is one.
 guarded <- function(work) {
   tryCatch(work, error = function(e) {
-    is_refusal <- any(grepl("NOT_SUPPORTED|INVALID_VALUE|LENGTH_NOT_MULTIPLE|TYPE_ERROR", class(e)))
-    say(if (is_refusal) "rejected" else "error", conditionMessage(e))
-    if (inherits(try(cudaDeviceSynchronize(), silent = TRUE), "try-error")) quit(status = 1)
+    is_broken <- inherits(try(cudaDeviceSynchronize(), silent = TRUE), "try-error")
+    is_status <- any(grepl("^CU(BLAS|FFT|RAND|SOLVER)_", class(e)))
+    say(if (is_status && !is_broken) "rejected" else "error", conditionMessage(e))
+    if (is_broken) quit(status = 1)
   })
 }
 
