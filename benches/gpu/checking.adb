@@ -8,7 +8,7 @@ with Interfaces.C;
 
 with CUBLAS.Api;
 with CUDA.Runtime_Api;
-with Trusting.Api;
+with Trusting.Cublas_Api;
 
 procedure Checking is
    use Ada.Real_Time, CUDA.Runtime_Api;
@@ -22,7 +22,7 @@ procedure Checking is
 
    X, Y      : constant Device_Memory_Owner := Malloc (4 * 32 * 32);
    Checked   : constant CUBLAS.Api.Handle_Owner := CUBLAS.Api.Create;
-   Unchecked : constant Trusting.Api.Handle_Owner := Trusting.Api.Create;
+   Unchecked : constant Trusting.Cublas_Api.Handle_Owner := Trusting.Cublas_Api.Create;
 
    procedure With_Checks is
       use CUBLAS.Api;
@@ -31,7 +31,7 @@ procedure Checking is
    end With_Checks;
 
    procedure Without is
-      use Trusting.Api;
+      use Trusting.Cublas_Api;
    begin
       Sgemm (Unchecked.Handle, Op_N, Op_N, 32, 32, 32, 1.0, X.Handle, 32, X.Handle, 32, 0.0, Y.Handle, 32);
    end Without;

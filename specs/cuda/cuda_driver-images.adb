@@ -16,7 +16,7 @@ package body CUDA_Driver.Images is
 
    use GNAT.Task_Lock;
    use type Interfaces.C.unsigned, Lifetimes.Key, Lifetimes.Kind;
-   use type Lifetimes.Word, System.Address;
+   use type System.Address;
 
    subtype Address is System.Address;
    subtype Unsigned is Interfaces.C.unsigned;

@@ -454,7 +454,7 @@ package body Binding_Root.Lifetimes is
       Room : constant Word := Room_At (Start);
    begin
       if Room /= Unknown then
-         Support.Require_Room (Room, Bytes, Parameter, Formula);
+         Support.Require_Bytes (Room, Bytes, Parameter, Formula);
       end if;
    end Require_Room;
 

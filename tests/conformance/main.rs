@@ -39,6 +39,8 @@ impl Lab {
         for link in ["libside.so", "libannex.so"] {
             std::os::unix::fs::symlink("libside.so.3", lab.folder.join(link)).unwrap();
         }
+        // Ada's project cannot search by a pattern, so it links the shim with the usual name.
+        std::os::unix::fs::symlink("liblab-3.so", lab.folder.join("liblab.so.2")).unwrap();
         lab.generate("lab.yaml", "lab");
         for version in [1, 2] {
             let folder = "${pcfiledir}";

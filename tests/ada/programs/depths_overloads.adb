@@ -42,7 +42,7 @@ procedure Depths_Overloads is
       Well_Hold (Both.Dug.Handle, Given, 3);
       Given (Given'Last) := 0;
       That (Well_Held (Both.Dug.Handle, 2) = 3);
-      Raises (Hold_Too_Few'Access, Constraint_Error'Identity, "room for 3");
+      Raises (Hold_Too_Few'Access, Constraint_Error'Identity, "has 12 bytes");
       Raises (Count_A_Null'Access, Constraint_Error'Identity, "of Wells");
    end Owners;
 

@@ -172,7 +172,7 @@ procedure Tank_Lifetimes is
       That (Read_Address (Address_Of (Total)) = 14.0);
       That (Device_Address (System.Address (Total)) = Total);
       Raises (Overrun'Access, Constraint_Error'Identity, "room for 8");
-      Raises (Underrun'Access, Constraint_Error'Identity, "To has room for 4");
+      Raises (Underrun'Access, Constraint_Error'Identity, "To has 4 bytes");
       Raises (Too_Much'Access, Errors.Error_Memory'Identity);
       Device_Free (Total);
    end Device_Memory;

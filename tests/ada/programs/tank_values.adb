@@ -204,7 +204,7 @@ procedure Tank_Values is
       Clear (Cells (1 .. 2));
       That (Numbers = (2.0, 4.0) and Cells = (1, 0, 0));
       That (Checksum ((1, 2, 300)) = 303 and Volume ((2.0, 3.0, 4.0)) = 24.0);
-      Raises (Flat'Access, Constraint_Error'Identity, "Sides has room for 2");
+      Raises (Flat'Access, Constraint_Error'Identity, "Sides has 16 bytes");
       That (Corners'Length = 4 and Corners (4) = (1.0, 1.0));
       That (Shouted.Sink = Bytes ("HEL") and Shouted.Consumed = 3);
       Close (Second);
