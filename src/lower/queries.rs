@@ -145,6 +145,11 @@ impl Plan {
         })
     }
 
+    /// Whether the room behind a pointer argument is checked against a stated extent, and not just for one value.
+    pub fn has_extent(&self, pointer: SlotId) -> bool {
+        self[pointer].pointer().is_some_and(|it| it.at_least.is_some()) && self.room_for(pointer).is_some()
+    }
+
     /// What says the type behind a `void *` argument.
     pub fn typing_of(&self, pointer: SlotId) -> Option<&Typing> {
         self.ops().find_map(|op| match op {

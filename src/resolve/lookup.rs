@@ -67,7 +67,12 @@ impl Resolver<'_> {
     pub(super) fn function(&self, name: &str, at: &Span) -> Step<FunctionId> {
         self.function_ids.get(name).copied().ok_or_else(|| {
             let error = Diagnostic::error(format!("there is no function `{name}` to call")).at(at);
-            if self.function_variable(name).is_some() {
+            if self
+                .api
+                .variables
+                .iter()
+                .any(|it| it.name.c == name && self.api.c.pointed_signature(&it.value.ty).is_some())
+            {
                 let form = format!("`forms: {{call_{name}: {{function: {name}}}}}`");
                 let help = format!("add `shim: true` and {form}, and name `call_{name}` here");
                 return error.note("it is a variable that points at a function").help(help);
@@ -77,12 +82,6 @@ impl Resolver<'_> {
                 None => error.suggest(name, self.function_ids.keys().map(String::as_str)),
             }
         })
-    }
-
-    /// The variable of this name, and its signature, if it points at a function.
-    pub(super) fn function_variable(&self, name: &str) -> Option<(&c::Variable, &c::Signature)> {
-        let variable = self.api.c.variables.iter().find(|variable| variable.name == name)?;
-        Some((variable, self.api.c.pointed_signature(&variable.ty)?))
     }
 
     /// A function that generated code calls for itself. `fits` says whether its signature is as `needed` says.

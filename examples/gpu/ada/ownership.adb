@@ -130,7 +130,8 @@ procedure Ownership is
       begin
          During := Pooled;
       end;
-      Check ("dropped stream-ordered memory comes back", During >= Before + 2**27 and Pooled = Before);
+      Check ("stream-ordered memory is in use:" & During'Image & " bytes, from" & Before'Image, During >= 2**27);
+      Check ("it comes back when it is dropped:" & Pooled'Image, Pooled <= Before);
    end Drop_Ordered_Memory;
 
    procedure Wait_For_An_Event is

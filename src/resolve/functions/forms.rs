@@ -35,7 +35,9 @@ impl Resolver<'_> {
     fn typed_form(&self, name: &str, form: &spec::Form) -> Step<c::Function> {
         let unit = &self.api.c;
         // The shim calls through a variable as it would a macro.
-        let variable = self.function_variable(&form.function).map(|(variable, signature)| c::Function {
+        let variable = unit.variables.iter().find(|variable| variable.name == form.function.value);
+        let variable = variable.and_then(|variable| Some((variable, unit.pointed_signature(&variable.ty)?)));
+        let variable = variable.map(|(variable, signature)| c::Function {
             name: variable.name.clone(),
             declared: variable.name.clone(),
             symbol: None,

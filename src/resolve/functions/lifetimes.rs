@@ -200,6 +200,11 @@ impl Resolver<'_> {
         }
         let owned = handle.owned;
         let only_answers = function.check.as_ref().is_some_and(|check| !check.answers.is_empty());
+        // Where nothing checks a returned handle, NULL is how C says that there is none.
+        let is_unchecked = source == Source::Return
+            && function.check.is_none()
+            && self.api[handle.handle].memory.is_none()
+            && settings.nullable.is_none();
         if let (Source::Parameter(index), Some(space)) = (source, self.api[handle.handle].memory)
             && let Some(level @ Space::Unknown) = function.parameters[index].spaces.get_mut(1)
         {
@@ -208,7 +213,7 @@ impl Resolver<'_> {
         if let Some(value) = produced_mut(function, source) {
             value.meaning = Meaning::Handle(handle);
             // A call that only answers leaves its outputs as they were.
-            value.nullable |= only_answers && self.api.c.pointee(&value.ty).is_some();
+            value.nullable |= (only_answers || is_unchecked) && self.api.c.pointee(&value.ty).is_some();
         }
         Ok(owned)
     }

@@ -110,7 +110,7 @@ fn the_report_the_summary_and_the_help_say_what_is_unchecked() {
     assert_eq!(unchecked("fill"), r#"[{"parameter":"written","why":"no extent"}]"#);
     assert_eq!(unchecked("plan_make"), "[]");
     for (file, sentence) in [
-        ("r/man/fill.Rd", "The size of \\code{written} is not checked."),
+        ("r/man/fill.Rd", "The size of \\verb{written} is not checked."),
         ("julia/src/functions/lib.jl", "The size of `written` is not checked."),
         ("ada/src/lib-api.ads", "The size of Written is not checked."),
     ] {

@@ -156,6 +156,7 @@ end
 
 function most_alive(make, count)
     GC.gc()
+    yield()
     ledger_most_alive[] = 0
     foreach(_ -> make(), 1:count)
     return ledger_most_alive[]

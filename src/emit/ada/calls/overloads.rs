@@ -99,8 +99,7 @@ pub fn is_measured(subject: &Subject, slot: SlotId) -> bool {
             matches!(pointer.spaces[..], [Space::Host | Space::Unknown]) && unit.pointee(&plan[slot].ty).is_some();
         has_elements
             && is_on_host
-            && pointer.at_least.is_some()
-            && plan.room_for(slot).is_some()
+            && plan.has_extent(slot)
             && !(plan.frees(slot) || plan.takes(slot) || subject.is_replaced(slot))
     })
 }

@@ -156,15 +156,8 @@ impl Delivered<'_> {
 }
 
 impl Read<'_> {
-    /// A null pointer is no handle, whatever the spec promises.
     fn may_be_nothing(&self) -> bool {
-        let Self { value, variables, .. } = self;
-        match &value.meaning {
-            Meaning::Handle(used) => {
-                value.nullable || variables.is_pointer(value) && variables.model.api[used.handle].memory.is_none()
-            }
-            meaning => value.nullable && matches!(meaning, Meaning::Slice(_)),
-        }
+        self.value.nullable && matches!(self.value.meaning, Meaning::Handle(_) | Meaning::Slice(_))
     }
 }
 
