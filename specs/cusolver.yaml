@@ -163,6 +163,8 @@ rules:
   - {match: {function: *jacobi, parameter: V}, set: {at_least: 'matrix(n, n * batchSize, ldv)'}}
   - {match: {function: &approximate 'cusolverDn.gesvdaStridedBatched', parameter: d_A}, set: {at_least: 'batch(batchSize, strideA, matrix(m, n, lda))'}}
   - {match: {function: *approximate, parameter: d_S}, set: {at_least: 'batch(batchSize, strideS, rank)'}}
+  # The complex ones read as many as there are columns.
+  - {match: {function: 'cusolverDn[CZ]gesvdaStridedBatched', parameter: d_S}, set: {at_least: 'batch(batchSize, strideS, rank > 0 ? n : 0)'}}
   - {match: {function: *approximate, parameter: d_U}, set: {at_least: 'batch(batchSize, strideU, matrix(m, rank, ldu))'}}
   - {match: {function: *approximate, parameter: d_V}, set: {at_least: 'batch(batchSize, strideV, matrix(n, rank, ldv))'}}
 

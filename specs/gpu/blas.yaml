@@ -30,6 +30,10 @@ formulas:
   # The factors of a product of two matrices. With an empty result, neither is read.
   left_factor(lead): 'n > 0 ? operand(transa, m, k, lead) : 0'
   right_factor(lead): 'm > 0 ? operand(transb, k, n, lead) : 0'
+  # The kernels load 16-bit numbers in pairs if they can, and so reach the padding after an odd number of rows.
+  paired(type, size, rows, lead): 'size + (size > 0 && (type == CUDA_R_16F || type == CUDA_R_16BF) && rows % 2 == 1 && lead % 2 == 0)'
+  paired_left(type): 'paired(type, left_factor(lda), transa == CUBLAS_OP_N ? m : k, lda)'
+  paired_right(type): 'paired(type, right_factor(ldb), transb == CUBLAS_OP_N ? k : n, ldb)'
   # Alpha and beta have the result's type, except that they are floats if 16-bit numbers are computed in 32 bits.
   scale_type(compute, result): >-
     compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC ? CUDA_R_16F
@@ -135,6 +139,8 @@ rules:
   - {match: {function: &gemm 'cublas((Xt)?.gemm|Gemm|Uint8gemm).*', parameter: A}, set: {at_least: left_factor(lda)}}
   - {match: {function: *gemm, parameter: B}, set: {at_least: right_factor(ldb)}}
   - {match: {function: *gemm, parameter: C}, set: {at_least: 'matrix(m, n, ldc)'}}
+  - {match: {function: &mixed 'cublas(Sg|G)emmEx(_64)?', parameter: A}, set: {at_least: paired_left(Atype)}}
+  - {match: {function: *mixed, parameter: B}, set: {at_least: paired_right(Btype)}}
   - {match: {function: cublasUint8gemmBias, parameter: C}, set: {at_least: 'operand(transc, m, n, ldc)'}}
   - {match: {function: &update 'cublas(Xt)?.(sy|he)r2?k.*', parameter: A}, set: {at_least: 'operand(trans, n, k, lda)'}}
   - {match: {function: *update, parameter: B}, set: {at_least: 'operand(trans, n, k, ldb)'}}
@@ -158,3 +164,5 @@ rules:
   - {match: {function: &matrices 'cublas(.g|G)emm(3m)?StridedBatched.*', parameter: A}, set: {at_least: 'batch(batchCount, strideA, left_factor(lda))'}}
   - {match: {function: *matrices, parameter: B}, set: {at_least: 'batch(batchCount, strideB, right_factor(ldb))'}}
   - {match: {function: *matrices, parameter: C}, set: {at_least: 'batch(batchCount, strideC, matrix(m, n, ldc))'}}
+  - {match: {function: 'cublasGemmStridedBatchedEx.*', parameter: A}, set: {at_least: 'batch(batchCount, strideA, paired_left(Atype))'}}
+  - {match: {function: 'cublasGemmStridedBatchedEx.*', parameter: B}, set: {at_least: 'batch(batchCount, strideB, paired_right(Btype))'}}

@@ -115,7 +115,7 @@ procedure Ownership is
    begin
       Runtime.Device_Synchronize;
       Runtime.Mem_Pool_Get_Attribute
-        (Runtime.Device_Get_Default_Mem_Pool (0), CUDA.Driver_Types.Mem_Pool_Attr_Used_Mem_Current, Used'Address);
+        (Runtime.Device_Get_Default_Mem_Pool (0), CUDA.Driver_Types.Mem_Pool_Attr_Reserved_Mem_Current, Used'Address);
       return Used;
    end Pooled;
 
@@ -130,8 +130,7 @@ procedure Ownership is
       begin
          During := Pooled;
       end;
-      Check ("stream-ordered memory is in use:" & During'Image & " bytes, from" & Before'Image, During >= 2**27);
-      Check ("it comes back when it is dropped:" & Pooled'Image, Pooled <= Before);
+      Check ("dropped stream-ordered memory comes back", During >= Before + 2**27 and Pooled = Before);
    end Drop_Ordered_Memory;
 
    procedure Wait_For_An_Event is

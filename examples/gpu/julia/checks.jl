@@ -26,7 +26,7 @@ blas = cublasCreate()
 cublasGemmEx(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, 1, dx, CUDA_R_32F, n, dx, CUDA_R_32F, n, 0, dy, CUDA_R_32F, n,
              CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT)
 check_close("a product of floats", download(Float32, dy, n, n), product(x, x), 1e-5)
-refuses("bytes in place of floats", "C") do
+refuses("bytes in place of floats", "C_") do
     cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, 1, dx, n, dx, n, 0, cudaMalloc(n * n), n)
 end
 

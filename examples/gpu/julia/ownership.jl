@@ -53,7 +53,7 @@ end
 function pooled_bytes()
     bytes = Ref(UInt64(0))
     cudaDeviceSynchronize()
-    cudaMemPoolGetAttribute(cudaDeviceGetDefaultMemPool(0), cudaMemPoolAttrUsedMemCurrent, bytes)
+    cudaMemPoolGetAttribute(cudaDeviceGetDefaultMemPool(0), cudaMemPoolAttrReservedMemCurrent, bytes)
     return bytes[]
 end
 

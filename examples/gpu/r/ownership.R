@@ -55,7 +55,7 @@ check_instance("the runtime's graph keeps cuBLAS's arguments", launch = cudaGrap
 size <- 2^26
 pool_in_use <- function() {
   bytes <- cudart_buffer("uint64_t")
-  cudaMemPoolGetAttribute(cudaDeviceGetDefaultMemPool(0), cudaMemPoolAttrUsedMemCurrent, bytes)
+  cudaMemPoolGetAttribute(cudaDeviceGetDefaultMemPool(0), cudaMemPoolAttrReservedMemCurrent, bytes)
   as.numeric(bytes[])
 }
 collect()

@@ -1,8 +1,8 @@
 /* Pointers whose type, or whose side, another argument decides. */
 #include "runtime-internal.h"
 
-pkg_type pkg_type_complex_float = {"float _Complex", PKG_COMPLEX, PKG_LIKE(float[2]), .to = &pkg_type_float};
-pkg_type pkg_type_complex_double = {"double _Complex", PKG_COMPLEX, PKG_LIKE(double[2]), .to = &pkg_type_double};
+pkg_type pkg_complex_of_float = {"float _Complex", PKG_COMPLEX, PKG_LIKE(float[2]), .to = &pkg_type_float};
+pkg_type pkg_complex_of_double = {"double _Complex", PKG_COMPLEX, PKG_LIKE(double[2]), .to = &pkg_type_double};
 
 static int is_numbers(SEXP x) {
     return TYPEOF(x) == LGLSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == CPLXSXP ||

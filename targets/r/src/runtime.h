@@ -460,7 +460,7 @@ PKG_SHARED pkg_type pkg_type_void, pkg_type_bool, pkg_type_char, pkg_type_signed
     pkg_type_unsigned_int128, pkg_type_int8_t, pkg_type_uint8_t, pkg_type_int16_t, pkg_type_uint16_t,
     pkg_type_int32_t, pkg_type_uint32_t, pkg_type_int64_t, pkg_type_uint64_t, pkg_type_size_t, pkg_type_ssize_t,
     pkg_type_ptrdiff_t, pkg_type_intptr_t, pkg_type_uintptr_t, pkg_type_wchar_t, pkg_type_float16, pkg_type_float,
-    pkg_type_double, pkg_type_long_double, pkg_type_complex_float, pkg_type_complex_double;
+    pkg_type_double, pkg_type_long_double, pkg_complex_of_float, pkg_complex_of_double;
 
 /* For the generated files */
 

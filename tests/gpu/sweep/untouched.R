@@ -16,6 +16,9 @@ untouched <- rbind(
   c("larft", "V", "direct=BACKWARD"),
   # How much of these is scratch space depends on the shape.
   c("gesvd[jpa]", "[UV]$", "jobz=NOVECTOR"),
+  # These are read, as the sanitizer shows, and make no difference.
+  c("[gG]emm(StridedBatched)?Ex", "^[AB]$", "kind=.*half"),
+  c("[CZ]gesvda", "d_S", "."),
   # In CUDA 13.0 this reports success and touches nothing, not even `info`.
   c("sytri", ".", ".")
 )
