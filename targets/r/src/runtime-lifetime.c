@@ -24,6 +24,15 @@ static void stop_holding(pkg_object *object) {
     }
 }
 
+/* What held the former parent through this one no longer does. */
+static void leave_parent(pkg_object *object, pkg_object *next_parent) {
+    for (pkg_object *above = object->holds ? object->parent : NULL; above; above = above->parent) {
+        if (above->flags & PKG_IS_ORPHAN) pkg_queue(above);
+    }
+    pkg_unlink(object);
+    pkg_move_holds(object, next_parent);
+}
+
 /* Deals with all but the names that were got from it. */
 static void bury(pkg_object *object) {
     if (object->flags & PKG_IS_FREED) return;
@@ -31,6 +40,8 @@ static void bury(pkg_object *object) {
     object->flags = (object->flags | PKG_IS_FREED) & ~(unsigned)(PKG_IS_OWNED | PKG_IS_ORPHAN);
     R_ClearExternalPtr(object->self);
     pkg_withdraw(object);
+    const pkg_object *parent = object->parent;
+    if (object->firm_holds && parent && parent->firm_holds && !(parent->flags & PKG_IS_FREED)) leave_parent(object, NULL);
     while (object->children) pkg_mark_freed(object->children);
     pkg_set_part(object, PKG_ITS_WARDS, R_NilValue);
     stop_holding(object);
@@ -215,12 +226,7 @@ void pkg_own(pkg_object *object) {
 
 void pkg_move_under(pkg_object *object, pkg_object *parent) {
     while (!(parent->flags & PKG_IS_REGISTERED) && parent->parent) parent = parent->parent;
-    /* What held the former parent through this one no longer does. */
-    for (pkg_object *above = object->holds ? object->parent : NULL; above; above = above->parent) {
-        if (above->flags & PKG_IS_ORPHAN) pkg_queue(above);
-    }
-    pkg_unlink(object);
-    pkg_move_holds(object, parent);
+    leave_parent(object, parent);
     /* Only one that has a finalizer leaves its parent's list in time. */
     if (object->flags & PKG_IS_REGISTERED) pkg_link_to_parent(object);
 }

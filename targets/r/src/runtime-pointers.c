@@ -81,7 +81,7 @@ pkg_object *pkg_new_buffer(pkg_type *type, size_t count) {
 
 void pkg_set_parent(pkg_object *child, pkg_object *parent) {
     child->parent = parent;
-    pkg_set_part(child, PKG_ITS_PARENT, parent->self);
+    pkg_set_part(child, PKG_ITS_PARENT, parent ? parent->self : R_NilValue);
 }
 
 /* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */
