@@ -318,6 +318,28 @@ package body Binding_Root.Lifetimes is
       Unlock;
    end Renewed;
 
+   procedure Allocated (Block : Key; Size : Word) is
+      Object : Ticket;
+   begin
+      if Block.Bits = 0 then
+         return;
+      end if;
+      Lock;
+      Object := Find (Block);
+      if Object = null
+        or else Object.Handle /= Block
+        or else Object.State /= Unowned
+        or else Object.Is_Taken
+        or else not Object.Is_Open
+      then
+         Object := Made (Block);
+      end if;
+      Object.Is_Noted := True;
+      Object.Size := Size;
+      Clear_Inside (Object);
+      Unlock;
+   end Allocated;
+
    procedure Take_Over (Object, Earlier : Ticket) is
       Item : Edge_Access := Base (Earlier).Keeps;
       Next : Edge_Access;

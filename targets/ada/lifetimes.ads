@@ -149,6 +149,9 @@ package Binding_Root.Lifetimes is
    --  The caller must free Handle, which may have been borrowed until now. It
    --  needs its parent even if it gets no owner.
 
+   procedure Allocated (Block : Key; Size : Word);
+   --  Its size is checked even if it gets no owner
+
    procedure Taken (Handle : Key; Taker : Key := No_Key);
    --  Taker becomes its parent, and keeps the one that it had
 

@@ -17,6 +17,8 @@ pub enum Syntax {
     SizeOf(String),
     /// To a pointer to this type.
     Cast(String, Box<Syntax>),
+    /// To this integer type, as C code does to keep a product from overflowing.
+    Widened(String, Box<Syntax>),
     Binary(Operator, Box<Syntax>, Box<Syntax>),
     Choice(Box<[Syntax; 3]>),
 }
@@ -171,6 +173,12 @@ impl<'a> Parser<'a> {
             if let ([_, ..], ["*", ")", rest @ ..]) = (words, rest) {
                 self.tokens = rest;
                 return Ok(Syntax::Cast(words.join(" "), Box::new(self.nested(Self::unary)?)));
+            }
+            if let ([_, ..], [")", next, ..]) = (words, rest)
+                && (*next == "(" || next.starts_with(|first: char| first.is_alphanumeric() || first == '_'))
+            {
+                self.tokens = &rest[1..];
+                return Ok(Syntax::Widened(words.join(" "), Box::new(self.nested(Self::unary)?)));
             }
             let inner = self.nested(Self::choice)?;
             return self.expect(")").map(|()| inner);

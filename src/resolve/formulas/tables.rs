@@ -24,7 +24,7 @@ fn definition(head: &Spanned<String>, body: &Spanned<Text>) -> Step<(String, (Ve
     let name_of = |syntax| if let Syntax::Name(name) = syntax { Some(name) } else { None };
     let parts = match parse(head) {
         Ok(Syntax::Call(name, parameters)) => {
-            parameters.into_iter().map(name_of).collect::<Option<_>>().zip(Some(name))
+            parameters.into_iter().map(name_of).collect::<Option<Vec<_>>>().zip(Some(name))
         }
         _ => None,
     };
@@ -32,6 +32,12 @@ fn definition(head: &Spanned<String>, body: &Spanned<Text>) -> Step<(String, (Ve
         let error = Diagnostic::error(format!("`{}` is not a name with parameters", head.value));
         error.at(&head.span).help("write it like `area(width, height)`")
     })?;
+    if matches!(name.as_str(), "min" | "max" | "abs") {
+        return Err(Diagnostic::error(format!("`{name}` is built in")).at(&head.span));
+    }
+    if let Some(twice) = parameters.iter().find(|one| parameters.iter().filter(|other| other == one).count() > 1) {
+        return Err(Diagnostic::error(format!("`{name}` has two parameters called `{twice}`")).at(&head.span));
+    }
     Ok((name, (parameters, parse(body).map_err(|why| unreadable(body, &why, &body.span))?)))
 }
 

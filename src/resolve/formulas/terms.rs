@@ -118,6 +118,7 @@ impl<'r> Reader<'r> {
             Syntax::Number(_) | Syntax::Name(_) | Syntax::SizeOf(_) => syntax.clone(),
             Syntax::Member(whole, name) => Syntax::Member(inner(whole)?.into(), name.clone()),
             Syntax::Cast(to, pointer) => Syntax::Cast(to.clone(), inner(pointer)?.into()),
+            Syntax::Widened(to, value) => Syntax::Widened(to.clone(), inner(value)?.into()),
             Syntax::Index(whole, index) => Syntax::Index(inner(whole)?.into(), inner(index)?.into()),
             Syntax::Binary(operator, left, right) => {
                 Syntax::Binary(*operator, inner(left)?.into(), inner(right)?.into())
@@ -174,6 +175,13 @@ impl<'r> Reader<'r> {
                     }
                 }
             }
+            Syntax::Widened(to, value) => match self.integer_type(to) {
+                Ok(scalar) if unit.platform.layout(scalar).size < 8 => {
+                    let error = self.error(format!("a cast to `{to}` could change the value"));
+                    return Err(error.help("leave it out: the arithmetic is exact"));
+                }
+                outcome => outcome.and_then(|_| self.term(value))?,
+            },
             Syntax::SizeOf(written) => Term::Number(self.size_of(written)?.into()),
             Syntax::Call(name, arguments) => self.call(name, arguments)?,
             Syntax::Binary(operator, left, right) => {
@@ -267,9 +275,9 @@ impl<'r> Reader<'r> {
                 (whole, &member.field.ty, Term::Number((member.bit_offset / 8).into()))
             }
             Syntax::Index(whole, index) => {
-                let (mut whole, index) = (self.locate(whole)?, self.term(index)?);
+                let (mut whole, mut index) = (self.locate(whole)?, self.term(index)?);
                 match unit.resolved(whole.ty) {
-                    c::Type::Array { of, .. } => whole.ty = of,
+                    c::Type::Array { of, length } => (whole.ty, index) = (of, self.bounded(index, *length)?),
                     _ => whole = self.inside(whole)?,
                 }
                 let (ty, size) = (whole.ty, unit.layout(whole.ty).map_or(0, |layout| layout.size));
@@ -282,15 +290,30 @@ impl<'r> Reader<'r> {
         Ok(Location { at: whole.at, offset: Some(offset), ty })
     }
 
+    /// An index outside its array becomes one that lies before any memory, which a wrapper refuses to read.
+    fn bounded(&self, index: Term, length: Option<u64>) -> Step<Term> {
+        let end = Term::Number(length.filter(|length| *length > 0).unwrap_or(u64::MAX).into());
+        let is_natural = self.binary(Operator::AtLeast, index.clone(), Term::Number(0))?;
+        match self.binary(Operator::And, is_natural, self.binary(Operator::Less, index.clone(), end)?)? {
+            Term::Number(0) => Err(self.error("this index is outside its array")),
+            Term::Number(_) => Ok(index),
+            fits => Ok(Term::Choice(fits.into(), index.into(), Term::Number(i64::MIN.into()).into())),
+        }
+    }
+
     /// `((to *) pointer)[index]`
     fn cast(&mut self, to: &str, pointer: &Syntax, index: &Syntax) -> Step<Term> {
         let unit = &self.resolver.api.c;
-        let scalar = self.named_type(to).and_then(|ty| readable(unit, &ty));
-        let scalar = scalar.ok_or_else(|| self.error(format!("`{to}` is no integer type")))?;
+        let scalar = self.integer_type(to)?;
         let pointer = self.locate(pointer)?;
         let (at, index) = (self.inside(pointer)?.at, self.term(index)?);
         let offset = self.binary(Operator::Multiply, index, Term::Number(unit.platform.layout(scalar).size.into()))?;
         Ok(Term::Stored { at, offset: offset.into(), scalar })
+    }
+
+    fn integer_type(&self, written: &str) -> Step<c::Scalar> {
+        let scalar = self.named_type(written).and_then(|ty| readable(&self.resolver.api.c, &ty));
+        scalar.ok_or_else(|| self.error(format!("`{written}` is no integer type")))
     }
 
     fn named_type(&self, written: &str) -> Option<c::Type> {

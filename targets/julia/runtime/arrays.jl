@@ -4,10 +4,11 @@
 The size of the memory behind an array, a string, a `Ref` or an [`Allocation`](@ref), or `nothing`
 if that is not known.
 """
-size_in_bytes(x) = nothing
+size_in_bytes(x) = is_peers_block(x) && x.size >= 0 ? x.size : nothing
 size_in_bytes(x::AbstractArray{T}) where {T} = isbitstype(T) ? length(x) * sizeof(T) : nothing
 size_in_bytes(x::AbstractString) = sizeof(String(x))
 size_in_bytes(x::Base.RefValue{T}) where {T} = isbitstype(T) ? sizeof(T) : nothing
+size_in_bytes(x::Base.RefArray{T}) where {T} = isbitstype(T) && is_contiguous(x.x) ? (lastindex(x.x) - x.i + 1) * sizeof(T) : nothing
 size_in_bytes(x::Allocation) = x.size < 0 ? nothing : x.size
 size_in_bytes(x::Rooted) = size_in_bytes(x.memory)
 size_in_bytes(x::Foreign) = size_in_bytes(x.value)

@@ -19,6 +19,9 @@ const COMMONS = Ref(Commons((Threads.SpinLock(), Module[], Threads.Atomic{Bool}[
                              Threads.Atomic{Int}(0), Threads.Atomic{Int}(0), [Threads.Atomic{Int}(0) for _ in 1:256])))
 const CAPTURING = Threads.Atomic{Bool}(false)
 
+"Whether `x` is another runtime's `Allocation`, which has the same fields as ours."
+is_peers_block(::X) where {X} = hasfield(X, :resource) && hasfield(X, :size) && nameof(X) === :Allocation
+
 function commons_of(package::Module)
     runtime = isdefined(package, :Runtime) ? getglobal(package, :Runtime) : nothing
     commons = runtime isa Module && isdefined(runtime, :COMMONS) ? getglobal(runtime, :COMMONS) : nothing

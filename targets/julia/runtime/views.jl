@@ -14,8 +14,16 @@ end
 const OrView{T} = Union{T,View{T}}
 
 "A pointer or a record that points into `base`."
-view_into(base, p::P) where {P<:AnyPointer} = Allocation{P}(p, lifetime_of(base), false, base, -1)
+view_into(base, p::P) where {P<:AnyPointer} = Allocation{P}(p, lifetime_of(base), false, base, room_in(base, p))
 view_into(base, record::T) where {T} = View{T}(record, lifetime_of(base), base)
+
+# What is left of `base` from `p` on, or -1 if that is not known.
+function room_in(base, p)
+    size = base isa Union{Allocation,Array,String,Base.RefValue} && !(base isa Allocation && !isopen(base)) ? size_in_bytes(base) : nothing
+    size === nothing && return -1
+    offset = address(p) - address(base)
+    return offset <= size ? size - Int(offset) : -1
+end
 
 lifetime_of(base) = resource_of(base isa Rooted ? base.roots : base)
 resource_of(view::View) = getfield(view, :resource)

@@ -57,7 +57,8 @@ PKG_EACH_SCALAR(PKG_DEFINE_SCALAR)
 
 #define PKG_LIST_SCALAR(id, spelling, ...) {spelling, &pkg_type_##id},
 const pkg_named_type pkg_scalars[] = {
-    PKG_EACH_SCALAR(PKG_LIST_SCALAR){"bool", &pkg_type_bool}, {"unsigned", &pkg_type_unsigned_int}, {NULL, NULL}};
+    PKG_EACH_SCALAR(PKG_LIST_SCALAR){"bool", &pkg_type_bool}, {"unsigned", &pkg_type_unsigned_int},
+    {"float _Complex", &pkg_complex_of_float}, {"double _Complex", &pkg_complex_of_double}, {NULL, NULL}};
 
 void pkg_print_whole(pkg_whole value, char text[24]) {
     snprintf(text, 24, "%s%" PRIu64, value.negative ? "-" : "", value.negative ? -value.bits : value.bits);

@@ -315,6 +315,7 @@ static const int four[] = {1, 2, 3, 4};
 void grid_clear(float *grid, order_t order, int m, int n, int lead) { (void)grid; TRACE("grid %d, %d by %d, lead %d", order, m, n, lead); }
 void grid_read(const int *host_grid, int n, int step) { TRACE("the last is %d", host_grid[(n - 1) * abs(step)]); }
 void cube_clear(float *cube, long long side) { (void)cube; TRACE("cube of %lld", side); }
+void border_clear(float *edge, border chosen) { (void)edge; TRACE("border of %d", chosen.widths[chosen.which]); }
 void sheet_make(void **sheet, int m, int n) { *sheet = calloc((size_t)(m + 1) * (size_t)n, sizeof(float)); }
 void count_between(int low, int high, int *between) { while (low <= high) *between++ = low++; }
 void show_window(const window *opening, const int *pixels) { show_ints(pixels, opening->width * opening->height); }

@@ -863,6 +863,16 @@ procedure Main is
          begin Grid_Clear (Sheet + 4, By_Rows, 1, 6, 6); Say ("too small from an offset: no error");
          exception when E : others => Report ("too small from an offset", E); end;
          Grid_Clear (Sheet + 4, By_Rows, 1, 5, 5);
+         Border_Clear (Sheet, (Which => 1, Widths => (9, 6), After => 1));
+         begin Border_Clear (Sheet, (Which => 2, Widths => (1, 1), After => 1)); Say ("an index beyond its array: no error");
+         exception when E : others => Report ("an index beyond its array", E); end;
+         declare
+            Plain : constant Lab.Base.Device_Address := Sheet_Make (1, 1);
+         begin
+            begin Cube_Clear (Plain, 2); Say ("a new block: no error");
+            exception when E : others => Report ("a new block", E); end;
+            Block_Drop (Plain);
+         end;
          Frame_Paint (Frame.Handle, Sheet);
          Frame_Set (Frame.Handle, 6, Kind_Float);
          Frame_Paint (Frame.Handle, Sheet);

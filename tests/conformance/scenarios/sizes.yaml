@@ -22,3 +22,4 @@ rules:
   - {match: {parameter: canvas}, set: {space: device, at_least: frame.cells, typed_by: kind_t(frame.kind)}}
   - {match: {parameter: growing}, set: {direction: out, length: count, query: count, tolerate: LAB_TOO_SMALL, ask_with_null: false}}
   - {match: {parameter: reason}, set: {direction: out, even_on_failure: true}}
+  - {match: {parameter: edge}, set: {space: device, at_least: '(long long)chosen.widths[chosen.which]'}}

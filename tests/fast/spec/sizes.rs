@@ -5,7 +5,7 @@ use crate::common::{Report, Run, assert_contains, read, tool};
 use bindgen_multi::api::{Gap, Term};
 
 const HEADER: &str = "typedef enum { F32, F64 } kind; typedef enum { ROWS, COLUMNS } order; typedef struct plan *plan;
-typedef struct { int width; float ratio; unsigned flag : 1; } window;
+typedef struct { int width; float ratio; unsigned flag : 1; char sides[2]; } window;
 plan plan_make(int points); void plan_drop(plan it); void plan_run(plan it, float *data);
 void fill(float *a, order by, int m, int n, double ratio, const window *w, int *written);
 void scale(kind type, order by, const void *factor); void two(int *first, int *second);";
@@ -27,6 +27,12 @@ fn a_mistake_in_an_expression_has_its_line() {
         (at_least("max(m)"), "two arguments or more"),
         (at_least("w->height"), "has no field `height`"),
         (at_least("w->flag"), "bit-field"),
+        (at_least("w->sides[2]"), "outside its array"),
+        (at_least("w->sides[-1]"), "outside its array"),
+        (at_least("(char)m"), "could change the value"),
+        (at_least("(float)m"), "`float` is no integer type"),
+        ("formulas: {'min(x, y)': x}".into(), "`min` is built in"),
+        ("formulas: {'area(x, x)': x}".into(), "two parameters called `x`"),
         (at_least("m[0]"), "has no elements"),
         (at_least("*(float *)w"), "`float` is no integer type"),
         (at_least("sizeof(nothing)"), "no type with a size"),
@@ -73,6 +79,7 @@ fn an_expression_has_the_precedence_of_c() {
         ("6 & 3 | 8 ^ 1", 11),
         ("3 > 2 == 1 && !0 ? 5 : 0 ? 6 : 7", 5),
         ("max(1, abs(-4), COLUMNS) + min(010, 0x10) + sizeof(window)", 24),
+        ("(long long)3 * (unsigned long long)(2 + 2) - (COLUMNS) - 1", 10),
         ("(1 << 63) / 4 >> 60", 2),
     ] {
         let api = resolved(

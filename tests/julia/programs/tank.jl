@@ -235,6 +235,8 @@ end
     @test_throws "is device memory" tank_dot(block, [1])
     @test_throws DimensionMismatch tank_upload(block, host, 13)
     @test_throws DimensionMismatch tank_scale(2, block + 4, 3)
+    @test_throws "has 8 bytes" tank_upload(block, Ref(host, 2), 12)
+    @test_throws "has 4 bytes" tank_scale(2, Tank.Runtime.view_into(block, pointer(block + 8)), 2)
     @test_throws BoundsError block + 13
     @test_throws "part of" tank_device_free(block + 4)
     @test Tank.Runtime.with_addresses(p -> unsafe_load(Ptr{UInt}(unsafe_load(p, 2))), 1, block) == UInt(block)

@@ -1460,7 +1460,7 @@ package body Tank.Api is
       function To_Double_Access is
         new Ada.Unchecked_Conversion (System.Address, Double_Access);
    begin
-      Support.Require_Room (Sides'Length * 8, 24, "Sides");
+      Support.Require_Bytes (Sides'Length * 8, 24, "Sides");
       return Volume (To_Double_Access (Sides'Address));
    end Volume;
 
@@ -1538,6 +1538,8 @@ package body Tank.Api is
          Status := Thin.Api.Device_Alloc (Block'Access, Bytes);
       end if;
       Checks.Check_Status ("tank_device_alloc", Support.Word (Status));
+      Lifetimes.Allocated
+        (Lifetimes.Block (Block'Address), Support.Word (Bytes));
       begin
          Relay.Resume;
       exception
@@ -1601,7 +1603,7 @@ package body Tank.Api is
       Bytes : Interfaces.C.size_t)
    is
    begin
-      Support.Require_Room
+      Support.Require_Bytes
         (From'Length, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
          "bytes");
       Upload (D_To, From'Address, Bytes);
@@ -1633,7 +1635,7 @@ package body Tank.Api is
       D_From : Base.Device_Address; Bytes : Interfaces.C.size_t)
    is
    begin
-      Support.Require_Room
+      Support.Require_Bytes
         (To'Length, Support.Formulas.Clamped (Support.Exact (Bytes)), "To",
          "bytes");
       Download (To'Address, D_From, Bytes);
@@ -1791,7 +1793,7 @@ package body Tank.Api is
       Weights_Copy : constant Lifetimes.Copy :=
         Lifetimes.Copied (Weights'Address, Weights'Length, 8, 8);
    begin
-      Support.Require_Room
+      Support.Require_Bytes
         (Weights'Length * 8,
          Support.Formulas.Clamped (Support.Exact (Count) * 8), "Weights",
          "count elements of 8 bytes");
@@ -1900,7 +1902,7 @@ package body Tank.Api is
       From_Copy : constant Lifetimes.Copy :=
         Lifetimes.Copied (From'Address, From'Length, 1, 1);
    begin
-      Support.Require_Room
+      Support.Require_Bytes
         (From'Length, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
          "bytes");
       Upload_Later (Tank, D_To, Lifetimes.Start (From_Copy), Bytes);

@@ -26,6 +26,9 @@ package body Tank.Lifetimes.Disposal is
    function Next_Derived (Object : Ticket) return Ticket;
    --  An owned node that dies with it, and has some other parent
 
+   function Next_Holder (Object : Ticket) return Ticket;
+   --  One that keeps it, and can go now since one of its ancestors is going
+
    function Next_Dropped return Ticket;
    --  Takes it from the queue
 
@@ -178,6 +181,37 @@ package body Tank.Lifetimes.Disposal is
       return Member;
    end Next_Derived;
 
+   function Next_Holder (Object : Ticket) return Ticket is
+      function Is_Going (Holder : Ticket) return Boolean;
+
+      function Is_Going (Holder : Ticket) return Boolean is
+         Above  : Ticket := Holder.Parent;
+         Member : Ticket := Holder;
+      begin
+         while Above /= null and then Above.Freer /= Me loop
+            Above := Above.Parent;
+         end loop;
+         if Above = null or else Holder.State not in Owned | Manual then
+            return False;
+         end if;
+
+         --  In a cycle, it or one of its descendants is already waiting
+
+         Gather (Holder);
+         while Member /= null and then Member.Freer = null loop
+            Member := Member.Next_Seen;
+         end loop;
+         return Member = null;
+      end Is_Going;
+
+      Item : Edge_Access := Object.Keepers;
+   begin
+      while Item /= null and then not Is_Going (Item.Holder) loop
+         Item := Item.Next (Of_Object);
+      end loop;
+      return (if Item = null then null else Item.Holder);
+   end Next_Holder;
+
    function Is_Put_Off (Object : Ticket; Frees_Kept : Boolean) return Boolean
    is
       Member           : Ticket := Object;
@@ -221,6 +255,7 @@ package body Tank.Lifetimes.Disposal is
       loop
          Child := Next_To_Free (Object);
          Child := (if Child = null then Next_Derived (Object) else Child);
+         Child := (if Child = null then Next_Holder (Object) else Child);
          exit when Child = null;
          Pin (Child);
          Unlock;

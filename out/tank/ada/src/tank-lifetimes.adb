@@ -321,6 +321,28 @@ package body Tank.Lifetimes is
       Unlock;
    end Renewed;
 
+   procedure Allocated (Block : Key; Size : Word) is
+      Object : Ticket;
+   begin
+      if Block.Bits = 0 then
+         return;
+      end if;
+      Lock;
+      Object := Find (Block);
+      if Object = null
+        or else Object.Handle /= Block
+        or else Object.State /= Unowned
+        or else Object.Is_Taken
+        or else not Object.Is_Open
+      then
+         Object := Made (Block);
+      end if;
+      Object.Is_Noted := True;
+      Object.Size := Size;
+      Clear_Inside (Object);
+      Unlock;
+   end Allocated;
+
    procedure Take_Over (Object, Earlier : Ticket) is
       Item : Edge_Access := Base (Earlier).Keeps;
       Next : Edge_Access;
@@ -457,7 +479,7 @@ package body Tank.Lifetimes is
       Room : constant Word := Room_At (Start);
    begin
       if Room /= Unknown then
-         Support.Require_Room (Room, Bytes, Parameter, Formula);
+         Support.Require_Bytes (Room, Bytes, Parameter, Formula);
       end if;
    end Require_Room;
 

@@ -186,6 +186,17 @@ package body Tank.Support is
       end if;
    end Require_Room;
 
+   procedure Require_Bytes
+     (Actual, Needed : Word; Parameter : String; Formula : String := "") is
+   begin
+      if Needed not in 0 .. Actual then
+         Refuse
+           (Parameter,
+            "has " & Decimal (Actual) & " bytes, but the call needs "
+            & Decimal (Needed) & Because (Formula));
+      end if;
+   end Require_Bytes;
+
    package body Formulas is separate;
 
    -------------------------

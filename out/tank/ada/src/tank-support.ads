@@ -145,6 +145,9 @@ package Tank.Support with Preelaborate is
    procedure Require_Room
      (Actual, Needed : Word; Parameter : String; Formula : String := "");
 
+   procedure Require_Bytes
+     (Actual, Needed : Word; Parameter : String; Formula : String := "");
+
    subtype Exact is Long_Long_Long_Integer;
    --  What the spec's expressions are worked out in
 

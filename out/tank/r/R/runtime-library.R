@@ -18,10 +18,10 @@
 # The answer to a call that no spec asked for counts only if the file's name has it too.
 .tank_misfit_by_answer <- function(opened, file, library) {
   call <- library$major_from
-  named <- sub("[.].*", "", .tank_version_in_name(file))
+  named <- base::sub("[.].*", "", .tank_version_in_name(file))
   if (is.null(call) || call$is_guess && !length(named)) return(NULL)
   answer <- .Call(.C_ask_version, opened, call$symbol, call$form, call$argument)
-  if (is.character(answer)) answer <- as.double(regmatches(answer, regexpr("[0-9]+", answer, useBytes = TRUE)))
+  if (is.character(answer)) answer <- as.double(regmatches(answer, base::regexpr("[0-9]+", answer, useBytes = TRUE)))
   if (!length(answer)) return(NULL)
   found <- sprintf("%.0f", answer %/% call$divisor)
   if (!found %in% library$majors && (!call$is_guess || found == named)) list(found = found, needed = library$majors)

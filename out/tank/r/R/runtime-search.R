@@ -77,8 +77,8 @@
 
 # What follows ".so." in a file's real name, if that is a version.
 .tank_version_in_name <- function(file) {
-  name <- basename(if (basename(file) == file) file else normalizePath(file, mustWork = FALSE))
-  regmatches(name, regexpr("(?<=[.]so[.])[0-9].*", name, perl = TRUE))
+  name <- base::basename(if (base::basename(file) == file) file else normalizePath(file, mustWork = FALSE))
+  regmatches(name, base::regexpr("(?<=[.]so[.])[0-9].*", name, perl = TRUE))
 }
 
 # That version and those that fit the headers, or NULL if the name shows no misfit.

@@ -244,7 +244,7 @@ tank_r_function tank_r_function_tank_builtin_gauge = {
     .symbol = {.name = "tank_builtin_gauge", .library = 1},
     TANK_R_SLOTS(2){
         {"tank", &tank_r_type_handle_tank_t, TANK_R_VALUE},
-        {"the result", &tank_r_type_handle_tank_gauge, TANK_R_VALUE},
+        {"the result", &tank_r_type_handle_tank_gauge, TANK_R_VALUE, .flags = TANK_R_NULLABLE},
     },
     TANK_R_RESULTS(1){
         {"value", 1, TANK_R_BORROWED, .parents = TANK_R_EACH(0)},

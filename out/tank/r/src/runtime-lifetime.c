@@ -26,6 +26,15 @@ static void stop_holding(tank_r_object *object) {
     }
 }
 
+/* What held the former parent through this one no longer does. */
+static void leave_parent(tank_r_object *object, tank_r_object *next_parent) {
+    for (tank_r_object *above = object->holds ? object->parent : NULL; above; above = above->parent) {
+        if (above->flags & TANK_R_IS_ORPHAN) tank_r_queue(above);
+    }
+    tank_r_unlink(object);
+    tank_r_move_holds(object, next_parent);
+}
+
 /* Deals with all but the names that were got from it. */
 static void bury(tank_r_object *object) {
     if (object->flags & TANK_R_IS_FREED) return;
@@ -33,6 +42,8 @@ static void bury(tank_r_object *object) {
     object->flags = (object->flags | TANK_R_IS_FREED) & ~(unsigned)(TANK_R_IS_OWNED | TANK_R_IS_ORPHAN);
     R_ClearExternalPtr(object->self);
     tank_r_withdraw(object);
+    const tank_r_object *parent = object->parent;
+    if (object->firm_holds && parent && parent->firm_holds && !(parent->flags & TANK_R_IS_FREED)) leave_parent(object, NULL);
     while (object->children) tank_r_mark_freed(object->children);
     tank_r_set_part(object, TANK_R_ITS_WARDS, R_NilValue);
     stop_holding(object);
@@ -217,12 +228,7 @@ void tank_r_own(tank_r_object *object) {
 
 void tank_r_move_under(tank_r_object *object, tank_r_object *parent) {
     while (!(parent->flags & TANK_R_IS_REGISTERED) && parent->parent) parent = parent->parent;
-    /* What held the former parent through this one no longer does. */
-    for (tank_r_object *above = object->holds ? object->parent : NULL; above; above = above->parent) {
-        if (above->flags & TANK_R_IS_ORPHAN) tank_r_queue(above);
-    }
-    tank_r_unlink(object);
-    tank_r_move_holds(object, parent);
+    leave_parent(object, parent);
     /* Only one that has a finalizer leaves its parent's list in time. */
     if (object->flags & TANK_R_IS_REGISTERED) tank_r_link_to_parent(object);
 }

@@ -59,7 +59,8 @@ TANK_R_EACH_SCALAR(TANK_R_DEFINE_SCALAR)
 
 #define TANK_R_LIST_SCALAR(id, spelling, ...) {spelling, &tank_r_type_##id},
 const tank_r_named_type tank_r_scalars[] = {
-    TANK_R_EACH_SCALAR(TANK_R_LIST_SCALAR){"bool", &tank_r_type_bool}, {"unsigned", &tank_r_type_unsigned_int}, {NULL, NULL}};
+    TANK_R_EACH_SCALAR(TANK_R_LIST_SCALAR){"bool", &tank_r_type_bool}, {"unsigned", &tank_r_type_unsigned_int},
+    {"float _Complex", &tank_r_complex_of_float}, {"double _Complex", &tank_r_complex_of_double}, {NULL, NULL}};
 
 void tank_r_print_whole(tank_r_whole value, char text[24]) {
     snprintf(text, 24, "%s%" PRIu64, value.negative ? "-" : "", value.negative ? -value.bits : value.bits);

@@ -83,7 +83,7 @@ tank_r_object *tank_r_new_buffer(tank_r_type *type, size_t count) {
 
 void tank_r_set_parent(tank_r_object *child, tank_r_object *parent) {
     child->parent = parent;
-    tank_r_set_part(child, TANK_R_ITS_PARENT, parent->self);
+    tank_r_set_part(child, TANK_R_ITS_PARENT, parent ? parent->self : R_NilValue);
 }
 
 /* A view of a view depends on the same thing, so that `p <- p + 1` in a loop builds no chain. */

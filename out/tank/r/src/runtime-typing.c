@@ -3,8 +3,8 @@
 /* Pointers whose type, or whose side, another argument decides. */
 #include "runtime-internal.h"
 
-tank_r_type tank_r_type_complex_float = {"float _Complex", TANK_R_COMPLEX, TANK_R_LIKE(float[2]), .to = &tank_r_type_float};
-tank_r_type tank_r_type_complex_double = {"double _Complex", TANK_R_COMPLEX, TANK_R_LIKE(double[2]), .to = &tank_r_type_double};
+tank_r_type tank_r_complex_of_float = {"float _Complex", TANK_R_COMPLEX, TANK_R_LIKE(float[2]), .to = &tank_r_type_float};
+tank_r_type tank_r_complex_of_double = {"double _Complex", TANK_R_COMPLEX, TANK_R_LIKE(double[2]), .to = &tank_r_type_double};
 
 static int is_numbers(SEXP x) {
     return TYPEOF(x) == LGLSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == CPLXSXP ||

@@ -462,7 +462,7 @@ TANK_R_SHARED tank_r_type tank_r_type_void, tank_r_type_bool, tank_r_type_char, 
     tank_r_type_unsigned_int128, tank_r_type_int8_t, tank_r_type_uint8_t, tank_r_type_int16_t, tank_r_type_uint16_t,
     tank_r_type_int32_t, tank_r_type_uint32_t, tank_r_type_int64_t, tank_r_type_uint64_t, tank_r_type_size_t, tank_r_type_ssize_t,
     tank_r_type_ptrdiff_t, tank_r_type_intptr_t, tank_r_type_uintptr_t, tank_r_type_wchar_t, tank_r_type_float16, tank_r_type_float,
-    tank_r_type_double, tank_r_type_long_double, tank_r_type_complex_float, tank_r_type_complex_double;
+    tank_r_type_double, tank_r_type_long_double, tank_r_complex_of_float, tank_r_complex_of_double;
 
 /* For the generated files */
 

@@ -259,6 +259,8 @@ typedef struct { int width, height; } window;
 typedef struct frame *frame_t;
 
 void grid_clear(float *grid, order_t order, int m, int n, int lead);
+typedef struct { int which, widths[2], after; } border;
+void border_clear(float *edge, border chosen);
 void grid_read(const int *host_grid, int n, int step);
 void cube_clear(float *cube, long long side);
 void sheet_make(void **sheet, int m, int n);

@@ -36,7 +36,7 @@ function tank_open(name, capacity)
         end
         Runtime.check(:tank_open, TankError{:tank_status}, status;
                       detail = (C.tank_complaint, out[]))
-        out_handle = Runtime.is_null(out[]) ? nothing : Runtime.owned(TANK_T_KIND, out[])
+        out_handle = Runtime.owned(TANK_T_KIND, out[])
         Runtime.rethrow_callback_error(out_handle)
         return out_handle
     end
@@ -73,8 +73,7 @@ function tank_clone(tank)
         end
         Runtime.check(:tank_clone, TankError{:tank_status}, error[];
                       detail = (C.tank_complaint, tank))
-        result_handle = Runtime.is_null(result) ? nothing :
-                Runtime.owned(TANK_T_KIND, result)
+        result_handle = Runtime.owned(TANK_T_KIND, result)
         Runtime.rethrow_callback_error(result_handle)
         return result_handle
     end
@@ -113,7 +112,7 @@ function tank_salvage(capacity)
         Runtime.discard(TANK_T_KIND, out[])
         Runtime.raise(failure)
     end
-    out_handle = Runtime.is_null(out[]) ? nothing : Runtime.owned(TANK_T_KIND, out[])
+    out_handle = Runtime.owned(TANK_T_KIND, out[])
     Runtime.rethrow_callback_error(out_handle)
     return out_handle
 end
@@ -193,8 +192,7 @@ function tank_gauge_new(tank, scale)
         result = C.tank_gauge_new(tank, scale)
         errno = Base.Libc.errno()
         Runtime.check(:tank_gauge_new, TankError{:allocation}, result, errno)
-        result_handle = Runtime.is_null(result) ? nothing :
-                Runtime.owned(TANK_GAUGE_KIND, result; parent = tank)
+        result_handle = Runtime.owned(TANK_GAUGE_KIND, result; parent = tank)
         Runtime.rethrow_callback_error(result_handle)
         return result_handle
     end

@@ -1005,9 +1005,8 @@ function tank_list()
         Runtime.check(:tank_list, TankError{:tank_status}, status)
     end
     Runtime.rethrow_callback_error()
-    return [Runtime.is_null(x′) ? nothing :
-                    Runtime.named(Runtime.Handle{:tank_t},
-                                  x′) for x′ in Runtime.filled(tanks, total[])]
+    return [Runtime.named(Runtime.Handle{:tank_t}, x′) for x′ in Runtime.filled(tanks,
+                    total[])]
 end
 
 """

@@ -273,6 +273,6 @@ end
 end
 
 @noinline too_short(name, size, bytes, formula) =
-    throw(DimensionMismatch(explained("$name has $size bytes, but C uses $bytes", formula)))
+    throw(DimensionMismatch(explained("$name has $size bytes, but the call needs $bytes", formula)))
 
 explained(complaint::String, formula::String) = isempty(formula) ? complaint : "$complaint: $formula"

@@ -184,7 +184,7 @@ keeps_anything(holder::Key, resource::Resource) = @lock BOOKS !isempty(KEPT) && 
 "All that a handle keeps, in any pool."
 @noinline function kept_by(@nospecialize(holder::Pair{Symbol}))
     found = Any[]
-    is_null(last(holder)) && return found
+    is_null(check_open(last(holder))) && return found
     id, resource = key(holder)::Key, resource_of(last(holder))::Resource
     @lock BOOKS for pool in pools_of(id, resource)
         append!(found, keys(pool.values), keys(burden_of(pool)))

@@ -218,6 +218,30 @@ end
 
 function dependants_first(@nospecialize(goes_too), root::Resource)
     is_going(holder) = goes_too(holder)::Bool || descends_from(holder, root)
-    order = depth_first(each -> [filter!(is_going, holders_of(each)); children_of(each)], [root])
-    return depth_first(children_of, order)
+    order, placed = Resource[], Set{Resource}()
+    is_left(resource) = !(resource in placed)
+    place!(resource) = (push!(order, resource); push!(placed, resource))
+    before(resource) = filter!(is_left, [filter!(is_going, holders_of(resource)); children_of(resource)])
+    children_left(resource) = filter!(is_left, children_of(resource))
+    left = [root]
+    while !isempty(left)
+        left = depth_first(before, left)
+        for resource in left
+            isempty(children_left(resource)) ? place!(resource) : break
+        end
+        isempty(filter!(is_left, left)) && break
+        # A ring has put a parent before its child. Break one at a child instead, and sort the rest again.
+        place!(first(depth_first(children_left, [in_first_ring(before, left)])))
+        filter!(is_left, left)
+    end
+    return order
+end
+
+"One of `resources` that nothing has to go `before`, unless it is in a ring with that."
+function in_first_ring(@nospecialize(before), resources::Vector{Resource})
+    after = Dict{Resource,Vector{Resource}}(resource => Resource[] for resource in resources)
+    for resource in resources, earlier in before(resource)::Vector{Resource}
+        push!(after[earlier], resource)
+    end
+    return last(depth_first(resource -> after[resource], resources))
 end

@@ -8,7 +8,7 @@ const TypeCodes = Dict{Int128,DataType}
 "The size of the type that `code` stands for, or zero."
 size_for(codes::TypeCodes, code::Int128) = sizeof(get(codes, code, Nothing))
 
-element_of(x) = Cvoid
+element_of(x) = is_peers_block(x) ? only(typeof(x.value).parameters) : Cvoid
 element_of(::AbstractArray{T}) where {T} = T
 element_of(x::Union{Ref,CuPtr,PtrOrCuPtr}) = pointee(typeof(x))
 element_of(x::Allocation) = element_of(x.value)
