@@ -8,7 +8,10 @@ static int leads_to(SEXP x, const pkg_object *root) {
     for (R_xlen_t i = 0; TYPEOF(x) == VECSXP && i < XLENGTH(x); i++) {
         if (TYPEOF(VECTOR_ELT(x, i)) != VECSXP && leads_to(VECTOR_ELT(x, i), root)) return 1;
     }
-    for (const pkg_object *above = pkg_object_of(x); above && R_ExternalPtrAddr(x); above = above->parent) {
+    const pkg_object *given = pkg_object_of(x);
+    /* One that the callback has closed has no address, and is still in use. */
+    if (!given || !(R_ExternalPtrAddr(x) || (given->flags & (PKG_IS_CLOSED | PKG_IS_FREED)) == PKG_IS_CLOSED)) return 0;
+    for (const pkg_object *above = given; above; above = above->parent) {
         for (const pkg_object *name = above; name; name = name->source) {
             if (pkg_is_under(name, root)) return 1;
         }
