@@ -122,6 +122,7 @@ PKG_INLINE SEXP results(pkg_call *call) {
     if (function->result_count == 1 && function->results->reading == PKG_PLAIN) {
         const pkg_slot *slot = &function->slots[function->results->slot];
         const void *from = call->contents[function->results->slot].value;
+        if (call->answer && slot->storage <= PKG_CELL && from) return *call->answer = pkg_load_whole(slot->type, from), NULL;
         SEXP value = slot->storage <= PKG_CELL && !slot->converter && from ? pkg_give_number(slot->type, from) : NULL;
         if (value) return value;
     }
@@ -246,7 +247,7 @@ static void run_inner(pkg_call *call, const pkg_step *step) {
 /* What a plan cannot foresee: frees that had to wait, the closures of a package that it does not use, and calls from
    other threads. */
 static __attribute__((noinline)) void attend(pkg_call *call, SEXP values) {
-    pkg_protect(call, values);
+    if (values) pkg_protect(call, values);
     pkg_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
     pkg_collect_if_heavy();
@@ -275,8 +276,9 @@ PKG_INLINE SEXP finish(pkg_call *call, const pkg_step *first) {
     return values;
 }
 
-/* With `is_plain`, the arguments have been through their converters, and the result must not go through its own. */
-SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain) {
+/* With `is_plain`, the arguments have been through their converters, and the result must not go through its own.
+   With an `answer`, a result that is an integer may be put there instead, and NULL is then returned. */
+SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain, pkg_whole *answer) {
     if (!function->is_studied) {
         /* First of all, so that a missing symbol changes nothing. */
         pkg_resolve(function);
@@ -286,7 +288,7 @@ SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain) {
     }
     pkg_contents contents[function->slot_count];
     void *arguments[function->slot_count];
-    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL};
+    pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL, answer};
     start(&call);
     if (function->makes_views) pkg_make_room_for_views(&call);
     return finish(&call, function->steps);

@@ -71,10 +71,9 @@ pkg_type *pkg_type_for(const pkg_type_code *codes, pkg_exact code) {
     return codes->type;
 }
 
-static pkg_exact combine(const walk *it, int64_t kind, pkg_exact a, pkg_exact b) {
+PKG_INLINE pkg_exact combine(const walk *it, int64_t kind, pkg_exact a, pkg_exact b) {
     pkg_exact result;
-    int is_shift = kind == PKG_T_SHIFT_LEFT || kind == PKG_T_SHIFT_RIGHT;
-    if (is_shift && (b < 0 || b > (pkg_exact)(8 * sizeof a - 2))) kind = -1;
+    const int most_bits = 8 * sizeof a - 2;
     switch (kind) {
     case PKG_T_ADD:
         if (!__builtin_add_overflow(a, b, &result)) return result;
@@ -82,16 +81,23 @@ static pkg_exact combine(const walk *it, int64_t kind, pkg_exact a, pkg_exact b)
     case PKG_T_SUBTRACT:
         if (!__builtin_sub_overflow(a, b, &result)) return result;
         break;
-    case PKG_T_SHIFT_LEFT: b = (pkg_exact)1 << b; __attribute__((fallthrough));
+    case PKG_T_SHIFT_LEFT:
+        if (b < 0 || b > most_bits) break;
+        b = (pkg_exact)1 << b;
+        __attribute__((fallthrough));
     case PKG_T_MULTIPLY:
         if (!__builtin_mul_overflow(a, b, &result)) return result;
         break;
     case PKG_T_DIVIDE:
     case PKG_T_REMAINDER:
         if (!b) refuse(it->call, it->subject, "would need a size that divides by zero");
-        if (b == -1) return kind == PKG_T_DIVIDE ? combine(it, PKG_T_SUBTRACT, 0, a) : 0;
-        return kind == PKG_T_DIVIDE ? a / b : a % b;
-    case PKG_T_SHIFT_RIGHT: return a >> b;
+        if (b != -1) return kind == PKG_T_DIVIDE ? a / b : a % b;
+        if (kind == PKG_T_REMAINDER) return 0;
+        if (!__builtin_sub_overflow((pkg_exact)0, a, &result)) return result;
+        break;
+    case PKG_T_SHIFT_RIGHT:
+        if (b < 0 || b > most_bits) break;
+        return a >> b;
     case PKG_T_BIT_AND: return a & b;
     case PKG_T_BIT_OR: return a | b;
     case PKG_T_BIT_XOR: return a ^ b;
@@ -107,54 +113,69 @@ static pkg_exact combine(const walk *it, int64_t kind, pkg_exact a, pkg_exact b)
     refuse(it->call, it->subject, "would need a size that is too large to work out");
 }
 
-/* A term that is not `live` is only passed over. */
-static pkg_exact evaluate(walk *it, int live) {
-    pkg_call *call = it->call;
+static pkg_exact evaluate(walk *it);
+
+/* Most operands are a number or a parameter. */
+PKG_INLINE pkg_exact operand(walk *it) {
     const pkg_term *term = it->next;
-    int64_t kind = term->number;
-    it->next += PKG_OWN_OPERANDS(kind) + 1;
-    pkg_exact a, b, c;
-    switch (kind) {
-    case PKG_T_NUMBER: return term[1].number;
-    case PKG_T_LARGE: return (pkg_exact)(uint64_t)term[1].number;
-    case PKG_T_INTEGER: {
-        if (!live) return 0;
-        int at = (int)term[1].number;
-        return exactly(pkg_load_whole(call->function->slots[at].type, call->contents[at].value));
+    if (term->number != PKG_T_NUMBER && term->number != PKG_T_INTEGER) return evaluate(it);
+    it->next += 2;
+    int64_t number = term[1].number;
+    if (term->number == PKG_T_NUMBER) return number;
+    return exactly(pkg_load_whole(it->call->function->slots[number].type, it->call->contents[number].value));
+}
+
+static void pass_over(walk *it) {
+    static const char inner_terms[PKG_T_ASKED + 1] = {[PKG_T_ABS] = 1, [PKG_T_CHOICE] = 3, [PKG_T_SIZE_OF] = 1, [PKG_T_STORED] = 1};
+    const pkg_term *term = it->next;
+    for (int left = 1; left--;) {
+        int64_t kind = term->number;
+        left += kind <= PKG_T_OR ? 2 : inner_terms[kind];
+        term += PKG_OWN_OPERANDS(kind) + 1;
     }
-    case PKG_T_GIVEN: return live && is_given(call, (int)term[1].number);
-    case PKG_T_HAS: return live && pkg_find(&((pkg_function *)term[1].pointer)->symbol);
-    case PKG_T_KNOWS: return live && CAR(note_of(owner_in(call, (int)term[1].number), term[2].pointer)) != R_NilValue;
-    case PKG_T_NOTED: return live ? noted(call, (int)term[1].number, term[2].pointer) : 0;
-    case PKG_T_ASKED: return live ? exactly(pkg_ask(call, (pkg_function *)term[1].pointer, term[2].pointer)) : 0;
-    case PKG_T_STORED:
-        a = evaluate(it, live);
-        return live ? stored(call, (int)term[1].number, term[2].pointer, a) : 0;
-    case PKG_T_SIZE_OF: {
-        const pkg_type *type = pkg_type_for(term[1].pointer, evaluate(it, live));
+    it->next = term;
+}
+
+static __attribute__((noinline)) pkg_exact look_up(walk *it, const pkg_term *term) {
+    pkg_call *call = it->call;
+    int at = (int)term[1].number;
+    it->next = term + PKG_OWN_OPERANDS(term->number) + 1;
+    switch (term->number) {
+    case PKG_T_LARGE: return (pkg_exact)(uint64_t)term[1].number;
+    case PKG_T_GIVEN: return is_given(call, at);
+    case PKG_T_HAS: return pkg_find(&((pkg_function *)term[1].pointer)->symbol) != 0;
+    case PKG_T_KNOWS: return CAR(note_of(owner_in(call, at), term[2].pointer)) != R_NilValue;
+    case PKG_T_NOTED: return noted(call, at, term[2].pointer);
+    case PKG_T_ASKED: return exactly(pkg_ask(call, (pkg_function *)term[1].pointer, term[2].pointer));
+    case PKG_T_STORED: return stored(call, at, term[2].pointer, operand(it));
+    default: {
+        const pkg_type *type = pkg_type_for(term[1].pointer, operand(it));
         return type ? (pkg_exact)type->size : 0;
     }
-    case PKG_T_ABS: return (a = evaluate(it, live)) < 0 ? combine(it, PKG_T_SUBTRACT, 0, a) : a;
-    case PKG_T_AND:
-    case PKG_T_OR:
-        a = evaluate(it, live);
-        b = evaluate(it, live && (kind == PKG_T_AND ? a : !a));
-        return kind == PKG_T_AND ? a && b : a || b;
-    case PKG_T_CHOICE:
-        a = evaluate(it, live);
-        b = evaluate(it, live && a);
-        c = evaluate(it, live && !a);
-        return a ? b : c;
-    default:
-        a = evaluate(it, live);
-        b = evaluate(it, live);
-        return live ? combine(it, kind, a, b) : 0;
     }
+}
+
+/* Any term but those that operand() takes itself. */
+static pkg_exact evaluate(walk *it) {
+    int64_t kind = it->next->number;
+    if (kind > PKG_T_CHOICE) return look_up(it, it->next);
+    it->next++;
+    pkg_exact first = operand(it);
+    if (kind == PKG_T_ABS) return first < 0 ? combine(it, PKG_T_SUBTRACT, 0, first) : first;
+    if (kind >= PKG_T_AND && (kind == PKG_T_OR ? first : !first)) {
+        pass_over(it);
+        if (kind != PKG_T_CHOICE) return first != 0;
+    }
+    pkg_exact second = operand(it);
+    if (kind < PKG_T_AND) return combine(it, kind, first, second);
+    if (kind != PKG_T_CHOICE) return second != 0;
+    if (first) pass_over(it);
+    return second;
 }
 
 /* `subject` is the slot that an error names. */
 pkg_exact pkg_work_out(pkg_call *call, int subject, const pkg_term *term) {
-    return evaluate(&(walk){call, subject, term}, 1);
+    return operand(&(walk){call, subject, term});
 }
 
 void pkg_remember(pkg_call *call, const pkg_step *step) {

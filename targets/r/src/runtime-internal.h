@@ -222,6 +222,7 @@ typedef struct {
     int saved_errno, protections;
     int is_plain; /* the runtime is the caller, so the slots' converters are passed over */
     SEXP bases;   /* what its results may point into; NULL if they cannot */
+    pkg_whole *answer; /* where the runtime wants an integer result, if it does */
 } pkg_call;
 
 /* runtime-numbers.c */
@@ -408,7 +409,7 @@ PKG_SHARED void pkg_tie(pkg_object *view, const pkg_reader *reader);
 PKG_SHARED void pkg_check_pointees(pkg_object *buffer, const pkg_place *place);
 
 /* runtime-calls.c */
-PKG_SHARED SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain);
+PKG_SHARED SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain, pkg_whole *answer);
 PKG_SHARED SEXP pkg_resume(pkg_function *function, const pkg_scalar *values);
 
 /* runtime-shortcut.c */

@@ -287,7 +287,7 @@ SEXP pkg_do_close(SEXP x) {
         return R_NilValue;
     }
     pkg_prepare_to_close(object);
-    pkg_interpret(object->handle->free, &x, 1);
+    pkg_interpret(object->handle->free, &x, 1, NULL);
     return R_NilValue;
 }
 

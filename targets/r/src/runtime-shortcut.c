@@ -70,7 +70,7 @@ void pkg_find_shortcut(pkg_function *function) {
 
 SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
     const pkg_shortcut *shortcut = &function->shortcut;
-    if (!shortcut->after_call) return pkg_interpret(function, given, 0);
+    if (!shortcut->after_call) return pkg_interpret(function, given, 0, NULL);
     pkg_scalar values[PKG_SHORTCUT_SLOTS];
     void *cells[PKG_SHORTCUT_SLOTS], *arguments[PKG_SHORTCUT_SLOTS];
     const SEXP *next = given;
@@ -79,18 +79,18 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
         pkg_scalar *value = arguments[at] = &values[at];
         const pkg_slot *slot = &function->slots[at];
         if (action == TAKE_HANDLE) {
-            if (!pkg_take_handle(slot->type, *next++, value)) return pkg_interpret(function, given, 0);
+            if (!pkg_take_handle(slot->type, *next++, value)) return pkg_interpret(function, given, 0, NULL);
         } else if (action == TAKE_INT) {
-            if (!pkg_take_int(slot->type, *next++, value)) return pkg_interpret(function, given, 0);
+            if (!pkg_take_int(slot->type, *next++, value)) return pkg_interpret(function, given, 0, NULL);
         } else if (action == TAKE_DOUBLE) {
-            if (!pkg_take_double(*next++, value)) return pkg_interpret(function, given, 0);
+            if (!pkg_take_double(*next++, value)) return pkg_interpret(function, given, 0, NULL);
         } else if (action == CLEAR_CELL) {
             value->bits = 0;
             cells[at] = value;
             arguments[at] = &cells[at];
         } else if (action == TAKE_RECORDED_HANDLE) {
             if (pkg_state->open_captures || !pkg_take_handle(slot->type, *next++, value)) {
-                return pkg_interpret(function, given, 0);
+                return pkg_interpret(function, given, 0, NULL);
             }
         } else {
             pkg_store(slot->type->size, value, slot->constant);

@@ -50,9 +50,10 @@ pkg_whole pkg_ask(pkg_call *call, pkg_function *function, const int *slots) {
         SEXP x = contents->argument ? contents->argument : pkg_to_r(call->function->slots[*at].type, contents->value);
         arguments[count++] = PROTECT(x);
     }
-    SEXP result = PROTECT(pkg_interpret(function, arguments, 1));
-    pkg_whole answer = pkg_whole_at(result, 0, &(pkg_place){.name = function->name});
-    UNPROTECT(count + 1);
+    pkg_whole answer;
+    SEXP result = pkg_interpret(function, arguments, 1, &answer);
+    if (result) answer = pkg_whole_at(PROTECT(result), 0, &(pkg_place){.name = function->name});
+    UNPROTECT(count + (result != NULL));
     return answer;
 }
 
