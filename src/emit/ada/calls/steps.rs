@@ -1,6 +1,6 @@
 //! The statements for a plan's steps. The template has an arm for each, and this is what those arms ask.
 
-use super::super::syntax::{address_of, attribute, is_among, lifetimes, string, word_literal};
+use super::super::syntax::{address_of, attribute, is_among, lifetimes, string, support, word_literal};
 use super::super::types::{Content, Ty, Typed};
 use super::bookkeeping::Bookkeeping;
 use super::checks::Checking;
@@ -189,6 +189,7 @@ impl Steps<'_> {
         let object = &self.place(slot).object;
         match self.key(Some(slot)) {
             Some(key) if object.ty.is_composite() => [&key, "Bits"].join("."),
+            _ if object.ty.is_pointer() => support("To_Word", &[&object.address()]),
             _ => lifetimes("Bits_Of", &[&object.word(), &attribute(&object.code, "Size")]),
         }
     }
