@@ -253,8 +253,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Complaint (Tank);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -265,8 +264,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Poll (Tank);
       if Checks.Fails_Status (Support.Word (Result))
         and then Support.Word (Result) /= 4
@@ -412,8 +410,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Clone (Tank, Error'Access);
       if Checks.Fails_Status (Support.Word (Error))
         and then Support.Word (Error) = 2 and then not Relay.Is_Saved
@@ -421,8 +418,7 @@ package body Tank.Api is
          Error := 0;
          Lifetimes.Collect;
          Lifetimes.In_Use (0) :=
-           Lifetimes.Bits_Of
-             (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+           Support.To_Word (Support.Address_At (Tank'Address));
          Result := Thin.Api.Clone (Tank, Error'Access);
       end if;
       if Checks.Fails_Status (Support.Word (Error)) then
@@ -500,8 +496,7 @@ package body Tank.Api is
          Lifetimes.Key_Of (Owners.Tank_Handles, Tank'Address, Tank'Size));
       Lifetimes.Freeing.Prepare (Freeing);
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Close (Tank);
       Lifetimes.Freeing.Freed (Freeing);
       Checks.Check_Status ("tank_close", Support.Word (Status));
@@ -533,8 +528,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Support.Set_Errno (0);
       Result := Thin.Api.Gauge_New (Tank, Scale);
       Errno := Support.Errno;
@@ -567,8 +561,7 @@ package body Tank.Api is
    begin
       Support.Require (Gauge'Address, "Gauge");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Gauge'Address, Gauge'Size), Gauge'Size);
+        Support.To_Word (Support.Address_At (Gauge'Address));
       Result := Thin.Api.Gauge_Read (Gauge);
       Relay.Resume;
       return Result;
@@ -590,8 +583,7 @@ package body Tank.Api is
          Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size));
       Lifetimes.Freeing.Prepare (Freeing);
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Gauge'Address, Gauge'Size), Gauge'Size);
+        Support.To_Word (Support.Address_At (Gauge'Address));
       Thin.Api.Gauge_Free (Gauge);
       Lifetimes.Freeing.Freed (Freeing);
       Relay.Resume;
@@ -602,8 +594,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Builtin_Gauge (Tank);
       Relay.Raise_Saved;
       Lifetimes.Borrowed
@@ -628,10 +619,8 @@ package body Tank.Api is
       Support.Require (Gauge'Address, "Gauge");
       Lifetimes.In_Use (0 .. 2) :=
         (Lifetimes.Anything + 2,
-         Lifetimes.Bits_Of
-           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
-         Lifetimes.Bits_Of
-           (Support.Word_At (Gauge'Address, Gauge'Size), Gauge'Size));
+         Support.To_Word (Support.Address_At (Tank'Address)),
+         Support.To_Word (Support.Address_At (Gauge'Address)));
       Status := Thin.Api.Adopt (Tank, Gauge);
       Lifetimes.Taken
         (Lifetimes.Key_Of (Owners.Gauge_Handles, Gauge'Address, Gauge'Size),
@@ -709,8 +698,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Fill (Tank, Litres, 42);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -725,8 +713,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Level (Tank, C_Out'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -743,8 +730,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.C_Range (Tank, Least'Access, Greatest'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -760,8 +746,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Drain (Tank, Litres_Copy'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -776,8 +761,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Is_Empty (Tank);
       Relay.Resume;
       return Support.Word (Result) /= 0;
@@ -788,8 +772,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Set_Liquid (Tank, Liquid);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -804,8 +787,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Set_Valves (Tank, Interfaces.C.unsigned (Valves));
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -820,8 +802,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Valves (Tank);
       Relay.Resume;
       return Valve (Result);
@@ -855,8 +836,7 @@ package body Tank.Api is
       Support.Clear (Info'Address, Info'Size);
       Info.Size := 64;
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Describe (Tank, Info'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -878,8 +858,7 @@ package body Tank.Api is
       end if;
       Info_Copy.Size := 64;
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status :=
         Thin.Api.Configure
           (Tank, (if Info = null then null else Info_Copy'Access));
@@ -932,8 +911,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Capacity (Tank);
       Relay.Resume;
       return Result;
@@ -953,8 +931,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Name (Tank);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -977,9 +954,7 @@ package body Tank.Api is
 
    procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) is
    begin
-      Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Text'Address, Text'Size), Text'Size);
+      Lifetimes.In_Use (0) := Support.To_Word (Support.To_Address (Text));
       Thin.Api.Free_Text (Text);
       Relay.Resume;
    end Free_Text;
@@ -1002,8 +977,7 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Support.Allocate (Buffer_Buffer, 64, 1, 1);
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Copy_Name (Tank, Support.Start (Buffer_Buffer), 64);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1026,16 +1000,14 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Size := 0;
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Format (Tank, System.Null_Address, Size);
       Buffer_Room := Support.Size (Support.Word (Result)) + 1;
       Support.Allocate (Buffer_Buffer, Buffer_Room, 1, 1);
       if Support.Word (Result) > 0 then
          Size := Interfaces.C.size_t (Buffer_Room);
          Lifetimes.In_Use (0) :=
-           Lifetimes.Bits_Of
-             (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+           Support.To_Word (Support.Address_At (Tank'Address));
          Result := Thin.Api.Format (Tank, Support.Start (Buffer_Buffer), Size);
          for Round in 1 .. 16 loop
             exit when Support.Or_Zero (Support.Word (Result))
@@ -1063,8 +1035,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Label_Size (Tank, Size'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1084,8 +1055,7 @@ package body Tank.Api is
       Label_Room := Support.Size (Support.Word (Label_Size (Tank))) + 1;
       Support.Allocate (Label_Buffer, Label_Room, 1, 1);
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Label (Tank, Support.Start (Label_Buffer));
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1186,8 +1156,7 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Count := Interfaces.C.size_t (Samples'Length);
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.C_Record (Tank, Samples'Address, Count);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1205,8 +1174,7 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Count := 0;
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Samples (Tank, System.Null_Address, Count'Access);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1217,8 +1185,7 @@ package body Tank.Api is
       if Support.Word (Count) > 0 then
          Count := Interfaces.C.size_t (Copy_Room);
          Lifetimes.In_Use (0) :=
-           Lifetimes.Bits_Of
-             (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+           Support.To_Word (Support.Address_At (Tank'Address));
          Status :=
            Thin.Api.Samples (Tank, Support.Start (Copy_Buffer), Count'Access);
          for Round in 1 .. 16 loop
@@ -1260,8 +1227,7 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Support.Allocate (First_Buffer, Support.Word (Room_Copy), 4, 4);
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status :=
         Thin.Api.First_Samples
           (Tank, Support.Start (First_Buffer), Room_Copy'Access);
@@ -1290,8 +1256,7 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Count := 0;
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Peek (Tank, Count'Access);
       Relay.Raise_Saved;
       declare
@@ -1449,8 +1414,7 @@ package body Tank.Api is
    begin
       Lifetimes.Require_Room (Support.Address_At (Sides'Address), 24, "Sides");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Sides'Address, Sides'Size), Sides'Size);
+        Support.To_Word (Support.Address_At (Sides'Address));
       Result := Thin.Api.Volume (Sides);
       Relay.Resume;
       return Result;
@@ -1566,9 +1530,7 @@ package body Tank.Api is
       Lifetimes.Freeing.Claim (Freeing, Lifetimes.Block (Block'Address));
       Lifetimes.Freeing.Prepare (Freeing);
       Lifetimes.Freeing.Enter_Context (Freeing);
-      Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.To_Word (System.Address (Block)), Block'Size);
+      Lifetimes.In_Use (0) := Support.To_Word (System.Address (Block));
       Status := Thin.Api.Device_Free (System.Address (Block));
       Lifetimes.Freeing.Leave_Context (Freeing);
       Lifetimes.Freeing.Freed (Freeing);
@@ -1589,10 +1551,8 @@ package body Tank.Api is
         (From, Support.Formulas.Clamped (Support.Exact (Bytes)), "From",
          "bytes");
       Lifetimes.In_Use (0 .. 2) :=
-        (Lifetimes.Anything + 2,
-         Lifetimes.Bits_Of
-           (Support.To_Word (System.Address (D_To)), D_To'Size),
-         Lifetimes.Bits_Of (Support.To_Word (From), From'Size));
+        (Lifetimes.Anything + 2, Support.To_Word (System.Address (D_To)),
+         Support.To_Word (From));
       Status := Thin.Api.Upload (System.Address (D_To), From, Bytes);
       Checks.Check_Status ("tank_upload", Support.Word (Status));
       Relay.Resume;
@@ -1621,10 +1581,8 @@ package body Tank.Api is
         (System.Address (D_From),
          Support.Formulas.Clamped (Support.Exact (Bytes)), "D_From", "bytes");
       Lifetimes.In_Use (0 .. 2) :=
-        (Lifetimes.Anything + 2,
-         Lifetimes.Bits_Of (Support.To_Word (To), To'Size),
-         Lifetimes.Bits_Of
-           (Support.To_Word (System.Address (D_From)), D_From'Size));
+        (Lifetimes.Anything + 2, Support.To_Word (To),
+         Support.To_Word (System.Address (D_From)));
       Status := Thin.Api.Download (To, System.Address (D_From), Bytes);
       Checks.Check_Status ("tank_download", Support.Word (Status));
       Relay.Resume;
@@ -1653,11 +1611,8 @@ package body Tank.Api is
          Support.Formulas.Clamped (Support.Exact (Count) * 4), "D_Samples",
          "count elements of 4 bytes");
       Lifetimes.In_Use (0 .. 2) :=
-        (Lifetimes.Anything + 2,
-         Lifetimes.Bits_Of
-           (Support.To_Word (System.Address (Factor)), Factor'Size),
-         Lifetimes.Bits_Of
-           (Support.To_Word (System.Address (D_Samples)), D_Samples'Size));
+        (Lifetimes.Anything + 2, Support.To_Word (System.Address (Factor)),
+         Support.To_Word (System.Address (D_Samples)));
       Status :=
         Thin.Api.Scale
           (System.Address (Factor), System.Address (D_Samples), Count);
@@ -1682,9 +1637,7 @@ package body Tank.Api is
    begin
       Count := Interfaces.C.int (Arrays'Length);
       Lifetimes.Require_Room (System.Address (D_Sum), 4, "D_Sum");
-      Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.To_Word (System.Address (D_Sum)), D_Sum'Size);
+      Lifetimes.In_Use (0) := Support.To_Word (System.Address (D_Sum));
       Status :=
         Thin.Api.Add_Firsts (Arrays'Address, Count, System.Address (D_Sum));
       Checks.Check_Status ("tank_add_firsts", Support.Word (Status));
@@ -1696,9 +1649,7 @@ package body Tank.Api is
    is
       Result : Address;
    begin
-      Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.To_Word (System.Address (D_Block)), D_Block'Size);
+      Lifetimes.In_Use (0) := Support.To_Word (System.Address (D_Block));
       Result := Thin.Api.Address_Of (System.Address (D_Block));
       Relay.Resume;
       return Base.Device_Address
@@ -1708,9 +1659,7 @@ package body Tank.Api is
    function Read_Address (Address : Base.Device_Address) return Float is
       Result : Float;
    begin
-      Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.To_Word (System.Address (Address)), Address'Size);
+      Lifetimes.In_Use (0) := Support.To_Word (System.Address (Address));
       Result :=
         Thin.Api.Read_Address
           (C_Types.Address'Mod (Support.To_Word (System.Address (Address))));
@@ -1763,10 +1712,8 @@ package body Tank.Api is
          "count elements of 8 bytes");
       Lifetimes.In_Use (0 .. 2) :=
         (Lifetimes.Anything + 2,
-         Lifetimes.Bits_Of
-           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
-         Lifetimes.Bits_Of
-           (Support.Word_At (Weights'Address, Weights'Size), Weights'Size));
+         Support.To_Word (Support.Address_At (Tank'Address)),
+         Support.To_Word (Support.Address_At (Weights'Address)));
       Status := Thin.Api.Set_Weights (Tank, Weights, Count);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1806,8 +1753,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Weight_Sum (Tank);
       Relay.Resume;
       return Result;
@@ -1819,10 +1765,8 @@ package body Tank.Api is
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0 .. 2) :=
         (Lifetimes.Anything + 2,
-         Lifetimes.Bits_Of
-           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
-         Lifetimes.Bits_Of
-           (Support.Word_At (Overflow'Address, Overflow'Size), Overflow'Size));
+         Support.To_Word (Support.Address_At (Tank'Address)),
+         Support.To_Word (Support.Address_At (Overflow'Address)));
       Status := Thin.Api.Set_Overflow (Tank, Overflow);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1849,8 +1793,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Result := Thin.Api.Overflow_Name (Tank);
       Relay.Raise_Saved;
       return Support.Value (Result);
@@ -1871,11 +1814,8 @@ package body Tank.Api is
          "bytes");
       Lifetimes.In_Use (0 .. 3) :=
         (Lifetimes.Anything + 3,
-         Lifetimes.Bits_Of
-           (Support.Word_At (Tank'Address, Tank'Size), Tank'Size),
-         Lifetimes.Bits_Of
-           (Support.To_Word (System.Address (D_To)), D_To'Size),
-         Lifetimes.Bits_Of (Support.To_Word (From), From'Size));
+         Support.To_Word (Support.Address_At (Tank'Address)),
+         Support.To_Word (System.Address (D_To)), Support.To_Word (From));
       Status :=
         Thin.Api.Upload_Later (Tank, System.Address (D_To), From, Bytes);
       if Checks.Fails_Status (Support.Word (Status)) then
@@ -1913,8 +1853,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status := Thin.Api.Wait (Tank);
       if Checks.Fails_Status (Support.Word (Status)) then
          Checks.Raise_Status
@@ -1947,8 +1886,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status :=
         Thin.Api.Listen
           (Tank,
@@ -1976,8 +1914,7 @@ package body Tank.Api is
    begin
       Support.Require (Tank'Address, "Tank");
       Lifetimes.In_Use (0) :=
-        Lifetimes.Bits_Of
-          (Support.Word_At (Tank'Address, Tank'Size), Tank'Size);
+        Support.To_Word (Support.Address_At (Tank'Address));
       Status :=
         Thin.Api.When_Done
           (Tank, Checks.When_Done_Done_Entry'Access,

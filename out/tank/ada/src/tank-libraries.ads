@@ -36,6 +36,17 @@ package Tank.Libraries with Preelaborate is
    --  The first call of Find for a symbol. Like the others, it leaves errno as
    --  it was.
 
+   function Once
+     (Known : Loader.Slot;
+      Slot : not null access Loader.Slot;
+      Symbol : String;
+      First, Last : Library;
+      Since : String)
+     return Loader.Slot is
+     (if Known /= 0 then Known else Resolve (Slot, Symbol, First, Last, Since))
+     with Inline_Always;
+   --  A slot is atomic, so naming it twice would read it twice
+
    function Find
      (Slot : not null access Loader.Slot;
       Symbol : String;
@@ -43,9 +54,7 @@ package Tank.Libraries with Preelaborate is
       Last : Library := Library'Last;
       Since : String := "")
      return System.Address is
-     (System'To_Address
-        ((if Slot.all /= 0 then Slot.all
-            else Resolve (Slot, Symbol, First, Last, Since))))
+     (System'To_Address (Once (Slot.all, Slot, Symbol, First, Last, Since)))
      with Inline_Always;
    --  Raises Support.Library_Error, naming Symbol, if it is not to be had
 

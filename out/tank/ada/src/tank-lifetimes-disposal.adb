@@ -84,9 +84,10 @@ package body Tank.Lifetimes.Disposal is
    end Free_In_C;
 
    procedure Free
-     (Object     : Ticket;
-      Refused    : not null access Boolean;
-      Is_Dropped : Boolean := False)
+     (Object        : Ticket;
+      Refused       : not null access Boolean;
+      Is_Dropped    : Boolean := False;
+      Only_Children : Boolean := False)
    is
       Heeds : constant Boolean := Is_Dropped and then Heeds_Captures (Object);
 
@@ -99,7 +100,7 @@ package body Tank.Lifetimes.Disposal is
          Object.Freer := null;
          Shared.Under_Way := Shared.Under_Way - Boolean'Pos (Heeds);
          Me.Under_Way := Me.Under_Way - Boolean'Pos (Heeds);
-         if not Refused.all then
+         if not (Refused.all or else Only_Children) then
             Bury (Object);
          end if;
          Unlock;
@@ -131,7 +132,10 @@ package body Tank.Lifetimes.Disposal is
             Refused.all := True;
             Free_Children (Object);
             Refused.all := False;
-            if Object.State /= Gone and then Object.Rules /= null then
+            if Object.State /= Gone
+              and then Object.Rules /= null
+              and then not Only_Children
+            then
                Free_In_C (Object, Refused);
             end if;
          exception
@@ -329,6 +333,13 @@ package body Tank.Lifetimes.Disposal is
 
    procedure Free_Dropped (Object, Queued : Ticket) is
       Refused : aliased Boolean := False;
+
+      --  Its cycle may end with its children, and its holders then go first
+
+      Only_Children : constant Boolean :=
+        Object = Queued
+        and then Object.Keepers /= null
+        and then Next_To_Free (Object) /= null;
    begin
       if Heeds_Captures (Object)
         and then (Is_Capturing or else Shared.Postponements > 0)
@@ -340,7 +351,7 @@ package body Tank.Lifetimes.Disposal is
       end if;
       Unlock;
       begin
-         Free (Object, Refused'Access, Is_Dropped => True);
+         Free (Object, Refused'Access, True, Only_Children);
       exception
          when others =>
             null;  --  Nobody is there to be told

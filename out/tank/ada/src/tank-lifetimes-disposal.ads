@@ -9,9 +9,10 @@ private package Tank.Lifetimes.Disposal is
    function This_Process return Integer;
 
    procedure Free
-     (Object     : Ticket;
-      Refused    : not null access Boolean;
-      Is_Dropped : Boolean := False);
+     (Object        : Ticket;
+      Refused       : not null access Boolean;
+      Is_Dropped    : Boolean := False;
+      Only_Children : Boolean := False);
    --  Of a pinned node. Raises what its function raises, or a child's refusal.
    --  One that is dropped stays as it is if a capture has begun meanwhile.
 

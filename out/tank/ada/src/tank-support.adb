@@ -95,7 +95,15 @@ package body Tank.Support is
    end Without_Padding;
 
    function Address_At (Pointer : System.Address) return System.Address is
-     (To_Address (Word_At (Pointer, Standard'Address_Size)));
+      subtype Its_Bytes is
+        Storage_Array (1 .. Standard'Address_Size / System.Storage_Unit);
+      function Convert is
+        new Ada.Unchecked_Conversion (Its_Bytes, System.Address);
+
+      Data : constant Its_Bytes with Import, Address => Pointer;
+   begin
+      return Convert (Data);
+   end Address_At;
 
    function To_Address (Item : Word) return System.Address is
      (To_Address (Integer_Address'Mod (Item)));

@@ -124,6 +124,7 @@ TANK_R_INLINE SEXP results(tank_r_call *call) {
     if (function->result_count == 1 && function->results->reading == TANK_R_PLAIN) {
         const tank_r_slot *slot = &function->slots[function->results->slot];
         const void *from = call->contents[function->results->slot].value;
+        if (call->answer && slot->storage <= TANK_R_CELL && from) return *call->answer = tank_r_load_whole(slot->type, from), NULL;
         SEXP value = slot->storage <= TANK_R_CELL && !slot->converter && from ? tank_r_give_number(slot->type, from) : NULL;
         if (value) return value;
     }
@@ -248,7 +249,7 @@ static void run_inner(tank_r_call *call, const tank_r_step *step) {
 /* What a plan cannot foresee: frees that had to wait, the closures of a package that it does not use, and calls from
    other threads. */
 static __attribute__((noinline)) void attend(tank_r_call *call, SEXP values) {
-    tank_r_protect(call, values);
+    if (values) tank_r_protect(call, values);
     tank_r_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
     tank_r_collect_if_heavy();
@@ -277,8 +278,9 @@ TANK_R_INLINE SEXP finish(tank_r_call *call, const tank_r_step *first) {
     return values;
 }
 
-/* With `is_plain`, the arguments have been through their converters, and the result must not go through its own. */
-SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain) {
+/* With `is_plain`, the arguments have been through their converters, and the result must not go through its own.
+   With an `answer`, a result that is an integer may be put there instead, and NULL is then returned. */
+SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain, tank_r_whole *answer) {
     if (!function->is_studied) {
         /* First of all, so that a missing symbol changes nothing. */
         tank_r_resolve(function);
@@ -288,7 +290,7 @@ SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain
     }
     tank_r_contents contents[function->slot_count];
     void *arguments[function->slot_count];
-    tank_r_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL};
+    tank_r_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL, answer};
     start(&call);
     if (function->makes_views) tank_r_make_room_for_views(&call);
     return finish(&call, function->steps);

@@ -10,7 +10,10 @@ static int leads_to(SEXP x, const tank_r_object *root) {
     for (R_xlen_t i = 0; TYPEOF(x) == VECSXP && i < XLENGTH(x); i++) {
         if (TYPEOF(VECTOR_ELT(x, i)) != VECSXP && leads_to(VECTOR_ELT(x, i), root)) return 1;
     }
-    for (const tank_r_object *above = tank_r_object_of(x); above && R_ExternalPtrAddr(x); above = above->parent) {
+    const tank_r_object *given = tank_r_object_of(x);
+    /* One that the callback has closed has no address, and is still in use. */
+    if (!given || !(R_ExternalPtrAddr(x) || (given->flags & (TANK_R_IS_CLOSED | TANK_R_IS_FREED)) == TANK_R_IS_CLOSED)) return 0;
+    for (const tank_r_object *above = given; above; above = above->parent) {
         for (const tank_r_object *name = above; name; name = name->source) {
             if (tank_r_is_under(name, root)) return 1;
         }

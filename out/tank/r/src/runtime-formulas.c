@@ -73,10 +73,9 @@ tank_r_type *tank_r_type_for(const tank_r_type_code *codes, tank_r_exact code) {
     return codes->type;
 }
 
-static tank_r_exact combine(const walk *it, int64_t kind, tank_r_exact a, tank_r_exact b) {
+TANK_R_INLINE tank_r_exact combine(const walk *it, int64_t kind, tank_r_exact a, tank_r_exact b) {
     tank_r_exact result;
-    int is_shift = kind == TANK_R_T_SHIFT_LEFT || kind == TANK_R_T_SHIFT_RIGHT;
-    if (is_shift && (b < 0 || b > (tank_r_exact)(8 * sizeof a - 2))) kind = -1;
+    const int most_bits = 8 * sizeof a - 2;
     switch (kind) {
     case TANK_R_T_ADD:
         if (!__builtin_add_overflow(a, b, &result)) return result;
@@ -84,16 +83,23 @@ static tank_r_exact combine(const walk *it, int64_t kind, tank_r_exact a, tank_r
     case TANK_R_T_SUBTRACT:
         if (!__builtin_sub_overflow(a, b, &result)) return result;
         break;
-    case TANK_R_T_SHIFT_LEFT: b = (tank_r_exact)1 << b; __attribute__((fallthrough));
+    case TANK_R_T_SHIFT_LEFT:
+        if (b < 0 || b > most_bits) break;
+        b = (tank_r_exact)1 << b;
+        __attribute__((fallthrough));
     case TANK_R_T_MULTIPLY:
         if (!__builtin_mul_overflow(a, b, &result)) return result;
         break;
     case TANK_R_T_DIVIDE:
     case TANK_R_T_REMAINDER:
         if (!b) refuse(it->call, it->subject, "would need a size that divides by zero");
-        if (b == -1) return kind == TANK_R_T_DIVIDE ? combine(it, TANK_R_T_SUBTRACT, 0, a) : 0;
-        return kind == TANK_R_T_DIVIDE ? a / b : a % b;
-    case TANK_R_T_SHIFT_RIGHT: return a >> b;
+        if (b != -1) return kind == TANK_R_T_DIVIDE ? a / b : a % b;
+        if (kind == TANK_R_T_REMAINDER) return 0;
+        if (!__builtin_sub_overflow((tank_r_exact)0, a, &result)) return result;
+        break;
+    case TANK_R_T_SHIFT_RIGHT:
+        if (b < 0 || b > most_bits) break;
+        return a >> b;
     case TANK_R_T_BIT_AND: return a & b;
     case TANK_R_T_BIT_OR: return a | b;
     case TANK_R_T_BIT_XOR: return a ^ b;
@@ -109,54 +115,69 @@ static tank_r_exact combine(const walk *it, int64_t kind, tank_r_exact a, tank_r
     refuse(it->call, it->subject, "would need a size that is too large to work out");
 }
 
-/* A term that is not `live` is only passed over. */
-static tank_r_exact evaluate(walk *it, int live) {
-    tank_r_call *call = it->call;
+static tank_r_exact evaluate(walk *it);
+
+/* Most operands are a number or a parameter. */
+TANK_R_INLINE tank_r_exact operand(walk *it) {
     const tank_r_term *term = it->next;
-    int64_t kind = term->number;
-    it->next += TANK_R_OWN_OPERANDS(kind) + 1;
-    tank_r_exact a, b, c;
-    switch (kind) {
-    case TANK_R_T_NUMBER: return term[1].number;
-    case TANK_R_T_LARGE: return (tank_r_exact)(uint64_t)term[1].number;
-    case TANK_R_T_INTEGER: {
-        if (!live) return 0;
-        int at = (int)term[1].number;
-        return exactly(tank_r_load_whole(call->function->slots[at].type, call->contents[at].value));
+    if (term->number != TANK_R_T_NUMBER && term->number != TANK_R_T_INTEGER) return evaluate(it);
+    it->next += 2;
+    int64_t number = term[1].number;
+    if (term->number == TANK_R_T_NUMBER) return number;
+    return exactly(tank_r_load_whole(it->call->function->slots[number].type, it->call->contents[number].value));
+}
+
+static void pass_over(walk *it) {
+    static const char inner_terms[TANK_R_T_ASKED + 1] = {[TANK_R_T_ABS] = 1, [TANK_R_T_CHOICE] = 3, [TANK_R_T_SIZE_OF] = 1, [TANK_R_T_STORED] = 1};
+    const tank_r_term *term = it->next;
+    for (int left = 1; left--;) {
+        int64_t kind = term->number;
+        left += kind <= TANK_R_T_OR ? 2 : inner_terms[kind];
+        term += TANK_R_OWN_OPERANDS(kind) + 1;
     }
-    case TANK_R_T_GIVEN: return live && is_given(call, (int)term[1].number);
-    case TANK_R_T_HAS: return live && tank_r_find(&((tank_r_function *)term[1].pointer)->symbol);
-    case TANK_R_T_KNOWS: return live && CAR(note_of(owner_in(call, (int)term[1].number), term[2].pointer)) != R_NilValue;
-    case TANK_R_T_NOTED: return live ? noted(call, (int)term[1].number, term[2].pointer) : 0;
-    case TANK_R_T_ASKED: return live ? exactly(tank_r_ask(call, (tank_r_function *)term[1].pointer, term[2].pointer)) : 0;
-    case TANK_R_T_STORED:
-        a = evaluate(it, live);
-        return live ? stored(call, (int)term[1].number, term[2].pointer, a) : 0;
-    case TANK_R_T_SIZE_OF: {
-        const tank_r_type *type = tank_r_type_for(term[1].pointer, evaluate(it, live));
+    it->next = term;
+}
+
+static __attribute__((noinline)) tank_r_exact look_up(walk *it, const tank_r_term *term) {
+    tank_r_call *call = it->call;
+    int at = (int)term[1].number;
+    it->next = term + TANK_R_OWN_OPERANDS(term->number) + 1;
+    switch (term->number) {
+    case TANK_R_T_LARGE: return (tank_r_exact)(uint64_t)term[1].number;
+    case TANK_R_T_GIVEN: return is_given(call, at);
+    case TANK_R_T_HAS: return tank_r_find(&((tank_r_function *)term[1].pointer)->symbol) != 0;
+    case TANK_R_T_KNOWS: return CAR(note_of(owner_in(call, at), term[2].pointer)) != R_NilValue;
+    case TANK_R_T_NOTED: return noted(call, at, term[2].pointer);
+    case TANK_R_T_ASKED: return exactly(tank_r_ask(call, (tank_r_function *)term[1].pointer, term[2].pointer));
+    case TANK_R_T_STORED: return stored(call, at, term[2].pointer, operand(it));
+    default: {
+        const tank_r_type *type = tank_r_type_for(term[1].pointer, operand(it));
         return type ? (tank_r_exact)type->size : 0;
     }
-    case TANK_R_T_ABS: return (a = evaluate(it, live)) < 0 ? combine(it, TANK_R_T_SUBTRACT, 0, a) : a;
-    case TANK_R_T_AND:
-    case TANK_R_T_OR:
-        a = evaluate(it, live);
-        b = evaluate(it, live && (kind == TANK_R_T_AND ? a : !a));
-        return kind == TANK_R_T_AND ? a && b : a || b;
-    case TANK_R_T_CHOICE:
-        a = evaluate(it, live);
-        b = evaluate(it, live && a);
-        c = evaluate(it, live && !a);
-        return a ? b : c;
-    default:
-        a = evaluate(it, live);
-        b = evaluate(it, live);
-        return live ? combine(it, kind, a, b) : 0;
     }
+}
+
+/* Any term but those that operand() takes itself. */
+static tank_r_exact evaluate(walk *it) {
+    int64_t kind = it->next->number;
+    if (kind > TANK_R_T_CHOICE) return look_up(it, it->next);
+    it->next++;
+    tank_r_exact first = operand(it);
+    if (kind == TANK_R_T_ABS) return first < 0 ? combine(it, TANK_R_T_SUBTRACT, 0, first) : first;
+    if (kind >= TANK_R_T_AND && (kind == TANK_R_T_OR ? first : !first)) {
+        pass_over(it);
+        if (kind != TANK_R_T_CHOICE) return first != 0;
+    }
+    tank_r_exact second = operand(it);
+    if (kind < TANK_R_T_AND) return combine(it, kind, first, second);
+    if (kind != TANK_R_T_CHOICE) return second != 0;
+    if (first) pass_over(it);
+    return second;
 }
 
 /* `subject` is the slot that an error names. */
 tank_r_exact tank_r_work_out(tank_r_call *call, int subject, const tank_r_term *term) {
-    return evaluate(&(walk){call, subject, term}, 1);
+    return operand(&(walk){call, subject, term});
 }
 
 void tank_r_remember(tank_r_call *call, const tank_r_step *step) {

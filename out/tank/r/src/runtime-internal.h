@@ -224,6 +224,7 @@ typedef struct {
     int saved_errno, protections;
     int is_plain; /* the runtime is the caller, so the slots' converters are passed over */
     SEXP bases;   /* what its results may point into; NULL if they cannot */
+    tank_r_whole *answer; /* where the runtime wants an integer result, if it does */
 } tank_r_call;
 
 /* runtime-numbers.c */
@@ -410,7 +411,7 @@ TANK_R_SHARED void tank_r_tie(tank_r_object *view, const tank_r_reader *reader);
 TANK_R_SHARED void tank_r_check_pointees(tank_r_object *buffer, const tank_r_place *place);
 
 /* runtime-calls.c */
-TANK_R_SHARED SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain);
+TANK_R_SHARED SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain, tank_r_whole *answer);
 TANK_R_SHARED SEXP tank_r_resume(tank_r_function *function, const tank_r_scalar *values);
 
 /* runtime-shortcut.c */

@@ -289,7 +289,7 @@ SEXP tank_r_do_close(SEXP x) {
         return R_NilValue;
     }
     tank_r_prepare_to_close(object);
-    tank_r_interpret(object->handle->free, &x, 1);
+    tank_r_interpret(object->handle->free, &x, 1, NULL);
     return R_NilValue;
 }
 

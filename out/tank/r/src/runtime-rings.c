@@ -50,6 +50,58 @@ static void visit(tank_r_object *object, search *state) {
     vmaxset(memory);
 }
 
+/* One that is put off still needs what it keeps. */
+static int is_due(const tank_r_object *object, const void *unused) {
+    (void)unused;
+    return (object->flags & (TANK_R_IS_ORPHAN | TANK_R_IS_PUT_OFF)) == TANK_R_IS_ORPHAN;
+}
+
+/* Where to break a ring. A parent would take all of its children along, though others may still keep some. */
+static tank_r_object *weakest_link(tank_r_object *object) {
+    if (!object->children || !object->holds) return object;
+    SEXP family = PROTECT(tank_r_family_of(Rf_cons(object->self, R_NilValue)));
+    int is_tangled = 0;
+    tank_r_count_holds(family, -1);
+    TANK_R_EACH_CELL(cell, CDR(family)) is_tangled |= tank_r_object_of(CAR(cell))->holds != 0;
+    tank_r_count_holds(family, +1);
+    /* Children are listed after their parents. */
+    TANK_R_EACH_CELL(cell, is_tangled ? CDR(family) : R_NilValue) {
+        if (is_due(tank_r_object_of(CAR(cell)), NULL)) object = tank_r_object_of(CAR(cell));
+    }
+    UNPROTECT(1);
+    return object;
+}
+
+/* Only the first of a search's finds is sure to be in a ring with its holders, since freeing one may break a ring.
+   Returns whether all have gone. If not, they need sorting again, and one that was put off has joined `lasting`. */
+static int free_in_order(SEXP found, SEXP lasting) {
+    const void *memory = vmaxget();
+    size_t *other_holds = (size_t *)R_alloc((size_t)Rf_xlength(found) + 1, sizeof(size_t)), *next = other_holds;
+    tank_r_count_holds(found, -1);
+    TANK_R_EACH_CELL(cell, found) *next++ = tank_r_object_of(CAR(cell))->holds;
+    tank_r_count_holds(found, +1);
+    int have_all_gone = 1, is_first = 1;
+    TANK_R_EACH_CELL(cell, found) {
+        tank_r_object *object = tank_r_object_of(CAR(cell));
+        if (object->holds > *other_holds++ && !is_first && is_due(object, NULL)) {
+            tank_r_free_ring_of(object);
+            have_all_gone &= !(object->flags & TANK_R_IS_ORPHAN);
+            continue;
+        }
+        if (is_first && is_due(object, NULL)) {
+            object = weakest_link(object);
+            have_all_gone = object->self == CAR(cell);
+            is_first = 0;
+        }
+        if (tank_r_free_orphan(object)) continue;
+        tank_r_push(lasting, object->self);
+        have_all_gone = 0;
+        break;
+    }
+    vmaxset(memory);
+    return have_all_gone;
+}
+
 /* Frees those of the orphans that nothing in the tail of `lasting` leads to. One that is put off joins that. */
 static void free_all_but(SEXP orphans, SEXP lasting) {
     SEXP found = PROTECT(tank_r_new_list());
@@ -58,18 +110,9 @@ static void free_all_but(SEXP orphans, SEXP lasting) {
         TANK_R_EACH_CELL(cell, CDR(lasting)) visit(tank_r_object_of(CAR(cell)), &state);
         SETCDR(found, R_NilValue);
         TANK_R_EACH_CELL(cell, orphans) visit(tank_r_object_of(CAR(cell)), &state);
-        is_settled = 1;
-        for (SEXP cell = CDR(found); is_settled && cell != R_NilValue; cell = CDR(cell)) {
-            if (!(is_settled = tank_r_free_orphan(tank_r_object_of(CAR(cell))))) tank_r_push(lasting, CAR(cell));
-        }
+        is_settled = free_in_order(CDR(found), lasting);
     }
     UNPROTECT(1);
-}
-
-/* One that is put off still needs what it keeps. */
-static int is_due(const tank_r_object *object, const void *unused) {
-    (void)unused;
-    return (object->flags & (TANK_R_IS_ORPHAN | TANK_R_IS_PUT_OFF)) == TANK_R_IS_ORPHAN;
 }
 
 /* Finds a small ring without the table. Take away the holds of the orphans nearby, and the rest come from outside. */

@@ -72,7 +72,7 @@ void tank_r_find_shortcut(tank_r_function *function) {
 
 SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
     const tank_r_shortcut *shortcut = &function->shortcut;
-    if (!shortcut->after_call) return tank_r_interpret(function, given, 0);
+    if (!shortcut->after_call) return tank_r_interpret(function, given, 0, NULL);
     tank_r_scalar values[TANK_R_SHORTCUT_SLOTS];
     void *cells[TANK_R_SHORTCUT_SLOTS], *arguments[TANK_R_SHORTCUT_SLOTS];
     const SEXP *next = given;
@@ -81,18 +81,18 @@ SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
         tank_r_scalar *value = arguments[at] = &values[at];
         const tank_r_slot *slot = &function->slots[at];
         if (action == TAKE_HANDLE) {
-            if (!tank_r_take_handle(slot->type, *next++, value)) return tank_r_interpret(function, given, 0);
+            if (!tank_r_take_handle(slot->type, *next++, value)) return tank_r_interpret(function, given, 0, NULL);
         } else if (action == TAKE_INT) {
-            if (!tank_r_take_int(slot->type, *next++, value)) return tank_r_interpret(function, given, 0);
+            if (!tank_r_take_int(slot->type, *next++, value)) return tank_r_interpret(function, given, 0, NULL);
         } else if (action == TAKE_DOUBLE) {
-            if (!tank_r_take_double(*next++, value)) return tank_r_interpret(function, given, 0);
+            if (!tank_r_take_double(*next++, value)) return tank_r_interpret(function, given, 0, NULL);
         } else if (action == CLEAR_CELL) {
             value->bits = 0;
             cells[at] = value;
             arguments[at] = &cells[at];
         } else if (action == TAKE_RECORDED_HANDLE) {
             if (tank_r_state->open_captures || !tank_r_take_handle(slot->type, *next++, value)) {
-                return tank_r_interpret(function, given, 0);
+                return tank_r_interpret(function, given, 0, NULL);
             }
         } else {
             tank_r_store(slot->type->size, value, slot->constant);

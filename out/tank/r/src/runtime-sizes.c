@@ -52,9 +52,10 @@ tank_r_whole tank_r_ask(tank_r_call *call, tank_r_function *function, const int 
         SEXP x = contents->argument ? contents->argument : tank_r_to_r(call->function->slots[*at].type, contents->value);
         arguments[count++] = PROTECT(x);
     }
-    SEXP result = PROTECT(tank_r_interpret(function, arguments, 1));
-    tank_r_whole answer = tank_r_whole_at(result, 0, &(tank_r_place){.name = function->name});
-    UNPROTECT(count + 1);
+    tank_r_whole answer;
+    SEXP result = tank_r_interpret(function, arguments, 1, &answer);
+    if (result) answer = tank_r_whole_at(PROTECT(result), 0, &(tank_r_place){.name = function->name});
+    UNPROTECT(count + (result != NULL));
     return answer;
 }
 

@@ -45,6 +45,7 @@ function callback(adapter::Adapter, f::F, ::Type{R}, ::Type{A}, ::Val{slot};
                   life, form, on_error = 0) where {Adapter,F,R,A,slot}
     f isa Union{Nothing,Ptr,Base.CFunction} && return f
     isempty(methods(f)) && throw(ArgumentError("expected a function, got a $F"))
+    MAY_CALL_BACK[] = true
     id = hash(objectid(f), hash(form, hash(on_error, objectid(Responder{R,A,slot}))))
     known = life === :once ? nothing : @lock BOOKS lasting_callback(id, f)
     known === nothing || return known

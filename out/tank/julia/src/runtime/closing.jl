@@ -6,6 +6,8 @@
 const Uses = NTuple{8,UInt}
 const USES = zeros(UInt, 8 * 256)
 const ANYTHING = UInt(8)
+# Until the first callback is made, nothing could look at those.
+const MAY_CALL_BACK = Ref(false)
 # Those of the calls that are in a callback now.
 const CALLERS = Uses[]
 # The closed resources that a holder has let go of.
@@ -15,8 +17,11 @@ const LOOSENED = Resource[]
 @inline token(x) = x isa Union{Wrapper,View} ? UInt(pointer_from_objref(resource_of(x))) : UInt(0)
 
 "The next call of C uses these handles or blocks. Nothing need be undone, since only its callbacks look."
-@inline use(x) = unsafe_store!(own_uses(), token(x))
-@inline use(all::Vararg{Any,N}) where {N} = unsafe_store!(Ptr{NTuple{N + 1,UInt}}(own_uses()), (UInt(N), map(token, all)...))
+@inline use(all::Vararg{Any,N}) where {N} = MAY_CALL_BACK[] ? rarely(note_uses, all...) : nothing
+
+@inline note_uses(x) = (unsafe_store!(own_uses(), token(x)); nothing)
+@inline note_uses(all::Vararg{Any,N}) where {N} =
+    (unsafe_store!(Ptr{NTuple{N + 1,UInt}}(own_uses()), (UInt(N), map(token, all)...)); nothing)
 
 "Likewise, if it may use any."
 @inline use_any() = unsafe_store!(own_uses(), ANYTHING)
