@@ -86,8 +86,8 @@ impl Site {
         // The real runtime stops each example at its first call. The last may instead report the wrong failure.
         let said = self.examples("run").exits(1).stdout;
         let outcomes: Vec<&str> = said.split("== ").skip(1).collect();
-        assert_eq!(outcomes.len(), 8, "{said}");
-        for outcome in &outcomes[..7] {
+        assert_eq!(outcomes.len(), 9, "{said}");
+        for outcome in &outcomes[..8] {
             assert!(
                 ["cudaErrorInsufficientDriver (35)", "cudaErrorNoDevice (100)"].iter().any(|it| outcome.contains(it)),
                 "{outcome}"
