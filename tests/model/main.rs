@@ -25,8 +25,8 @@ impl World {
     fn new(language: &'static str, name: &str, shape: &Shape) -> Self {
         let folder = scratch(&format!("{language}-{name}"));
         tree(&repository("tests/model")).iter().for_each(|(path, text)| write(folder.join(path), text));
-        write(folder.join("shape.h"), &shape.header());
-        write(folder.join("world.yaml"), &shape.spec());
+        write(folder.join("shape.h"), shape.header());
+        write(folder.join("world.yaml"), shape.spec());
         program("cc", &folder).args(["-shared", "-fPIC", "-O1", "world.c", "programs.c", "-olibworld.so"]).succeeds();
         tool(&folder).args(["--target", language, "--spec", "world.yaml", "--out", "out"]).succeeds();
         match language {
@@ -39,7 +39,7 @@ impl World {
                     .succeeds();
             }
             "ada" => {
-                write(folder.join("source/main.adb"), &for_each_kind(&read(folder.join("main.adb.txt")), shape));
+                write(folder.join("source/main.adb"), for_each_kind(&read(folder.join("main.adb.txt")), shape));
                 program("gprbuild", &folder).args(["-q", "-p", "main.gpr"]).succeeds();
             }
             _ => {}
