@@ -190,6 +190,9 @@ test("C never writes into a vector", {
   values <- c(a = 1, b = 2)
   same(tank_double_all(values), c(a = 2, b = 4))
   same(values, c(a = 1, b = 2))
+  # What R knows of a sorted vector need not hold once C has changed it.
+  is_known_sorted <- function(x) any(grepl("srt=1", capture.output(.Internal(inspect(x)))))
+  same(c(is_known_sorted(sort(c(2, 1))), is_known_sorted(tank_double_all(sort(c(2, 1))))), c(TRUE, FALSE))
   fails(tank_clear(1:3), "`cells`", "tank_buffer")
   fails(tank_clear(tank_buffer("double", 1:3)), "pointer to int")
   cells <- tank_buffer("int", 1:4)

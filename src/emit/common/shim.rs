@@ -59,9 +59,34 @@ fn entry(api: &Api, function: &Function) -> Result<Entry> {
             Linkage::Symbol { .. } => format!("((__typeof__(&{}))shim_function)", function.declared),
             Linkage::Shim => function.declared.clone(),
         },
-        arguments: signature.parameters.iter().map(|parameter| api.c.spell(&parameter.ty)).collect(),
-        result: (!api.c.is_void(&signature.returns)).then(|| api.c.spell(&signature.returns)),
+        arguments: signature.parameters.iter().map(|parameter| spell(&api.c, &parameter.ty)).collect(),
+        result: (!api.c.is_void(&signature.returns)).then(|| match signature.returns {
+            c::Type::Record(_) if is_unnamed(&api.c, &signature.returns) => "__auto_type".to_owned(),
+            _ => spell(&api.c, &signature.returns),
+        }),
     })
+}
+
+/// Whether C lacks the name that this type, or what it points at, has here.
+fn is_unnamed(unit: &c::Unit, ty: &c::Type) -> bool {
+    match ty {
+        c::Type::Enum(id) => unit[*id].naming == c::Naming::Derived,
+        c::Type::Record(id) => unit[*id].naming == c::Naming::Derived,
+        c::Type::Pointer { to, .. } => is_unnamed(unit, to),
+        _ => false,
+    }
+}
+
+/// What declares a variable that holds a value of this type.
+fn spell(unit: &c::Unit, ty: &c::Type) -> String {
+    let named = match ty {
+        c::Type::Enum(id) if is_unnamed(unit, ty) => &c::Type::Scalar(unit[*id].integer),
+        c::Type::Pointer { constant, .. } if is_unnamed(unit, ty) => {
+            &c::Type::Pointer { to: Box::new(c::Type::Void), constant: *constant }
+        }
+        _ => ty,
+    };
+    format!("__typeof__({})", unit.spell(named))
 }
 
 /// A signature that is passed as a retired function's is, and that names only what the headers still declare.

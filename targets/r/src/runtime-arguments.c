@@ -74,6 +74,15 @@ static void take_buffer(pkg_call *call, int position, SEXP x, const pkg_place *p
     contents->value = memcpy(copy, contents->value, size);
 }
 
+/* A duplicate would go on saying what R knew of the original, such as that it is sorted. */
+static SEXP plain_copy(SEXP x) {
+    SEXP copy = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), XLENGTH(x)));
+    Rf_copyVector(copy, x);
+    DUPLICATE_ATTRIB(copy, x);
+    UNPROTECT(1);
+    return copy;
+}
+
 static void take_array(pkg_call *call, int position, SEXP x, const pkg_place *place) {
     const pkg_slot *slot = &call->function->slots[position];
     pkg_contents *contents = &call->contents[position];
@@ -95,7 +104,7 @@ static void take_array(pkg_call *call, int position, SEXP x, const pkg_place *pl
         contents->value = pkg_as_elements(element, x, &contents->size, flags, NULL, place);
     } else if (TYPEOF(x) != STRSXP && pkg_vector_data(element, x, place) && element->kind != PKG_INTEGER) {
         /* C changes a copy, which keeps the vector's names and dimensions and is the result. */
-        contents->carrier = pkg_protect(call, Rf_duplicate(x));
+        contents->carrier = pkg_protect(call, plain_copy(x));
         contents->value = pkg_vector_data(element, contents->carrier, place);
         contents->size = pkg_count_elements(element, x, place) * pkg_stride(element);
         pkg_hold(place, NULL, contents->carrier);

@@ -45,6 +45,7 @@ procedure Cases is
       That (No_Text = "" and Types.Support.Is_Null (No_Text));
       That (Sum_Two_Doubles (2, 1.0, 2.0) = 3.0);
       That (Renamed (1) = 2 and Twice (2) = 4);
+      That (Couple (4).Second = 5);
       Raises
         (Declared_But_Missing'Access, Types.Support.Library_Error'Identity,
          "declared_but_missing");

@@ -171,7 +171,7 @@ procedure Tank_Lifetimes is
       Add_Firsts ((Block.Handle, Block.Handle + 8), Total);
       That (Read_Address (Address_Of (Total)) = 14.0);
       That (Device_Address (System.Address (Total)) = Total);
-      Raises (Overrun'Access, Constraint_Error'Identity, "room for 8");
+      Raises (Overrun'Access, Constraint_Error'Identity, "has 8 bytes");
       Raises (Underrun'Access, Constraint_Error'Identity, "To has 4 bytes");
       Raises (Too_Much'Access, Errors.Error_Memory'Identity);
       Device_Free (Total);

@@ -36,6 +36,7 @@ layout(type) = (sizeof(type), Base.datatype_alignment(type))
     @test T.sum_two_doubles(2, 1.0, 2.0) == 3
     @test T.renamed(1) == 2
     @test T.twice(2) == 4
+    @test (Int(T.side()), T.couple(4).second) == (3, 5)
     @test_throws "declared_but_missing is not in" T.declared_but_missing()
     @test T.shared_counter[] == 7
     T.shared_counter[] = 8
