@@ -188,7 +188,7 @@ package body CUDA_Driver.Kernels is
       Short : Four renames Given.Bytes (Four'Range);
       Long  : Eight renames Given.Bytes (Eight'Range);
 
-      subtype Exact is Long_Long_Float'Base;
+      subtype Exact is Long_Long_Float;
       --  It holds every argument but a large size_t, on ARM
 
       Value : constant Exact :=
@@ -232,7 +232,7 @@ package body CUDA_Driver.Kernels is
       then
          Refuse (Position, " a float, not " & Value'Image);
       end if;
-      return Unsigned_64 (Unsigned_32'(Bits (Float'Base (Value))));
+      return Unsigned_64 (Unsigned_32'(Bits (Float (Value))));
    end Converted;
 
    procedure Locate

@@ -124,9 +124,10 @@ fn paths(folder: &Path, language: &str) -> String {
 fn r_gives_the_trace() {
     let lab = Lab::new("r");
     let library = lab.folder.join("installed");
-    std::fs::create_dir(&library).unwrap();
+    write(library.join("Makevars"), "CFLAGS = -O0\n");
     for package in ["lab/r", "annex/r"] {
         let mut install = lab.command("R");
+        install.env("R_MAKEVARS_USER", library.join("Makevars"));
         install.args(["CMD", "INSTALL", "--no-docs", "--no-byte-compile", package]).env("R_LIBS", &library).succeeds();
     }
     lab.gives_the_trace(lab.command("Rscript").arg("programs/main.R").env("R_LIBS", &library), "DESCRIPTION");
@@ -138,7 +139,7 @@ fn julia_gives_the_trace() {
     let lab = Lab::new("julia");
     let mut julia = lab.command("julia");
     julia
-        .args(["--startup-file=no", "programs/main.jl"])
+        .args(["--startup-file=no", "-O0", "programs/main.jl"])
         .env("JULIA_DEPOT_PATH", format!("{}/depot:", lab.folder.display()));
     lab.gives_the_trace(julia.env("JULIA_LOAD_PATH", paths(&lab.folder, "julia") + ":@stdlib"), "Project.toml");
 }

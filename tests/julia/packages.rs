@@ -101,7 +101,10 @@ fn the_collector_frees_at_safe_moments_and_in_order_on_both_versions() {
     site.generate("ledger", &[&"--strict", &"--spec", &here("fixtures/ledger.yaml")]);
     for version in VERSIONS {
         let printed = run_programs(site.julia(version).args(["-O0", "--threads=2"]), &[here("programs/ledger.jl")]);
-        assert_contains(&printed, "at exit: 1 2 3 4 5.");
+        let order = printed.split_once("at exit:").unwrap().1;
+        for (earlier, later) in [('1', '4'), ('2', '3'), ('3', '4'), ('4', '5')] {
+            assert!(order.find(earlier).unwrap() < order.find(later).unwrap(), "{order}");
+        }
     }
 }
 

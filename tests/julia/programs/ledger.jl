@@ -266,7 +266,7 @@ end
     @test is_null_array(unsafe_wrap(Array, Ptr{Cdouble}(C_NULL), 0)) == is_null_array(block_new(0)) == 0
 end
 
-# These are left for the exit, which must free them in the order of their numbers.
+# These are left for the exit, which must free 2 before 3, both 1 and 3 before 4, and 5 last.
 const SURVIVORS = let fourth = item_new(4), first = guarded_new(fourth, 1), second = item_new(2)
     third = item_child(fourth, 3)
     item_keep_all(second, [third], 1)

@@ -54,7 +54,7 @@ package Tank.Libraries with Preelaborate is
       Last : Library := Library'Last;
       Since : String := "")
      return System.Address is
-     (System'To_Address (Once (Slot.all, Slot, Symbol, First, Last, Since)))
+     (Loader.To_Address (Once (Slot.all, Slot, Symbol, First, Last, Since)))
      with Inline_Always;
    --  Raises Support.Library_Error, naming Symbol, if it is not to be had
 

@@ -317,9 +317,10 @@ package Tank.Lifetimes is
 
    Anything : constant Word := Word'First;
 
-   In_Use : Uses := (others => 0) with Thread_Local_Storage;
+   In_Use : Uses with Thread_Local_Storage;
    --  What this thread's latest call uses: its only handle, or Anything, or
    --  Anything plus the number that follow. Only its callbacks look.
+   --  Such storage starts as zeros.
 
    function Bits_Of (Handle : Word; Size : Natural) return Word is
      (if Size < 63 then Handle mod 2**Size else Handle);

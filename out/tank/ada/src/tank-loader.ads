@@ -3,12 +3,15 @@
 
 --  Finding a shared library while the program runs.
 
+with Ada.Unchecked_Conversion;
 with System;
 
 package Tank.Loader with Preelaborate is
 
    type Slot is mod System.Memory_Size with Atomic, Default_Value => 0;
    --  The address of a symbol, or zero until it is first needed
+
+   function To_Address is new Ada.Unchecked_Conversion (Slot, System.Address);
 
    type Library is limited private with Preelaborable_Initialization;
 

@@ -76,6 +76,15 @@ static void take_buffer(tank_r_call *call, int position, SEXP x, const tank_r_pl
     contents->value = memcpy(copy, contents->value, size);
 }
 
+/* A duplicate would go on saying what R knew of the original, such as that it is sorted. */
+static SEXP plain_copy(SEXP x) {
+    SEXP copy = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), XLENGTH(x)));
+    Rf_copyVector(copy, x);
+    DUPLICATE_ATTRIB(copy, x);
+    UNPROTECT(1);
+    return copy;
+}
+
 static void take_array(tank_r_call *call, int position, SEXP x, const tank_r_place *place) {
     const tank_r_slot *slot = &call->function->slots[position];
     tank_r_contents *contents = &call->contents[position];
@@ -97,7 +106,7 @@ static void take_array(tank_r_call *call, int position, SEXP x, const tank_r_pla
         contents->value = tank_r_as_elements(element, x, &contents->size, flags, NULL, place);
     } else if (TYPEOF(x) != STRSXP && tank_r_vector_data(element, x, place) && element->kind != TANK_R_INTEGER) {
         /* C changes a copy, which keeps the vector's names and dimensions and is the result. */
-        contents->carrier = tank_r_protect(call, Rf_duplicate(x));
+        contents->carrier = tank_r_protect(call, plain_copy(x));
         contents->value = tank_r_vector_data(element, contents->carrier, place);
         contents->size = tank_r_count_elements(element, x, place) * tank_r_stride(element);
         tank_r_hold(place, NULL, contents->carrier);
