@@ -13,6 +13,11 @@ use std::process::Command;
 
 const VERSIONS: [&str; 2] = ["1.12", "1.10"];
 
+/// CI has time to run a slow test on one version only. With `EVERY_JULIA` set, it runs on all.
+fn versions(usual: &'static str) -> Vec<&'static str> {
+    if std::env::var_os("EVERY_JULIA").is_some() { VERSIONS.to_vec() } else { vec![usual] }
+}
+
 /// A folder with generated packages and C libraries, all of which Julia finds.
 struct Site {
     folder: PathBuf,

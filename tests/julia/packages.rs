@@ -1,17 +1,17 @@
 //! Whole packages, of the fixtures and of real libraries.
 
 use crate::common::{Run, assert_contains, build_library, cuda, fixture, install_depot, read, write};
-use crate::{Site, VERSIONS, here, run_programs};
+use crate::{Site, VERSIONS, here, run_programs, versions};
 
 #[test]
-fn every_kind_of_parameter_makes_the_round_trip_on_both_versions() {
+fn every_kind_of_parameter_makes_the_round_trip() {
     let mut site = Site::new("tank");
     build_library(&fixture("tank/tank.c"), &site.folder, "tank", &[]);
     build_library(&fixture("tank/pump.c"), &site.folder, "pump", &["tank"]);
     let tank = site.generate("tank", &[&"--spec", &fixture("tank/shimmed.yaml")]);
     site.generate("pump", &[&"--spec", &fixture("tank/pump.yaml")]);
     let programs = [here("programs/tank.jl"), here("programs/pump.jl"), tank.join("test/runtests.jl")];
-    for version in VERSIONS {
+    for version in versions(VERSIONS[0]) {
         run_programs(&mut site.julia(version), &programs);
     }
 
@@ -35,7 +35,7 @@ fn features_work_in_combination_and_under_other_names() {
 }
 
 #[test]
-fn every_line_of_the_cases_holds_on_both_versions() {
+fn every_line_of_the_cases_holds() {
     let mut site = Site::new("cases");
     build_library(&fixture("cases/all.c"), &site.folder, "types", &[]);
     build_library(&here("fixtures/awkward.c"), &site.folder, "awkward", &[]);
@@ -44,7 +44,7 @@ fn every_line_of_the_cases_holds_on_both_versions() {
     site.generate("names", &[&"--library", &"types", &fixture("cases/names.h")]);
     let awkward = site.generate("awkward", &[&"--spec", &here("fixtures/awkward.yaml")]);
     let programs = [here("programs/cases.jl"), here("programs/awkward.jl"), awkward.join("test/runtests.jl")];
-    for version in VERSIONS {
+    for version in versions(VERSIONS[1]) {
         run_programs(site.julia(version).arg("-O0"), &programs);
     }
 }
@@ -85,21 +85,21 @@ fn options_rename_hook_and_borrow_from_other_packages() {
 }
 
 #[test]
-fn no_result_is_read_late_and_nothing_is_freed_twice_on_both_versions() {
+fn no_result_is_read_late_and_nothing_is_freed_twice() {
     let mut site = Site::new("crates");
     build_library(&here("fixtures/crates.c"), &site.folder, "crates", &[]);
     let package = site.generate("crates", &[&"--strict", &"--spec", &here("fixtures/crates.yaml")]);
-    for version in VERSIONS {
+    for version in versions(VERSIONS[1]) {
         run_programs(&mut site.julia(version), &[here("programs/crates.jl"), package.join("test/runtests.jl")]);
     }
 }
 
 #[test]
-fn the_collector_frees_at_safe_moments_and_in_order_on_both_versions() {
+fn the_collector_frees_at_safe_moments_and_in_order() {
     let mut site = Site::new("ledger");
     build_library(&here("fixtures/ledger.c"), &site.folder, "ledger", &[]);
     site.generate("ledger", &[&"--strict", &"--spec", &here("fixtures/ledger.yaml")]);
-    for version in VERSIONS {
+    for version in versions(VERSIONS[0]) {
         let printed = run_programs(site.julia(version).args(["-O0", "--threads=2"]), &[here("programs/ledger.jl")]);
         let order = printed.split_once("at exit:").unwrap().1;
         for (earlier, later) in [('1', '4'), ('2', '3'), ('3', '4'), ('4', '5')] {

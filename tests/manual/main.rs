@@ -7,7 +7,10 @@ use common::{Run, assert_contains, fenced_blocks, follow, read, repository, scra
 
 #[test]
 fn the_tutorial_works_as_written() {
-    assert_eq!(follow(&read(repository("docs/tutorial.md")), &scratch("tutorial"), &[]), 5);
+    let folder = scratch("tutorial");
+    let flags = folder.join("Makevars");
+    write(&flags, "CFLAGS = -O0\n");
+    assert_eq!(follow(&read(repository("docs/tutorial.md")), &folder, &[("R_MAKEVARS_USER", &flags)]), 5);
 }
 
 #[test]

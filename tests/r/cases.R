@@ -67,7 +67,7 @@ test("calls", {
   for (bad in list(NA, 1.5, -1, 2^53 + 2)) fails(same_size(bad), "`n`")
   same(c(is_absent(NULL), is_absent(integer())), c(TRUE, FALSE))
   same(no_text(), NULL)
-  same(c(as.integer(side()), couple(4)$second), c(3, 5))
+  same(c(as.integer(side()), couple(4)$second), c(3L, 5L))
   same(c(sum_two_doubles(2, 1, 2), renamed(1), twice(4)), c(3, 2, 8))
   fails(declared_but_missing(), "declared_but_missing")
   same(shared_counter(), 7L)

@@ -112,6 +112,7 @@ fn is_host_spec(name: &str) -> bool {
 }
 
 #[test]
+#[ignore = "CI has time for one such story; `scripts/test -- --include-ignored` runs this one too"]
 fn the_driver_is_upgraded() {
     Story {
         spec: "cuda",
