@@ -1,11 +1,11 @@
 # The driver forgets a module's PTX, so each function that loads one notes its kernels.
 
-# A function shares the resource of its module or library. Nothing is found by address, since those are used again.
+# A function has the resource of its module or library, or one under that. Nothing is found by address, since those are used again.
 const DECLARED_KINDS = WeakKeyDict{Runtime.Resource,Dict{String,String}}()
 
 function declared_kinds(f, name)
-    kernels = get(DECLARED_KINDS, Runtime.resource_of(f), nothing)
-    return kernels === nothing ? "" : get(kernels, name, "")
+    loaded = Runtime.nearest(each -> haskey(DECLARED_KINDS, each), Runtime.resource_of(f))
+    return loaded === nothing ? "" : get(DECLARED_KINDS[loaded], name, "")
 end
 
 "The bytes that the driver was given for a `const void *` or a name; if their number is not known, up to a NUL."
