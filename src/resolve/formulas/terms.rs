@@ -292,6 +292,10 @@ impl<'r> Reader<'r> {
 
     /// An index outside its array becomes one that lies before any memory, which a wrapper refuses to read.
     fn bounded(&self, index: Term, length: Option<u64>) -> Step<Term> {
+        // The index is written three times, so nested ones multiply.
+        if index.parts().count() > MOST_PARTS {
+            return Err(self.error("this expression is too large"));
+        }
         let end = Term::Number(length.filter(|length| *length > 0).unwrap_or(u64::MAX).into());
         let is_natural = self.binary(Operator::AtLeast, index.clone(), Term::Number(0))?;
         match self.binary(Operator::And, is_natural, self.binary(Operator::Less, index.clone(), end)?)? {

@@ -29,6 +29,7 @@ fn a_mistake_in_an_expression_has_its_line() {
         (at_least("w->flag"), "bit-field"),
         (at_least("w->sides[2]"), "outside its array"),
         (at_least("w->sides[-1]"), "outside its array"),
+        (at_least(&format!("{}m{}", "w->sides[".repeat(25), "]".repeat(25))), "too large"),
         (at_least("(char)m"), "could change the value"),
         (at_least("(float)m"), "`float` is no integer type"),
         ("formulas: {'min(x, y)': x}".into(), "`min` is built in"),
