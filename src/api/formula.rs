@@ -205,9 +205,10 @@ impl Value {
                 ("typed_by", pointer.typing.as_ref().map(|typing| &typing.code)),
                 ("device_when", pointer.on_device.as_deref()),
             ],
-            Meaning::Slice(slice) if let SliceLength::Formula(formula) = &slice.length => {
-                vec![("length", Some(formula))]
-            }
+            Meaning::Slice(slice) => vec![
+                ("length", if let SliceLength::Formula(formula) = &slice.length { Some(formula) } else { None }),
+                ("null_when", slice.null_when.as_ref()),
+            ],
             Meaning::Handle(handle) if handle.size.is_some() => vec![("size", handle.size.as_deref())],
             _ => Vec::new(),
         };

@@ -57,8 +57,17 @@ pub enum Linkage {
         /// the rest have already had C's default promotions.
         fixed_parameters: Option<usize>,
     },
-    /// A `static inline` function or a function-like macro, which only the shim can call.
-    Shim,
+    /// Only the shim can reach it.
+    Shim(InShim),
+}
+
+/// What the shim does with a function's declared name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum InShim {
+    /// It calls a `static inline` function, a function-like macro, or one with a calling convention of its own.
+    Call,
+    /// Likewise, but it must make the function's definition its own, as C99 leaves that to some other file.
+    Inline,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,6 +83,8 @@ pub struct Parameter {
     pub spaces: Vec<Space>,
     /// The type to write in the raw signature, in the target's own language, whatever the rest says.
     pub replacement: PerTarget<String>,
+    /// For an array of arrays of numbers, the length of each dimension where that is known. Otherwise empty.
+    pub dimensions: Vec<Option<Formula>>,
     pub release: Option<Release>,
     pub keep: Option<Keep>,
     pub decisions: Vec<Decision>,
@@ -314,11 +325,15 @@ impl Function {
         self.returns.iter().chain(parameters)
     }
 
+    pub fn is_only_in_shim(&self) -> bool {
+        matches!(self.linkage, Linkage::Shim(_))
+    }
+
     /// What is linked.
     pub fn symbol(&self) -> Option<&str> {
         match &self.linkage {
             Linkage::Symbol { symbol, .. } => Some(symbol),
-            Linkage::Shim => None,
+            _ => None,
         }
     }
 }

@@ -124,9 +124,11 @@ pub enum Linking {
 pub struct Includes {
     /// What to `#include`, in order.
     pub headers: Vec<String>,
-    /// Folders that the user wrote, and those of headers named by path. They follow the rules of
+    /// Folders that the spec names, and those of headers named by a relative path. They follow the rules of
     /// [`Library::folders`].
     pub folders: Vec<String>,
+    /// Those that come before them, from the command line. They may be elsewhere on another machine.
+    pub local_folders: Vec<String>,
     /// `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
     /// Packages whose flags to ask for at build time.

@@ -16,7 +16,7 @@ pub enum TypeId {
 impl TypeId {
     /// The named type that `ty` is, if it is one.
     pub fn of(ty: &c::Type) -> Option<Self> {
-        match ty {
+        match ty.unqualified() {
             c::Type::Record(id) => Some(Self::Record(*id)),
             c::Type::Enum(id) => Some(Self::Enum(*id)),
             c::Type::Typedef(id) => Some(Self::Typedef(*id)),

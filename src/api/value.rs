@@ -139,6 +139,8 @@ pub struct Slice {
     pub text: bool,
     /// What frees the array, once it has been copied. It takes just the pointer.
     pub free: Option<FunctionId>,
+    /// C gives NULL for an empty one too, so NULL means that there is none only if this is above zero.
+    pub null_when: Option<Formula>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

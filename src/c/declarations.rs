@@ -111,12 +111,22 @@ pub struct Function {
     /// The identifier that the compiler sees: `work_v2`. A macro that is a second public name for a
     /// function, rather than the name of its current version, is a function of its own.
     pub declared: String,
-    /// What is linked, which an asm label can change. None for a `static inline` function.
+    /// What is linked, which an asm label can change; `work@LIB_1` if `.symver` ties it to a version. None for a
+    /// `static inline` function.
     pub symbol: Option<String>,
     pub signature: Signature,
-    /// Why it cannot be called through its symbol and signature, as with another calling convention.
-    pub withheld: Option<String>,
+    pub withheld: Option<Obstacle>,
     pub origin: Origin,
+}
+
+/// What stands in the way of calling a function through its symbol and its signature.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Obstacle {
+    /// The name of its calling convention, which is not the platform's usual one.
+    Convention(String),
+    Overloaded,
+    /// It is `inline` as C99 has it, so the library need not have its symbol.
+    Inline,
 }
 
 /// An `extern` variable.
@@ -153,13 +163,30 @@ pub enum Literal {
     Pointer(u64),
 }
 
-/// A macro, or a `static` object, whose value is not known.
+/// What a [`Macro`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unbound {
+    /// Or a `static` object.
+    Macro,
+    Enum,
+    Enumerator,
+}
+
+/// A macro, or another declaration, whose value is not known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Macro {
     pub name: String,
+    pub what: Unbound,
     /// Some for a function-like macro.
     pub parameters: Option<Vec<String>>,
     /// Why it has no value, in words that a user can act on.
     pub reason: String,
     pub origin: Origin,
+}
+
+impl Macro {
+    /// One that takes no arguments.
+    pub fn new(name: String, reason: String, origin: Origin) -> Self {
+        Self { name, what: Unbound::Macro, parameters: None, reason, origin }
+    }
 }

@@ -17,6 +17,8 @@ pub struct Platform {
     /// Such as `x86_64`, `aarch64` or `i686`.
     pub architecture: String,
     pub system: System,
+    /// The one that built the library.
+    pub compiler: Compiler,
     pub big_endian: bool,
     pub pointer: Layout,
     /// In the order of [`Scalar::ALL`]. A scalar that the platform lacks has its usual layout.
@@ -33,6 +35,13 @@ pub enum System {
     MacOs,
     Windows,
     Other,
+}
+
+/// Headers can tell these apart, and the two lay out and pass a few rare types differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Compiler {
+    Gcc,
+    Clang,
 }
 
 impl Platform {
@@ -105,6 +114,7 @@ impl Unit {
                 let typedef = &self[*id];
                 self.layout(&typedef.ty).map(|it| Layout { align: typedef.alignment.unwrap_or(it.align), ..it })
             }
+            Type::Volatile(plain) => self.layout(plain),
             Type::Unsupported { layout, .. } => *layout,
         }
     }

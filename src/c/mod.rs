@@ -5,12 +5,14 @@
 mod declarations;
 mod doc;
 mod layout;
+mod passing;
 mod spelling;
 mod types;
 
 pub use declarations::*;
 pub use doc::*;
 pub use layout::*;
+pub use passing::Class;
 pub use types::*;
 
 use serde::{Deserialize, Serialize};
@@ -89,17 +91,43 @@ impl Unit {
         Self { platform, headers, records, enums, typedefs, functions, variables, constants, macros, errno }
     }
 
-    /// `ty` with its outer typedefs removed.
+    /// `ty` with its outer typedefs and qualifiers removed.
     pub fn resolved<'a>(&'a self, mut ty: &'a Type) -> &'a Type {
-        while let Type::Typedef(id) = ty {
+        while let Type::Typedef(id) = ty.unqualified() {
             ty = &self[*id].ty;
         }
-        ty
+        ty.unqualified()
+    }
+
+    /// Whether an object of this type, or each of its elements, is `volatile` or `_Atomic`.
+    pub fn is_volatile(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Volatile(_) => true,
+            Type::Typedef(id) => self.is_volatile(&self[*id].ty),
+            Type::Array { of, .. } => self.is_volatile(of),
+            _ => false,
+        }
+    }
+
+    /// Whether it is a record with such a field, at any depth, or an array of those.
+    pub fn holds_volatile(&self, ty: &Type) -> bool {
+        match self.resolved(ty) {
+            Type::Array { of, .. } => self.holds_volatile(of),
+            Type::Record(id) => {
+                self[*id].fields.iter().any(|field| self.is_volatile(&field.ty) || self.holds_volatile(&field.ty))
+            }
+            _ => false,
+        }
+    }
+
+    /// `ty` without the arrays round it.
+    pub fn innermost<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        if let Type::Array { of, .. } = self.resolved(ty) { self.innermost(of) } else { ty }
     }
 
     /// The outer typedefs of `ty`, outermost first.
     pub fn typedef_chain(&self, ty: &Type) -> impl Iterator<Item = TypedefId> {
-        let as_typedef = |ty: &Type| if let Type::Typedef(id) = ty { Some(*id) } else { None };
+        let as_typedef = |ty: &Type| if let Type::Typedef(id) = ty.unqualified() { Some(*id) } else { None };
         std::iter::successors(as_typedef(ty), move |id| as_typedef(&self[*id].ty))
     }
 

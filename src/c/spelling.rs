@@ -67,6 +67,7 @@ impl Unit {
                 return self.declarator(of, constant, format!("{}[{length}]", grouped()), rename);
             }
             (None, Type::Function(signature)) => return self.function(signature, grouped(), rename),
+            (None, Type::Volatile(plain)) => return self.declarator(plain, constant, inner, rename),
             (None, Type::Void) => "void".into(),
             (None, Type::Scalar(scalar)) => scalar.spelling().into(),
             (None, Type::Vector { of, layout, .. }) => {

@@ -3,8 +3,7 @@
 use super::{EnumId, Layout, RecordId, TypedefId};
 use serde::{Deserialize, Serialize};
 
-/// A C type as it was written. `volatile` and `restrict` are dropped, and so is `_Atomic` where it
-/// leaves the layout alone; `const` is kept only for what a pointer points at.
+/// A C type as it was written. `restrict` is dropped, and `const` is kept only for what a pointer points at.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     Void,
@@ -30,6 +29,8 @@ pub enum Type {
     Enum(EnumId),
     Typedef(TypedefId),
     Function(Box<Signature>),
+    /// A stored object that is `volatile` or `_Atomic`, so that each access must reach memory. It is never spelled.
+    Volatile(Box<Type>),
     /// `va_list`, under any of its names.
     VaList(Layout),
     /// A type such as `_BitInt(7)`, of which only the layout is known.
@@ -45,11 +46,18 @@ impl Type {
         Self::Pointer { to: Box::new(self), constant: false }
     }
 
+    /// Without its own `volatile`.
+    pub fn unqualified(&self) -> &Self {
+        if let Self::Volatile(plain) = self { plain } else { self }
+    }
+
     /// Calls `visit` on this type and on each type written inside it. Named types are not entered.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
         visit(self);
         match self {
-            Self::Pointer { to: inner, .. } | Self::Array { of: inner, .. } => inner.walk(visit),
+            Self::Pointer { to: inner, .. } | Self::Array { of: inner, .. } | Self::Volatile(inner) => {
+                inner.walk(visit)
+            }
             Self::Function(signature) => signature.types().for_each(|ty| ty.walk(visit)),
             _ => {}
         }
@@ -183,13 +191,16 @@ pub struct Parameter {
     pub ty: Type,
     /// The `3` of `int size[3]`.
     pub declared_length: Option<u64>,
+    /// What stands in each pair of brackets, if one holds an expression or there are several: `m` and `3` for
+    /// `double a[m][3]`. An empty text is a length that C does not give, as is the first of `double (*a)[3]`.
+    pub dimensions: Vec<String>,
     /// What a SAL annotation or an `access` attribute says.
     pub access: Option<Access>,
 }
 
 impl Parameter {
     pub fn unnamed(ty: Type) -> Self {
-        Self { name: None, ty, declared_length: None, access: None }
+        Self { name: None, ty, declared_length: None, dimensions: Vec::new(), access: None }
     }
 }
 

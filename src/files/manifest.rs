@@ -43,6 +43,9 @@ pub fn digest(text: &[u8]) -> String {
 
 impl Entry {
     pub fn new(file: &File) -> Self {
+        if matches!(file.policy, Policy::Local) {
+            return Self { sha256: digest(b""), regions: BTreeMap::new(), shared: true };
+        }
         let marked = Marked::new(file.text.as_bytes());
         Self {
             sha256: digest(&marked.outside()),

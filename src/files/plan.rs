@@ -20,6 +20,8 @@ pub struct Plan<'a> {
     /// The manifest for the time when some of the files are old and some are new.
     pub meanwhile: Manifest,
     unchanged: usize,
+    /// The [`Policy::Local`] files that exist.
+    local: Vec<&'a str>,
     /// What would be lost, unless the user wants that.
     losses: Vec<Diagnostic>,
     /// What stops the run in any case.
@@ -86,6 +88,7 @@ impl<'a> Plan<'a> {
             manifest: None,
             meanwhile: empty.clone(),
             unchanged: 0,
+            local: Vec::new(),
             losses,
             obstacles,
         };
@@ -206,7 +209,9 @@ impl<'a> Plan<'a> {
         recorded: &Manifest,
     ) -> Result<()> {
         let generated = file.text.as_bytes();
-        let (text, precious, entry) = if text::same(&it.bytes, generated) {
+        let is_local = matches!(file.policy, Policy::Local);
+        self.local.extend(is_local.then_some(name));
+        let (text, precious, entry) = if is_local || text::same(&it.bytes, generated) {
             (text::with_endings_of(&it.bytes, generated), false, Some(wanted.clone()))
         } else {
             let entries: Vec<&Entry> = recorded.entries(name).chain([wanted]).collect();
@@ -312,6 +317,7 @@ impl<'a> Plan<'a> {
         let (records, others): (Vec<_>, Vec<_>) = self
             .writes
             .iter()
+            .filter(|write| !self.local.contains(&write.name))
             .chain(&self.manifest)
             .partition(|write| Path::new(write.name).starts_with(super::RECORDS));
         let diff: String = (self.obstacles.iter().map(|obstacle| format!("{}\n", obstacle.message)))

@@ -27,6 +27,8 @@ pub enum Policy {
     /// It is the user's as much as ours, and may have been there first. The function takes the text on
     /// disk and the generated text, and merges them; a second merge must change nothing.
     Shared(fn(existing: &str, generated: &str) -> Result<String>),
+    /// It says where things are on the machine that wrote it. It is replaced, and a check ignores what it holds.
+    Local,
 }
 
 impl FileSet {

@@ -9,10 +9,12 @@ use crate::c;
 pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
     let mut ops = Vec::from_iter(function.initialize.then_some(Op::Initialize));
     let arguments = slots.iter().filter(|(_, slot)| slot.given != Given::Never);
-    // A type is worked out from other arguments.
-    let (typed, others): (Vec<_>, Vec<_>) =
-        arguments.partition(|(_, slot)| slot.pointer().is_some_and(|pointer| pointer.typing.is_some()));
-    ops.extend(others.into_iter().flat_map(|(id, slot)| convert(api, id, slot)));
+    // A type, and the dimensions of a matrix, are worked out from other arguments.
+    let (typed, others): (Vec<_>, Vec<_>) = arguments.partition(|(id, slot)| {
+        slot.pointer()
+            .is_some_and(|pointer| pointer.typing.is_some() || !function.parameters[id.0].dimensions.is_empty())
+    });
+    ops.extend(others.into_iter().flat_map(|(id, slot)| convert(api, function, id, slot)));
     for (id, count) in counts(function) {
         let size = match &count.initial {
             Initial::Argument | Initial::CapacityOf(_) => continue,
@@ -21,7 +23,7 @@ pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
         };
         ops.push(Op::Store { slot: id, size });
     }
-    ops.extend(typed.into_iter().flat_map(|(id, slot)| convert(api, id, slot)));
+    ops.extend(typed.into_iter().flat_map(|(id, slot)| convert(api, function, id, slot)));
     ops.extend(requirements(api, function));
     ops.extend(formulas::require_sides(slots));
     ops.extend(output_cells(function).map(Op::Clear));
@@ -38,11 +40,18 @@ pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
     ops
 }
 
-fn convert(api: &Api, id: SlotId, slot: &Slot) -> impl Iterator<Item = Op> {
+fn convert(api: &Api, function: &Function, id: SlotId, slot: &Slot) -> impl Iterator<Item = Op> + use<> {
     let is_needed =
         matches!((&slot.storage, slot.given), (Storage::Value(value), Given::Always) if must_not_be_null(api, value));
     let typing = slot.pointer().and_then(|pointer| formulas::give_type(id, pointer));
-    [typing, Some(Op::Convert(id)), is_needed.then_some(Op::Require(Requirement::NotNull(id)))].into_iter().flatten()
+    // The rows of an array that has a length are counted once it has been converted.
+    let is_known = |position: &usize| *position > 0 || slot.pointer().is_some();
+    let dimensions = function.parameters[id.0].dimensions.iter().enumerate();
+    let dimensions =
+        dimensions.map(|(position, length)| length.clone().filter(|_| is_known(&position)).map(formulas::clamped));
+    let arrange = (dimensions.len() > 0).then(|| Op::Arrange { slot: id, dimensions: dimensions.collect() });
+    let require = is_needed.then_some(Op::Require(Requirement::NotNull(id)));
+    [typing, arrange, Some(Op::Convert(id)), require].into_iter().flatten()
 }
 
 /// An integer that is a handle has no NULL to refuse: zero may be a file descriptor.

@@ -219,6 +219,9 @@ pub enum Op {
     /// Before its [`Op::Convert`], say what a `void *` points at, unless the code stands for no type. Memory that is known
     /// to hold numbers of another type is refused, bytes aside. Where a plain value will do, a number is converted.
     GiveType { slot: SlotId, typing: Typing },
+    /// Before its [`Op::Convert`]: if the argument is a matrix of the language's own, or has more dimensions, check them and
+    /// put its elements in C's order, so that `a[i][j]` is row `i` and column `j`. It may have more rows than C uses.
+    Arrange { slot: SlotId, dimensions: Vec<Option<Size>> },
     /// Check an argument's type and range, and put it in its slot, with its records' presets. For a span, that includes
     /// making the record, and an output's array. NULL is refused for a cell, an array or a closure that is
     /// [`Given::Always`], and inside a cell or an array unless its value is nullable. A bare number is refused for a
@@ -448,8 +451,9 @@ pub enum Reading {
     /// Copy the string, and then free C's with this function, which takes just the pointer.
     Text { free: Option<FunctionId> },
     /// Copy the array that the value points at, and then free C's likewise. With no length it ends before its first
-    /// null pointer. The length is not worked out for NULL, which is empty unless the value is nullable.
-    Slice { length: Option<Size>, free: Option<FunctionId> },
+    /// null pointer. The length is not worked out for NULL, which is empty unless the value is nullable and any
+    /// `absent` is above zero.
+    Slice { length: Option<Size>, free: Option<FunctionId>, absent: Option<Size> },
     /// The integer in the field at this position of an input span's record: how much C consumed.
     Consumed(usize),
 }

@@ -103,6 +103,7 @@ pub fn reading(api: &Api, slot: SlotId, value: &Value, returned: SlotId) -> Read
                 SliceLength::Terminated => None,
             },
             free: slice.free,
+            absent: slice.null_when.clone().map(|formula| Size::Formula { formula, of: None }),
         },
         _ => Reading::Plain,
     }

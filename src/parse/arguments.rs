@@ -1,6 +1,7 @@
 //! Clang's command line, and the `#include` lines that stand for the requested headers.
 
 use super::{HeaderName, Libclang, Request};
+use crate::c::Compiler;
 use crate::diag::{Diagnostic, Result};
 use std::env;
 use std::path::{Component, Path, PathBuf};
@@ -20,8 +21,8 @@ pub(super) struct Invocation {
 }
 
 impl Invocation {
-    /// `prerequisites` are standard headers to include first.
-    pub fn new(request: &Request, libclang: &Libclang, prerequisites: &[&str]) -> Result<Self> {
+    /// `prerequisites` are standard headers to include first. The headers take their reader for `guise`.
+    pub fn new(request: &Request, libclang: &Libclang, prerequisites: &[&str], guise: Compiler) -> Result<Self> {
         let mut words = request.defines.iter().chain(&request.clang_args).chain(&request.triple);
         if let Some(word) = words.find(|word| word.contains('\0')) {
             return Err(Diagnostic::error(format!("the compiler option {word:?} holds a NUL"))
@@ -41,6 +42,9 @@ impl Invocation {
         for_clang.extend(request.triple.iter().map(|triple| format!("--target={triple}")));
         if libclang.version().split('.').next().and_then(|major| major.parse().ok()) < Some(15) {
             for_clang.extend(["-Xclang", "-fallow-half-arguments-and-returns"].map(Into::into));
+        }
+        if guise == Compiler::Gcc {
+            for_clang.extend(as_gcc(request));
         }
         let system = System::of(request);
         for_clang.extend(system.options);
@@ -73,6 +77,37 @@ impl Invocation {
         let language = if cplusplus { ["-xc++", "-std=gnu++17"] } else { ["-xc", "-std=gnu17"] };
         language.into_iter().chain(self.for_clang.iter().chain(&self.portable).map(String::as_str)).collect()
     }
+}
+
+impl Request {
+    /// The compiler that built the library, as far as is known.
+    pub(super) fn built_by(&self) -> Compiler {
+        let is_gnu =
+            |triple: &String| ["linux", "gnu", "mingw", "none", "elf"].iter().any(|word| triple.contains(word));
+        let is_gccs =
+            self.triple.as_ref().map_or(cfg!(target_os = "linux"), |it| is_gnu(it) && !it.contains("android"));
+        self.compiler.unwrap_or(if is_gccs { Compiler::Gcc } else { Compiler::Clang })
+    }
+}
+
+/// Clang calls itself GCC 4.2, so headers would take branches that the library's compiler did not. The version here
+/// is fixed, so that the output does not depend on this machine's.
+fn as_gcc(request: &Request) -> Vec<String> {
+    let mut options = vec!["-fgnuc-version=12.2.0".to_owned()];
+    // Clang drops an attribute that it does not know.
+    options.extend(
+        ["scalar_storage_order", "__scalar_storage_order__"].map(|it| format!("-D{it}(x)=annotate(\"order \" x)")),
+    );
+    // GCC's C++ library needs to know its real reader.
+    if !request.cplusplus {
+        let names = ["__clang__", "__clang_major__", "__clang_minor__", "__clang_patchlevel__", "__llvm__"];
+        options.extend(names.map(|name| format!("-U{name}")));
+        let is_x86 = matches!(architecture(request.triple.as_deref().unwrap_or(env::consts::ARCH)), "x86_64" | "i686");
+        let quadruple = if is_x86 { "128=__float128" } else { "128=long double" };
+        let floats = ["32=float", "64=double", "32x=double", "64x=long double", quadruple];
+        options.extend(floats.map(|float| format!("-D_Float{float}")));
+    }
+    options
 }
 
 /// Where the platform's C library has its headers.

@@ -39,6 +39,8 @@ impl Complaint<'_> {
 
 pub(super) fn complaints<'tu>(unit: &'tu TranslationUnit<'tu>, source: &Path) -> Vec<Complaint<'tu>> {
     let errors = unit.get_diagnostics().into_iter().filter(|it| it.get_severity() >= Severity::Error);
+    // GCC lets `malloc` name a deallocator. Clang drops that attribute, and keeps the declaration.
+    let errors = errors.filter(|it| !it.get_text().replace('_', "").starts_with("'malloc' attribute takes no arg"));
     let complaint = |error: clang::diagnostic::Diagnostic<'tu>| {
         let location = error.get_location().get_expansion_location();
         let ours = location.file.is_some_and(|file| file.get_path() == source);

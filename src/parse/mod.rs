@@ -45,6 +45,8 @@ pub struct Request {
     pub clang_args: Vec<String>,
     /// None for this machine.
     pub triple: Option<String>,
+    /// The one that built the library; None for the platform's usual one.
+    pub compiler: Option<c::Compiler>,
     /// Patterns for whole header names that replace the usual choice of the library's own headers.
     /// The headers named in `headers` are always its own.
     pub own_headers: Vec<String>,

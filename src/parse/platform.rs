@@ -2,7 +2,7 @@
 
 use super::arguments::architecture;
 use super::outline::Outline;
-use crate::c::{Layout, Platform, Scalar, System};
+use crate::c::{Compiler, Layout, Platform, Scalar, System};
 use clang::EvaluationResult;
 
 /// The layout of any complete type.
@@ -16,7 +16,7 @@ pub(super) fn probed_layout(outline: &Outline, name: &str) -> Layout {
     outline.probes.get(name).and_then(|probe| layout(probe.get_type()?)).unwrap_or(Layout { size: 16, align: 16 })
 }
 
-pub(super) fn read(outline: &Outline, triple: &str) -> Platform {
+pub(super) fn read(outline: &Outline, triple: &str, compiler: Compiler) -> Platform {
     let number = |name: &str| match outline.probes.get(name).and_then(clang::Entity::evaluate) {
         Some(EvaluationResult::SignedInteger(value)) => value as u32,
         _ => 0,
@@ -26,6 +26,7 @@ pub(super) fn read(outline: &Outline, triple: &str) -> Platform {
     Platform {
         architecture: architecture(triple).to_owned(),
         system: systems.iter().find(|(word, _)| triple.contains(word)).map_or(System::Other, |(_, system)| *system),
+        compiler,
         big_endian: number("big_endian") != 0,
         pointer: probed_layout(outline, "pointer"),
         scalars: (0..Scalar::ALL.len()).map(|at| probed_layout(outline, &format!("scalar_{at}"))).collect(),

@@ -11,6 +11,7 @@ use super::ownership::{self, Patterns};
 use super::probes::{self, Candidate};
 use super::read::{self, Answers, Reader};
 use super::{Libclang, Parsed, Request, callers, platform};
+use crate::c::Compiler;
 use crate::diag::{Diagnostic, Error, Result};
 use clang::{EntityKind, EvaluationResult, Index, TranslationUnit, Unsaved};
 use std::path::Path;
@@ -31,10 +32,31 @@ pub(super) fn run<T>(
     request: &Request,
     deliver: impl Fn(Parsed) -> T,
 ) -> Result<T> {
+    let outcome = read_as(request.built_by(), index, libclang, request, &deliver);
+    if outcome.is_ok() || request.built_by() == Compiler::Clang {
+        return outcome;
+    }
+    let warning = Diagnostic::warning(
+        "the headers give GCC something that clang cannot read, so they were read as clang sees them",
+    )
+    .help("run `bindgen-multi verify` to compare with GCC, and then set `compiler: clang` in the spec");
+    read_as(Compiler::Clang, index, libclang, request, |mut parsed: Parsed| {
+        parsed.warnings.push(warning.clone());
+        deliver(parsed)
+    })
+}
+
+fn read_as<T>(
+    guise: Compiler,
+    index: &Index,
+    libclang: &Libclang,
+    request: &Request,
+    deliver: impl Fn(Parsed) -> T,
+) -> Result<T> {
     // Many headers expect their user to have included a standard one, for `FILE` or `size_t`.
     let mut prerequisites = Vec::new();
     loop {
-        let outcome = attempt(index, libclang, request, &prerequisites, &deliver);
+        let outcome = attempt(guise, index, libclang, request, &prerequisites, &deliver);
         match outcome.as_ref().err().and_then(errors::standard_header_wanted) {
             Some(header) if !prerequisites.contains(&header) => prerequisites.push(header),
             _ => return outcome,
@@ -43,13 +65,14 @@ pub(super) fn run<T>(
 }
 
 fn attempt<T>(
+    guise: Compiler,
     index: &Index,
     libclang: &Libclang,
     request: &Request,
     prerequisites: &[&str],
     deliver: impl Fn(Parsed) -> T,
 ) -> Result<T> {
-    let invocation = Invocation::new(request, libclang, prerequisites)?;
+    let invocation = Invocation::new(request, libclang, prerequisites, guise)?;
     let patterns = Patterns::new(request)?;
     let session = Session { index, request, headers: probes::headers(&invocation, request.errno), invocation };
     session.check_types_are_one_line()?;
@@ -89,7 +112,7 @@ fn attempt<T>(
         }
 
         let own = ownership::choose(&files, &outline, roots, &patterns);
-        let platform = platform::read(&outline, &tree.get_target().triple);
+        let platform = platform::read(&outline, &tree.get_target().triple, request.built_by());
         let mut reader = Reader::new(&files, commentary, &own, &macros, &outline, platform, request.cplusplus);
         reader.read_declarations();
         reader.read_macros(&candidates, &answers);

@@ -86,10 +86,13 @@ fn call(written: &str, majors: Vec<String>, constants: Constants) -> Result<Vers
         let error = Diagnostic::error(format!("the headers have no function `{name}`"));
         error.suggest(name, unit.functions.iter().map(|function| function.name.as_str()))
     })?;
-    let symbol = function.symbol.clone().filter(|_| function.withheld.is_none()).ok_or_else(|| {
-        Diagnostic::error(format!("`{name}` has no symbol that a package can call"))
-            .help("name a function that the library exports")
-    })?;
+    let symbol =
+        function.symbol.clone().filter(|_| matches!(function.withheld, None | Some(c::Obstacle::Inline))).ok_or_else(
+            || {
+                Diagnostic::error(format!("`{name}` has no symbol that a package can call"))
+                    .help("name a function that the library exports")
+            },
+        )?;
     let form = form(unit, &function.signature, argument.is_some()).ok_or_else(|| {
         Diagnostic::error(format!("`{}` cannot give a version", called.trim()))
             .note(format!("it is declared as `{}`", unit.prototype(name, &function.signature)))

@@ -2,9 +2,10 @@
 
 use super::{Inputs, Project, abi, paths, pkg_config};
 use crate::api::Includes;
+use crate::c;
 use crate::diag::{Diagnostic, Error, Result};
 use crate::parse::{HeaderName, Parsed, Request};
-use crate::spec::{Pattern, Spec};
+use crate::spec::{self, Pattern, Spec};
 use std::path::{Path, PathBuf};
 
 fn headers(spec: &Spec, inputs: &Inputs) -> Vec<HeaderName> {
@@ -49,6 +50,10 @@ pub fn request(spec: &Spec, inputs: &Inputs, packages: &[pkg_config::Package], u
         defines: [spec.defines.as_slice(), &flags.defines].concat(),
         clang_args: their_flags.into_iter().chain(&spec.clang_args).chain(&flags.clang_args).cloned().collect(),
         triple: flags.triple.clone(),
+        compiler: spec.compiler.map(|compiler| match compiler {
+            spec::Compiler::Gcc => c::Compiler::Gcc,
+            spec::Compiler::Clang => c::Compiler::Clang,
+        }),
         own_headers: texts(&spec.own_headers),
         foreign_headers: texts(&spec.foreign_headers)
             .into_iter()
@@ -94,8 +99,11 @@ pub fn for_shim(spec: &Spec, inputs: &Inputs, request: &Request, parsed: &Parsed
         .iter()
         .chain(spec.search.iter().flatten())
         .map(|it| paths::for_project(it, &paths::base(it), project));
-    let folders: indexmap::IndexSet<String> = beside_headers.chain(given).chain(written).collect();
+    let is_local = |folder: &String| !inputs.headers.is_empty() && Path::new(folder).is_absolute();
+    let (local, portable): (Vec<String>, Vec<String>) = beside_headers.partition(is_local);
+    let folders: indexmap::IndexSet<String> = portable.into_iter().chain(written).collect();
     Includes {
+        local_folders: given.chain(local).collect(),
         headers: parsed.prerequisites.iter().cloned().chain(headers.iter().cloned()).collect(),
         folders: folders.into_iter().collect(),
         defines: request.defines.clone(),

@@ -137,7 +137,7 @@ impl Resolver<'_> {
     /// How many typedefs lie between `ty` and a handle's type, if it is that handle at all.
     fn closeness(&self, handle: &Handle, ty: &c::Type) -> Option<usize> {
         let unit = &self.api.c;
-        let through_typedefs = |ty: &c::Type, wanted: &c::Type| match wanted {
+        let through_typedefs = |ty: &c::Type, wanted: &c::Type| match wanted.unqualified() {
             c::Type::Typedef(id) => unit.typedef_chain(ty).position(|it| it == *id),
             _ => None,
         };

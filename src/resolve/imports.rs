@@ -132,7 +132,7 @@ impl Resolver<'_> {
 
     /// A type of ours that is passed as another package's `ty` is.
     fn translated(&self, theirs: &Api, ty: &c::Type) -> Option<c::Type> {
-        match ty {
+        match ty.unqualified() {
             c::Type::Void | c::Type::Scalar(_) => Some(ty.clone()),
             c::Type::Pointer { to, constant } => {
                 Some(c::Type::Pointer { to: self.translated(theirs, to)?.into(), constant: *constant })

@@ -86,8 +86,10 @@ const FUNCTION_KEYS: &[&str] = &[
     "library", "check", "answers", "refuses_with", "done_when", "results", "as_vector", "blocking", "lock", "initialize",
 ];
 const VALUE_KEYS: &[&str] = &["space", "shape", "as", "nullable", "handle"];
-const RESULT_KEYS: &[&str] =
-    &["length", "unit", "query", "size", "result", "ownership", "even_on_failure", "parent", "free", "remembers"];
+#[rustfmt::skip]
+const RESULT_KEYS: &[&str] = &[
+    "length", "unit", "query", "size", "result", "ownership", "even_on_failure", "parent", "free", "remembers", "null_when",
+];
 #[rustfmt::skip]
 const PARAMETER_KEYS: &[&str] = &[
     "name", "replace", "direction", "at_least", "typed_by", "device_when", "used", "tolerate", "ask_with_null", "value",

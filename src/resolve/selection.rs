@@ -82,7 +82,12 @@ impl Resolver<'_> {
         for other in std::mem::take(&mut self.api.c.macros) {
             if !self.spec.macros.iter().any(|(name, _)| name.value == other.name) {
                 self.spec.exclude.find(&other.name);
-                self.skip(&other.name, Kind::Macro, &other.origin, other.reason);
+                let kind = match other.what {
+                    c::Unbound::Macro => Kind::Macro,
+                    c::Unbound::Enum => Kind::Enum,
+                    c::Unbound::Enumerator => Kind::Enumerator,
+                };
+                self.skip(&other.name, kind, &other.origin, other.reason);
             }
         }
     }
@@ -113,7 +118,9 @@ impl Resolver<'_> {
         let c::Variable { name, symbol, ty, constant, thread_local, origin } = variable;
         let settings = self.decide(Subject::Variable, &name, Some(&ty), &origin)?;
         let per_thread = || "each thread has its own copy; reach it through a C function".to_owned();
-        match self.exclusion(&[&name], &settings).or_else(|| thread_local.then(per_thread)) {
+        let versioned = || format!("`.symver` ties it to `{symbol}`, which needs `link: runtime`");
+        let obstacle = thread_local.then(per_thread).or_else(|| self.cannot_link(&symbol).then(versioned));
+        match self.exclusion(&[&name], &settings).or(obstacle) {
             Some(reason) => {
                 self.enter_unbound(&name, &settings);
                 self.skip(&name, Kind::Variable, &origin, reason);

@@ -192,6 +192,7 @@ fn ty(unit: &c::Unit, written: &c::Type) -> Type {
         c::Type::Void | c::Type::Scalar(_) | c::Type::Record(_) | c::Type::Enum(_) | c::Type::Typedef(_) => {
             Type::Named(unit.spell(written))
         }
+        c::Type::Volatile(plain) => ty(unit, plain),
         other => Type::Other(other.clone()),
     }
 }

@@ -399,6 +399,8 @@ settings! {
     ask_with_null "ask_with_null": bool,
     /// Whether NULL is allowed.
     nullable "nullable": bool,
+    /// For an array that C gives as NULL when it is empty too: an expression that says whether there really is none.
+    null_when "null_when": Text,
     /// Hides a parameter or presets a field: a number, a constant, `NULL`, `sizeof`, or several joined by `|`.
     value "value": Text,
     /// An enum, a distinct type, or `bool`, in place of C's type.
@@ -450,7 +452,8 @@ impl Settings {
 
     /// The texts that may be expressions.
     pub fn expressions(&self) -> impl Iterator<Item = &Text> {
-        let single = [&self.length, &self.at_least, &self.used, &self.size, &self.typed_by, &self.device_when];
+        let single =
+            [&self.length, &self.at_least, &self.used, &self.size, &self.typed_by, &self.device_when, &self.null_when];
         single.into_iter().flatten().map(|text| &text.value).chain(self.remembers.iter().flat_map(|it| it.values()))
     }
 

@@ -45,6 +45,8 @@ pub struct Spec {
     pub foreign_headers: Pattern,
     /// Read the headers as C++, and bind their `extern "C"` functions.
     pub cplusplus: bool,
+    /// The compiler that built the library, if it is not the platform's usual one.
+    pub compiler: Option<Compiler>,
     /// The shared libraries: link names, paths, or mappings.
     pub library: Vec<Spanned<Named<Library>>>,
     /// When symbols are resolved.
@@ -127,6 +129,13 @@ pub struct Library {
     pub major_from: Option<Spanned<String>>,
     /// What `major_from` must give, if that is not `abi`.
     pub major: Vec<Spanned<Text>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Compiler {
+    Gcc,
+    Clang,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -141,7 +141,7 @@ impl<'a> Questions<'a> {
 
 /// The record without a name that `object`, of type `ty`, is, holds in an array, or points at.
 fn unnamed_record_in(api: &Api, ty: &Type, object: Spelling) -> Option<(RecordId, Spelling)> {
-    match ty {
+    match ty.unqualified() {
         Type::Record(id) if api.c[*id].naming == Naming::Derived => {
             Some((*id, Spelling { text: format!("__typeof__({})", object.text), ..object }))
         }

@@ -29,7 +29,7 @@ pub fn symbols(api: &Api, project: &Path) -> Symbols {
 
     let functions = api.functions.iter().filter_map(|function| match &function.linkage {
         Linkage::Symbol { symbol, library, .. } => Some((symbol, library.map(|LibraryId(at)| at))),
-        Linkage::Shim => None,
+        _ => None,
     });
     let variables = api.variables.iter().map(|it| (&it.symbol, it.library.map(|LibraryId(at)| at)));
     let mut symbols = Symbols::default();
@@ -37,6 +37,7 @@ pub fn symbols(api: &Api, project: &Path) -> Symbols {
         let searched = library.map_or(&loaded[..], |at| &loaded[at..=at]);
         if !searched.is_empty() && searched.iter().all(Option::is_some) {
             symbols.sought += 1;
+            let symbol = &symbol.split('@').next().unwrap_or(symbol).to_owned();
             // SAFETY: the address is not used.
             let has = |library: &libloading::Library| unsafe { library.get::<*const ()>(symbol.as_bytes()) }.is_ok();
             if !searched.iter().flatten().any(|(library, _)| has(library)) {

@@ -10,10 +10,15 @@
 //! `arguments` holds the address of each argument, and `result` is where the return value goes; none
 //! of them needs to be aligned. `function` is the symbol's address, or NULL when there is no symbol.
 
-use crate::api::{Api, Function, FunctionId, Linkage};
+use crate::api::{Api, Function, FunctionId, InShim, Linkage};
 use crate::c;
 use crate::diag::{Diagnostic, Result};
+use crate::files::{File, Policy};
 use askama::Template;
+use std::path::Path;
+
+/// The name of the file that [`local_folders`] makes.
+pub const LOCAL_FOLDERS: &str = "include-folders.txt";
 
 #[derive(Template)]
 #[template(path = "shim.c.txt")]
@@ -27,6 +32,8 @@ struct Shim<'a> {
 struct Entry {
     name: String,
     callee: String,
+    /// The callee is a C99 `inline`.
+    is_inline: bool,
     arguments: Vec<String>,
     result: Option<String>,
 }
@@ -49,15 +56,22 @@ pub fn source(api: &Api, functions: &[FunctionId]) -> Result<String> {
     Ok(shim.render()? + "\n")
 }
 
+/// A line for each of [`crate::api::Includes::local_folders`]. A relative one starts from the package's folder.
+pub fn local_folders(api: &Api, project_folder: &str) -> File {
+    let line = |folder: &String| format!("{}\n", Path::new(project_folder).join(folder).display());
+    File { text: api.includes.local_folders.iter().map(line).collect(), executable: false, policy: Policy::Local }
+}
+
 fn entry(api: &Api, function: &Function) -> Result<Entry> {
     let is_retired = function.notes.retired;
     let signature = if is_retired { &in_current_terms(api, function)? } else { &function.signature };
     Ok(Entry {
         name: entry_point(api, function),
+        is_inline: function.linkage == Linkage::Shim(InShim::Inline),
         callee: match function.linkage {
             Linkage::Symbol { .. } if is_retired => format!("(({})shim_function)", api.c.prototype("(*)", signature)),
             Linkage::Symbol { .. } => format!("((__typeof__(&{}))shim_function)", function.declared),
-            Linkage::Shim => function.declared.clone(),
+            Linkage::Shim(_) => function.declared.clone(),
         },
         arguments: signature.parameters.iter().map(|parameter| spell(&api.c, &parameter.ty)).collect(),
         result: (!api.c.is_void(&signature.returns)).then(|| match signature.returns {
@@ -79,9 +93,11 @@ fn is_unnamed(unit: &c::Unit, ty: &c::Type) -> bool {
 
 /// What declares a variable that holds a value of this type.
 fn spell(unit: &c::Unit, ty: &c::Type) -> String {
+    // Our spelling lacks `_Atomic`, and the length of a row that is an expression.
+    let is_inexact = |to: &c::Type| unit.is_volatile(to) || matches!(to, c::Type::Array { length: None, .. });
     let named = match ty {
         c::Type::Enum(id) if is_unnamed(unit, ty) => &c::Type::Scalar(unit[*id].integer),
-        c::Type::Pointer { constant, .. } if is_unnamed(unit, ty) => {
+        c::Type::Pointer { to, constant } if is_unnamed(unit, ty) || is_inexact(to) => {
             &c::Type::Pointer { to: Box::new(c::Type::Void), constant: *constant }
         }
         _ => ty,

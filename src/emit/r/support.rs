@@ -3,6 +3,7 @@
 use crate::api::{Api, Function, Linkage};
 use crate::c::{self, Type};
 use crate::emit::Support::{Moot, Yes};
+use crate::emit::r::types::redeclare::Carrier;
 use crate::emit::{Feature, Support};
 use crate::lower::Plan;
 use rustc_hash::FxHashSet;
@@ -64,7 +65,7 @@ pub fn route(api: &Api, function: &Function, plan: &Plan) -> Route {
         match (&function.linkage, first_unpassable(&function.signature)) {
             (Linkage::Symbol { .. }, None) => return Route::Direct,
             _ if api.shim => return Route::Shim,
-            (Linkage::Shim, _) => "it has no symbol to call: set `shim: true` or pass --shim".to_owned(),
+            (Linkage::Shim(_), _) => "it has no symbol to call: set `shim: true` or pass --shim".to_owned(),
             (_, Some(part)) => {
                 format!("it passes `{part}` by value, which needs the header: set `shim: true` or pass --shim")
             }
@@ -77,6 +78,9 @@ fn unpassable(unit: &c::Unit, ty: &Type) -> Option<String> {
     const WIDEST_PORTABLE_VECTOR: u64 = 16;
     /// A larger record goes in memory on every platform, whatever it holds.
     const LARGEST_IN_REGISTERS: u64 = 64;
+    if unit.is_peculiar(ty) {
+        return Carrier::of(unit, ty).is_none().then(|| unit.spell(ty));
+    }
     let (mut waiting, mut seen) = (vec![ty], FxHashSet::default());
     while let Some(part) = waiting.pop() {
         match unit.resolved(part) {

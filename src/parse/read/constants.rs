@@ -38,7 +38,7 @@ impl<'tu> Reader<'_, 'tu> {
         };
         match value {
             Ok((ty, value)) => self.unit.constants.push(c::Constant { name, ty, value, origin }),
-            Err(reason) => self.unit.macros.push(c::Macro { name, parameters: None, reason: reason.into(), origin }),
+            Err(reason) => self.unit.macros.push(c::Macro::new(name, reason.into(), origin)),
         }
     }
 
@@ -93,10 +93,8 @@ impl<'tu> Reader<'_, 'tu> {
                     self.unit.variables.push(c::Variable { name, origin: self.macro_origin(definition), ..variable });
                 }
                 Meaning::Unknown(reason) => self.unit.macros.push(c::Macro {
-                    name,
                     parameters: parameters.map(|all| all.iter().map(|it| lexer::decode(it).into_owned()).collect()),
-                    reason,
-                    origin: self.macro_origin(definition),
+                    ..c::Macro::new(name, reason, self.macro_origin(definition))
                 }),
             }
         }
@@ -255,7 +253,7 @@ impl<'tu> Reader<'_, 'tu> {
         for (at, _) in places.into_iter().zip(are_exact(&questions)?).rev().filter(|(_, exact)| !exact) {
             let c::Constant { name, origin, .. } = self.unit.constants.remove(at);
             let reason = "its value needs more than a `double` or 64 bits, which is all that libclang gives".into();
-            self.unit.macros.push(c::Macro { name, parameters: None, reason, origin });
+            self.unit.macros.push(c::Macro::new(name, reason, origin));
         }
         Ok(())
     }

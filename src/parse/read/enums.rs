@@ -17,7 +17,8 @@ impl<'tu> Reader<'_, 'tu> {
                 let name =
                     if member == entity { tag.as_ref().map(|tag| format!("enum {tag}")) } else { member.get_name() };
                 let (reason, origin) = (reason.to_owned(), self.origin(entity));
-                self.unit.macros.extend(name.map(|name| c::Macro { name, parameters: None, reason, origin }));
+                let what = if member == entity { c::Unbound::Enum } else { c::Unbound::Enumerator };
+                self.unit.macros.extend(name.map(|name| c::Macro { what, ..c::Macro::new(name, reason, origin) }));
             }
             return types::unsupported(ty);
         }

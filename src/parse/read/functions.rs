@@ -1,8 +1,8 @@
 //! Functions and variables, each from all of its declarations.
 
-use super::Reader;
 use super::origins::{self, Extent};
 use super::types::{self, Use};
+use super::{Reader, symbols};
 use crate::c::{self, Signature, Type};
 use crate::parse::outline::Declared;
 use crate::parse::{annotations, doxygen, lexer};
@@ -49,11 +49,10 @@ impl<'tu> Reader<'_, 'tu> {
             self.note_declaring_macro(entity, &declared.name, extent);
         }
         let name = declared.name.clone();
-        let symbol = (entity.get_linkage() == Some(Linkage::External)).then(|| self.symbol(&all, &name));
+        let symbol =
+            (entity.get_linkage() == Some(Linkage::External)).then(|| self.versioned(self.symbol(&all, &name)));
         self.function_places.insert(name.clone(), self.unit.functions.len());
-        let convention =
-            types::convention(ty).map(|name| format!("it uses the `{name}` calling convention; wrap it in C"));
-        let withheld = convention.or_else(|| self.obstacle(&all, symbol.as_ref().unwrap_or(&name)));
+        let withheld = symbols::obstacle(&all, ty, &self.unit.platform);
         self.unit.functions.push(c::Function { declared: name.clone(), name, symbol, signature, withheld, origin });
     }
 
@@ -102,12 +101,8 @@ impl<'tu> Reader<'_, 'tu> {
         if entity.get_linkage() != Some(Linkage::External) {
             return self.static_variable(entity, name, origin);
         }
-        let symbol = self.symbol(&all, &name);
-        if let Some(reason) = self.obstacle(&all, &symbol) {
-            return self.unit.macros.push(c::Macro { name, parameters: None, reason, origin });
-        }
         let variable = c::Variable {
-            symbol,
+            symbol: self.versioned(self.symbol(&all, &name)),
             ty: self.value_type(ty, Use { declarer: Some(entity), name: &format!("{name}_type") }),
             constant: types::is_const(ty),
             thread_local: entity.get_tls_kind().is_some(),

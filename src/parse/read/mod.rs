@@ -4,6 +4,7 @@
 //! it, so foreign types come along only as far as needed. `order` then sorts each table.
 
 mod constants;
+mod disputes;
 mod enums;
 mod functions;
 mod order;
@@ -41,6 +42,7 @@ pub(super) struct Reader<'a, 'tu> {
     commentary: Commentary<'a>,
     /// For each file, whether its text may annotate parameters.
     annotated: Vec<OnceCell<bool>>,
+    reversals: disputes::Reversals,
 
     unit: c::Unit,
     /// What each canonical declaration of a type became.
@@ -119,6 +121,7 @@ impl<'a, 'tu> Reader<'a, 'tu> {
             va_list: platform::probed_layout(outline, "va_list"),
             commentary,
             annotated: vec![OnceCell::new(); files.all.len()],
+            reversals: disputes::Reversals::new(files, own, platform.big_endian),
             unit: c::Unit::empty(platform, headers),
             named_types: FxHashMap::default(),
             sources: order::Sources::default(),

@@ -37,7 +37,9 @@ pub(super) fn sort_types(unit: &mut Unit, others: &mut [Type], sources: &Sources
             Type::Record(id) => id.0 = records[id.0],
             Type::Enum(id) => id.0 = enums[id.0],
             Type::Typedef(id) => id.0 = typedefs[id.0],
-            Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } => waiting.push(inner),
+            Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } | Type::Volatile(inner) => {
+                waiting.push(inner)
+            }
             Type::Function(signature) => waiting.extend(signature.types_mut()),
             _ => {}
         }

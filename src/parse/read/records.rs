@@ -1,7 +1,7 @@
 //! Structs and unions, and the names of the types that C leaves unnamed.
 
-use super::Reader;
 use super::types::Use;
+use super::{Reader, disputes};
 use crate::c::{self, Field, Layout, Naming, RecordId, RecordKind, Type};
 use crate::parse::outline::tag_name;
 use crate::parse::{limits, platform};
@@ -12,6 +12,8 @@ use clang::{Entity, EntityKind, TypeKind};
 pub(super) struct Nesting {
     depth: u32,
     fields: u64,
+    /// Why GCC does not store it as clang says.
+    dispute: Option<&'static str>,
 }
 
 impl<'tu> Reader<'_, 'tu> {
@@ -143,7 +145,7 @@ impl<'tu> Reader<'_, 'tu> {
         } else if self.cplusplus && !is_plain_data(entity) {
             Some("it is a C++ class with a base, a constructor or the like, so C can only point at it".to_owned())
         } else {
-            None
+            nesting.dispute.map(str::to_owned)
         }
     }
 
@@ -152,11 +154,13 @@ impl<'tu> Reader<'_, 'tu> {
             return known;
         }
         if depth > 16 * limits::RECORD_DEPTH {
-            return Nesting { depth, fields: 0 };
+            return Nesting { depth, ..Nesting::default() };
         }
-        let mut nesting = Nesting { depth: 1, fields: 0 };
+        let mut nesting =
+            Nesting { depth: 1, fields: 0, dispute: self.is_reversed(record).then_some(disputes::REVERSED) };
         for field in record.get_type().and_then(|ty| ty.get_fields()).unwrap_or_default() {
             let held = field.get_type().and_then(held_record).map(|it| self.nesting(it, depth + 1)).unwrap_or_default();
+            nesting.dispute = nesting.dispute.or(held.dispute).or_else(|| self.dispute(field.get_type()?));
             nesting.depth = nesting.depth.max(held.depth + 1);
             nesting.fields = nesting.fields.saturating_add(held.fields).saturating_add(1);
         }

@@ -1,8 +1,8 @@
 //! The symbol that C links a declaration to, which attributes, pragmas and assembler can all change.
 
-use super::Reader;
-use crate::c::System;
-use clang::{Entity, EntityKind};
+use super::{Reader, types};
+use crate::c::{Obstacle, Platform, System};
+use clang::{Entity, StorageClass};
 
 impl Reader<'_, '_> {
     /// The name that the loader knows for these declarations of `name`.
@@ -21,21 +21,27 @@ impl Reader<'_, '_> {
         linked.rsplit_once('@').filter(|_| is_windows_32).map_or(linked, |(plain, _)| plain).to_owned()
     }
 
-    /// Why no package could be sure to call what C calls.
-    pub(super) fn obstacle(&self, declarations: &[Entity], symbol: &str) -> Option<String> {
-        let first = declarations.first()?.get_canonical_entity();
-        let is_overload =
-            |entity: &Entity| entity.get_kind() == EntityKind::FunctionDecl && entity.get_canonical_entity() != first;
-        if declarations.iter().skip(1).any(is_overload) {
-            return Some(
-                "it is overloaded, so the types of its arguments choose the function; wrap each in C".to_owned(),
-            );
+    /// With the version that `.symver` ties it to, if any.
+    pub(super) fn versioned(&self, symbol: String) -> String {
+        let pinned = self.outline.assembler.iter().find_map(|text| pinned_version(text, &symbol));
+        match pinned.and_then(|pinned| pinned.split_once('@')) {
+            Some((name, version)) => format!("{name}@{}", version.trim_start_matches('@')),
+            None => symbol,
         }
-        let version = self.outline.assembler.iter().find_map(|text| pinned_version(text, symbol))?;
-        Some(format!(
-            "`.symver` ties it to `{version}`, which is not the symbol that a loader finds by name; wrap it in C"
-        ))
     }
+}
+
+/// What keeps a package from calling the function of these declarations as C does.
+pub(super) fn obstacle(declarations: &[Entity], ty: clang::Type, platform: &Platform) -> Option<Obstacle> {
+    let first = declarations.first()?.get_canonical_entity();
+    if declarations.iter().skip(1).any(|other| other.get_canonical_entity() != first) {
+        return Some(Obstacle::Overloaded);
+    }
+    let is_only_inline =
+        |entity: &Entity| entity.is_inline_function() && entity.get_storage_class() == Some(StorageClass::None);
+    types::convention(ty, platform)
+        .map(Obstacle::Convention)
+        .or_else(|| declarations.iter().all(is_only_inline).then_some(Obstacle::Inline))
 }
 
 /// `work@LIB_1`, if `assembler` has `.symver work, work@LIB_1`.

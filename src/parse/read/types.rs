@@ -38,6 +38,11 @@ impl<'tu> Reader<'_, 'tu> {
     }
 
     fn convert(&mut self, ty: clang::Type<'tu>, at: Use<'_, 'tu>, depth: u64) -> Type {
+        let converted = self.convert_plainly(ty, at, depth);
+        if ty.is_volatile_qualified() { volatile(converted) } else { converted }
+    }
+
+    fn convert_plainly(&mut self, ty: clang::Type<'tu>, at: Use<'_, 'tu>, depth: u64) -> Type {
         if depth > limits::TYPE_DEPTH {
             return too_complex(ty);
         }
@@ -67,7 +72,7 @@ impl<'tu> Reader<'_, 'tu> {
 
     fn pointer(&mut self, ty: clang::Type<'tu>, at: Use<'_, 'tu>, depth: u64) -> Option<Type> {
         let pointee = ty.get_pointee_type()?;
-        if is_function(pointee) && convention(pointee).is_some() {
+        if is_function(pointee) && convention(pointee, &self.unit.platform).is_some() {
             return None;
         }
         // This is what a `va_list` parameter has decayed to, where clang has lost its name.
@@ -82,23 +87,36 @@ impl<'tu> Reader<'_, 'tu> {
         let canonical = ty.get_canonical_type();
         if ty.get_element_type().is_some() {
             self.vector_or_complex(ty)
-        } else if let Some((_, inner)) =
-            ty.get_display_name().split_once("_Atomic(").filter(|_| ty.get_kind() == canonical.get_kind())
-        {
-            let plain = self.named(inner.strip_suffix(')')?, depth)?;
+        } else if let Some(inner) = inside_atomic(ty).filter(|_| ty.get_kind() == canonical.get_kind()) {
+            let plain = self.named(&inner, depth)?;
             self.need_layout(&plain);
-            let layout = match *self.unit.resolved(&plain) {
-                Type::Record(id) => platform::layout(self.sources.records[id.0].get_type()?),
-                _ => self.unit.layout(&plain),
-            };
-            (layout == platform::layout(ty)).then_some(plain)
+            match (self.plain_layout(&plain), platform::layout(ty)) {
+                (plain_layout, atomic) if plain_layout == atomic => Some(volatile(plain)),
+                // Only clang makes it larger.
+                (Some(plain), Some(atomic)) if plain.size != atomic.size => {
+                    let is_clangs = self.unit.platform.compiler == c::Compiler::Clang;
+                    Some(Type::Unsupported {
+                        spelling: format!("_Atomic({inner})"),
+                        layout: is_clangs.then_some(atomic),
+                    })
+                }
+                _ => None,
+            }
         } else {
             (canonical != ty).then(|| self.convert(canonical, at, depth + 1))
         }
     }
 
+    /// The layout of a type whose fields may not have been read yet.
+    pub(super) fn plain_layout(&self, ty: &Type) -> Option<c::Layout> {
+        match *self.unit.resolved(ty) {
+            Type::Record(id) => platform::layout(self.sources.records[id.0].get_type()?),
+            _ => self.unit.layout(ty),
+        }
+    }
+
     /// The type that clang spells so, for the simple spellings found inside `_Atomic`.
-    fn named(&mut self, spelling: &str, depth: u64) -> Option<Type> {
+    pub(super) fn named(&mut self, spelling: &str, depth: u64) -> Option<Type> {
         if let Some(pointee) = spelling.strip_suffix('*').map(str::trim_end) {
             let unqualified = pointee.strip_prefix("const ").filter(|rest| !rest.ends_with('*'));
             let to = Box::new(self.named(unqualified.unwrap_or(pointee), depth + 1)?);
@@ -129,7 +147,7 @@ impl<'tu> Reader<'_, 'tu> {
         // Those of a returned function pointer come first.
         let declared = declared.get(declared.len().saturating_sub(types.len())..).filter(|it| it.len() == types.len());
 
-        let returns = self.convert(ty.get_result_type()?, Use { declarer: None, ..at }, depth);
+        let returns = self.convert(ty.get_result_type()?, Use { declarer: None, ..at }, depth).unqualified().clone();
         self.need_layout(&returns);
         let mut parameters = Vec::with_capacity(types.len());
         for (position, written) in types.into_iter().enumerate() {
@@ -137,8 +155,14 @@ impl<'tu> Reader<'_, 'tu> {
             let written = declarer.and_then(|it| it.get_type()).unwrap_or(written);
             let converted = self.convert(written, Use { declarer, ..at }, depth);
             self.need_layout(&converted);
-            parameters
-                .push(Parameter { name: declarer.and_then(|it| it.get_name()), ..self.decayed(converted, written) });
+            let (name, decayed) = (declarer.and_then(|it| it.get_name()), self.decayed(converted, written));
+            let has_arrays = self.unit.pointee(&decayed.ty).is_some_and(|(to, _)| self.unit.innermost(to) != to);
+            let is_shaped = has_arrays || written.get_kind() == TypeKind::VariableArray;
+            parameters.push(Parameter {
+                name,
+                dimensions: if is_shaped { dimensions(written) } else { Vec::new() },
+                ..decayed
+            });
         }
         // `int f()` means no parameters in C23, and nearly always did before.
         let variadic = ty.is_variadic() && ty.get_canonical_type().get_kind() == TypeKind::FunctionPrototype;
@@ -152,7 +176,7 @@ impl<'tu> Reader<'_, 'tu> {
                 ..Parameter::unnamed(Type::Pointer { to: of.clone(), constant: is_const(written) })
             },
             Type::Function(_) => Parameter::unnamed(ty.pointer()),
-            _ => Parameter::unnamed(ty),
+            _ => Parameter::unnamed(ty.unqualified().clone()),
         }
     }
 
@@ -191,7 +215,7 @@ impl<'tu> Reader<'_, 'tu> {
         }
 
         let alignment = named.get_alignof().ok().filter(|&align| Ok(align) != underlying.get_alignof());
-        let is_its_name = match ty {
+        let is_its_name = match *ty.unqualified() {
             Type::Record(id) => self.unit[id].naming == c::Naming::Typedef && self.unit[id].name == name,
             Type::Enum(id) => self.unit[id].naming == c::Naming::Typedef && self.unit[id].name == name,
             _ => false,
@@ -227,7 +251,9 @@ impl<'tu> Reader<'_, 'tu> {
             |a: Complexity, b: Complexity| Complexity { parts: a.parts + b.parts, depth: a.depth.max(b.depth) };
         let inside = match ty {
             Type::Typedef(id) => self.typedef_complexities[id.0],
-            Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } => self.complexity(inner),
+            Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } | Type::Volatile(inner) => {
+                self.complexity(inner)
+            }
             Type::Function(signature) => {
                 signature.types().map(|it| self.complexity(it)).fold(Complexity::default(), beside)
             }
@@ -235,6 +261,37 @@ impl<'tu> Reader<'_, 'tu> {
         };
         Complexity { parts: inside.parts + 1, depth: inside.depth + 1 }
     }
+}
+
+/// An array is `volatile` through its elements.
+fn volatile(ty: Type) -> Type {
+    match ty {
+        Type::Array { of, length } => Type::Array { of: Box::new(volatile(*of)), length },
+        Type::Void | Type::Function(_) | Type::Volatile(_) => ty,
+        _ => Type::Volatile(Box::new(ty)),
+    }
+}
+
+/// The `T` of `_Atomic(T)`, as clang spells it.
+pub(super) fn inside_atomic(ty: clang::Type) -> Option<String> {
+    Some(ty.get_display_name().split_once("_Atomic(")?.1.strip_suffix(')')?.to_owned())
+}
+
+/// See [`Parameter::dimensions`]. libclang gives an expression there only as part of the type's spelling.
+fn dimensions(parameter: clang::Type) -> Vec<String> {
+    let outer = parameter.get_canonical_type();
+    let pointee = outer.get_pointee_type();
+    let is_array = |ty: &clang::Type| {
+        matches!(ty.get_kind(), TypeKind::ConstantArray | TypeKind::IncompleteArray | TypeKind::VariableArray)
+    };
+    let levels = std::iter::successors(Some(pointee.unwrap_or(outer)), clang::Type::get_element_type);
+    let length = |level: clang::Type| {
+        let spelling = level.get_display_name();
+        let inside = spelling.split_once('[').and_then(|(_, rest)| rest.split_once(']')).map_or("", |(text, _)| text);
+        let words = inside.split(' ').filter(|word| !matches!(*word, "static" | "const" | "restrict" | "volatile"));
+        if matches!(inside, "*") { String::new() } else { words.collect::<Vec<_>>().join(" ") }
+    };
+    pointee.map(|_| String::new()).into_iter().chain(levels.take_while(is_array).map(length)).collect()
 }
 
 /// The parameters that a declaration names.
@@ -245,9 +302,15 @@ pub(super) fn parameters_of(declarer: Entity) -> Vec<Entity> {
 }
 
 /// The name of a function type's calling convention, unless that is the platform's usual one.
-pub(super) fn convention(function: clang::Type) -> Option<String> {
-    let convention = function.get_calling_convention().filter(|&it| it != CallingConvention::Cdecl)?;
-    Some(format!("{convention:?}").to_lowercase())
+pub(super) fn convention(function: clang::Type, platform: &c::Platform) -> Option<String> {
+    match function.get_calling_convention()? {
+        // On 32-bit x86 this moves arguments into registers, and libclang shows it only in the spelling.
+        CallingConvention::Cdecl if platform.architecture == "i686" => {
+            function.get_canonical_type().get_display_name().contains("regparm (").then(|| "regparm".to_owned())
+        }
+        CallingConvention::Cdecl => None,
+        other => Some(format!("{other:?}").to_lowercase()),
+    }
 }
 
 /// Whether an object of this type is `const`; an array is when its elements are.

@@ -145,7 +145,7 @@ impl<'tu> Reader<'_, 'tu> {
         };
         match self.value_type(ty, Use { declarer: None, name: "constant_type" }) {
             ty if matches!(self.unit.resolved(&ty), Type::Unsupported { .. }) => Err("its type has no match outside C"),
-            ty => Ok((ty, literal)),
+            ty => Ok((ty.unqualified().clone(), literal)),
         }
     }
 }

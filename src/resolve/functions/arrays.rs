@@ -181,9 +181,10 @@ impl Resolver<'_> {
             },
         };
         let (element, text) = self.elements(to, &spaces[1..], settings, what, Usage::Stored)?;
-        let slice =
-            Slice { element, length, unit: unit_of(settings), text, free: self.deallocator(settings.free.as_ref())? };
-        let nullable = settings.nullable.as_ref().is_some_and(|it| it.value);
+        let (free, null_when) = (self.deallocator(settings.free.as_ref())?, settings.null_when.as_ref());
+        let null_when = null_when.map(|text| self.formula(site, text)).transpose()?;
+        let nullable = null_when.is_some() || settings.nullable.as_ref().is_some_and(|it| it.value);
+        let slice = Slice { element, length, unit: unit_of(settings), text, free, null_when };
         Ok(Value { ty: ty.clone(), meaning: Meaning::Slice(Box::new(slice)), nullable })
     }
 

@@ -96,7 +96,7 @@ impl Resolver<'_> {
             } else if settings.length.is_some() {
                 let (spaces, settings) = (
                     self.spaces(&parameter.ty, settings, &what)?,
-                    Settings { query: None, free: None, ..settings.clone() },
+                    Settings { query: None, free: None, null_when: None, ..settings.clone() },
                 );
                 CallbackRole::Value(self.slice(site, &parameter.ty, &spaces, &settings, &what)?)
             } else {

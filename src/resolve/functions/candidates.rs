@@ -1,7 +1,8 @@
 //! Which functions are bound, and what the rules say about each.
 
-use crate::api::{Api, FunctionId, Kind, Skipped};
+use crate::api::{Api, FunctionId, InShim, Kind, Linkage, Linking, Skipped};
 use crate::c;
+use crate::diag::Diagnostic;
 use crate::resolve::formulas::called;
 use crate::resolve::matching::{Owner, Slot};
 use crate::resolve::naming::known_target;
@@ -86,6 +87,7 @@ impl Resolver<'_> {
             self.function_ids.entry(function.declared.clone()).or_insert(id);
             self.candidates.push(candidate);
         }
+        self.warn_of_disputes();
         Ok(())
     }
 
@@ -183,12 +185,72 @@ impl Resolver<'_> {
             )
         } else if let Some(ty) = signature.types().find(|ty| unit.is_unknown(ty)) {
             Some(format!("it passes `{}` by value, which cannot be done exactly; wrap it in C", unit.spell(ty)))
-        } else if let Some(reason) = &function.withheld {
-            Some(reason.clone())
-        } else if function.symbol.is_none() && !self.api.shim {
-            Some("it has no symbol, being inline or a macro; pass `--shim`, or set `shim: true` in the spec".to_owned())
+        } else if let Some(ty) = unit.unsettled(signature) {
+            Some(format!(
+                "it passes `{}` by value, which versions of clang do differently; wrap it in C",
+                unit.spell(ty)
+            ))
         } else {
-            None
+            self.unreachable(function)
+        }
+    }
+
+    /// Why neither its symbol nor the shim leads to a function.
+    fn unreachable(&self, function: &c::Function) -> Option<String> {
+        let why = match (&function.withheld, &function.symbol) {
+            (Some(c::Obstacle::Overloaded), _) => {
+                return Some(
+                    "it is overloaded, so the types of its arguments choose the function; wrap each in C".into(),
+                );
+            }
+            (Some(c::Obstacle::Convention(name)), _) => format!("it uses the `{name}` calling convention"),
+            (Some(c::Obstacle::Inline), _) if self.api.linking == Linking::Direct => {
+                "it is `inline`, so the library may have no symbol to link".to_owned()
+            }
+            (_, Some(symbol)) if self.cannot_link(symbol) => format!("`.symver` ties it to `{symbol}`"),
+            (_, Some(_)) => return None,
+            (_, None) => "it has no symbol, being inline or a macro".to_owned(),
+        };
+        (!self.api.shim).then(|| format!("{why}; pass `--shim`, or set `shim: true` in the spec"))
+    }
+
+    /// Only a loader can be asked for a version of a symbol.
+    pub(in crate::resolve) fn cannot_link(&self, symbol: &str) -> bool {
+        symbol.contains('@') && self.api.linking == Linking::Direct
+    }
+
+    pub(super) fn linkage(&self, candidate: &Candidate) -> Step<Linkage> {
+        let function = &candidate.function;
+        Ok(match (&function.symbol, &function.withheld) {
+            (Some(_), Some(c::Obstacle::Inline)) if self.api.shim => Linkage::Shim(InShim::Inline),
+            (Some(symbol), None | Some(c::Obstacle::Inline)) if !self.cannot_link(symbol) => Linkage::Symbol {
+                symbol: symbol.clone(),
+                library: self.library(&candidate.settings)?,
+                fixed_parameters: candidate.fixed_parameters,
+            },
+            _ => Linkage::Shim(InShim::Call),
+        })
+    }
+
+    /// Without a `compiler` in the spec, these functions are called on a guess.
+    fn warn_of_disputes(&mut self) {
+        let unit = &self.api.c;
+        let disputed = self.candidates.iter().filter(|_| self.spec.compiler.is_none()).filter_map(|candidate| {
+            let signature = &candidate.function.signature;
+            let mut all =
+                std::iter::once(signature).chain(signature.types().filter_map(|ty| unit.pointed_signature(ty)));
+            Some((&candidate.function.name, all.find_map(|signature| unit.disputed(signature))?))
+        });
+        let disputed: Vec<_> = disputed.collect();
+        if let [(name, ty), others @ ..] = disputed.as_slice() {
+            let message = format!("`{name}` passes `{}` by value, which GCC and clang do differently", unit.spell(ty));
+            let mut warning = Diagnostic::warning(message);
+            if !others.is_empty() {
+                warning = warning.note(format!("so do {} more of the functions", others.len()));
+            }
+            let usual = format!("{:?}", unit.platform.compiler).to_lowercase();
+            let help = format!("say in the spec which built the library; the package follows `compiler: {usual}`");
+            self.diagnostics.push(warning.help(help));
         }
     }
 }

@@ -24,7 +24,7 @@ fn formulas_of(function: &Function, source: Source) -> Vec<(&'static str, &Formu
     let given = if let Some(Role::Value(value)) = role { Some(value) } else { None };
     let of_value = given.or(produced(function, source)).into_iter().flat_map(Value::formulas);
     let timed = of_value.map(|(key, formula)| match key {
-        "length" => (key, formula, Moment::AfterIt),
+        "length" | "null_when" => (key, formula, Moment::AfterIt),
         "size" => (key, formula, Moment::WithTheResults),
         _ => (key, formula, Moment::BeforeTheCall),
     });

@@ -1,6 +1,7 @@
 //! What the header itself says about a pointer: `const`, annotations, and `[out]` in its comment.
 
 use super::Candidate;
+use crate::api::{Formula, Term};
 use crate::c;
 use crate::diag::{Span, Spanned};
 use crate::resolve::{Hints, Resolver};
@@ -57,11 +58,14 @@ impl Resolver<'_> {
         let annotated_length = parameter.access.and_then(|access| access.length).filter(is_count);
         let length = match (annotated_length, parameter.declared_length) {
             (Some(at), _) => Some(inferred(Text(candidate.names[at].clone()), annotation)),
-            (None, length) => length.map(|length| inferred(Text(length.to_string()), "the declared length")),
+            (None, length) => (self.variable_length(candidate, index))
+                .or(length.filter(|_| !self.has_rows_of_no_size(&parameter.ty)).map(|length| length.to_string()))
+                .map(|length| inferred(Text(length), "the declared length")),
         };
         let has_length = length.is_some();
         if !is_shaped && has_length {
-            let is_stated = annotated_length.is_some() || settings.direction.is_some();
+            let is_fixed = parameter.declared_length.is_some() && !self.has_rows_of_no_size(&parameter.ty);
+            let is_stated = annotated_length.is_some() || settings.direction.is_some() && is_fixed;
             *if may_hold_it && is_stated { &mut settings.length } else { &mut settings.at_least } = length;
             if parameter.access.is_some_and(|access| access.in_bytes) {
                 settings.unit.get_or_insert_with(|| inferred(Unit::Bytes, annotation));
@@ -91,6 +95,32 @@ impl Resolver<'_> {
         if flow != c::Flow::In && !is_shaped && settings.length.is_none() && !is_whole_output {
             settings.shape = Some(inferred(Shape::Pointer, "it may be an array"));
         }
+    }
+
+    pub(super) fn has_rows_of_no_size(&self, ty: &c::Type) -> bool {
+        let unit = &self.api.c;
+        unit.pointee(ty)
+            .is_some_and(|(to, _)| unit.innermost(to) != to && unit.layout(to).is_some_and(|it| it.size == 0))
+    }
+
+    /// What C writes between the brackets of an array parameter, if that reads only integers that are always passed.
+    pub(super) fn declared_length(&self, candidate: &Candidate, text: &str) -> Option<Formula> {
+        let formula = self.formula_at(candidate.site(), text, &Span::cause("the declared length")).ok()?;
+        let is_plain =
+            formula.term.parts().all(|part| matches!(part, Term::Integer(_)) || part.own_positions().is_empty());
+        (is_plain && formula.term.calls().next().is_none()).then_some(formula)
+    }
+
+    /// How many elements a parameter such as `double a[m][n]` has.
+    fn variable_length(&self, candidate: &Candidate, index: usize) -> Option<String> {
+        let parameter = &candidate.function.signature.parameters[index];
+        let counted = if self.has_rows_of_no_size(&parameter.ty) { parameter.dimensions.len() } else { 1 };
+        let factor = |text: &String| {
+            let formula = self.declared_length(candidate, text)?;
+            Some(if counted > 1 && text.contains(' ') { format!("({})", formula.text) } else { formula.text })
+        };
+        let factors: Vec<String> = parameter.dimensions.iter().take(counted).map(factor).collect::<Option<_>>()?;
+        (!factors.is_empty()).then(|| factors.join(" * "))
     }
 
     fn points_at_scalar(&self, ty: &c::Type) -> bool {

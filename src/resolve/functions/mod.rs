@@ -16,7 +16,7 @@ pub use candidates::{Candidate, parameter_names};
 
 use super::formulas::Site;
 use super::{Resolver, Step, decisions};
-use crate::api::{Api, Decision, Function, FunctionId, Linkage, Role, Source};
+use crate::api::{Api, Decision, Function, FunctionId, Role, Source};
 use crate::diag::{Diagnostic, Span};
 use crate::spec::{Settings, Subject};
 
@@ -98,14 +98,7 @@ impl Resolver<'_> {
         let mut function = Function {
             name: self.namer.name(&declaration.name, Subject::Function, settings),
             declared: declaration.declared.clone(),
-            linkage: match &declaration.symbol {
-                Some(symbol) => Linkage::Symbol {
-                    symbol: symbol.clone(),
-                    library: self.library(settings)?,
-                    fixed_parameters: candidate.fixed_parameters,
-                },
-                None => Linkage::Shim,
-            },
+            linkage: self.linkage(candidate)?,
             signature: declaration.signature.clone(),
             parameters: parameters.collect::<Step<_>>()?,
             returns: self.return_value(candidate)?,

@@ -1,7 +1,7 @@
 //! The role of each parameter, taken on its own.
 
 use super::Candidate;
-use crate::api::{Direction, Function, Meaning, Parameter, Role, Space, Value};
+use crate::api::{Direction, Formula, Function, Meaning, Parameter, Role, Space, Value};
 use crate::c;
 use crate::diag::{Diagnostic, Span};
 use crate::resolve::matching::quoted;
@@ -66,7 +66,9 @@ impl Resolver<'_> {
         if it.direction == Direction::Unknown && is_wrappers && !matches!(role, Role::Array(_)) {
             it.direction = Direction::In;
         }
+        let dimensions = self.dimensions(&it, &role);
         Ok(Parameter {
+            dimensions,
             name: self.namer.name(&candidate.names[index], Subject::Parameter, settings),
             ty: ty.clone(),
             role,
@@ -79,6 +81,21 @@ impl Resolver<'_> {
             keep: None,
             decisions: decisions(settings),
         })
+    }
+
+    /// Those of an argument that is an array of arrays of numbers.
+    fn dimensions(&self, it: &Draft, role: &Role) -> Vec<Option<Formula>> {
+        let (unit, written) = (&self.api.c, &it.candidate.function.signature.parameters[it.index].dimensions);
+        let holds_numbers = unit.pointee(it.ty).map(|(to, _)| unit.innermost(to)).is_some_and(|element| {
+            unit.scalar(element).is_some() && !self.is_plain_char(element)
+                || matches!(unit.resolved(element), c::Type::Complex(_))
+        });
+        let is_given = match role {
+            Role::Value(Value { meaning: Meaning::Pointer(pointer), .. }) => pointer.space() != Space::Device,
+            _ => matches!(role, Role::Array(_)) && it.direction != Direction::Out,
+        };
+        let is_matrix = written.len() > 1 && holds_numbers && is_given && it.settings.replace.is_none();
+        written.iter().filter(|_| is_matrix).map(|text| self.declared_length(it.candidate, text)).collect()
     }
 
     /// A hidden value. `sizeof` is the size of what the nearest pointer to a sized type points at.
@@ -199,6 +216,10 @@ impl Resolver<'_> {
         }
         if let Meaning::Pointer(pointer) = &mut value.meaning {
             pointer.read_only |= settings.direction.as_ref().is_some_and(|it| it.value == spec::Direction::In);
+            // A row whose length is an expression has no size, so such a matrix is counted in numbers.
+            if self.has_rows_of_no_size(it.ty) {
+                pointer.to = self.api.c.innermost(&pointer.to).clone();
+            }
             pointer.single = shape(settings) == Some(Shape::Value);
             let amount = settings.at_least.as_ref().or(settings.length.as_ref());
             pointer.at_least = amount.map(|text| self.extent(site, text, settings)).transpose()?.map(Box::new);

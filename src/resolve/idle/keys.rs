@@ -2,8 +2,8 @@
 
 use super::ledger::Fate::{self, Heeded, Ignored, Needless};
 use crate::api::{
-    ArrayLength, CallbackRole, Count, Direction, Function, Initial, Linkage, Meaning, Parameter, Release, Role, Source,
-    TypeId, Value,
+    ArrayLength, CallbackRole, Count, Direction, Function, Initial, Meaning, Parameter, Release, Role, Source, TypeId,
+    Value,
 };
 use crate::c;
 use crate::resolve::Resolver;
@@ -111,7 +111,7 @@ impl Resolver<'_> {
             ("done_when", _) => {
                 Fate::of(!function.effects.is_empty(), "it lets go of nothing", "list it in an `until`")
             }
-            ("library", _) => Fate::of(function.linkage != Linkage::Shim, "the shim calls it", REMOVE),
+            ("library", _) => Fate::of(function.symbol().is_some(), "it has no symbol", REMOVE),
             ("results", _) => Fate::of(has_several, "it has fewer than two results", "give its outputs a `direction`"),
             ("as_vector", _) => Fate::of(
                 !is_set(&settings.as_vector)
@@ -239,6 +239,7 @@ impl Resolver<'_> {
                 "the wrapper does not allocate it",
                 "it needs `direction: out`, host memory, and a `length` or a `query`",
             ),
+            "null_when" => Fate::of(slice.is_some(), "it is no array that C hands over", "add `length` or `query`"),
             "tolerate" => Ignored("no first call asks for its size", "add `query`; or set `answers` on the function"),
             "ask_with_null" => Ignored("no first call asks for its size", "add `query`"),
             "typed_by" => Fate::of(

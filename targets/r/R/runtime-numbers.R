@@ -1,41 +1,56 @@
-# 64-bit integers. Each is the nearest double; from 2^53 on, the attribute "rest" holds what that leaves out.
+# 64-bit integers. Up to 15 digits they are doubles. A vector with a longer one holds the digits as text, so that
+# nothing is rounded where R drops the class, as unlist() does.
+#
+# Arithmetic works on two halves: the nearest double, and the rest. Enums and addresses are stored in that form.
 
 .pkg_wide <- function(near, rest = NULL) {
   if (!any(base::abs(near) >= 2^53, na.rm = TRUE)) rest <- NULL
   structure(near, rest = rest, class = c("pkg_r_int64", "numeric"))
 }
 
+.pkg_digits <- function(text) structure(text, class = c("pkg_r_int64", "numeric"))
+
+.pkg_is_wide <- function(x) {
+  !is.null(attr(x, "rest", exact = TRUE)) || inherits(x, "integer64") || (is.character(x) && inherits(x, "pkg_r_int64"))
+}
+
 .pkg_near <- function(x) {
-  if (inherits(x, "integer64")) x <- pkg_int64(x)
-  structure(as.vector(unclass(x)), names = names(x))
+  structure(if (.pkg_is_wide(x)) .Call(.C_half, x, FALSE) else as.vector(unclass(x)), names = names(x))
 }
 
 .pkg_rest <- function(x) {
-  if (inherits(x, "integer64")) x <- pkg_int64(x)
-  rest <- attr(x, "rest", exact = TRUE)
-  structure(if (is.null(rest)) numeric(length(x)) else rest, names = names(x))
+  structure(if (.pkg_is_wide(x)) .Call(.C_half, x, TRUE) else numeric(length(x)), names = names(x))
 }
 
-.pkg_is_wide <- function(x) !is.null(attr(x, "rest", exact = TRUE)) || inherits(x, "integer64")
-
 .pkg_is_whole <- function(x) {
+  if (base::is.logical(x)) return(all(is.na(x)))
   is.numeric(x) && (.pkg_is_wide(x) || all(.pkg_near(x) %% 1 == 0 & base::abs(.pkg_near(x)) <= 2^53, na.rm = TRUE))
 }
 
-# Applies one rearrangement to both halves.
-.pkg_rearrange <- function(x, how) .pkg_wide(how(.pkg_near(x)), unname(how(.pkg_rest(x))))
+# Applies one rearrangement to the digits, which keep their names and dimensions.
+.pkg_rearrange <- function(x, how) pkg_int64(how(.pkg_bare(x)))
 
-.pkg_combine <- function(values) {
-  is_64_bit <- all(vapply(values, is.numeric, NA)) && any(vapply(values, inherits, NA, "pkg_r_int64"))
-  if (!is_64_bit) return(unlist(values))
-  .pkg_wide(unlist(lapply(values, .pkg_near)), unlist(lapply(values, .pkg_rest), use.names = FALSE))
+.pkg_bare <- function(x) {
+  bare <- if (.pkg_is_wide(x)) .Call(.C_decimal, x) else as.vector(unclass(x))
+  structure(bare, names = names(x), dim = dim(x), dimnames = base::dimnames(x))
 }
 
-pkg_int64 <- function(x) structure(.Call(.C_int64, x), names = names(x))
+.pkg_text <- function(x) `[<-`(.pkg_bare(x), value = .Call(.C_decimal, x))
+
+.pkg_combine <- function(values) {
+  is_64_bit <- all(vapply(values, .pkg_is_whole, NA)) && any(vapply(values, inherits, NA, "pkg_r_int64"))
+  if (is_64_bit) pkg_int64(unlist(lapply(values, .pkg_text))) else unlist(values)
+}
+
+pkg_int64 <- function(x) {
+  structure(.Call(.C_int64, x), names = names(x), dim = dim(x), dimnames = base::dimnames(x))
+}
 
 pkg_bitor <- function(...) .Call(.C_bits, list(...), FALSE)
 
 pkg_bitand <- function(...) .Call(.C_bits, list(...), TRUE)
+
+is.numeric.pkg_r_int64 <- function(x) TRUE
 
 as.character.pkg_r_int64 <- function(x, ...) .Call(.C_decimal, x)
 
@@ -54,34 +69,58 @@ as.double.pkg_r_int64 <- function(x, ...) {
   unname(.pkg_near(x))
 }
 
-`[.pkg_r_int64` <- function(x, ...) {
-  positions <- structure(seq_along(x), names = names(x), dim = dim(x))[...]
-  structure(.pkg_rearrange(x, function(half) half[as.vector(positions)]), dim = dim(positions))
+as.logical.pkg_r_int64 <- function(x, ...) unname(.pkg_near(x) != 0)
+
+as.integer64.pkg_r_int64 <- function(x, ...) {
+  largest <- pkg_int64("9223372036854775807")
+  if (any(x > largest | x < -largest, na.rm = TRUE)) stop("the value does not fit in an integer64", call. = FALSE)
+  structure(base::getExportedValue("bit64", "as.integer64")(.Call(.C_decimal, x)), names = names(x))
 }
 
-`[[.pkg_r_int64` <- function(x, i) .pkg_rearrange(x, function(half) half[[i]])
+as.data.frame.pkg_r_int64 <- function(x, ..., nm = deparse(substitute(x))[[1L]]) as.data.frame.vector(x, ..., nm = nm)
 
-`[<-.pkg_r_int64` <- function(x, i, value) {
-  if (!.pkg_is_whole(value)) return(`[<-`(.pkg_plain(x), i, value))
-  near <- .pkg_near(x)
-  rest <- .pkg_rest(x)
-  near[i] <- .pkg_near(value)
-  rest[i] <- .pkg_rest(value)
-  .pkg_wide(near, unname(rest))
+`[.pkg_r_int64` <- function(x, ...) .pkg_rearrange(x, function(values) values[...])
+
+`[[.pkg_r_int64` <- function(x, ...) .pkg_rearrange(x, function(values) values[[...]])
+
+`[<-.pkg_r_int64` <- function(x, ..., value) {
+  if (!.pkg_is_whole(value)) return(`[<-`(.pkg_plain(x), ..., value = value))
+  as_given <- if (.pkg_is_wide(x) || .pkg_is_wide(value)) .pkg_text else .pkg_bare
+  pkg_int64(`[<-`(as_given(x), ..., value = as_given(value)))
 }
 
 `[[<-.pkg_r_int64` <- `[<-.pkg_r_int64`
 
-c.pkg_r_int64 <- function(...) {
-  values <- list(...)
-  if (all(vapply(values, .pkg_is_whole, NA))) return(.pkg_combine(values))
-  do.call(c, lapply(values, function(x) if (inherits(x, "pkg_r_int64")) as.double(x) else x))
+`length<-.pkg_r_int64` <- function(x, value) x[base::seq_len(value)]
+
+c.pkg_r_int64 <- function(..., recursive = FALSE, use.names = TRUE) {
+  values <- base::Filter(length, list(...))
+  if (!length(values)) return(pkg_int64(numeric()))
+  if (all(vapply(values, .pkg_is_whole, NA))) return(pkg_int64(unlist(lapply(values, .pkg_text), use.names = use.names)))
+  unlist(lapply(values, function(x) if (inherits(x, "pkg_r_int64")) .pkg_plain(x) else x), use.names = use.names)
 }
 
 # What match() and %in% compare. A complex number holds both halves, and equals a plain one if the rest is zero.
 mtfrm.pkg_r_int64 <- function(x) if (.pkg_is_wide(x)) .pkg_near(x) + 1i * .pkg_rest(x) else .pkg_near(x)
 
-rep.pkg_r_int64 <- function(x, ...) .pkg_rearrange(x, function(half) rep(half, ...))
+# What order() and sort() compare: each value's place among the others.
+xtfrm.pkg_r_int64 <- function(x) {
+  if (!.pkg_is_wide(x)) return(unname(.pkg_near(x)))
+  digits <- .Call(.C_decimal, x)
+  base::match(digits, unique(digits[base::order(.pkg_near(x), .pkg_rest(x), na.last = NA)]))
+}
+
+unique.pkg_r_int64 <- function(x, ...) .pkg_rearrange(x, function(values) unique(values, ...))
+
+rep.pkg_r_int64 <- function(x, ...) .pkg_rearrange(x, function(values) rep(values, ...))
+
+diff.pkg_r_int64 <- function(x, lag = 1L, differences = 1L, ...) {
+  for (round in base::seq_len(differences)) {
+    earlier <- base::seq_len(base::max(length(x) - lag, 0L))
+    x <- x[earlier + lag] - x[earlier]
+  }
+  x
+}
 
 as.list.pkg_r_int64 <- function(x, ...) structure(lapply(seq_along(x), function(i) x[[i]]), names = names(x))
 
@@ -99,8 +138,28 @@ all.equal.pkg_r_int64 <- function(target, current, ...) {
   if (is.object(x)) .pkg_near(x) else x
 }
 
-Math.pkg_r_int64 <- function(x, ...) .pkg_base(.Generic, list(.pkg_plain(x), ...))
+mean.pkg_r_int64 <- function(x, ...) base::mean(.pkg_plain(x), ...)
+
+.pkg_running_sum <- function(x) {
+  if (base::sum(base::abs(.pkg_near(x)), na.rm = TRUE) < 2^53) return(base::cumsum(.pkg_near(x)))
+  sums <- as.list(x)
+  for (at in seq_along(x)[-1L]) sums[[at]] <- .pkg_add(sums[[at - 1L]], sums[[at]], 1)
+  .pkg_combine(sums)
+}
+
+Math.pkg_r_int64 <- function(x, ...) {
+  if (.Generic %in% c("floor", "ceiling", "trunc")) return(x)
+  if (.Generic == "abs") return(`[<-`(x, base::which(x < 0), value = -x[base::which(x < 0)]))
+  if (.Generic == "cumsum" && length(x)) return(.pkg_running_sum(x))
+  .pkg_base(.Generic, list(.pkg_plain(x), ...))
+}
 
 Summary.pkg_r_int64 <- function(..., na.rm = FALSE) {
-  .pkg_base(.Generic, c(lapply(list(...), .pkg_plain), na.rm = na.rm))
+  x <- c.pkg_r_int64(...)
+  if (na.rm) x <- x[!is.na(x)]
+  if (!inherits(x, "pkg_r_int64") || !length(x) || anyNA(x)) return(.pkg_base(.Generic, list(.pkg_plain(x))))
+  ends <- function() unname(x[base::order(x)[c(1L, length(x))]])
+  is_large <- base::sum(base::abs(.pkg_near(x))) >= 2^53
+  if (!is_large || .Generic %in% c("prod", "any", "all")) return(.pkg_base(.Generic, list(.pkg_plain(x))))
+  switch(.Generic, min = ends()[1L], max = ends()[2L], range = ends(), sum = .pkg_running_sum(x)[[length(x)]])
 }

@@ -10,11 +10,11 @@
   if (any(bottom %% 1 != 0 | (top - 2^64) + bottom >= 0 | (top + 2^63) + bottom < 0, na.rm = TRUE)) {
     stop("the result is not a 64-bit integer", call. = FALSE)
   }
-  .pkg_wide(near, unname((top - near) + bottom))
+  pkg_int64(.pkg_wide(near, unname((top - near) + bottom)))
 }
 
 .pkg_operate_on_numbers <- function(operator, a, b) {
-  is_exact <- function(x) is.numeric(x) && all(is.finite(x))
+  is_exact <- function(x) is.numeric(x) && !any(base::is.infinite(.pkg_near(x)))
   if (is_exact(a) && is_exact(b)) {
     if (operator %in% c("==", "!=", "<", "<=", ">", ">=")) {
       return(.pkg_base(operator, list((.pkg_near(a) - .pkg_near(b)) + (.pkg_rest(a) - .pkg_rest(b)), 0)))
@@ -22,15 +22,16 @@
     is_large <- .pkg_is_wide(a) || .pkg_is_wide(b) || any(base::abs(.pkg_near(a)) + base::abs(.pkg_near(b)) >= 2^53)
     if (operator %in% c("+", "-") && is_large) return(.pkg_add(a, b, if (operator == "+") 1 else -1))
   }
-  if (is.character(a) || is.character(b)) return(.pkg_base(operator, list(as.character(a), as.character(b))))
+  is_text <- function(x) is.character(x) && !is.numeric(x)
+  if (is_text(a) || is_text(b)) return(.pkg_base(operator, list(as.character(a), as.character(b))))
   .pkg_base(operator, list(.pkg_plain(a), .pkg_plain(b)))
 }
 
 .pkg_operate_on_enums <- function(operator, a, b) {
   enum <- if (inherits(a, "pkg_r_enum")) a else b
   type <- base::get(class(enum)[[1L]], envir = topenv(), inherits = FALSE)
-  if (is.character(a)) a <- pkg_as(a, type)
-  if (is.character(b)) b <- pkg_as(b, type)
+  if (is.character(a) && !is.numeric(a)) a <- pkg_as(a, type)
+  if (is.character(b) && !is.numeric(b)) b <- pkg_as(b, type)
   if (!operator %in% c("|", "&")) return(unname(.pkg_operate_on_numbers(operator, a, b)))
   bits <- .Call(.C_bits, list(a, b), operator == "&")
   is_mixed <- inherits(a, "bindgen_labelled") && inherits(b, "bindgen_labelled") && class(a)[[1L]] != class(b)[[1L]]

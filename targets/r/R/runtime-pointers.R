@@ -12,6 +12,8 @@ pkg_string <- function(x) .Call(.C_string, x)
 
 pkg_about <- function(x) .Call(.C_describe, x)
 
+.pkg_by_rows <- function(x) `dim<-`(base::aperm(x), NULL)
+
 `$.pkg_r_pointer` <- function(x, name) .Call(.C_field, x, name)
 
 `$<-.pkg_r_pointer` <- function(x, name, value) .Call(.C_set_field, x, name, value)

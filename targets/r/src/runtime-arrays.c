@@ -10,7 +10,8 @@ static int holds_bytes(const pkg_type *type) {
 }
 
 static int is_one_string(SEXP x) {
-    return TYPEOF(x) == STRSXP && XLENGTH(x) == 1 && STRING_ELT(x, 0) != NA_STRING;
+    return TYPEOF(x) == STRSXP && XLENGTH(x) == 1 && STRING_ELT(x, 0) != NA_STRING &&
+           !(Rf_isObject(x) && pkg_is_digits(x));
 }
 
 static pkg_type *innermost(pkg_type *type) {
@@ -192,6 +193,24 @@ void pkg_set_array(pkg_type *type, SEXP x, void *to, const pkg_place *place) {
     pkg_set_elements(innermost(type), x, by_column, 0, place);
     reorder(type, to, by_column, innermost(type)->size, 1);
     UNPROTECT(1);
+}
+
+/* The argument, with the elements of a matrix in C's order. The plan has a size for each dimension, or NULL. */
+SEXP pkg_by_rows(pkg_call *call, const pkg_step *step) {
+    SEXP x = call->given[step->argument];
+    SEXP given = Rf_isVectorAtomic(x) ? Rf_getAttrib(x, R_DimSymbol) : R_NilValue;
+    if (Rf_xlength(given) < 2) return x;
+    pkg_place place = {.name = call->function->slots[step->slot].name};
+    if (XLENGTH(given) != step->key) pkg_refuse(&place, "must have %d dimensions, not %d", step->key, LENGTH(given));
+    for (int i = 0; i < step->key; i++) {
+        uint64_t has = (uint64_t)INTEGER(given)[i];
+        uint64_t wanted = step->sizes[i] ? pkg_size_for(call, step->slot, step->sizes[i]) : has;
+        /* C may use only the first rows. */
+        if (i ? has != wanted : has < wanted) {
+            pkg_refuse(&place, "must have %llu in dimension %d, not %d", (unsigned long long)wanted, i + 1, (int)has);
+        }
+    }
+    return pkg_protect(call, pkg_evaluate(".pkg_by_rows", Rf_list1(x)));
 }
 
 SEXP pkg_get_array(pkg_type *type, const void *from, pkg_reader *reader) {

@@ -141,11 +141,12 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
         case PKG_GIVE_TYPE:
             contents[at].small.pointer = pkg_type_for(step->type_codes, pkg_work_out(call, at, step->term));
             continue;
-        case PKG_CONVERT:
-            if (!take_quickly(&slots[at], &contents[at], given[step->argument])) {
-                pkg_convert(call, at, given[step->argument]);
-            }
+        case PKG_ARRANGE: contents[at].argument = pkg_by_rows(call, step); continue;
+        case PKG_CONVERT: {
+            SEXP x = contents[at].argument ? contents[at].argument : given[step->argument];
+            if (!take_quickly(&slots[at], &contents[at], x)) pkg_convert(call, at, x);
             continue;
+        }
         case PKG_REQUIRE_NOT_NULL:
             if (!contents[at].small.bits) pkg_refuse(&(pkg_place){.name = slots[at].name}, "must not be NULL");
             continue;

@@ -227,6 +227,7 @@ typedef struct {
 
 /* runtime-numbers.c */
 PKG_SHARED const pkg_named_type pkg_scalars[];
+PKG_SHARED int pkg_is_digits(SEXP x);
 PKG_SHARED pkg_whole pkg_whole_at(SEXP x, R_xlen_t index, const pkg_place *place);
 PKG_SHARED void pkg_check_range(pkg_whole value, int bits, int is_signed, const pkg_place *place);
 PKG_SHARED SEXP pkg_truth_as_number(const pkg_type *type, SEXP x);
@@ -264,6 +265,7 @@ PKG_SHARED void *pkg_as_elements(pkg_type *type, SEXP x, size_t *size, unsigned 
                                  const pkg_place *place);
 PKG_SHARED SEXP pkg_get_elements(pkg_type *type, const void *from, size_t count, pkg_reader *reader);
 PKG_SHARED void pkg_set_array(pkg_type *type, SEXP x, void *to, const pkg_place *place);
+PKG_SHARED SEXP pkg_by_rows(pkg_call *call, const pkg_step *step);
 PKG_SHARED SEXP pkg_get_array(pkg_type *type, const void *from, pkg_reader *reader);
 
 /* runtime-records.c */
@@ -507,9 +509,9 @@ PKG_SHARED int pkg_call_with_integer(pkg_function *function, uint64_t first, voi
 /* The routines that the R half of the runtime calls, each with its number of arguments. */
 #define PKG_EACH_ROUTINE(X)                                                                       \
     X(address, 1) X(as, 2) X(bits, 2) X(buffer, 3) X(bytes, 2) X(close, 1) X(decimal, 1)          \
-    X(describe, 1) X(element, 2) X(field, 2) X(has, 1) X(int64, 1) X(layout, 1) X(offset, 3)      \
-    X(open, 1) X(pointer, 4) X(read, 2) X(record, 2) X(set_field, 3) X(sizes, 0) X(string, 1)     \
-    X(symbol, 1) X(write, 3)
+    X(describe, 1) X(element, 2) X(field, 2) X(half, 2) X(has, 1) X(int64, 1) X(layout, 1)        \
+    X(offset, 3) X(open, 1) X(pointer, 4) X(read, 2) X(record, 2) X(set_field, 3) X(sizes, 0)     \
+    X(string, 1) X(symbol, 1) X(write, 3)
 #define PKG_TAKES_0 void
 #define PKG_TAKES_1 SEXP
 #define PKG_TAKES_2 SEXP, SEXP

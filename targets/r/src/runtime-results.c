@@ -67,7 +67,8 @@ static SEXP get_array(pkg_call *call, const pkg_output *output, pkg_type *elemen
 static SEXP get_slice(pkg_call *call, const pkg_output *output, const pkg_slot *slot, const void *pointer_at) {
     const char *from;
     memcpy(&from, pointer_at, sizeof from);
-    if (!from && (slot->flags & PKG_NULLABLE)) return R_NilValue;
+    int may_be_absent = !from && (slot->flags & PKG_NULLABLE);
+    if (may_be_absent && (!output->absent || pkg_size_for(call, output->slot, output->absent))) return R_NilValue;
     size_t size = 0;
     if (!from) {
         from = "";
@@ -80,9 +81,10 @@ static SEXP get_slice(pkg_call *call, const pkg_output *output, const pkg_slot *
         }
     }
     if (!(slot->flags & PKG_AS_TEXT)) return get_array(call, output, slot->element, from, size);
-    /* A string cannot hold a NUL, so text that has one inside stays bytes. */
+    /* A string cannot hold a NUL, so text that has one stays bytes. Final ones are padding, unless a function that
+       measures the text has counted them. */
     size_t length = size;
-    while (length && !from[length - 1]) length--;
+    while (length && !from[length - 1] && !(output->size && output->size->is == PKG_IS_ASKED)) length--;
     return memchr(from, 0, length) ? pkg_get_elements(&pkg_type_void, from, size, NULL) : pkg_get_text(from, length);
 }
 

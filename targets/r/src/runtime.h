@@ -28,7 +28,7 @@
 #define PKG_SHARED extern attribute_hidden
 #endif
 
-#define PKG_LAYOUT "4"
+#define PKG_LAYOUT "5"
 #define PKG_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct pkg_type pkg_type;
@@ -162,6 +162,11 @@ typedef struct {
 #endif
 #define PKG_ALIGNED(align) __attribute__((aligned(align)))
 
+/* What stands in for a small value that compilers pass differently: the words of its registers, or something that no
+   compiler puts in any. */
+typedef double pkg_whole_vector __attribute__((vector_size(16)));
+#define PKG_IN_MEMORY(size) struct __attribute__((packed)) { char first; short misplaced; char rest[(size) - 3]; } all
+
 /* Functions. Each is a plan: slots, and then the steps that act on them. There is a slot for each of C's
    parameters, then one for the return value, and then any that the steps need for themselves. */
 
@@ -271,6 +276,7 @@ typedef struct {
     int unless_lent;    /* it is not owned if it has been lent to an open capture */
     const int *parents; /* the first that was given counts; may be NULL */
     const pkg_size *size;
+    const pkg_size *absent; /* if there is one, a slice that is NULL is empty unless this is above zero */
     const pkg_size *used; /* how much of an array C filled */
     pkg_function *free;
 } pkg_output;
@@ -280,6 +286,7 @@ typedef struct {
     const uint64_t *values;
 } pkg_codes;
 
+#define PKG_SIZES(...) ((const pkg_size *const[]){__VA_ARGS__})
 #define PKG_CODES(...) {sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), (const uint64_t[]){__VA_ARGS__}}
 #define PKG_AMONG(...) (&(const pkg_codes)PKG_CODES(__VA_ARGS__))
 
@@ -300,6 +307,7 @@ typedef struct {
 
 typedef enum {
     PKG_GIVE_TYPE,        /* the slot points at the type that `term` stands for among `type_codes` */
+    PKG_ARRANGE,          /* if R's `argument` is a matrix, check its `key` dimensions against `sizes`; put it in C's order */
     PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
     PKG_REQUIRE_NOT_NULL,
     PKG_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
@@ -357,6 +365,7 @@ typedef struct {
     union {
         const int *slots, *results;
         const pkg_size *size;
+        const pkg_size *const *sizes;
         const pkg_codes *codes;
         pkg_context *context;
         const pkg_term *term;

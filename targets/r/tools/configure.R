@@ -24,7 +24,9 @@ link_flags <- function(library, name) {
   paste0("-l", library$link_name)
 }
 
+local_folders <- Filter(dir.exists, readLines(file.path("tools", "include-folders.txt")))
 compile <- c(
+  sprintf("-isystem%s", normalizePath(local_folders, "/")),
   sprintf("-isystem%s", normalizePath(.pkg_folders(.pkg_build$folders, .pkg_project), "/")),
   unlist(lapply(.pkg_build$pkgconfig, .pkg_ask_pkgconfig, "--cflags"))
 )

@@ -149,7 +149,7 @@ fn symbols_and_attributes_come_from_any_declaration() {
     let symbols: Vec<_> = unit.functions.iter().map(|it| it.symbol.as_deref()).collect();
     assert_eq!(symbols, [Some("other"), None, Some("old"), Some("foreign")]);
     assert_eq!(unit.functions[2].origin.deprecated.as_deref(), Some(r#"use "new""#));
-    assert_contains(unit.functions[3].withheld.as_ref().unwrap(), "the `preservemost` calling convention");
+    assert_eq!(unit.functions[3].withheld, Some(bindgen_multi::c::Obstacle::Convention("preservemost".into())));
     let deprecated: Vec<_> = unit.enums[0].enumerators.iter().map(|it| it.deprecated.as_deref()).collect();
     assert_eq!(deprecated, [Some(""), None]);
     assert_eq!(unit.declare(&unit.variables[0].ty, "table"), "int table[4]");
@@ -265,11 +265,10 @@ fn a_function_has_the_symbol_that_c_links_or_is_withheld() {
     );
     let linked = unit.functions.iter().filter(|function| function.withheld.is_none());
     let symbols: Vec<_> = linked.filter_map(|function| function.symbol.as_deref()).collect();
-    assert_eq!(symbols, ["moved_new", "_Z5alonei", "pinned_not", "twice"]);
+    assert_eq!(symbols, ["moved_new", "_Z5alonei", "pinned@DEMO_1", "pinned_not", "twice"]);
     assert_eq!(unit.variables[0].symbol, "depth_new");
-    let reasons: Vec<_> = unit.functions.iter().filter_map(|function| function.withheld.as_deref()).collect();
-    assert_contains(reasons[0], "overloaded");
-    assert_contains(reasons[1], "`pinned@DEMO_1`");
+    let reasons: Vec<_> = unit.functions.iter().filter_map(|function| function.withheld.clone()).collect();
+    assert_eq!(reasons, [bindgen_multi::c::Obstacle::Overloaded]);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 use super::super::names::{self, CHECKS};
 use super::super::syntax::{Comment, Formal, Profile, call, own};
-use super::super::types::{Class, Definition, Frame, Ty, Typed, Types};
+use super::super::types::{Carrier, Class, Definition, Frame, Ty, Typed, Types};
 use super::reading::{Hold, Read};
 use super::subject::Subject;
 use super::terms::{self, Incoming};
@@ -56,12 +56,12 @@ struct EntryPoint<'a> {
     instances: Vec<String>,
     is_shared: bool,
     profile: Profile,
-    /// C's arguments, and the name of the carrier of each that comes in one.
+    /// C's arguments, and how each that comes in a carrier is taken out of that.
     incoming: Vec<(Typed, Option<String>)>,
     unread: Vec<String>,
     reads: Vec<Read>,
-    /// The types of the subprogram's result and of the entry point's, and whether the second is a carrier.
-    result: Option<(Ty, Ty, bool)>,
+    /// The types of the subprogram's result and of the entry point's, and the carrier if the second is one.
+    result: Option<(Ty, Ty, Option<Carrier>)>,
     frame: Frame,
 }
 
@@ -119,13 +119,17 @@ pub fn trampoline<'a>(
         let ty = types.spell(&slot.ty, &format!("{site}_{name}"));
         let carrier = types.carrier(&slot.ty, &ty);
         let carried = carrier.as_ref().map(|_| frame.name(&format!("{name}_By_Copy")));
-        received.push(Formal::new(carried.as_ref().unwrap_or(name), &carrier.as_ref().unwrap_or(&ty).text));
-        incoming.push((Typed::new(name, &ty), carried));
+        received.push(Formal::new(carried.as_ref().unwrap_or(name), &carrier.as_ref().map_or(&ty, |it| &it.ty).text));
+        incoming.push((Typed::new(name, &ty), carrier.zip(carried).map(|(carrier, carried)| carrier.unpack(&carried))));
     }
     let result = callback[callback.returned].value().map(|value| {
         let stored = types.spell(&callback.signature.returns, &format!("{site}_Result"));
         let carrier = types.carrier(&callback.signature.returns, &stored);
-        (types.thick(value, &stored, types.default_devices()), carrier.clone().unwrap_or(stored), carrier.is_some())
+        (
+            types.thick(value, &stored, types.default_devices()),
+            carrier.as_ref().map_or(stored.clone(), |it| it.ty.clone()),
+            carrier,
+        )
     });
     let (mut formals, mut reads, mut readings) = (Vec::new(), Vec::new(), Vec::new());
     for output in &callback.arguments {
@@ -226,7 +230,7 @@ fn argument(
                 }
                 _ => None,
             };
-            Read::slice(frame, &sequence, from, amount, value.nullable, Hold::No)
+            Read::slice(frame, &sequence, from, amount, (value.nullable, None), Hold::No)
         }
         _ => Read::value(frame, from, &ty, Hold::No),
     };

@@ -134,19 +134,21 @@ impl Read {
         Self::copy(frame, support(copier, &[start, &length]), &sequence.ty, hold)
     }
 
-    /// The array in C's memory that `from` points at. Without an `amount`, it ends before a null pointer.
+    /// The array in C's memory that `from` points at. Without an `amount`, it ends before a null pointer. NULL is no array
+    /// if the value is `nullable`, and any amount `absent` is above zero.
     pub fn slice(
         frame: &Frame,
         sequence: &Sequence,
         from: &Typed,
         amount: Option<String>,
-        nullable: bool,
+        (nullable, absent): (bool, Option<String>),
         hold: Hold,
     ) -> Self {
         let (start, name) = (from.address(), frame.name("Length"));
         let length =
             amount.map_or_else(|| support("Length_Before_Null", &[&start]), |amount| elements(sequence, amount));
         let of_null = if nullable { support("Absent", &[]) } else { "0".to_owned() };
+        let of_null = absent.map_or(of_null.clone(), |absent| conditional(&format!("{absent} > 0"), &of_null, "0"));
         let length = conditional(&support("Is_Null", &[&start]), &of_null, &length);
         Self { counted: Some((name.clone(), length)), ..Self::array(frame, sequence, &start, name, hold) }
     }

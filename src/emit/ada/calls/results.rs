@@ -55,8 +55,9 @@ pub fn read(sizes: &Sizes, position: usize, output: &Output) -> Option<Read> {
         (_, Some(array), _) => {
             component.map(|_| Read::array(frame, &array.sequence, &array.start, seen(sizes, array, output), hold))?
         }
-        (Reading::Slice { length, .. }, _, Some(sequence)) => {
-            let nullable = subject.plan[output.slot].value()?.nullable;
+        (Reading::Slice { length, absent, .. }, _, Some(sequence)) => {
+            let nullable =
+                (subject.plan[output.slot].value()?.nullable, absent.as_ref().map(|absent| sizes.of(absent)));
             Read::slice(frame, sequence, &place.object, length.as_ref().map(|length| sizes.of(length)), nullable, hold)
         }
         _ => {

@@ -92,11 +92,11 @@ pub fn sizes(plan: &Plan) -> impl Iterator<Item = &Size> {
         Op::Require(Requirement::Length { length: size, .. } | Requirement::Room { bytes: size, .. }) => Some(size),
         _ => None,
     });
-    let of_results = plan.results.iter().filter_map(|output| match &output.reading {
-        Reading::Slice { length, .. } => length.as_ref(),
-        _ => output.used.as_ref(),
+    let of_results = plan.results.iter().flat_map(|output| match &output.reading {
+        Reading::Slice { length, absent, .. } => [length.as_ref(), absent.as_ref()],
+        _ => [output.used.as_ref(), None],
     });
-    of_steps.chain(of_results).map(operand)
+    of_steps.chain(of_results.flatten()).map(operand)
 }
 
 fn operand(size: &Size) -> &Size {

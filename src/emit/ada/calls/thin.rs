@@ -1,8 +1,8 @@
 //! The thin layer: each function with C's own signature.
 
 use super::super::names::{Catalog, thin};
-use super::super::syntax::{Comment, Piece, Profile, external_name, string};
-use super::super::types::{Frame, Sources, Ty, Types, obstacle};
+use super::super::syntax::{Comment, Piece, Profile, call, external_name, string};
+use super::super::types::{Carrier, Frame, Sources, Ty, Types, obstacle};
 use super::raw::Raw;
 use crate::api::{FunctionId, Item, LibraryId, Linkage, Linking, Notes};
 use crate::emit::shim;
@@ -46,7 +46,7 @@ struct Function<'a> {
     raw: &'a Raw,
     profile: Profile,
     /// For each parameter and then the result, the record in which C's convention must be given it.
-    carriers: Vec<Option<Ty>>,
+    carriers: Vec<Option<Carrier>>,
     way: Way,
     symbol: Option<Symbol<'a>>,
     linkage: &'a Linkage,
@@ -64,6 +64,20 @@ enum Way {
     Call,
     /// The body hands addresses to this entry point of the shim.
     Shim(String),
+}
+
+impl Function<'_> {
+    fn passed_result(&self) -> Option<&Ty> {
+        self.carriers[self.raw.parameters.len()].as_ref().map(|carrier| &carrier.ty).or(self.raw.returns.as_ref())
+    }
+
+    /// The call of the import `callee`, through the carriers.
+    fn invocation(&self, callee: &str) -> String {
+        let passed =
+            |(name, carrier): (&str, &Option<Carrier>)| carrier.as_ref().map_or(name.to_owned(), |it| it.pack(name));
+        let invocation = call(callee, &self.raw.names().zip(&self.carriers).map(passed).collect::<Vec<_>>());
+        self.carriers[self.raw.parameters.len()].as_ref().map_or(invocation.clone(), |it| it.unpack(&invocation))
+    }
 }
 
 impl<'a> Thin<'a> {
@@ -108,7 +122,7 @@ impl<'a> Thin<'a> {
             Some(_) => Way::Call,
         };
         let symbol = match (linkage, &way) {
-            (Linkage::Shim, _) | (_, Way::Import(_)) => None,
+            (Linkage::Shim(_), _) | (_, Way::Import(_)) => None,
             (Linkage::Symbol { symbol, library, .. }, _) => {
                 Some(self.symbol(&types.sources, frame, [name, symbol], *library, &function.notes))
             }

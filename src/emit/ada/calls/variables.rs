@@ -43,10 +43,17 @@ pub fn define_variable<'a>(types: &mut Types<'a>, layer: &mut Thin<'a>, index: u
     let thin_name = &types.sources.fresh(&format!("{name}_Pointer"));
     let is_text = matches!((&value.meaning, unit.resolved(&value.ty)), (Meaning::String { .. }, Type::Array { .. }));
     let is_object = unit.layout(&value.ty).is_some_and(|layout| layout.size > 0) && !is_text;
-    let object = is_object.then(|| types.stored(value, name));
+    let plain = is_object.then(|| types.stored(value, name));
+    let object = plain.map(|plain| if types.is_shared(&value.ty) { types.volatile(&plain, &value.ty) } else { plain });
+    // The address of a record that is `const` is passed to functions, whose pointers all have one type.
+    let is_read_only = variable.constant && matches!(unit.resolved(&value.ty), Type::Array { .. } | Type::Scalar(_));
     let pointer = match &object {
+        Some(object) if is_read_only => types.constant_access_to(object),
         Some(object) => types.access_to(object),
         None if is_text => Ty::chars(),
+        None if is_read_only && let Some(element) = types.designated(&value.ty, name) => {
+            types.constant_access_to(&element)
+        }
         None => types.pointer(&value.ty, name),
     };
     let (ty, reach) = match object {

@@ -26,6 +26,8 @@ struct Component {
     /// Of a bit-field.
     range: Option<(String, i128)>,
     default: Option<String>,
+    /// The aspect that makes each access reach memory.
+    volatility: Option<&'static str>,
     position: u64,
     first_bit: i128,
     last_bit: i128,
@@ -86,8 +88,10 @@ fn component(types: &mut Types, id: RecordId, index: usize, record: &str, name: 
         _ => None,
     };
     let first_bit = i128::from(field.bit_offset % 8);
+    let is_atomic = types.is_aliased(id, field) && types.can_be_atomic(&field.ty);
     Component {
         name: name.to_owned(),
+        volatility: (c.is_volatile(&field.ty) && bits > 0).then_some(if is_atomic { "Atomic" } else { "Volatile" }),
         aliased: types.is_aliased(id, field),
         range: range.map(|(first, last)| (ty.literal(first).unwrap_or_default(), last)),
         default: decided.preset.and_then(|value| ty.literal(value)).or_else(|| ty.zero.clone()),

@@ -5,7 +5,7 @@ use super::super::syntax::file_name;
 use super::libraries::needs_own_folder;
 use super::paths::{literal, pattern, quoted, switch};
 use super::writer::remark;
-use crate::api::{Api, FunctionId, Library, Linkage, Linking};
+use crate::api::{Api, FunctionId, Library, Linking};
 use crate::c::System;
 use crate::diag::Result;
 use crate::emit::{banner, shim};
@@ -33,7 +33,8 @@ struct Project<'a> {
     root: &'a str,
     project_folder: &'a str,
     has_shim: bool,
-    /// The shim is compiled by a script, since a project file can neither search nor run pkg-config.
+    /// The shim is compiled by a script, since a project file can neither search, read a file nor run pkg-config. On
+    /// Windows, which may have no shell, only if it must be.
     has_script: bool,
     links: Links,
     on_device: Option<Vec<String>>,
@@ -79,9 +80,10 @@ pub fn add_project(
 ) -> Result<()> {
     let (api, root, has_shim) = (catalog.api, catalog.root(), !shimmed.is_empty());
     let has_patterns = api.includes.folders.iter().any(|folder| folder.contains('*'));
-    let has_script = has_shim && (has_patterns || !api.includes.pkg_config.is_empty());
+    let is_windows = api.c.platform.system == System::Windows;
+    let has_script = has_shim && (!is_windows || has_patterns || !api.includes.pkg_config.is_empty());
     let links = match api.linking {
-        Linking::Runtime if shimmed.iter().all(|id| api[*id].linkage != Linkage::Shim) => Links::Never,
+        Linking::Runtime if shimmed.iter().all(|id| !api[*id].is_only_in_shim()) => Links::Never,
         Linking::Runtime if api.c.platform.system == System::Linux => Links::IfPresent,
         Linking::Runtime | Linking::Direct => Links::Always,
     };
@@ -99,6 +101,7 @@ pub fn add_project(
     }
     if has_script {
         let text = view.as_compiler().render()?;
+        files.insert(format!("shim/{}", shim::LOCAL_FOLDERS), shim::local_folders(api, project_folder))?;
         files.insert("shim/compile", File { text, executable: true, policy: Policy::Generated })?;
     }
     files.add(format!("tests/test_{stem}.gpr"), view.as_test_project().render()?)?;

@@ -13,9 +13,27 @@ pub fn obstacle<'s>(api: &Api, signature: &'s Signature) -> Option<&'s Type> {
     signature.types().find(|ty| !api.c.is_void(ty) && !passes_by_value(&api.c, ty))
 }
 
+/// Whether Ada's own type for a value would not travel as C's does. It passes a record with a volatile part by reference.
+pub fn needs_words(unit: &c::Unit, ty: &Type) -> bool {
+    unit.is_peculiar(ty) || unit.holds_volatile(ty)
+}
+
+/// The class and the layout of a record of plain words that can stand in for such a value.
+pub fn words(unit: &c::Unit, ty: &Type) -> Option<(c::Class, c::Layout)> {
+    let (class, layout) = (unit.class(ty).filter(|_| unit.platform.is_system_v())?, unit.layout(unit.resolved(ty))?);
+    let can_be_written = match &class {
+        c::Class::Registers(words) => layout.align == 16 || words.len() as u64 == layout.size.div_ceil(8),
+        c::Class::Memory => layout.size > 2,
+        c::Class::LongDouble => true,
+        c::Class::Vector => false,
+    };
+    can_be_written.then_some((class, layout))
+}
+
 fn passes_by_value(unit: &c::Unit, ty: &Type) -> bool {
     let is_x86_64 = unit.platform.architecture == "x86_64";
     match unit.resolved(ty) {
+        _ if needs_words(unit, ty) => words(unit, ty).is_some(),
         Type::Scalar(scalar) => *scalar != Scalar::Half,
         Type::Pointer { .. } | Type::Enum(_) => true,
         // Elsewhere a complex number does not always travel as a record of two does.

@@ -1,6 +1,7 @@
 //! The declaration of a type.
 
 use super::super::syntax::{Comment, Formal, Profile};
+use crate::c::{Class, Layout};
 use askama::Template;
 
 #[derive(Template)]
@@ -18,7 +19,20 @@ pub enum Definition {
     Opaque,
     /// A record whose one component, `Value`, travels as C's records do.
     Carrier(String),
+    /// A record of this class and layout, and the names of its conversions from and to the type that it stands in for.
+    Words {
+        of: String,
+        class: Class,
+        layout: Layout,
+        conversions: [String; 2],
+    },
+    /// A type like this one, each access to which reaches memory.
+    Volatile {
+        parent: String,
+        is_atomic: bool,
+    },
     Access(String),
+    ConstantAccess(String),
     Array {
         element: String,
         aliased: bool,
@@ -53,6 +67,7 @@ impl TypeDeclaration<'_> {
                 discriminants.iter().chain(components).map(|component| component.name.clone()).collect()
             }
             Definition::Carrier(_) => vec!["Value".to_owned()],
+            Definition::Words { .. } => ["Word_1", "Word_2", "Bytes", "Misplaced"].map(str::to_owned).into(),
             _ => Vec::new(),
         }
     }

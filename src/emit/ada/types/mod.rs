@@ -17,6 +17,7 @@ pub use enums::is_list_of_numbers;
 pub use fields::Presets;
 pub use frame::{Frame, Typed};
 pub use sources::Sources;
+pub use spelling::Carrier;
 pub use table::Types;
 pub use ty::{Class, Ty};
 pub use values::{Content, Devices, Sequence, space_of};

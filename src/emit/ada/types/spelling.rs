@@ -1,14 +1,32 @@
 //! C's types spelled in Ada, and declared when they are first needed.
 
 use super::super::names::{self, TARGET};
-use super::super::syntax::{Comment, Formal, Profile, entity};
-use super::abi::is_callable;
+use super::super::syntax::{Comment, Formal, Profile, call, entity, own};
+use super::abi::{is_callable, needs_words, words};
 use super::definition::Definition;
 use super::table::{Made, Types};
 use super::ty::{Class, Ty};
 use crate::api::{Name, TypeId};
 use crate::c::{Layout, RecordId, Scalar, Signature, Type, TypedefId};
 use crate::names::Scope;
+
+/// A record that travels as C does some value, whose own type would not.
+#[derive(Clone)]
+pub struct Carrier {
+    pub ty: Ty,
+    /// The functions to it and from it. Without them, its one component is the value.
+    conversions: Option<[String; 2]>,
+}
+
+impl Carrier {
+    pub fn pack(&self, value: &str) -> String {
+        self.conversions.as_ref().map_or_else(|| format!("(Value => {value})"), |[to, _]| call(to, &[value]))
+    }
+
+    pub fn unpack(&self, carried: &str) -> String {
+        self.conversions.as_ref().map_or_else(|| format!("{carried}.Value"), |[_, from]| call(from, &[carried]))
+    }
+}
 
 /// What a new type is like when only its class matters.
 fn like(class: Class) -> Ty {
@@ -36,6 +54,7 @@ impl Types<'_> {
                 Some(layout) => self.aligned(Scalar::UnsignedChar, layout, &format!("Block_{}", layout.size)),
                 None => self.spell(&Type::Void, site),
             },
+            Type::Volatile(plain) => self.spell(plain, site),
             Type::Record(id) => self.named(TypeId::Record(*id)),
             Type::Enum(id) => self.named(TypeId::Enum(*id)),
             Type::Typedef(id) => self.named(TypeId::Typedef(*id)),
@@ -118,8 +137,12 @@ impl Types<'_> {
     pub fn designated(&mut self, to: &Type, site: &str) -> Option<Ty> {
         match self.api.c.resolved(to) {
             Type::Void | Type::Function(_) | Type::VaList(_) | Type::Unsupported { .. } => None,
-            Type::Scalar(Scalar::Char) => None,
             Type::Array { of, length: None } => self.designated(of, site),
+            _ if self.is_shared(to) => {
+                let plain = self.spell(to, site);
+                Some(self.volatile(&plain, to))
+            }
+            Type::Scalar(Scalar::Char) => None,
             Type::Record(id) if self.catalog.access(*id).is_none() => None,
             _ => Some(self.spell(to, site)),
         }
@@ -130,7 +153,7 @@ impl Types<'_> {
         let c = &self.api.c;
         let is_replaced = |id: TypedefId| self.api[id].named.replacement.get(TARGET).is_some();
         match c.resolved(to) {
-            _ if c.typedef_chain(to).any(is_replaced) && !c.is_void(to) => {}
+            _ if c.typedef_chain(to).any(is_replaced) && !c.is_void(to) || self.is_shared(to) => {}
             Type::Scalar(Scalar::Char) => return Ty::chars(),
             Type::Function(_) => return self.spell(to, site),
             Type::Record(id) => return self.access_through(to, *id),
@@ -138,6 +161,35 @@ impl Types<'_> {
             _ => {}
         }
         self.designated(to, site).map_or_else(Ty::address, |designated| self.access_to(&designated))
+    }
+
+    /// Whether a pointer to `ty` must designate a volatile type. Nothing can be read of an opaque record.
+    pub fn is_shared(&self, ty: &Type) -> bool {
+        self.api.c.is_volatile(ty) && self.api.c.layout(ty).is_some_and(|layout| layout.size > 0)
+    }
+
+    pub fn can_be_atomic(&self, ty: &Type) -> bool {
+        let unit = &self.api.c;
+        let is_elementary = unit.scalar(ty).is_some() || unit.pointee(ty).is_some();
+        is_elementary && unit.layout(ty).is_some_and(|it| it.size <= unit.platform.pointer.size && it.align >= it.size)
+    }
+
+    /// The volatile twin of `plain`, which spells `ty`.
+    pub fn volatile(&mut self, plain: &Ty, ty: &Type) -> Ty {
+        let is_atomic = self.can_be_atomic(ty);
+        self.made_type(format!("volatile {}", plain.text), || {
+            let zero = plain.zero.clone().filter(|_| plain.is_integer() || plain.class == Class::Float);
+            let definition = Definition::Volatile { parent: plain.text.clone(), is_atomic };
+            (format!("Volatile_{}", plain.stem()), definition, like(plain.class).with_zero(zero))
+        })
+    }
+
+    /// The access type through which an object that is `const` can only be read.
+    pub fn constant_access_to(&mut self, designated: &Ty) -> Ty {
+        self.made_type(format!("access constant {}", designated.text), || {
+            let definition = Definition::ConstantAccess(designated.text.clone());
+            (designated.stem() + "_Constant_Access", definition, like(Class::Access))
+        })
     }
 
     pub fn access_to(&mut self, designated: &Ty) -> Ty {
@@ -178,21 +230,34 @@ impl Types<'_> {
         made.ty.clone()
     }
 
-    /// What to tell C's convention in place of `spelled`, if that is the user's type for a record that C passes by
-    /// value. Ada would pass its address.
-    pub fn carrier(&mut self, ty: &Type, spelled: &Ty) -> Option<Ty> {
-        let is_record = matches!(self.api.c.resolved(ty), Type::Record(_) | Type::Complex(_));
+    /// What to tell C's convention in place of `spelled`, if Ada would not pass that as C passes `ty`. It would pass the
+    /// address of the user's own type for a record.
+    pub fn carrier(&mut self, ty: &Type, spelled: &Ty) -> Option<Carrier> {
+        let unit = &self.api.c;
+        if let Some((class, layout)) = words(unit, ty).filter(|_| needs_words(unit, ty)) {
+            let key = format!("words {}", spelled.base);
+            let (home, stem) = (self.sources.home, spelled.stem());
+            let mut fresh =
+                || [format!("To_{stem}_Words"), format!("From_{stem}_Words")].map(|name| self.sources.fresh(&name));
+            let conversions = self.conversions.entry(key.clone()).or_insert_with(|| (home, fresh())).clone();
+            let definition =
+                Definition::Words { of: spelled.text.clone(), class, layout, conversions: conversions.1.clone() };
+            let ty = self.made_type(key, || (stem + "_Words", definition, like(Class::Record)));
+            return Some(Carrier { ty, conversions: Some(conversions.1.map(|name| own(conversions.0, &name))) });
+        }
+        let is_record = matches!(unit.resolved(ty), Type::Record(_) | Type::Complex(_));
         (is_record && spelled.class == Class::Other).then(|| {
-            self.made_type(format!("carrier {}", spelled.base), || {
+            let ty = self.made_type(format!("carrier {}", spelled.base), || {
                 (spelled.stem() + "_By_Copy", Definition::Carrier(spelled.text.clone()), like(Class::Record))
-            })
+            });
+            Carrier { ty, conversions: None }
         })
     }
 
     /// The type of a parameter or result of a subprogram that has C's convention.
     fn passed(&mut self, ty: &Type, site: &str) -> Ty {
         let spelled = self.spell(ty, site);
-        self.carrier(ty, &spelled).unwrap_or(spelled)
+        self.carrier(ty, &spelled).map_or(spelled, |carrier| carrier.ty)
     }
 
     fn function_pointer(&mut self, signature: &Signature, site: &str) -> Ty {
@@ -204,7 +269,14 @@ impl Types<'_> {
 
     /// The profile of a function that C points at, if Ada can call it and be called as it.
     pub fn foreign_profile(&mut self, signature: &Signature, site: &str) -> Option<Profile> {
-        if !is_callable(self.api, signature) {
+        // Its words can be declared only after the record, which may hold this very pointer.
+        let is_too_soon = |ty: &Type| match self.api.c.resolved(ty) {
+            Type::Record(id) if needs_words(&self.api.c, ty) => {
+                !self.declared.contains_key(&TypeId::Record(*id)) && self.api[*id].named.imported.is_none()
+            }
+            _ => false,
+        };
+        if !is_callable(self.api, signature) || signature.types().any(is_too_soon) {
             return None;
         }
         let wanted: Vec<Name> = (signature.parameters.iter().zip(1..))

@@ -21,6 +21,8 @@ pub struct Types<'a> {
     pub(super) made: FxHashMap<String, Made<'a>>,
     /// The names of each subtype that stands for an instance's type, and of that instance, by a description.
     pub instances: FxHashMap<String, (String, String)>,
+    /// The unit and the names of the conversions of each carrier of words.
+    pub(super) conversions: FxHashMap<String, (&'a str, [String; 2])>,
     scalars: FxHashMap<Scalar, Ty>,
     /// The enums that can be enumeration types.
     closed: FxHashSet<EnumId>,
@@ -43,6 +45,7 @@ impl<'a> Types<'a> {
             declared: FxHashMap::default(),
             made: FxHashMap::default(),
             instances: FxHashMap::default(),
+            conversions: FxHashMap::default(),
             scalars: FxHashMap::default(),
             closed: enums::closed(catalog.api, catalog.plans),
             misplaced: misplaced(catalog.api),

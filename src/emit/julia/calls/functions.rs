@@ -71,7 +71,10 @@ fn route(model: &Model, id: FunctionId, function: &Function) -> Result<Option<Co
         })?;
     }
     let obstacle = match (&function.linkage, convention(unit, &model.shapes, &function.signature)) {
-        (Linkage::Shim, _) => "it has no symbol".to_owned(),
+        (Linkage::Shim(_), _) => "it has no symbol".to_owned(),
+        (Linkage::Symbol { symbol, .. }, _) if symbol.contains('@') && model.drop_in.is_some() => {
+            format!("`.symver` ties it to `{symbol}`")
+        }
         (_, Err(ty)) => format!("Julia cannot pass `{}` by value here", unit.spell(ty)),
         (_, Ok(convention)) => return Ok(Some(convention)),
     };

@@ -5,7 +5,7 @@ use crate::api::{Item, Meaning, TypeId};
 use crate::c::{self, RecordId, Type};
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::names;
-use crate::emit::julia::syntax::{Snippet, quoted, symbol};
+use crate::emit::julia::syntax::{Snippet, quoted, symbol, tuple};
 use crate::emit::julia::types::{Known, MOST_ALIGNMENT, Model, Shape, flexible_element, innermost};
 use askama::Template;
 
@@ -17,6 +17,8 @@ struct Record<'a> {
     facts: &'a c::Record,
     shape: &'a Shape,
     members: Vec<Member<'a>>,
+    /// Something in it is `volatile` or `_Atomic`.
+    is_volatile: bool,
 }
 
 struct Member<'a> {
@@ -28,6 +30,7 @@ struct Member<'a> {
     preset: Option<i128>,
     /// It is a record with presets of its own.
     holds_presets: bool,
+    is_volatile: bool,
 }
 
 enum Place {
@@ -47,7 +50,8 @@ pub fn record(model: &Model, id: RecordId, known: Known) -> Snippet {
     let docstring =
         Docstring::of(model, item).list("Members", named().map(|(name, each)| (name, &*each.field.doc.summary)));
     let members = named().map(|(name, each)| member(model, name, each, shape, known)).collect();
-    Snippet::new(docstring.literal(model), Record { model, name, facts, shape, members })
+    let is_volatile = model.api.c.holds_volatile(&Type::Record(id));
+    Snippet::new(docstring.literal(model), Record { model, name, facts, shape, members, is_volatile })
 }
 
 fn member<'a>(model: &Model, name: &'a str, member: &c::Member, shape: &Shape, known: Known) -> Member<'a> {
@@ -73,10 +77,22 @@ fn member<'a>(model: &Model, name: &'a str, member: &c::Member, shape: &Shape, k
         _ => innermost(&unit.canonical(&field.value.ty)).filter(|target| !known(*target)).map(|_| exact),
     };
     let holds_presets = model.has_presets(&member.field.ty) && unit[member.owner].kind == c::RecordKind::Struct;
-    Member { name, ty, place, view, preset: field.preset, holds_presets }
+    Member {
+        name,
+        ty,
+        place,
+        view,
+        preset: field.preset,
+        holds_presets,
+        is_volatile: unit.is_volatile(&member.field.ty),
+    }
 }
 
 impl Record<'_> {
+    fn volatile_members(&self) -> Vec<String> {
+        self.members.iter().filter(|member| member.is_volatile).map(|member| symbol(member.name)).collect()
+    }
+
     fn has_views(&self) -> bool {
         self.members.iter().any(|member| member.view.is_some())
     }

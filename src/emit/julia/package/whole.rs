@@ -58,6 +58,10 @@ pub fn whole(model: &Model) -> Result<Package> {
     let shimmed: Vec<_> = contents.functions().filter(|(_, each)| each.through_shim).map(|(id, _)| id).collect();
     if !shimmed.is_empty() {
         files.add("deps/shim.c", shim::source(model.api, &shimmed)?)?;
+        files.insert(
+            format!("deps/{}", shim::LOCAL_FOLDERS),
+            shim::local_folders(model.api, model.job.project_folder),
+        )?;
     }
     let folders = [
         ("src/runtime", if model.used.is_empty() { runtime(model) } else { Vec::new() }, &Vec::new()),

@@ -3,8 +3,8 @@
 //! Julia classifies a type by its fields. Where that differs from C's rules, as for a struct of floats
 //! that is aligned to 16, the bytes travel in a carrier: another type that does land in the right place.
 
-use super::layout::{Leaf, LeafKind, MOST_ALIGNMENT, Shape, Shapes, is_system_v, julia_leaves, leaves};
-use crate::c::{Layout, Scalar, Signature, Type, Unit};
+use super::layout::{Leaf, LeafKind, MOST_ALIGNMENT, Shape, Shapes, julia_leaves, leaves};
+use crate::c::{Class, Layout, Scalar, Signature, Type, Unit};
 use crate::emit::julia::syntax::curly;
 
 /// How one value travels.
@@ -37,7 +37,7 @@ pub struct Convention {
 /// The convention for a signature, or else the type that Julia cannot pass exactly.
 pub fn convention<'a>(unit: &Unit, shapes: &Shapes, signature: &'a Signature) -> Result<Convention, &'a Type> {
     let mut frame = Frame { unit, shapes, integers: 6, floats: 8, stack: Some(0) };
-    let system_v = is_system_v(&unit.platform);
+    let system_v = unit.platform.is_system_v();
     let result = match &signature.returns {
         ty if unit.is_void(ty) => Some(Passing::Direct),
         ty if system_v => frame.result(ty),
@@ -80,8 +80,8 @@ fn elsewhere(unit: &Unit, shapes: &Shapes, ty: &Type) -> Option<Passing> {
     if is_ordinary(unit, shapes, ty) {
         return Some(Passing::Direct);
     }
-    let layout =
-        passed_layout(unit, ty).filter(|layout| layout.align <= 8 && matches!(unit.resolved(ty), Type::Record(_)))?;
+    let is_record = matches!(unit.resolved(ty), Type::Record(_)) && !unit.is_peculiar(ty);
+    let layout = passed_layout(unit, ty).filter(|layout| layout.align <= 8 && is_record)?;
     match unit.platform.architecture.as_str() {
         // Both go by size alone.
         "x86_64" | "i686" | "i386" => Some(Passing::Direct),
@@ -109,45 +109,12 @@ fn elsewhere(unit: &Unit, shapes: &Shapes, ty: &Type) -> Option<Passing> {
     }
 }
 
-/// What the System V ABI makes of a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Class {
-    /// Whether each eight bytes go in a floating-point register. Those that are only padding are left out.
-    Registers(Vec<bool>),
-    /// One whole vector register.
-    Vector,
-    Memory,
-    /// In memory as an argument, and on the x87's stack as a result.
-    LongDouble,
-}
-
+/// What Julia makes of a value whose leaves are ordinary integers and floats.
 fn classify(leaves: &[Leaf]) -> Option<Class> {
-    let all = |test: fn(&Leaf) -> bool| leaves.iter().all(test);
-    if leaves.is_empty() || !all(|leaf| leaf.kind != LeafKind::Unknown) {
-        return None;
-    }
-    if !all(|leaf| leaf.kind == LeafKind::BitField || leaf.offset % leaf.size == 0) {
-        return Some(Class::Memory);
-    }
-    if all(|leaf| leaf.kind == LeafKind::LongDouble) {
-        return Some(Class::LongDouble);
-    }
-    if all(|leaf| leaf.kind == LeafKind::Vector && leaf.size == 16) {
-        return Some(Class::Vector);
-    }
-    if !all(|leaf| leaf.size < 16 || leaf.kind == LeafKind::Integer) {
-        return None;
-    }
-    let mut floats = Vec::new();
-    for start in [0, 8] {
-        let mut within = leaves.iter().filter(|leaf| leaf.overlaps(start, 8)).peekable();
-        match within.peek() {
-            Some(_) => floats.push(within.all(|leaf| matches!(leaf.kind, LeafKind::Float | LeafKind::Vector))),
-            None if start == 0 => return None,
-            None => {}
-        }
-    }
-    Some(Class::Registers(floats))
+    leaves.iter().all(|leaf| leaf.offset % leaf.size == 0).then_some(())?;
+    let words = [0, 8].into_iter().filter(|start| leaves.iter().any(|leaf| leaf.overlaps(*start, 8)));
+    let is_float = |start| leaves.iter().all(|leaf| !leaf.overlaps(start, 8) || leaf.kind == LeafKind::Float);
+    Some(Class::Registers(words.map(is_float).collect()))
 }
 
 /// The registers that are left, and how much of the stack is used.
@@ -161,18 +128,9 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    fn class(&self, ty: &Type, layout: Layout) -> Option<Class> {
-        match self.unit.resolved(ty) {
-            Type::Complex(Scalar::LongDouble) => Some(Class::LongDouble),
-            Type::Record(_) if layout.size > 16 => Some(Class::Memory),
-            _ if layout.size > 16 => None,
-            _ => classify(&leaves(self.unit, ty)),
-        }
-    }
-
     fn result(&mut self, ty: &Type) -> Option<Passing> {
         let layout = passed_layout(self.unit, ty)?;
-        match self.class(ty, layout)? {
+        match self.unit.class(ty)? {
             Class::LongDouble => None,
             Class::Memory => {
                 self.integers -= 1;
@@ -184,7 +142,7 @@ impl Frame<'_> {
 
     fn argument(&mut self, ty: &Type) -> Option<Passing> {
         let layout = passed_layout(self.unit, ty)?;
-        let class = self.class(ty, layout)?;
+        let class = self.unit.class(ty)?;
         let needed = match &class {
             Class::Registers(words) => {
                 let floats = words.iter().filter(|is_float| **is_float).count();

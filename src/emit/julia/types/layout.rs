@@ -1,7 +1,7 @@
 //! Which records Julia lays out as C does, and what stores the others.
 
 use crate::api::Api;
-use crate::c::{self, Layout, Platform, RecordId, Scalar, System, Type};
+use crate::c::{self, Layout, RecordId, Scalar, Type};
 use crate::emit::julia::options::TARGET;
 use crate::emit::julia::syntax::curly;
 
@@ -127,16 +127,12 @@ pub fn flexible_element<'a>(unit: &'a c::Unit, ty: &'a Type) -> Option<&'a Type>
     }
 }
 
-pub fn is_system_v(platform: &Platform) -> bool {
-    platform.architecture == "x86_64" && platform.system != System::Windows
-}
-
 impl Backing {
     pub fn new(unit: &c::Unit, ty: &Type, layout: Layout) -> Self {
         let word = layout.align.clamp(1, MOST_ALIGNMENT);
         let count = layout.size / word;
         let mut floats = Vec::new();
-        if is_system_v(&unit.platform) && layout.size <= 16 && matches!(word, 4 | 8) {
+        if unit.platform.is_system_v() && layout.size <= 16 && matches!(word, 4 | 8) {
             let leaves = leaves(unit, ty);
             let is_float = |start: u64| {
                 let mut within = leaves.iter().filter(|leaf| leaf.overlaps(start, word));

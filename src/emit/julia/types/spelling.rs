@@ -107,6 +107,12 @@ impl Model<'_> {
             return replacement.clone();
         }
         let pointee = self.api.c.pointee(&slot.ty);
+        if let Some(pointer) = slot
+            .pointer()
+            .filter(|it| pointee.is_some_and(|(to, _)| self.api.c.innermost(to) == &it.to && *to != it.to))
+        {
+            return self.pointer_to(self.spell(&pointer.to), pointer.space(), false);
+        }
         // To `ccall`, NULL for a `Ref` is a value to point at, so a drop-in file only has one on request.
         let single = points_at_one(slot) && (self.drop_in.is_none() || slot.stated);
         let spaces =
@@ -158,7 +164,7 @@ pub fn points_at_one(slot: &Slot) -> bool {
 /// The named type under all pointers and arrays.
 pub fn innermost(ty: &Type) -> Option<TypeId> {
     match ty {
-        Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } => innermost(inner),
+        Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } | Type::Volatile(inner) => innermost(inner),
         _ => TypeId::of(ty),
     }
 }

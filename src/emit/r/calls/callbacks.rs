@@ -4,7 +4,7 @@ use super::slots::{Fate, Row};
 use crate::emit::r::options::TARGET;
 use crate::emit::r::syntax::identifier;
 use crate::emit::r::types::Types;
-use crate::emit::r::types::redeclare::{declare, passed};
+use crate::emit::r::types::redeclare::declare_passed;
 use crate::lower::{self, SlotId};
 
 pub struct Callback<'a> {
@@ -22,7 +22,7 @@ pub struct Callback<'a> {
 impl<'a> Callback<'a> {
     pub fn new(types: &mut Types<'a>, position: SlotId, name: &'a str, plan: &'a lower::Callback) -> Self {
         let (api, prefix) = (types.api, &types.names.prefix);
-        let spell = |ty, name: &str| declare(api, prefix, &passed(&api.c, ty), name);
+        let spell = |ty, name: &str| declare_passed(api, prefix, ty, name);
         let (returned, parameters) = (&plan[plan.returned], &plan.slots[..plan.returned.0]);
         let mut rows: Vec<Row> = parameters
             .iter()

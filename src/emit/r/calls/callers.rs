@@ -4,7 +4,7 @@ use crate::api::{Api, Function, Linkage};
 use crate::c::{self, Scalar, Type};
 use crate::emit::r::names::Names;
 use crate::emit::r::syntax::identifier;
-use crate::emit::r::types::redeclare::{declare, passed};
+use crate::emit::r::types::redeclare::{declare_passed, passed};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -58,11 +58,12 @@ fn abbreviation(unit: &c::Unit, ty: &Type) -> Cow<'static, str> {
 
 /// `types` starts with the result's. Of a variadic function, only the `fixed` parameters are declared.
 fn caller(api: &Api, prefix: &str, types: &[Type], fixed: Option<usize>) -> Caller {
-    let parameters = types[1..].iter().take(fixed.unwrap_or(usize::MAX)).cloned().map(c::Parameter::unnamed).collect();
-    let signature = c::Signature { returns: types[0].clone(), parameters, variadic: fixed.is_some() };
-    let spell = |ty: &Type| declare(api, prefix, ty, "*");
+    let declared = types[1..].iter().take(fixed.unwrap_or(usize::MAX)).map(|ty| declare_passed(api, prefix, ty, ""));
+    let mut parameters: Vec<String> = declared.chain(fixed.map(|_| "...".to_owned())).collect();
+    parameters.extend(parameters.is_empty().then(|| "void".to_owned()));
+    let spell = |ty: &Type| declare_passed(api, prefix, ty, "*");
     Caller {
-        cast: spell(&Type::Function(Box::new(signature))),
+        cast: declare_passed(api, prefix, &types[0], &format!("(*)({})", parameters.join(", "))),
         result: (types[0] != Type::Void).then(|| spell(&types[0])),
         arguments: types[1..].iter().map(spell).collect(),
     }

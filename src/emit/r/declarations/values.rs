@@ -31,6 +31,8 @@ struct Whole<'a> {
     rest: Option<String>,
     /// It needs the class that prints every digit.
     is_wide: bool,
+    /// A plain number of over 15 digits is stored as those.
+    digits: Option<i128>,
 }
 
 impl ValuesR<'_> {
@@ -38,13 +40,14 @@ impl ValuesR<'_> {
         const PRINTS_ROUNDED: u128 = 100_000;
         let (mut numbers, rest) = r_wholes(&[value], as_integer);
         let is_wide = rest.is_some() || is_64_bit && value.unsigned_abs() >= PRINTS_ROUNDED;
-        Whole { package: &self.names.package, number: numbers.remove(0), rest, is_wide }
+        Whole { package: &self.names.package, number: numbers.remove(0), rest, is_wide, digits: None }
     }
 
     fn number(&self, value: &i128, ty: &Type) -> Whole<'_> {
         let unit = &self.api.c;
         let fits = unit.scalar(ty).is_some_and(|scalar| *unit.platform.range(scalar).end() <= i128::from(i32::MAX));
-        self.whole(*value, fits, unit.layout(ty).is_some_and(|layout| layout.size >= 8))
+        let digits = Some(*value).filter(|value| value.unsigned_abs() >= 10_u128.pow(15));
+        Whole { digits, ..self.whole(*value, fits, unit.layout(ty).is_some_and(|layout| layout.size >= 8)) }
     }
 
     /// An enum's values are nearly always small, whatever stores them.

@@ -1,12 +1,12 @@
 //! The files that are copied into a package under its own names: the runtime, its settings, and the spec's `files`.
 
-use crate::api::{Api, Linkage, Linking};
+use crate::api::{Api, Linking};
 use crate::diag::{Diagnostic, Result};
-use crate::emit::Job;
 use crate::emit::r::names::{Names, in_c, in_r};
 use crate::emit::r::options::Options;
 use crate::emit::r::support::Route;
 use crate::emit::r::syntax::{r_string, r_strings, symbol};
+use crate::emit::{Job, shim};
 use crate::files::{File, FileSet, Policy};
 use askama::Template;
 use include_dir::{Dir, include_dir};
@@ -46,12 +46,13 @@ pub fn add(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()>
     let shimmed = || api.functions.iter().zip(&names.functions).filter(|(_, routine)| routine.route == Route::Shim);
     let includes = shimmed().next().is_some();
     // An inline function may call into the library.
-    let links = api.linking == Linking::Direct || shimmed().any(|(function, _)| function.linkage == Linkage::Shim);
+    let links = api.linking == Linking::Direct || shimmed().any(|(function, _)| function.is_only_in_shim());
     let has_paths = api.libraries.iter().any(|library| !library.paths.is_empty() || !library.folders.is_empty());
     let project = (has_paths || includes && !api.includes.folders.is_empty()).then_some(job.project_folder);
     files.add("R/runtime-settings.R", Settings { names, api, project, includes, links }.render()? + "\n")?;
     if includes || links {
         add_configure(names, files)?;
+        files.insert(format!("tools/{}", shim::LOCAL_FOLDERS), shim::local_folders(api, job.project_folder))?;
     }
     add_attachments(job.options, names, files)
 }
@@ -95,6 +96,8 @@ pub fn methods(names: &Names) -> Vec<(&'static str, String)> {
     let defined = texts(&R_FILES).flat_map(|(_, text)| text.lines()).filter_map(|line| line.split_once(" <- "));
     (defined.filter_map(|(name, _)| name.trim_matches('`').split_once(".pkg_")))
         .filter(|(generic, _)| !generic.is_empty() && !generic.starts_with([' ', '#']))
+        // R registers a method for another package's generic when that package is loaded.
+        .map(|(generic, class)| (if generic == "as.integer64" { "bit64::as.integer64" } else { generic }, class))
         .map(|(generic, class)| (generic, format!("{}_{class}", names.package)))
         .collect()
 }

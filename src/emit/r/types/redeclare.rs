@@ -7,6 +7,7 @@ use crate::api::Api;
 use crate::c::{self, Field, Naming, RecordId, RecordKind, Scalar, Type};
 use crate::emit::r::syntax::identifier;
 use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 pub struct Declaration {
     pub tag: String,
@@ -23,6 +24,53 @@ pub fn passed(unit: &c::Unit, ty: &Type) -> Type {
         Type::Pointer { .. } => Type::Void.pointer(),
         Type::Enum(id) => Type::Scalar(unit[*id].integer),
         other => other.clone(),
+    }
+}
+
+/// How to spell a value that is passed as `ty` is. A peculiar one travels in a stand-in, which has its bytes.
+pub fn declare_passed(api: &Api, prefix: &str, ty: &Type, name: &str) -> String {
+    match Carrier::of(&api.c, ty) {
+        Some(carrier) => format!("struct {prefix}{} {name}", carrier.name()).trim_end().to_owned(),
+        None => declare(api, prefix, &passed(&api.c, ty), name),
+    }
+}
+
+/// A struct that every compiler passes as the library's compiler does some [`c::Unit::is_peculiar`] value.
+#[derive(PartialEq, Eq)]
+pub struct Carrier {
+    pub class: c::Class,
+    pub layout: c::Layout,
+}
+
+impl Carrier {
+    pub fn of(unit: &c::Unit, ty: &Type) -> Option<Self> {
+        (unit.platform.is_system_v() && unit.is_peculiar(ty)).then_some(())?;
+        let (class, layout) = (unit.class(ty)?, unit.layout(unit.resolved(ty))?);
+        let has_every_word = match &class {
+            c::Class::Registers(words) => layout.align == 16 || words.len() as u64 == layout.size.div_ceil(8),
+            c::Class::Memory => layout.size > 2,
+            c::Class::Vector | c::Class::LongDouble => true,
+        };
+        has_every_word.then_some(Self { class, layout })
+    }
+
+    /// Those that any function or callback of the package needs.
+    pub fn all(api: &Api) -> Vec<Self> {
+        let types = || api.functions.iter().flat_map(|function| function.signature.types());
+        let of_fields = api.c.records.iter().flat_map(|record| &record.fields).map(|field| &field.ty);
+        let called_back = types().chain(of_fields).filter_map(|ty| api.c.pointed_signature(ty));
+        let all = types().chain(called_back.flat_map(c::Signature::types)).filter_map(|ty| Self::of(&api.c, ty));
+        all.map(|carrier| (carrier.name(), carrier)).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    pub fn name(&self) -> String {
+        let class = match &self.class {
+            c::Class::Registers(words) => words.iter().map(|is_float| if *is_float { 'f' } else { 'i' }).collect(),
+            c::Class::Memory => format!("memory{}", self.layout.size),
+            c::Class::Vector => "vector".to_owned(),
+            c::Class::LongDouble => "x87".to_owned(),
+        };
+        format!("passed_{class}_{}", self.layout.align)
     }
 }
 

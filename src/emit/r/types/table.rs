@@ -164,6 +164,7 @@ impl<'a> Types<'a> {
         }
         match ty {
             Type::Void => self.void(),
+            Type::Volatile(plain) => self.located(plain, spaces),
             Type::Scalar(scalar) => self.scalar(*scalar),
             Type::Record(id) => self.record(*id),
             Type::Enum(id) => self.enumeration(*id, ty),
