@@ -18,6 +18,8 @@ pub struct ErrorDomain {
     /// The enum whose enumerators are the codes, if there is one.
     pub enumeration: Option<c::EnumId>,
     pub message: Option<Message>,
+    /// The call to make after a failure, whose listener hears the text. What has been heard outranks any other text.
+    pub stack: Option<super::Errand>,
     /// The codes that mean that memory ran out.
     pub out_of_memory: Vec<i128>,
 }

@@ -1,8 +1,8 @@
 //! Functions, and the part that each parameter plays. `lower` turns these into the steps of a call.
 
 use super::{
-    Amount, Capturing, Check, Decision, Effect, Formula, Keep, LibraryId, Meaning, Name, Notes, PerTarget, Release,
-    Remembering, SizeCall, Space, Unit, Value,
+    Amount, Capturing, Check, Decision, Effect, Formula, FunctionId, Keep, LibraryId, Meaning, Name, Notes, PerTarget,
+    Release, Remembering, SizeCall, Space, Unit, Value,
 };
 use crate::c;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,10 @@ pub struct Function {
     pub results_name: Name,
     /// Several numeric results come as a named vector, in a language that has one.
     pub results_as_vector: bool,
+    /// Its arguments and its one result are numbers that are passed as they are, and it takes vectors of them too.
+    pub is_vectorized: bool,
+    /// It fails if the package's error handler is called meanwhile.
+    pub heeds: bool,
     pub effects: Vec<Effect>,
     pub remembering: Vec<Remembering>,
     /// It has its effects only when it returns this integer.
@@ -59,6 +63,10 @@ pub enum Linkage {
     },
     /// Only the shim can reach it.
     Shim(InShim),
+    /// Its first parameter points at the function to call, which gets the rest.
+    Pointer,
+    /// It is a macro, and has no parameters.
+    Recipe(super::Recipe),
 }
 
 /// What the shim does with a function's declared name.
@@ -68,6 +76,10 @@ pub enum InShim {
     Call,
     /// Likewise, but it must make the function's definition its own, as C99 leaves that to some other file.
     Inline,
+    /// It evaluates a macro that takes no arguments, or a `static` object.
+    Value,
+    /// It takes the address of a thread-local variable.
+    Address,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -85,9 +97,20 @@ pub struct Parameter {
     pub replacement: PerTarget<String>,
     /// For an array of arrays of numbers, the length of each dimension where that is known. Otherwise empty.
     pub dimensions: Vec<Option<Formula>>,
+    /// Only for a [`Role::Value`], or for an argument that may be left out.
+    pub default: Option<Fallback>,
     pub release: Option<Release>,
     pub keep: Option<Keep>,
     pub decisions: Vec<Decision>,
+}
+
+/// What an argument is when the user leaves it out.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fallback {
+    /// An integer or a floating-point number, as the parameter's type is; or the null pointer.
+    pub literal: c::Literal,
+    /// The constant or the enumerator that the spec named, which every target has.
+    pub name: Option<super::Item>,
 }
 
 /// Which way data moves through a parameter.
@@ -138,7 +161,7 @@ pub struct Array {
     pub length: ArrayLength,
     /// What `length` and `used` count.
     pub unit: Unit,
-    /// The elements are the bytes of a text, so the user sees a string. An input is passed with a
+    /// The elements are the bytes of a text, or for an output its wide characters, so the user sees a string. An input is passed with a
     /// final NUL that its length leaves out; an output ends at its first NUL, or else at its length.
     pub text: bool,
     /// Only for an output: how much of it C filled, read after the call, and never trusted past the length.
@@ -229,12 +252,18 @@ pub struct Callback {
     pub parameters: Vec<CallbackParameter>,
     /// None for `void`. Never a string, a slice or a distinct string.
     pub returns: Option<Value>,
-    /// The position of the function's [`Role::UserData`]. None when C has no such pointer, or an earlier
-    /// callback has it.
+    /// The position of the function's [`Role::UserData`], or of the record's field. None when C has no such pointer, or
+    /// an earlier callback has it to itself.
     pub user_data: Option<usize>,
+    /// The user data is a *bundle*, which leads to several closures, and this one has this position in it.
+    pub member: Option<usize>,
+    /// No parameter is the user data, but this function returns it, given the parameter at this position.
+    pub finder: Option<(FunctionId, usize)>,
     pub scope: Scope,
     /// An integer or an address; a record comes back as zeros.
     pub on_error: i128,
+    /// The call that tells C of an error, if the callback returns nothing. Its status is ignored.
+    pub alarm: Option<super::Errand>,
     /// The user may leave it out, and C gets NULL.
     pub optional: bool,
 }
@@ -327,6 +356,20 @@ impl Function {
 
     pub fn is_only_in_shim(&self) -> bool {
         matches!(self.linkage, Linkage::Shim(_))
+    }
+
+    /// Whether C has no such function, and the spec did not ask for it.
+    pub fn is_added(&self) -> bool {
+        matches!(self.linkage, Linkage::Pointer | Linkage::Recipe(_) | Linkage::Shim(InShim::Value | InShim::Address))
+    }
+
+    /// The signature of what is called.
+    pub fn called(&self) -> std::borrow::Cow<'_, c::Signature> {
+        let mut signature = std::borrow::Cow::Borrowed(&self.signature);
+        if self.linkage == Linkage::Pointer {
+            signature.to_mut().parameters.remove(0);
+        }
+        signature
     }
 
     /// What is linked.

@@ -1,8 +1,8 @@
 //! The functions that wrappers call for their own ends.
 
 use super::{
-    Api, ArrayLength, CodeSource, Context, Effect, Ended, ErrorDomain, Failure, Function, FunctionId, Meaning, Role,
-    SliceLength, Term, Value,
+    Api, ArrayLength, Callback, CodeSource, Context, Effect, Ended, ErrorDomain, Failure, Function, FunctionId,
+    Linkage, Meaning, Role, SliceLength, Term, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -14,6 +14,15 @@ impl Api {
             .chain(self.contexts.iter().flat_map(of_context))
             .chain(self.errors.iter().flat_map(of_domain).flatten())
             .chain(self.functions.iter().flat_map(of_function))
+            .chain(self.on_load.iter().chain(self.errors.iter().flat_map(|it| &it.stack)).map(|errand| errand.function))
+            .chain(self.variables.iter().filter_map(|variable| variable.locator))
+            .chain(
+                self.records
+                    .iter()
+                    .flat_map(|it| &it.fields)
+                    .filter_map(|it| it.closure.as_deref())
+                    .flat_map(of_callback),
+            )
             .collect()
     }
 }
@@ -32,6 +41,10 @@ fn of_domain(domain: &ErrorDomain) -> [Option<FunctionId>; 3] {
     ]
 }
 
+fn of_callback(callback: &Callback) -> impl Iterator<Item = FunctionId> {
+    callback.finder.map(|(finder, _)| finder).into_iter().chain(callback.alarm.iter().map(|alarm| alarm.function))
+}
+
 fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
     let detail = function.check.as_ref().and_then(|check| check.detail);
     let detail = detail.into_iter().flat_map(|detail| detail.through.into_iter().chain([detail.function]));
@@ -39,6 +52,9 @@ fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
         Role::Array(array) if let ArrayLength::Call(size) = &array.length => Some(size.function),
         _ => None,
     });
+    let callbacks =
+        function.parameters.iter().filter_map(|it| if let Role::Callback(it) = &it.role { Some(it) } else { None });
+    let errands = if let Linkage::Recipe(recipe) = &function.linkage { recipe.errands.as_slice() } else { &[] };
     let finders = function.effects.iter().filter_map(|effect| match effect {
         Effect::Ends { which: Ended::Found(finder, _), .. } => Some(*finder),
         _ => None,
@@ -46,6 +62,8 @@ fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
     sizes
         .chain(function.terms().flat_map(Term::calls).map(|call| call.function))
         .chain(detail)
+        .chain(callbacks.flat_map(|callback| of_callback(callback)))
+        .chain(errands.iter().map(|errand| errand.function))
         .chain(finders)
         .chain(function.values().flat_map(of_value).flatten())
 }

@@ -15,6 +15,10 @@ pub struct Handle {
     pub name: Name,
     /// A pointer, an integer, or a record that is passed by value.
     pub ty: c::Type,
+    /// It is one of several kinds on that type, so only a rule makes a value one.
+    pub is_kind: bool,
+    /// For a kind, the handle that every value of the type is, if there is one.
+    pub base: Option<super::HandleId>,
     /// Some for a block of memory. It is never the meaning of an argument: it goes wherever a
     /// [`Pointer`](super::Pointer) to that space goes, and each result may have its own C type.
     pub memory: Option<Space>,
@@ -70,7 +74,7 @@ pub struct Context {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Switching {
-    /// Its only parameter points at the context's type, and receives the current one.
+    /// Its only parameter points at the context's type, and receives the current one. With no parameter, it returns that.
     pub current: FunctionId,
     /// It makes its only parameter current.
     pub enter: FunctionId,

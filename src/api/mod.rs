@@ -3,6 +3,7 @@
 //! `resolve` decides everything here once; a target only spells it. Every index is valid, and every
 //! combination that the comments rule out has already been refused with a message.
 
+mod errands;
 mod errors;
 mod formula;
 mod function;
@@ -14,6 +15,7 @@ mod types;
 mod unchecked;
 mod value;
 
+pub use errands::*;
 pub use errors::*;
 pub use formula::*;
 pub use function::*;
@@ -81,6 +83,11 @@ pub struct Api {
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
     pub errors: Vec<ErrorDomain>,
+    /// The calls to make once, before a wrapper first calls C. One that is checked and fails raises, and all are tried again.
+    pub on_load: Vec<Errand>,
+    /// One of those installs a listener, whose codes are this domain's.
+    pub handler: Option<ErrorId>,
+    pub conversions: Vec<Conversion>,
     pub handles: Vec<Handle>,
     pub contexts: Vec<Context>,
     pub pools: Vec<PoolIdentity>,
@@ -127,6 +134,8 @@ pub struct Variable {
     pub symbol: String,
     /// None to try each library in turn.
     pub library: Option<LibraryId>,
+    /// For one that is thread-local: the function that returns its address, in place of the symbol.
+    pub locator: Option<FunctionId>,
     pub value: Value,
     pub constant: bool,
     pub origin: c::Origin,
@@ -209,6 +218,16 @@ impl Api {
         self.functions.iter().enumerate().map(|(index, function)| (FunctionId(index), function))
     }
 
+    /// Whether a listener may have heard the text of a failure.
+    pub fn listens(&self) -> bool {
+        self.handler.is_some() || self.errors.iter().any(|domain| domain.stack.is_some())
+    }
+
+    /// What a handle is known by. The kinds of one type share that type's own entry, if it has one.
+    pub fn identity(&self, id: HandleId) -> HandleId {
+        self[id].base.unwrap_or(id)
+    }
+
     /// The records to emit.
     pub fn each_record(&self) -> impl Iterator<Item = RecordId> {
         self.types.iter().filter_map(|ty| if let TypeId::Record(id) = ty { Some(*id) } else { None })
@@ -284,6 +303,12 @@ impl Api {
             Item::Type(TypeId::Enum(id)) => self.c[id].spelling(),
             _ => self.name_of(item).c.clone(),
         }
+    }
+
+    /// Whether a constant is a string of wide characters. Its literal is then UTF-8.
+    pub fn is_wide(&self, constant: &Constant) -> bool {
+        matches!(constant.literal, c::Literal::String(_))
+            && self.c.pointee(&constant.value.ty).is_some_and(|(to, _)| self.c.is_wide_char(to))
     }
 
     /// Whether a value is a text that ends in NUL, even under a distinct type.

@@ -17,6 +17,10 @@ impl<T> PerTarget<T> {
         self.0.iter().find(|(name, _)| *name == target).map(|(_, value)| value)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().map(|(_, value)| value)
+    }
+
     pub fn set(&mut self, target: &'static str, value: T) {
         self.0.retain(|(name, _)| *name != target);
         self.0.push((target, value));

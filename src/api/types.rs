@@ -96,6 +96,8 @@ pub struct Field {
     /// An integer that the field must hold, such as the record's size or version. Constructors start
     /// with it, and wrappers store it before C sees the record, be it an input or an output.
     pub preset: Option<i128>,
+    /// It takes a closure, which the record keeps alive. The user data is another field, and always a bundle.
+    pub closure: Option<Box<super::Callback>>,
     pub decisions: Vec<super::Decision>,
 }
 
@@ -133,4 +135,25 @@ pub struct Distinct {
 pub enum DistinctBase {
     Integer(c::Scalar),
     String,
+}
+
+/// A record that describes an array of numbers, which the language's own array can stand in for. Its other fields are zero.
+#[derive(Clone, Debug, Serialize)]
+pub struct Conversion {
+    pub record: RecordId,
+    /// The position of the field that points at the elements.
+    pub data: usize,
+    pub element: c::Type,
+    /// Rows come first.
+    pub dimensions: Vec<Dimension>,
+    /// The first index varies fastest in an array that is lent; otherwise the last does.
+    pub by_columns: bool,
+}
+
+/// Positions among a record's fields.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Dimension {
+    pub size: usize,
+    /// It counts elements. Without one, the dimension is packed: its stride is that of the next faster one times that one's size.
+    pub stride: Option<usize>,
 }

@@ -19,7 +19,7 @@ impl Value {
     /// What frees a string or a slice once it has been copied.
     pub fn deallocator(&self) -> Option<FunctionId> {
         match &self.meaning {
-            Meaning::String { free } => *free,
+            Meaning::String { free } | Meaning::Wide { free, .. } => *free,
             Meaning::Slice(slice) => slice.free,
             _ => None,
         }
@@ -43,11 +43,17 @@ pub enum Meaning {
         /// Only for a result: what frees it, once it has been copied. It takes just the pointer.
         free: Option<FunctionId>,
     },
+    /// Likewise, but in UTF-16 or UTF-32. It is never an element or a field.
+    Wide {
+        /// An integer of two or four bytes.
+        unit: c::Scalar,
+        free: Option<FunctionId>,
+    },
     Handle(HandleUse),
     /// An address that the user supplies or receives. C's type may be an integer.
     Pointer(Pointer),
-    /// A pointer to a function, with no closure behind it.
-    Function,
+    /// A pointer to a function, with no closure behind it. Where C hands it out, it can be called through this function.
+    Function(Option<FunctionId>),
     /// Only for a result or a callback's argument: an array in C's memory, to be copied.
     Slice(Box<Slice>),
     /// A complex number, a vector, an array in a record, or a type known only by its layout: see `ty`.

@@ -181,12 +181,41 @@ pub struct Macro {
     pub parameters: Option<Vec<String>>,
     /// Why it has no value, in words that a user can act on.
     pub reason: String,
+    /// Some if C can work the value out when the program runs.
+    pub computed: Option<Computed>,
     pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Computed {
+    pub ty: Type,
+    /// None if only a C compiler can follow the expression.
+    pub recipe: Option<Recipe>,
+}
+
+/// An expression such as `(start(1), current)`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// The declared name of each function to call, and its arguments.
+    pub calls: Vec<(String, Vec<i128>)>,
+    /// A variable goes by its name.
+    pub outcome: Outcome<String>,
+}
+
+/// The value of a recipe, once its calls have been made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome<V> {
+    /// What the last call returned.
+    Last,
+    Constant(i128),
+    /// What a variable holds.
+    Read(V),
+    Address(V),
 }
 
 impl Macro {
     /// One that takes no arguments.
     pub fn new(name: String, reason: String, origin: Origin) -> Self {
-        Self { name, what: Unbound::Macro, parameters: None, reason, origin }
+        Self { name, what: Unbound::Macro, parameters: None, reason, computed: None, origin }
     }
 }

@@ -120,6 +120,12 @@ impl Unit {
         }
     }
 
+    /// Whether it is `wchar_t`, `char16_t` or `char32_t`.
+    pub fn is_wide_char(&self, ty: &Type) -> bool {
+        *self.resolved(ty) == Type::Scalar(Scalar::WChar)
+            || self.typedef_chain(ty).any(|id| matches!(self[id].name.as_str(), "char16_t" | "char32_t"))
+    }
+
     /// `ty` without the arrays round it.
     pub fn innermost<'a>(&'a self, ty: &'a Type) -> &'a Type {
         if let Type::Array { of, .. } = self.resolved(ty) { self.innermost(of) } else { ty }

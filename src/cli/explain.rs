@@ -168,11 +168,12 @@ fn meaning(api: &Api, value: &api::Value) -> String {
         Meaning::Enum(id) => api.c[*id].spelling(),
         Meaning::Distinct(id) => api[*id].name.c.clone(),
         Meaning::String { .. } => "a string".to_owned(),
+        Meaning::Wide { .. } => "a wide string".to_owned(),
         Meaning::Handle(it) => {
             format!("{} {}", if it.owned { "an owned" } else { "a borrowed" }, api[it.handle].name.c)
         }
         Meaning::Pointer(pointer) => format!("a pointer to {:?} memory", pointer.space()).to_lowercase(),
         Meaning::Slice(_) => "a copy of an array".to_owned(),
-        Meaning::Number(_) | Meaning::Record(_) | Meaning::Function | Meaning::Other => api.c.spell(&value.ty),
+        Meaning::Number(_) | Meaning::Record(_) | Meaning::Function(_) | Meaning::Other => api.c.spell(&value.ty),
     }
 }

@@ -8,6 +8,7 @@ use crate::c;
 
 pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
     let mut ops = Vec::from_iter(function.initialize.then_some(Op::Initialize));
+    ops.extend((!api.on_load.is_empty()).then_some(Op::Start));
     let arguments = slots.iter().filter(|(_, slot)| slot.given != Given::Never);
     // A type, and the dimensions of a matrix, are worked out from other arguments.
     let (typed, others): (Vec<_>, Vec<_>) = arguments.partition(|(id, slot)| {
@@ -24,6 +25,7 @@ pub fn prepare(api: &Api, function: &Function, slots: &mut Slots) -> Vec<Op> {
         ops.push(Op::Store { slot: id, size });
     }
     ops.extend(typed.into_iter().flat_map(|(id, slot)| convert(api, function, id, slot)));
+    ops.extend(bundles(function, slots));
     ops.extend(requirements(api, function));
     ops.extend(formulas::require_sides(slots));
     ops.extend(output_cells(function).map(Op::Clear));
@@ -51,7 +53,47 @@ fn convert(api: &Api, function: &Function, id: SlotId, slot: &Slot) -> impl Iter
         dimensions.map(|(position, length)| length.clone().filter(|_| is_known(&position)).map(formulas::clamped));
     let arrange = (dimensions.len() > 0).then(|| Op::Arrange { slot: id, dimensions: dimensions.collect() });
     let require = is_needed.then_some(Op::Require(Requirement::NotNull(id)));
-    [typing, arrange, Some(Op::Convert(id)), require].into_iter().flatten()
+    let kind = match &slot.storage {
+        Storage::Value(Value { meaning: Meaning::Handle(used), .. }) if api[used.handle].is_kind => Some(used.handle),
+        _ => None,
+    };
+    let kind = kind.filter(|kind| api[*kind].free.is_some()).map(|kind| Op::Require(Requirement::Kind(id, kind)));
+    [typing, arrange, lend(api, function, id, slot), Some(Op::Convert(id)), require, kind].into_iter().flatten()
+}
+
+fn lend(api: &Api, function: &Function, id: SlotId, slot: &Slot) -> Option<Op> {
+    let (unit, parameter) = (&api.c, &function.parameters[id.0]);
+    let is_an_input = matches!(slot.storage, Storage::Value(_))
+        || matches!(slot.storage, Storage::Cell(_)) && slot.direction == Direction::In;
+    let is_replaced = || slot.replacement.iter().next().is_some();
+    if api.conversions.is_empty() || !is_an_input || parameter.release.is_some() || is_replaced() {
+        return None;
+    }
+    let (record, is_constant) = unit.pointee(&slot.ty).unwrap_or((&slot.ty, false));
+    let conversion = api.conversions.iter().position(|it| *unit.resolved(record) == c::Type::Record(it.record))?;
+    let described = &api.conversions[conversion];
+    let has_constant_data =
+        unit.pointee(&unit[described.record].fields[described.data].ty).is_some_and(|(_, constant)| constant);
+    let is_only_read = is_constant || has_constant_data || slot.stated && slot.direction == Direction::In;
+    let is_parent = |value: &Value| matches!(&value.meaning, Meaning::Handle(it) if it.parents.contains(&id.0));
+    let lasts = parameter.keep.is_some()
+        || function.results.iter().any(|output| output.view_of == Some(id.0))
+        || function.values().any(is_parent);
+    Some(Op::Lend { slot: id, conversion, is_written: !is_only_read, lasts })
+}
+
+pub fn take_back(op: &Op) -> Option<Op> {
+    if let Op::Lend { slot, is_written: true, .. } = op { Some(Op::TakeBack(*slot)) } else { None }
+}
+
+fn bundles(function: &Function, slots: &Slots) -> Vec<Op> {
+    let carriers = slots.iter().filter(|(_, slot)| matches!(slot.storage, Storage::Bundle));
+    let bundle = |(slot, _): (SlotId, _)| {
+        let is_member =
+            |at: &usize| matches!(&function.parameters[*at].role, Role::Callback(it) if it.user_data == Some(slot.0));
+        Op::Bundle { slot, members: (0..function.parameters.len()).filter(is_member).map(SlotId).collect() }
+    };
+    carriers.map(bundle).collect()
 }
 
 /// An integer that is a handle has no NULL to refuse: zero may be a file descriptor.

@@ -20,6 +20,8 @@ use crate::parallel;
 #[derive(Debug)]
 pub struct Plans {
     plans: Vec<Plan>,
+    /// Those of the records that are emitted, in order.
+    pub field_closures: Vec<FieldClosure>,
     /// Whether C may call a closure during a call that was not given it.
     has_lasting_closures: bool,
 }
@@ -27,10 +29,12 @@ pub struct Plans {
 impl Plans {
     /// `used` are the plans of the packages that `api` uses.
     pub fn new<'a>(api: &Api, mut used: impl Iterator<Item = &'a Self>) -> Self {
-        let has_lasting_closures =
-            api.functions.iter().any(slots::has_lasting_closure) || used.any(|plans| plans.has_lasting_closures);
+        let field_closures = slots::field_closures(api);
+        let has_lasting_closures = !field_closures.is_empty()
+            || api.functions.iter().any(slots::has_lasting_closure)
+            || used.any(|plans| plans.has_lasting_closures);
         let plans = parallel::map(&api.functions, |function| plan(api, function, has_lasting_closures));
-        Self { plans, has_lasting_closures }
+        Self { plans, field_closures, has_lasting_closures }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FunctionId, &Plan)> {
@@ -58,6 +62,7 @@ fn plan(api: &Api, function: &Function, has_lasting_closures: bool) -> Plan {
     if may_call_back {
         using::announce(api, &slots, &mut rest);
     }
+    rest.extend(body.iter().filter_map(arguments::take_back));
     rest.extend(outcome::settle(api, function, &slots, &results, &notes, may_call_back));
     body.extend(outcome::hold(function, &mut slots, &results, rest));
     let status = function.check.as_ref().map(|check| Status { domain: check.domain, slot: slots.at(check.status) });

@@ -43,11 +43,13 @@ pub fn settle(
     let positions = |is_wanted: &dyn Fn(&Output) -> bool| -> Vec<usize> {
         results.iter().enumerate().filter(|(_, output)| is_wanted(output)).map(|(position, _)| position).collect()
     };
-    if may_call_back || !bookkeeping.is_empty() {
+    let heeded = api.handler.filter(|_| function.heeds);
+    if may_call_back || heeded.is_some() || !bookkeeping.is_empty() {
         ops.extend(positions(&must_be_read).into_iter().map(Op::Read));
     }
     let rethrow = may_call_back.then(|| Op::Rethrow { abandoned: positions(&Output::is_owned) });
-    ops.into_iter().chain(bookkeeping).chain(rethrow).chain([Op::Return]).collect()
+    let heed = heeded.map(|domain| Op::Heed { domain, abandoned: positions(&Output::is_owned) });
+    ops.into_iter().chain(bookkeeping).chain(rethrow).chain(heed).chain([Op::Return]).collect()
 }
 
 /// A call that only answers has let go of nothing and ended nothing, but may hold its arguments.

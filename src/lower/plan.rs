@@ -14,8 +14,8 @@
 //! ends its names at once, and it is then freed like one that was dropped.
 
 use crate::api::{
-    ContextId, Direction, ErrorId, Formula, FunctionId, HandleId, Name, PerTarget, Pool, Refusal, Space, Term, Typing,
-    Unit, Value,
+    ContextId, Direction, ErrorId, Fallback, Formula, FunctionId, HandleId, Name, PerTarget, Pool, Refusal, Space,
+    Term, Typing, Unit, Value,
 };
 use crate::c;
 use serde::Serialize;
@@ -59,6 +59,7 @@ pub struct Slot {
     /// The user's own type for it, in the target's language.
     pub replacement: PerTarget<String>,
     pub lasts: Lasts,
+    pub default: Option<Fallback>,
 }
 
 /// What a slot holds, and so what C gets for it. Of a [`Value`], a target reads only how it is typed: who frees it
@@ -82,6 +83,8 @@ pub enum Storage {
     Closure(Box<Callback>),
     /// The pointer that leads the entry point to the closure in this slot; NULL if that was left out.
     UserData(SlotId),
+    /// The pointer that leads the entry points to the closures that an [`Op::Bundle`] lists.
+    Bundle,
     /// A size that the steps work out. C does not get it.
     Size,
     /// A context that the steps note. C does not get it.
@@ -149,9 +152,26 @@ pub struct Callback {
     pub arguments: Vec<Output>,
     /// The parameter that gets the [`Storage::UserData`] back. Without one, each live closure needs its own entry point.
     pub user_data: Option<SlotId>,
+    /// That parameter is not the user data, but this function returns it, given the parameter.
+    pub finder: Option<FunctionId>,
+    /// The user data is a bundle, in which the closure has this position.
+    pub member: Option<usize>,
     pub life: Life,
     /// An integer or an address; a record comes back as zeros.
     pub on_error: i128,
+    /// The call to make after an error, before C goes on.
+    pub alarm: Option<crate::api::Errand>,
+}
+
+/// A field that takes a closure. The record's user data becomes a bundle, which lives as long as the record, or as
+/// whatever keeps the record's contents. It is an error to give the record other user data too.
+#[derive(Clone, Debug, Serialize)]
+pub struct FieldClosure {
+    pub record: c::RecordId,
+    /// Positions among the record's fields.
+    pub field: usize,
+    pub user_data: usize,
+    pub callback: Callback,
 }
 
 /// When an installed closure, and its entry point, may go.
@@ -216,6 +236,16 @@ pub const MOST_REPEATS: usize = 16;
 pub enum Op {
     /// Run the package's initializer hook, if it has one.
     Initialize,
+    /// Make the calls of `Api::on_load`, unless that has been done, and forget what this thread has heard.
+    Start,
+    /// Before its [`Op::Convert`]: if the argument is an array of the language's own, make it the record that this one of
+    /// `Api::conversions` describes. If `is_written`, C may change the elements. If `lasts`, C uses them after the call.
+    /// A language refuses the array where it could not show C's changes.
+    Lend { slot: SlotId, conversion: usize, is_written: bool, lasts: bool },
+    /// If C was lent a copy of the user's array, copy that back.
+    TakeBack(SlotId),
+    /// Make this slot lead to the closures in `members`, by position, for as long as any of them lives.
+    Bundle { slot: SlotId, members: Vec<SlotId> },
     /// Before its [`Op::Convert`], say what a `void *` points at, unless the code stands for no type. Memory that is known
     /// to hold numbers of another type is refused, bytes aside. Where a plain value will do, a number is converted.
     GiveType { slot: SlotId, typing: Typing },
@@ -313,6 +343,8 @@ pub enum Op {
     EndContext { context: ContextId, which: Ending },
     /// If a callback's error is waiting: free the owned handles among these results, which have been read, and raise it.
     Rethrow { abandoned: Vec<usize> },
+    /// If the error handler has been called: free those results likewise, and raise what it heard as this domain's failure.
+    Heed { domain: ErrorId, abandoned: Vec<usize> },
     /// Read, in order, the results that have not been read, and return them all.
     Return,
 }
@@ -354,6 +386,8 @@ pub enum Ending {
 pub enum Requirement {
     /// The pointer, string or handle in this value is not NULL.
     NotNull(SlotId),
+    /// The handle in this value is not known to be of another kind than this.
+    Kind(SlotId, HandleId),
     /// This array, if it was given, has exactly this length.
     Length { slot: SlotId, length: Size },
     /// The memory that this value points at has at least this many bytes, where its size is known.

@@ -1,6 +1,8 @@
 //! The storage of a call: what holds each of C's parameters.
 
-use super::plan::{Callback, Elements, Given, Lasts, Life, Output, Reading, Size, Slot, SlotId, Span, Storage};
+use super::plan::{
+    Callback, Elements, FieldClosure, Given, Lasts, Life, Output, Reading, Size, Slot, SlotId, Span, Storage,
+};
 use crate::api::{
     self, Api, ArrayLength, CallbackRole, Direction, Function, Meaning, Name, Parameter, PerTarget, Role, Scope,
     SizeCall, SliceLength, Source, Term, Value,
@@ -69,6 +71,15 @@ pub fn has_lasting_closure(function: &Function) -> bool {
     function.parameters.iter().any(lasts)
 }
 
+pub fn field_closures(api: &Api) -> Vec<FieldClosure> {
+    let fields = api.each_record().flat_map(|id| api[id].fields.iter().enumerate().map(move |field| (id, field)));
+    let closures = fields.filter_map(|(record, (field, described))| {
+        let given = described.closure.as_ref()?;
+        Some(FieldClosure { record, field, user_data: given.user_data?, callback: callback(api, given) })
+    });
+    closures.collect()
+}
+
 fn position(source: Source, returned: SlotId) -> SlotId {
     match source {
         Source::Return => returned,
@@ -92,7 +103,7 @@ pub fn reading(api: &Api, slot: SlotId, value: &Value, returned: SlotId) -> Read
                 _ => Size::Formula { formula: formula.clone(), of: None },
             }),
         },
-        Meaning::String { free } => Reading::Text { free: *free },
+        Meaning::String { free } | Meaning::Wide { free, .. } => Reading::Text { free: *free },
         _ if api.is_string(value) => Reading::Text { free: None },
         Meaning::Slice(slice) => Reading::Slice {
             length: match &slice.length {
@@ -129,6 +140,7 @@ fn plain(name: Name, ty: c::Type, storage: Storage) -> Slot {
         spaces: Vec::new(),
         replacement: PerTarget::default(),
         lasts: Lasts::Call,
+        default: None,
     }
 }
 
@@ -160,6 +172,9 @@ fn slot(api: &Api, function: &Function, parameter: &Parameter) -> Slot {
             (Storage::Cell(inner_value(api, function.check.as_ref().map_or(&parameter.ty, |check| &check.ty))), false)
         }
         Role::Callback(given) => (Storage::Closure(Box::new(callback(api, given))), given.optional),
+        Role::UserData(closure) if matches!(&function.parameters[*closure].role, Role::Callback(it) if it.member.is_some()) => {
+            (Storage::Bundle, false)
+        }
         Role::UserData(closure) => (Storage::UserData(SlotId(*closure)), false),
     };
     Slot {
@@ -175,6 +190,7 @@ fn slot(api: &Api, function: &Function, parameter: &Parameter) -> Slot {
         stated: parameter.stated,
         spaces: parameter.spaces.clone(),
         replacement: parameter.replacement.clone(),
+        default: parameter.default.clone().filter(|_| !is_optional),
         lasts: if parameter.keep.is_some_and(|keep| keep.itself) { Lasts::Kept } else { Lasts::Call },
     }
 }
@@ -222,7 +238,10 @@ fn callback(api: &Api, callback: &api::Callback) -> Callback {
         slots,
         returned: result,
         arguments,
-        user_data,
+        user_data: callback.finder.map(|(_, position)| SlotId(position)).or(user_data),
+        finder: callback.finder.map(|(function, _)| function),
+        member: callback.member,
+        alarm: callback.alarm.clone(),
         life: match callback.scope {
             Scope::Call => Life::Call,
             Scope::Once => Life::Once,

@@ -120,6 +120,33 @@ pub(super) fn unescape(text: &str) -> Option<Vec<u8>> {
     }
 }
 
+/// Likewise for a literal of wide characters, in which an escape may also be hexadecimal. None if it is not Unicode.
+pub(super) fn unescape_wide(text: &str) -> Option<String> {
+    let mut rest = text.strip_prefix(['L', 'u', 'U'])?.strip_prefix('"')?;
+    let mut characters = String::new();
+    loop {
+        let number = |start: usize, most: usize, radix: u32| {
+            let digits = rest[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+            Some((u32::from_str_radix(&rest[start..start + digits], radix).ok()?, start + digits))
+        };
+        let (code, length) = match *rest.as_bytes() {
+            // This ends a hexadecimal escape before a digit.
+            [b'"', b'"', ..] => {
+                rest = &rest[2..];
+                continue;
+            }
+            [b'"', ..] => return Some(characters),
+            [b'\\', b'0'..=b'7', ..] => number(1, 3, 8)?,
+            [b'\\', b'u', ..] => number(2, 4, 16)?,
+            [b'\\', b'U' | b'x', ..] => number(2, 8, 16)?,
+            [b'\\', ..] => (unescape(&format!("\"{}\"", rest.get(..2)?))?.pop()?.into(), 2),
+            _ => rest.chars().next().map(|plain| (plain.into(), plain.len_utf8()))?,
+        };
+        characters.push(char::from_u32(code)?);
+        rest = &rest[length..];
+    }
+}
+
 fn in_identifier(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }

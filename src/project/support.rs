@@ -15,10 +15,14 @@ pub struct Demand {
 pub fn demands(spec: &Spec) -> Vec<Demand> {
     let link = spec.link.iter().filter(|link| link.value == Link::Direct);
     let out_of_memory = spec.errors.iter().filter_map(|(_, errors)| errors.out_of_memory.first());
+    let listening = spec.errors.iter().filter_map(|(_, errors)| errors.handler.as_ref().or(errors.stack.as_ref()));
     let of_all = (link.map(|link| (Feature::DirectLinking, &link.span)))
         .chain(spec.shim.iter().filter(|shim| shim.value).map(|shim| (Feature::Shim, &shim.span)))
         .chain(spec.groups.iter().take(1).map(|(name, _)| (Feature::Groups, &name.span)))
         .chain(spec.errors.iter().take(1).map(|(name, _)| (Feature::Errors, &name.span)))
+        .chain(spec.on_load.iter().take(1).map(|call| (Feature::Starting, &call.span)))
+        .chain(spec.conversions.iter().take(1).map(|(name, _)| (Feature::Conversions, &name.span)))
+        .chain(listening.map(|call| (Feature::Listening, &call.span)))
         .chain(out_of_memory.map(|code| (Feature::Retrying, &code.span)))
         .chain(spec.handles.iter().take(1).map(|(name, _)| (Feature::Handles, &name.span)))
         .chain(spec.contexts.iter().take(1).map(|(name, _)| (Feature::Contexts, &name.span)))
@@ -51,6 +55,8 @@ fn of_rule(rule: &Rule) -> impl Iterator<Item = (Feature, &Span)> {
             "remembers" => Feature::Remembering,
             "nullable" => Feature::Nullable,
             "value" => Feature::FixedValues,
+            "default" => Feature::Defaults,
+            "vectorize" if is(&set.vectorize, true) => Feature::Vectorizing,
             "as" => Feature::Retyping,
             "result" if is(&set.result, Delivery::Parameter) => Feature::OutParameters,
             "results" => Feature::NamedResults,

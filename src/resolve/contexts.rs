@@ -101,11 +101,12 @@ impl Resolver<'_> {
             |signature| matches!(signature.parameters.as_slice(), [only] if is_simple(&only.ty)),
         )?;
         let ty = self.parameter_type(enter, 0).clone();
-        let current = self.helper(
-            current,
-            &format!("takes just a pointer to `{}`", unit.spell(&ty)),
-            |signature| matches!(signature.parameters.as_slice(), [only] if self.receives(&only.ty, &ty)),
-        )?;
+        let needed = format!("takes nothing and returns `{0}`, or takes just a pointer to `{0}`", unit.spell(&ty));
+        let current = self.helper(current, &needed, |signature| match signature.parameters.as_slice() {
+            [] => unit.canonical(&signature.returns) == unit.canonical(&ty),
+            [only] => self.receives(&only.ty, &ty),
+            _ => false,
+        })?;
         Ok((Switching { current, enter }, ty))
     }
 

@@ -108,6 +108,7 @@ impl<'a> Resolver<'a> {
             name: self.namer.plain(domain.name.rsplit(' ').next().unwrap_or(domain.name), Subject::Typedef),
             codes: codes.into_iter().map(|(name, value)| Code { name, value, is_failure: is_failure(value) }).collect(),
             message: entry.message.as_ref().map(|name| self.message(name, code, code_type.as_ref())).transpose()?,
+            stack: None,
             out_of_memory,
             failure,
             code,

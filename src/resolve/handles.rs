@@ -9,21 +9,43 @@ use crate::spec::{self, Subject};
 impl Resolver<'_> {
     pub(super) fn declare_handles(&mut self, used: &[&Api]) -> Step<()> {
         for (name, entry) in self.spec.handles.iter() {
-            if entry.optional && entry.memory.is_none() && self.find_type(name).is_none() {
+            if entry.optional && entry.memory.is_none() && self.type_of_handle(name, entry).is_none() {
                 continue;
             }
             let mut handle = self.handle(name, entry)?;
             handle.context = entry.context.as_ref().map(|name| self.context_named(name, used)).transpose()?;
-            if let Some(other) =
-                self.handle_of(&handle.ty).filter(|id| handle.memory.is_none() && self.api[*id].ty == handle.ty)
+            if let Some(other) = self
+                .handle_of(&handle.ty)
+                .filter(|id| handle.memory.is_none() && !handle.is_kind && self.api[*id].ty == handle.ty)
             {
                 let message = format!("`{}` and `{}` are the same C type", self.api[other].name.c, name.value);
-                return Err(Diagnostic::error(message).at(&name.span).help("keep one of the two entries"));
+                return Err(Diagnostic::error(message)
+                    .at(&name.span)
+                    .help("keep one, or make it a kind: give it another name and a `type`"));
             }
             self.api.handles.push(handle);
             self.handle_entries.push((name, entry));
         }
+        for index in 0..self.api.handles.len() {
+            let handle = &self.api.handles[index];
+            self.api.handles[index].base = self.handle_of(&handle.ty).filter(|_| handle.is_kind);
+        }
         Ok(())
+    }
+
+    fn type_of_handle(&self, name: &str, entry: &spec::Handle) -> Option<c::Type> {
+        let written = entry.ty.as_ref().map_or(name, |ty| ty.as_str());
+        let named = self.find_type(written).map(TypeId::ty);
+        named.or_else(|| self.written_types.get(written).filter(|_| entry.ty.is_some()).cloned())
+    }
+
+    /// The kind of handle that `function` frees, and the position of the parameter.
+    pub(super) fn freed_kind(&self, function: &c::Function) -> Option<(&str, usize)> {
+        self.handle_entries.iter().zip(&self.api.handles).find_map(|((name, entry), handle)| {
+            let frees = |free: &Spanned<String>| free.value == function.name || free.value == function.declared;
+            (handle.is_kind && entry.free.iter().any(frees)).then_some(())?;
+            Some((name.as_str(), self.freed_position(handle, &function.signature)?))
+        })
     }
 
     /// The handle that a rule names.
@@ -42,7 +64,7 @@ impl Resolver<'_> {
             .map(|free| self.helper(free, "takes just the handle", |signature| signature.parameters.len() == 1))
             .transpose()?;
         let freed = free.map(|id| &self.candidates[id.0].function.signature.parameters[0].ty);
-        let ty = match (self.find_type(name).map(TypeId::ty), entry.memory) {
+        let ty = match (self.type_of_handle(name, entry), entry.memory) {
             (Some(ty), _) => match unit.resolved(&ty) {
                 // `sqlite3` names the record, and the handle is a pointer to it.
                 c::Type::Record(id) if freed.map_or(unit[*id].layout.is_none(), |it| unit.pointee(it).is_some()) => {
@@ -55,7 +77,7 @@ impl Resolver<'_> {
             (None, None) => {
                 return Err(Diagnostic::error(format!("these headers have no type `{}`", name.value))
                     .at(&name.span)
-                    .help("name a typedef or a record; for a block of memory, add `memory: host` or `memory: device`")
+                    .help("name a typedef or a record, or give its `type`; for a block of memory, add `memory: host` or `memory: device`")
                     .suggest(name, self.type_names()));
             }
         };
@@ -76,6 +98,8 @@ impl Resolver<'_> {
         let mut handle = Handle {
             name: self.namer.plain(name.rsplit(' ').next().unwrap_or(name), Subject::Typedef),
             ty,
+            is_kind: entry.ty.is_some() && memory.is_none(),
+            base: None,
             memory,
             free,
             automatic: entry.automatic.unwrap_or(true),
@@ -126,7 +150,7 @@ impl Resolver<'_> {
 
     /// The handle that values of `ty` are, by their type alone.
     pub(super) fn handle_of(&self, ty: &c::Type) -> Option<HandleId> {
-        let handles = self.api.handles.iter().enumerate();
+        let handles = self.api.handles.iter().enumerate().filter(|(_, handle)| !handle.is_kind);
         let named_after_type =
             |handle: &Handle| handle.memory.is_none() || self.api.c.spell(&handle.ty) == handle.name.c;
         let found =

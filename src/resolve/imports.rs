@@ -48,13 +48,17 @@ impl Resolver<'_> {
 
     pub(super) fn import_handles(&mut self, used: &[&Api]) {
         for (package, theirs) in used.iter().enumerate() {
-            for (index, handle) in theirs.handles.iter().enumerate().filter(|(_, handle)| handle.memory.is_none()) {
+            for (index, handle) in
+                theirs.handles.iter().enumerate().filter(|(_, handle)| handle.memory.is_none() && !handle.is_kind)
+            {
                 let Some(ty) = self.same_type(theirs, &handle.ty).filter(|ty| self.handle_of(ty).is_none()) else {
                     continue;
                 };
                 self.api.handles.push(Handle {
                     name: handle.name.clone(),
                     ty,
+                    is_kind: false,
+                    base: None,
                     memory: None,
                     free: None,
                     automatic: false,

@@ -60,7 +60,7 @@ pub struct Owner<'a> {
     pub names: &'a [&'a str],
     /// The function, with its return type.
     pub function: Option<&'a Slot<'a>>,
-    /// The parameter that takes the callback whose parameters these are.
+    /// The parameter or the field that takes the callback whose parameters these are.
     pub callback: Option<&'a Slot<'a>>,
 }
 
@@ -83,7 +83,7 @@ pub struct Rules<'a>(pub Vec<Entry<'a>>, Shortlist);
 const DECLARATION_KEYS: &[&str] = &["name", "skip", "group"];
 #[rustfmt::skip]
 const FUNCTION_KEYS: &[&str] = &[
-    "library", "check", "answers", "refuses_with", "done_when", "results", "as_vector", "blocking", "lock", "initialize",
+    "library", "check", "answers", "refuses_with", "done_when", "results", "as_vector", "vectorize", "blocking", "lock", "initialize",
 ];
 const VALUE_KEYS: &[&str] = &["space", "shape", "as", "nullable", "handle"];
 #[rustfmt::skip]
@@ -92,7 +92,7 @@ const RESULT_KEYS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const PARAMETER_KEYS: &[&str] = &[
-    "name", "replace", "direction", "at_least", "typed_by", "device_when", "used", "tolerate", "ask_with_null", "value",
+    "name", "replace", "direction", "at_least", "typed_by", "device_when", "used", "tolerate", "ask_with_null", "value", "default",
     "kept_by", "keep", "kept_as", "keyed_by", "until", "replaces", "free_while_kept", "user_data", "scope", "on_error",
 ];
 
@@ -100,11 +100,11 @@ fn keys_of(subject: Subject) -> Vec<&'static str> {
     match subject {
         Subject::Function => [DECLARATION_KEYS, FUNCTION_KEYS, VALUE_KEYS, RESULT_KEYS].concat(),
         Subject::Parameter => [VALUE_KEYS, RESULT_KEYS, PARAMETER_KEYS].concat(),
-        Subject::Field => [VALUE_KEYS, &["name", "value", "length", "used", "unit"]].concat(),
+        Subject::Field => [VALUE_KEYS, &["name", "value", "length", "used", "unit", "user_data", "on_error"]].concat(),
         Subject::Record | Subject::Enum => [DECLARATION_KEYS, &["replace"]].concat(),
         Subject::Typedef | Subject::Type => [DECLARATION_KEYS, &["replace", "space"]].concat(),
         Subject::Enumerator => vec!["name"],
-        Subject::Constant => [DECLARATION_KEYS, &["as"]].concat(),
+        Subject::Constant => [DECLARATION_KEYS, &["as", "handle"]].concat(),
         Subject::Variable => [DECLARATION_KEYS, VALUE_KEYS, &["library"]].concat(),
     }
 }
@@ -207,7 +207,7 @@ fn holds<T>(condition: &Option<T>, test: impl FnOnce(&T) -> bool) -> bool {
 
 impl Owner<'_> {
     fn is_record(&self) -> bool {
-        matches!(self.kind, Subject::Record | Subject::Field)
+        matches!(self.kind, Subject::Record | Subject::Field) || self.callback.is_some() && self.function.is_none()
     }
 
     fn is_named(&self, pattern: &Pattern) -> bool {

@@ -1,6 +1,8 @@
 //! C facts and a spec to the IR. Every question of meaning is answered here, in the order of [`resolve`].
 
 mod contexts;
+mod conversions;
+mod errands;
 mod errors;
 mod formulas;
 mod functions;
@@ -122,11 +124,14 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
     resolver.import_handles(&used);
     resolver.declare_errors()?;
     resolver.declare_formulas()?;
+    resolver.declare_errands()?;
     resolver.describe_fields();
     resolver.import_descriptions(&used);
+    resolver.declare_conversions()?;
     resolver.bind_constants_and_variables();
     resolver.plan_functions(&used);
     resolver.stop_on_errors()?;
+    resolver.link_function_pointers();
     resolver.order_types();
     resolver.check_collisions();
     resolver.report_idle();
@@ -171,6 +176,9 @@ fn empty_api(
         constants: Vec::new(),
         variables: Vec::new(),
         errors: Vec::new(),
+        on_load: Vec::new(),
+        handler: None,
+        conversions: Vec::new(),
         handles: Vec::new(),
         contexts: Vec::new(),
         pools: Vec::new(),

@@ -56,6 +56,8 @@ fn reachable(api: &Api, roots: Vec<TypeId>) -> HashSet<TypeId> {
         .chain(api.constants.iter().map(|constant| &constant.value.ty))
         .chain(api.variables.iter().map(|variable| &variable.value.ty))
         .chain(api.handles.iter().map(|handle| &handle.ty));
+    let roots: Vec<c::Type> =
+        roots.into_iter().chain(api.conversions.iter().map(|it| c::Type::Record(it.record))).collect();
     TypeId::reachable(&api.c, used.chain(&roots))
 }
 

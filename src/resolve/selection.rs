@@ -80,7 +80,7 @@ impl Resolver<'_> {
             self.attempt(bound);
         }
         for other in std::mem::take(&mut self.api.c.macros) {
-            if !self.spec.macros.iter().any(|(name, _)| name.value == other.name) {
+            if other.computed.is_none() && !self.spec.macros.iter().any(|(name, _)| name.value == other.name) {
                 self.spec.exclude.find(&other.name);
                 let kind = match other.what {
                     c::Unbound::Macro => Kind::Macro,
@@ -101,6 +101,15 @@ impl Resolver<'_> {
                 self.skip(&name, Kind::Constant, &origin, reason);
             }
             None => {
+                // C's headers write a handle such as the default one as a plain `int`.
+                let handle =
+                    settings.handle.as_ref().filter(|it| it.0 != "none").map(|it| self.handle_named(it, &it.span));
+                let ty = match (handle.transpose()?, &literal, &settings.handle) {
+                    (Some(id), c::Literal::Integer(number), Some(at)) if self.api.c.is_integer(&self.api[id].ty) => {
+                        self.stored(*number, &self.api[id].ty, &at.span).map(|_| self.api[id].ty.clone())?
+                    }
+                    _ => ty,
+                };
                 let mut value = self.value(&ty, &settings, &name, Usage::Stored)?;
                 if matches!((&literal, &value.meaning), (c::Literal::Pointer(_), api::Meaning::String { .. })) {
                     value.meaning = api::Meaning::Pointer(self.pointer(&ty, vec![api::Space::Unknown]));
@@ -117,9 +126,11 @@ impl Resolver<'_> {
     fn bind_variable(&mut self, variable: c::Variable) -> Step<()> {
         let c::Variable { name, symbol, ty, constant, thread_local, origin } = variable;
         let settings = self.decide(Subject::Variable, &name, Some(&ty), &origin)?;
-        let per_thread = || "each thread has its own copy; reach it through a C function".to_owned();
+        let per_thread = || "each thread has its own copy; pass `--shim`, or set `shim: true` in the spec".to_owned();
+        let locator = self.locator_of(&name);
         let versioned = || format!("`.symver` ties it to `{symbol}`, which needs `link: runtime`");
-        let obstacle = thread_local.then(per_thread).or_else(|| self.cannot_link(&symbol).then(versioned));
+        let obstacle =
+            (thread_local && locator.is_none()).then(per_thread).or_else(|| self.cannot_link(&symbol).then(versioned));
         match self.exclusion(&[&name], &settings).or(obstacle) {
             Some(reason) => {
                 self.enter_unbound(&name, &settings);
@@ -134,6 +145,7 @@ impl Resolver<'_> {
                     name: self.namer.name(&name, Subject::Variable, &settings),
                     library: self.library(&settings)?,
                     symbol,
+                    locator,
                     constant,
                     origin,
                 });

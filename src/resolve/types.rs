@@ -234,7 +234,8 @@ impl Resolver<'_> {
 
     fn fields(&self, id: c::RecordId, names: &[String]) -> Step<Vec<api::Field>> {
         let record = &self.api.c[id];
-        let describe = |(position, (field, settings)): (usize, (&c::Field, Settings))| {
+        let all = self.field_settings(id, names)?;
+        let describe = |(position, (field, settings)): (usize, (&c::Field, &Settings))| {
             if settings.places().next().is_some() {
                 self.settings_of_fields.borrow_mut().push((id, position, settings.clone()));
             }
@@ -244,13 +245,14 @@ impl Resolver<'_> {
                 self.stored(self.integer(text, &text.span, record.layout.map(|it| it.size))?, &field.ty, &text.span)
             });
             Ok(api::Field {
-                name: self.namer.name(name, Subject::Field, &settings),
-                value: self.value(&field.ty, &settings, name, Usage::Stored)?,
+                name: self.namer.name(name, Subject::Field, settings),
+                value: self.value(&field.ty, settings, name, Usage::Stored)?,
                 preset: preset.transpose()?,
-                decisions: decisions(&settings),
+                closure: self.field_closure(id, names, &all, position)?.map(Box::new),
+                decisions: decisions(settings),
             })
         };
-        record.fields.iter().zip(self.field_settings(id, names)?).enumerate().map(describe).collect()
+        record.fields.iter().zip(&all).enumerate().map(describe).collect()
     }
 }
 

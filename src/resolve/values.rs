@@ -143,7 +143,7 @@ impl Resolver<'_> {
         let says_string = shape(settings) == Some(Shape::String) || settings.free.is_some();
         let is_default = matches!(shape(settings), None | Some(Shape::Value | Shape::Slice));
         Ok(match unit.resolved(ty) {
-            c::Type::Pointer { .. } if unit.pointed_signature(ty).is_some() => Meaning::Function,
+            c::Type::Pointer { .. } if unit.pointed_signature(ty).is_some() => Meaning::Function(None),
             c::Type::Pointer { to, .. }
                 if says_string && holds_bytes(to) || is_default && on_host && self.is_c_string(ty) =>
             {
@@ -151,6 +151,9 @@ impl Resolver<'_> {
             }
             c::Type::Array { of, .. } if says_string && holds_bytes(of) || is_default && self.is_plain_char(of) => {
                 Meaning::String { free: None }
+            }
+            c::Type::Pointer { to, .. } if says_string && self.wide_unit(to).is_some() && usage != Usage::Stored => {
+                Meaning::Pointer(self.pointer(ty, spaces.to_vec()))
             }
             _ if says_string => {
                 let at = settings.shape.as_ref().map(|it| &it.span).or(settings.free.as_ref().map(|it| &it.span));
@@ -165,6 +168,29 @@ impl Resolver<'_> {
             c::Type::Record(id) => Meaning::Record(*id),
             _ => Meaning::Other,
         })
+    }
+
+    /// What a text of wide characters would be made of, if `ty` is wide enough.
+    pub(super) fn wide_unit(&self, ty: &c::Type) -> Option<c::Scalar> {
+        let unit = &self.api.c;
+        unit.scalar(ty).filter(|it| !it.is_float() && matches!(unit.platform.layout(*it).size, 2 | 4))
+    }
+
+    /// An argument or a result, which is a wide string if it points at constant wide characters or a rule says so.
+    pub(super) fn or_wide(&self, value: Value, settings: &Settings, usage: Usage) -> Step<Value> {
+        let Meaning::Pointer(pointer @ Pointer { at_least: None, single: false, .. }) = &value.meaning else {
+            return Ok(value);
+        };
+        let is_text = match shape(settings) {
+            None | Some(Shape::Value) => {
+                settings.free.is_some() || pointer.read_only && self.api.c.is_wide_char(&pointer.to)
+            }
+            shape => shape == Some(Shape::String),
+        };
+        let is_on_host = matches!(pointer.space(), Space::Host | Space::Unknown) && settings.replace.is_none();
+        let Some(unit) = self.wide_unit(&pointer.to).filter(|_| is_text && is_on_host) else { return Ok(value) };
+        let free = self.deallocator(settings.free.as_ref().filter(|_| usage == Usage::Result))?;
+        Ok(Value { meaning: Meaning::Wide { unit, free }, ..value })
     }
 
     /// The function that frees a string or a slice.

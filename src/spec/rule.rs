@@ -63,7 +63,7 @@ pub struct Matcher {
     pub function: Option<Pattern>,
     /// The function's return type.
     pub returns: Option<Pattern>,
-    /// Makes the rule about a callback's own parameters: the name or the type of the parameter that takes it.
+    /// Makes the rule about a callback's own parameters: the name or the type of the parameter or field that takes it.
     pub callback: Option<Pattern>,
     /// The parameter's name; `arg1`, `arg2` and so on where C gives none.
     pub parameter: Option<Pattern>,
@@ -110,8 +110,9 @@ impl Matcher {
         match self {
             Self { kind, .. } if !kind.is_empty() => kind.clone(),
             Self { field: Some(_), .. } => vec![Subject::Field],
+            Self { callback: Some(_), .. } => vec![Subject::Parameter],
             Self { record: Some(_), .. } => vec![if about_a_slot { Subject::Field } else { Subject::Record }],
-            Self { parameter: Some(_), .. } | Self { callback: Some(_), .. } => vec![Subject::Parameter],
+            Self { parameter: Some(_), .. } => vec![Subject::Parameter],
             _ if about_a_slot => vec![Subject::Parameter],
             Self { function: Some(_), .. } | Self { returns: Some(_), .. } => vec![Subject::Function],
             _ => Vec::new(),
@@ -365,6 +366,8 @@ settings! {
     results "results": Text,
     /// Several numeric results come as a named vector, in a language that has one.
     as_vector "as_vector": bool,
+    /// A function from numbers to a number takes vectors too, in a language that cannot broadcast a call.
+    vectorize "vectorize": bool,
     /// The function may block, or call back from another thread.
     blocking "blocking": bool,
     /// Whether the package's initializer hook runs before the function.
@@ -403,6 +406,8 @@ settings! {
     null_when "null_when": Text,
     /// Hides a parameter or presets a field: a number, a constant, `NULL`, `sizeof`, or several joined by `|`.
     value "value": Text,
+    /// What an argument is when the user leaves it out: a number, a constant, `NULL`, or several joined by `|`.
+    default "default": Text,
     /// An enum, a distinct type, or `bool`, in place of C's type.
     retype "as": Text,
     /// How an output or a return value reaches the user.
@@ -431,11 +436,12 @@ settings! {
     replaces "replaces": bool,
     /// The library lets this argument be freed while it is kept: by this holder, or by any if this function frees it.
     free_while_kept "free_while_kept": bool,
-    /// The parameter that a callback's user-data pointer goes in.
+    /// The parameter or field that a callback's user-data pointer goes in. On the callback's own parameter, `true`, or the function that finds it from there.
     user_data "user_data": Text,
     /// How long a callback lives, unless `kept_by` says.
     scope "scope": Scope,
     /// What the library gets when a callback raises an error.
+    /// For a callback that returns nothing, a call that tells C, such as `tank_fail(job, 1)`.
     on_error "on_error": Text,
 }
 

@@ -93,6 +93,12 @@ pub struct Spec {
     pub forms: Table<String, Form>,
     /// Signatures for function-like macros, such as `int (int a, int b)`.
     pub macros: Table<String, Spanned<String>>,
+    /// Typedefs of function pointers that can be called although no declaration hands one out.
+    pub callable: Pattern,
+    /// Records that describe an array, each under its name. A function that takes one also takes the language's own array.
+    pub conversions: Table<String, Conversion>,
+    /// Calls with constant arguments, such as `tank_init(0)`, to make once before the package's first.
+    pub on_load: Vec<Spanned<String>>,
     /// What must be decided for every pointer parameter.
     pub require: Vec<Spanned<Requirement>>,
     /// In order: a later rule overrides an earlier one, key by key.
@@ -212,6 +218,10 @@ pub struct Errors {
     pub message: Option<Spanned<String>>,
     /// Functions that give a better text for a handle's last failure, or that lead from another handle to such a one.
     pub detail: Vec<Spanned<String>>,
+    /// The call that installs the library's error handler, such as `tank_set_handler(listener(reason, code))`.
+    pub handler: Option<Spanned<String>>,
+    /// The call that walks the library's stack of errors, such as `tank_walk(listener(frame->text), NULL)`.
+    pub stack: Option<Spanned<String>>,
     /// The codes after which an allocation collects garbage and tries once more.
     pub out_of_memory: Vec<Spanned<Text>>,
     /// The headers need not have its type, nor any function that gives it.
@@ -221,6 +231,9 @@ pub struct Errors {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Handle {
+    /// Makes it one of several kinds on this C type, which rules assign with `handle`.
+    #[serde(rename = "type")]
+    pub ty: Option<Spanned<String>>,
     /// The functions that free it. Each takes it or its address. The first takes nothing else, and is the one used automatically.
     pub free: Vec<Spanned<String>>,
     /// `false` leaves freeing to the user.
@@ -244,7 +257,7 @@ pub struct Handle {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Context {
-    /// The function that stores the current one through its only parameter. Without it, the library has only one.
+    /// The function that returns the current one, or stores it through its only parameter. Without it, the library has only one.
     pub current: Option<Spanned<String>>,
     /// The function that makes its only parameter current.
     pub enter: Option<Spanned<String>>,
@@ -313,12 +326,27 @@ pub struct Form {
     pub parameters: Table<String, Spanned<String>>,
 }
 
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Conversion {
+    /// The field that points at the elements.
+    pub data: Spanned<Text>,
+    /// The fields that hold the length of each dimension: rows, and then columns.
+    pub sizes: Vec<Spanned<Text>>,
+    /// For each dimension, the field that says how many elements lie between neighbours, or `1`.
+    #[serde(default)]
+    pub strides: Vec<Spanned<Text>>,
+}
+
 impl Spec {
     /// Every C type that is written in the spec, for the parser to look up.
     pub fn c_types(&self) -> Vec<&Spanned<String>> {
         (self.variadics.iter().flat_map(|(_, form)| &form.arguments))
             .chain(self.forms.iter().flat_map(|(_, form)| form.parameters.iter().map(|(_, ty)| ty)))
             .chain(self.macros.iter().map(|(_, signature)| signature))
+            .chain(
+                self.handles.iter().filter(|(_, handle)| !handle.optional).filter_map(|(_, handle)| handle.ty.as_ref()),
+            )
             .chain(self.type_codes.iter().flat_map(|(_, codes)| codes.iter().map(|(_, ty)| ty)))
             .chain(self.distinct.iter().map(|(_, distinct)| &distinct.ty).filter(|ty| ty.value != "string"))
             .collect()

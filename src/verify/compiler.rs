@@ -3,10 +3,8 @@
 //! They are compiled into an object file that is read and never run, so a cross compiler serves as well.
 
 use super::objects::{Data, SYMBOL};
-use super::questions::{Form, Question, Questions};
-use crate::api::Api;
+use super::questions::{Form, Question};
 use crate::diag::{Diagnostic, Result};
-use crate::emit::probe::Fact;
 use crate::parse;
 use askama::Template;
 use object::Object;
@@ -43,11 +41,10 @@ impl Compiler {
         given.unwrap_or_else(|| vec![cross.unwrap_or_else(|| "cc".into())])
     }
 
-    /// The answer to each fact. None where C cannot ask, or this compiler does not see the declaration.
-    pub(super) fn answers(&self, api: &Api, facts: &[Fact], folder: &Path) -> Result<Vec<Option<String>>> {
-        let asker = Questions::new(api);
-        let mut questions: Vec<_> =
-            facts.iter().enumerate().filter_map(|(at, &it)| Some((at, asker.about(it)?))).collect();
+    /// The answer to each question. None where there is none, or this compiler does not see the declaration.
+    pub(super) fn answers(&self, all: Vec<Option<Question>>, folder: &Path) -> Result<Vec<Option<String>>> {
+        let mut answers = vec![None; all.len()];
+        let mut questions: Vec<_> = all.into_iter().enumerate().filter_map(|(at, it)| Some((at, it?))).collect();
         // Those about macros go before any macro is undefined.
         questions.sort_by_key(|(_, question)| !question.plain_names.is_empty());
 
@@ -71,9 +68,12 @@ impl Compiler {
                 .help("name a compiler in CC that writes ELF, Mach-O or COFF objects")
         })?;
         let data = Data::new(&file);
-        let mut answers = vec![None; facts.len()];
         for (at, Question { form, .. }) in &questions {
-            let bytes = if matches!(form, Form::Text(..)) { data.pointed_at(*at) } else { data.stored(*at) };
+            let bytes = match form {
+                Form::Text(..) => data.pointed_at(*at),
+                Form::Symbol(_) => data.symbol(*at),
+                _ => data.stored(*at),
+            };
             answers[*at] = bytes.map(|bytes| form.answer(bytes, !file.is_little_endian()));
         }
         Ok(answers)

@@ -27,6 +27,8 @@ pub struct Reference<'a> {
     pub facts: Vec<Fact>,
     /// The compiler's answers, where it has one.
     compiled: HashMap<Fact, String>,
+    /// For each function and variable that the compiler has a symbol for: its name, the package's symbol, and that one.
+    linked: Vec<(&'a str, &'a str, String)>,
 }
 
 /// How one account of the facts compares with the [`Reference`].
@@ -57,21 +59,37 @@ impl Comparison {
 impl<'a> Reference<'a> {
     pub fn new(api: &'a Api, compiler: &Compiler) -> Result<Self> {
         let facts = Fact::all(api);
-        let answers = compiler.answers(api, &facts, work_folder()?.path())?;
+        let (asker, names) = (questions::Questions::new(api), symbols::linked(api));
+        let about_symbols = names.iter().map(|(name, _)| Some(questions::Question::about_symbol(name)));
+        let questions = facts.iter().map(|fact| asker.about(*fact)).chain(about_symbols).collect();
+        let mut answers = compiler.answers(questions, work_folder()?.path())?;
+        let linked = names.into_iter().zip(answers.split_off(facts.len()));
+        let linked = linked.filter_map(|((name, ours), theirs)| Some((name, ours, theirs?))).collect();
         let compiled = facts.iter().zip(answers).filter_map(|(&fact, answer)| Some((fact, answer?))).collect();
-        Ok(Self { api, facts, compiled })
+        Ok(Self { api, facts, compiled, linked })
     }
 
     /// Compares what libclang read, which is all that can be checked for another platform.
     pub fn compare_headers(&self) -> Comparison {
         let asker = questions::Questions::new(self.api);
-        self.compare(&self.facts, |_, fact| {
+        let mut comparison = self.compare(&self.facts, |_, fact| {
             Some(match self.compiled.get(&fact) {
                 Some(_) => facts::parsed_value(self.api, fact),
                 None if asker.about(fact).is_none() => "? C has no name for the type, so clang's value stands".into(),
                 None => "? this compiler does not see it, so clang's value stands".into(),
             })
-        })
+        });
+        for (name, ours, theirs) in &self.linked {
+            match ours == theirs {
+                true => comparison.agreed += 1,
+                false => comparison.differences.push(Difference {
+                    fact: format!("symbol of {name}"),
+                    expected: theirs.clone(),
+                    found: (*ours).to_owned(),
+                }),
+            }
+        }
+        comparison
     }
 
     /// Builds and compares a package.

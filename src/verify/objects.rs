@@ -1,6 +1,8 @@
 //! The bytes that an object file holds for each fact.
 
-use object::{File, Object, ObjectSection, ObjectSymbol, Relocation, RelocationTarget, SectionIndex};
+use object::{
+    Architecture, BinaryFormat, File, Object, ObjectSection, ObjectSymbol, Relocation, RelocationTarget, SectionIndex,
+};
 use std::collections::HashMap;
 
 /// How the name of a fact's symbol starts. It ends with the fact's position.
@@ -53,6 +55,19 @@ impl<'a> Data<'a> {
             address = address.wrapping_add(stored.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)));
         }
         self.bytes(place(self.file, section, address)?)
+    }
+
+    /// The name of the symbol that a fact's pointer will point at.
+    pub fn symbol(&self, fact: usize) -> Option<&'a [u8]> {
+        let RelocationTarget::Symbol(index) = self.relocations.get(self.facts.get(&fact)?)?.target() else {
+            return None;
+        };
+        let name = self.file.symbol_by_index(index).ok().filter(|symbol| symbol.is_global())?.name_bytes().ok()?;
+        let is_prefixed = matches!(
+            (self.file.format(), self.file.architecture()),
+            (BinaryFormat::MachO, _) | (BinaryFormat::Coff, Architecture::I386)
+        );
+        Some(name.strip_prefix(b"_").filter(|_| is_prefixed).unwrap_or(name))
     }
 
     fn bytes(&self, (section, offset): Place) -> Option<&'a [u8]> {

@@ -12,6 +12,12 @@ pub(super) struct Question {
     pub form: Form,
 }
 
+impl Question {
+    pub fn about_symbol(name: &str) -> Self {
+        Self { plain_names: Vec::new(), form: Form::Symbol(name.to_owned()) }
+    }
+}
+
 pub(super) enum Form {
     /// This expression as 64 bits, then 64 more that say whether it is negative.
     Integer(String),
@@ -19,6 +25,8 @@ pub(super) enum Form {
     Float(String),
     /// A pointer to this string, which may hold NULs within the length that it should have.
     Text(String, usize),
+    /// The address of this function or variable, for which the object file names a symbol.
+    Symbol(String),
     /// An object of this type and size, with every bit of one member set.
     Bits {
         ty: String,
@@ -37,6 +45,7 @@ impl Form {
         match self {
             Self::Integer(_) if word(8) != 0 => word(0).cast_signed().to_string(),
             Self::Integer(_) | Self::Address(_) | Self::Float(_) => word(0).to_string(),
+            Self::Symbol(_) => String::from_utf8_lossy(bytes).into_owned(),
             Self::Text(_, length) => {
                 let inside = bytes.iter().enumerate().take_while(|&(at, &byte)| byte != 0 || at < *length);
                 hexadecimal(&bytes[..inside.count()])

@@ -1,6 +1,7 @@
 //! The symbols that the installed libraries lack.
 
 use crate::api::{Api, LibraryId, Linkage};
+use crate::c::Origin;
 use crate::project::installed::Installed;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,14 @@ pub struct Symbols {
     /// How many symbols were looked for. Those of a library that was not found are not.
     pub sought: usize,
     pub missing: BTreeSet<String>,
+}
+
+/// The name by which C knows each function and variable that has a symbol, and that symbol.
+pub(super) fn linked(api: &Api) -> Vec<(&str, &str)> {
+    let functions = api.functions.iter().filter(|it| !it.notes.retired && it.origin.line != Origin::ADDED);
+    let functions = functions.filter_map(|function| Some((function.name.c.as_str(), function.symbol()?)));
+    let variables = api.variables.iter().filter(|it| !it.notes.retired && it.locator.is_none());
+    functions.chain(variables.map(|it| (it.name.c.as_str(), it.symbol.as_str()))).collect()
 }
 
 /// Loads each library as a package would, and looks up every symbol. `project` is where relative paths start.

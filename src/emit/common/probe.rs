@@ -61,7 +61,7 @@ impl Fact {
             }
             facts.extend((0..api[id].enumerators.len()).map(|index| Self::Enumerator(id, index)));
         }
-        facts.extend((0..api.constants.len()).map(Self::Constant));
+        facts.extend((0..api.constants.len()).filter(|at| !api.is_wide(&api.constants[*at])).map(Self::Constant));
         facts
     }
 }

@@ -34,6 +34,8 @@ struct Entry {
     callee: String,
     /// The callee is a C99 `inline`.
     is_inline: bool,
+    /// It is a whole expression, and not a function.
+    is_value: bool,
     arguments: Vec<String>,
     result: Option<String>,
 }
@@ -68,10 +70,12 @@ fn entry(api: &Api, function: &Function) -> Result<Entry> {
     Ok(Entry {
         name: entry_point(api, function),
         is_inline: function.linkage == Linkage::Shim(InShim::Inline),
+        is_value: matches!(function.linkage, Linkage::Shim(InShim::Value | InShim::Address)),
         callee: match function.linkage {
+            Linkage::Shim(InShim::Address) => format!("(void *)&{}", function.declared),
             Linkage::Symbol { .. } if is_retired => format!("(({})shim_function)", api.c.prototype("(*)", signature)),
             Linkage::Symbol { .. } => format!("((__typeof__(&{}))shim_function)", function.declared),
-            Linkage::Shim(_) => function.declared.clone(),
+            _ => function.declared.clone(),
         },
         arguments: signature.parameters.iter().map(|parameter| spell(&api.c, &parameter.ty)).collect(),
         result: (!api.c.is_void(&signature.returns)).then(|| match signature.returns {

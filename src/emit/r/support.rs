@@ -22,6 +22,11 @@ pub fn support(feature: Feature) -> Support {
         Feature::Remembering => Yes("for an owned handle"),
         Feature::Nullable => Yes("`NULL`, or 0 for an integer handle"),
         Feature::FixedValues => Yes("hidden"),
+        Feature::Defaults => Yes("default arguments"),
+        Feature::Conversions => Yes("a vector or a matrix, where C only reads it"),
+        Feature::Vectorizing => Yes("a loop in C"),
+        Feature::Listening => Yes("the condition's message"),
+        Feature::Starting => Yes("before the first call"),
         Feature::Retyping => Yes("classed values"),
         Feature::OutParameters => Moot("R has no `out` parameters"),
         Feature::NamedResults => Moot("a list has no type to name"),
@@ -63,7 +68,10 @@ pub fn route(api: &Api, function: &Function, plan: &Plan) -> Route {
         format!("its callback passes `{part}` by value: leave that parameter a plain function pointer")
     } else {
         match (&function.linkage, first_unpassable(&function.signature)) {
-            (Linkage::Symbol { .. }, None) => return Route::Direct,
+            (Linkage::Symbol { .. } | Linkage::Pointer | Linkage::Recipe(_), None) => return Route::Direct,
+            (Linkage::Pointer, Some(part)) => {
+                format!("it passes `{part}` by value, which needs the header: wrap it in C")
+            }
             _ if api.shim => return Route::Shim,
             (Linkage::Shim(_), _) => "it has no symbol to call: set `shim: true` or pass --shim".to_owned(),
             (_, Some(part)) => {

@@ -27,6 +27,8 @@ enum Meaning {
     Variable(c::Variable),
     /// Nothing new: `#define X X`.
     Itself,
+    /// Why it is no constant, and what it is if C can work it out.
+    Computed(&'static str, Option<c::Computed>),
     Unknown(String),
 }
 
@@ -38,7 +40,11 @@ impl<'tu> Reader<'_, 'tu> {
         };
         match value {
             Ok((ty, value)) => self.unit.constants.push(c::Constant { name, ty, value, origin }),
-            Err(reason) => self.unit.macros.push(c::Macro::new(name, reason.into(), origin)),
+            Err(reason) => {
+                let computed =
+                    entity.get_type().filter(|_| values::is_computable(reason)).and_then(|ty| self.computed_as(ty));
+                self.unit.macros.push(c::Macro { computed, ..c::Macro::new(name, reason.into(), origin) });
+            }
         }
     }
 
@@ -67,7 +73,13 @@ impl<'tu> Reader<'_, 'tu> {
                 (None, Some(hazard)) => Meaning::Unknown(hazard.reason()),
                 (None, None) => match answers.get(&format!("value_{at}")) {
                     Ok(probe) => self.meaning(&name, probe, &variables),
-                    Err(complaint) => self.meaning_of_error(definition, complaint, answers, &variables),
+                    Err(complaint) => match self.meaning_of_error(definition, complaint, answers, &variables) {
+                        Meaning::Unknown(reason) if reason == NOT_CONSTANT => {
+                            let probe = answers.probe(&format!("value_{at}"));
+                            Meaning::Computed(NOT_CONSTANT, probe.and_then(|probe| self.computed(probe)))
+                        }
+                        other => other,
+                    },
                 },
             };
             let is_declared =
@@ -91,6 +103,10 @@ impl<'tu> Reader<'_, 'tu> {
                 }
                 Meaning::Variable(variable) => {
                     self.unit.variables.push(c::Variable { name, origin: self.macro_origin(definition), ..variable });
+                }
+                Meaning::Computed(reason, computed) => {
+                    let origin = self.macro_origin(definition);
+                    self.unit.macros.push(c::Macro { computed, ..c::Macro::new(name, reason.into(), origin) });
                 }
                 Meaning::Unknown(reason) => self.unit.macros.push(c::Macro {
                     parameters: parameters.map(|all| all.iter().map(|it| lexer::decode(it).into_owned()).collect()),
@@ -158,6 +174,7 @@ impl<'tu> Reader<'_, 'tu> {
         }
         match self.value(probe, ty) {
             Ok((ty, value)) => Meaning::Constant(ty, value),
+            Err(reason) if values::is_computable(reason) => Meaning::Computed(reason, self.computed(probe)),
             Err(reason) => Meaning::Unknown(reason.into()),
         }
     }

@@ -9,6 +9,7 @@ mod enums;
 mod functions;
 mod order;
 mod origins;
+mod recipes;
 mod records;
 mod symbols;
 mod types;

@@ -30,6 +30,7 @@ pub(super) fn sort_types(unit: &mut Unit, others: &mut [Type], sources: &Sources
         .chain(unit.typedefs.iter_mut().map(|it| &mut it.ty))
         .chain(unit.variables.iter_mut().map(|it| &mut it.ty))
         .chain(unit.constants.iter_mut().map(|it| &mut it.ty))
+        .chain(unit.macros.iter_mut().filter_map(|it| Some(&mut it.computed.as_mut()?.ty)))
         .chain(unit.functions.iter_mut().flat_map(|it| it.signature.types_mut()))
         .collect();
     while let Some(ty) = waiting.pop() {

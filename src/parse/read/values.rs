@@ -29,6 +29,11 @@ impl<'a, 'tu> Answers<'a, 'tu> {
         self.outline.probes.contains_key(probe)
     }
 
+    /// Even if clang complained of it.
+    pub fn probe(&self, probe: &str) -> Option<Entity<'tu>> {
+        self.outline.probes.get(probe).copied()
+    }
+
     /// A probe that parsed without error. `1 2` has a value, but also an error.
     pub fn get(&self, probe: &str) -> Result<Entity<'tu>, Option<&Complaint<'tu>>> {
         let entity = *self.outline.probes.get(probe).ok_or(None)?;
@@ -57,7 +62,7 @@ pub(super) fn initializer(variable: Entity) -> Option<Entity> {
 }
 
 /// `expression` without its brackets and implicit conversions, and if `casts` is set without those either.
-fn stripped(mut expression: Entity, casts: bool) -> Entity {
+pub(super) fn stripped(mut expression: Entity, casts: bool) -> Entity {
     loop {
         let transparent = match expression.get_kind() {
             EntityKind::ParenExpr | EntityKind::UnexposedExpr => true,
@@ -104,7 +109,15 @@ pub(super) fn integer(entity: Entity) -> Option<i128> {
     }
 }
 
-pub(super) const NOT_CONSTANT: &str = "it is computed when the program runs; a function in the shim can return it";
+pub(super) const NOT_CONSTANT: &str = "it is computed when the program runs";
+const ADDRESS: &str = "it is an address that is known only once the library is loaded";
+const AGGREGATE: &str = "it is an array or a record that the library does not export";
+const COMPOUND: &str = "it is a complex or vector value";
+
+/// Whether C has a value for what has none here for this reason.
+pub(super) fn is_computable(reason: &str) -> bool {
+    [NOT_CONSTANT, ADDRESS, AGGREGATE, COMPOUND].contains(&reason)
+}
 
 impl<'tu> Reader<'_, 'tu> {
     /// The value of a variable whose type is `ty`, or why it has none that can be bound.
@@ -120,24 +133,22 @@ impl<'tu> Reader<'_, 'tu> {
         let literal = match canonical.get_kind() {
             TypeKind::Pointer | TypeKind::ConstantArray if operand()?.get_kind() == EntityKind::StringLiteral => {
                 // Evaluating it would stop at the first NUL.
-                let bytes = operand()?.get_name().and_then(|spelling| lexer::unescape(&spelling));
-                let bytes = bytes.filter(|_| is_text).ok_or("it is a string of wide characters")?;
-                let text = Type::Pointer { to: Box::new(Type::Scalar(Scalar::Char)), constant: true };
-                return Ok((text, Literal::String(bytes)));
+                let (literal, text) =
+                    (operand()?, |of| Type::Pointer { to: Box::new(Type::Scalar(of)), constant: true });
+                let spelling = literal.get_name().unwrap_or_default();
+                let (narrow, wide) = (lexer::unescape(&spelling).filter(|_| is_text), lexer::unescape_wide(&spelling));
+                return match (narrow, wide) {
+                    (Some(bytes), _) => Ok((text(Scalar::Char), Literal::String(bytes))),
+                    (_, Some(wide)) => Ok((text(Scalar::WChar), Literal::String(wide.into_bytes()))),
+                    _ => Err("it is a string of wide characters that are not Unicode"),
+                };
             }
             TypeKind::Pointer => {
-                let address =
-                    integer(operand()?).ok_or("it is an address that is known only once the library is loaded")?;
+                let address = integer(operand()?).ok_or(ADDRESS)?;
                 Literal::Pointer(address as u64 & u64::MAX >> (64 - 8 * self.unit.platform.pointer.size.min(8)))
             }
-            TypeKind::Record | TypeKind::ConstantArray | TypeKind::IncompleteArray => {
-                return Err(
-                    "it is an array or a record that the library does not export; a function in the shim can return it",
-                );
-            }
-            _ if inside.is_some() => {
-                return Err("it is a complex or vector value; a function in the shim can return it");
-            }
+            TypeKind::Record | TypeKind::ConstantArray | TypeKind::IncompleteArray => return Err(AGGREGATE),
+            _ if inside.is_some() => return Err(COMPOUND),
             _ => match variable.evaluate() {
                 Some(EvaluationResult::Float(value)) => Literal::Float(value.to_bits()),
                 _ => Literal::Integer(integer(variable).ok_or(NOT_CONSTANT)?),

@@ -30,6 +30,17 @@ impl Resolver<'_> {
         Ok(Formula { term: reader.term(&syntax)?, text: one_line(text) })
     }
 
+    /// The value of a part of `text` that names only constants.
+    pub(in crate::resolve) fn constant(&self, function: &str, part: &Syntax, text: &str, at: &Span) -> Step<i128> {
+        let signature = c::Signature { returns: c::Type::Void, parameters: Vec::new(), variadic: false };
+        let mut reader =
+            Reader { resolver: self, site: Site { function, names: &[], signature: &signature }, text, at, parts: 0 };
+        match reader.term(part)? {
+            Term::Number(number) => Ok(number),
+            _ => Err(reader.error("an argument here must be a constant")),
+        }
+    }
+
     /// A code, or `table(code)`. A parameter has the table that is named after its type, or after `retype`.
     pub(in crate::resolve) fn typing(
         &self,
@@ -68,10 +79,14 @@ impl Resolver<'_> {
 
     fn reader<'r>(&'r self, site: Site<'r>, text: &'r str, at: &'r Span) -> Step<(Reader<'r>, Syntax)> {
         let mut reader = Reader { resolver: self, site, text, at, parts: 0 };
-        let written = parse(text).map_err(|why| unreadable(text, &why, at))?;
+        let written = read(text, at)?;
         let expanded = reader.expand(&written, &[], 0)?;
         Ok((reader, expanded))
     }
+}
+
+pub fn read(text: &str, at: &Span) -> Step<Syntax> {
+    parse(text).map_err(|why| unreadable(text, &why, at))
 }
 
 fn one_line(text: &str) -> String {

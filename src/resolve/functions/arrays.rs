@@ -67,9 +67,10 @@ impl Resolver<'_> {
         let byte = c::Type::Scalar(c::Scalar::UnsignedChar);
         let ty = if unit.is_void(to) { &byte } else { to };
         let is_bytes = unit.scalar(ty).is_some_and(c::Scalar::is_byte);
+        let is_bytes = is_bytes || usage == Usage::Result && self.wide_unit(ty).is_some();
+        let is_character = self.is_plain_char(to) || unit.is_wide_char(to);
         let text = is_bytes
-            && (shape(settings) == Some(Shape::String)
-                || self.is_plain_char(to) && shape(settings) != Some(Shape::Array));
+            && (shape(settings) == Some(Shape::String) || is_character && shape(settings) != Some(Shape::Array));
         if unit.layout(ty).is_none_or(|layout| layout.size == 0) {
             let mut error = Diagnostic::error(format!("`{what}` cannot be an array: `{}` has no size", unit.spell(ty)));
             error.span = settings.length.as_ref().or(settings.query.as_ref()).map(|it| it.span.clone());

@@ -15,11 +15,24 @@ pub struct Candidate {
     pub function: c::Function,
     /// For a variadic form.
     pub fixed_parameters: Option<usize>,
+    pub reach: Reach,
     /// Each parameter's name, given or made up.
     pub names: Vec<String>,
     pub settings: Settings,
     pub parameters: Vec<Settings>,
     pub left_out: Vec<(&'static str, String)>,
+}
+
+/// What leads to a function.
+pub enum Reach {
+    /// Its declaration.
+    Declared,
+    /// It is the value of a macro. Variables go by their symbols here.
+    Value(Option<c::Recipe>),
+    /// It is the address of a variable.
+    Address,
+    /// Its first parameter. `is_asked` if the spec's `callable` lists it.
+    Pointer { is_asked: bool },
 }
 
 /// C's names for the parameters, with `arg1` and so on for those that have none.
@@ -50,9 +63,11 @@ fn libc_free(origin: c::Origin) -> c::Function {
 impl Resolver<'_> {
     pub(in crate::resolve) fn select_functions(&mut self, called: &[BTreeSet<String>], used: &[&Api]) -> Step<()> {
         let functions = self.with_forms()?;
-        self.api.c.functions.clear();
         let mut candidates =
             functions.into_iter().map(|(it, fixed)| self.candidate(it, fixed)).collect::<Step<Vec<_>>>()?;
+        let mut macros = self.computed_macros(&candidates)?;
+        self.pin_variables(&mut macros);
+        candidates.extend(macros);
 
         let helpers = self.helper_names(&candidates);
         for name in &helpers {
@@ -62,36 +77,50 @@ impl Resolver<'_> {
                 );
             }
         }
-        for mut candidate in candidates {
-            let function = &candidate.function;
-            let is_helper = helpers.contains(&function.name) || helpers.contains(&function.declared);
-            let unwanted = self.unwanted(&candidate);
-            if let Some(reason) = self.obstacle(function).or(unwanted.clone().filter(|_| !is_helper)) {
-                let (name, header) = (function.name.clone(), function.origin.header);
-                for settings in candidate.parameters.iter().chain([&candidate.settings]) {
-                    self.enter_unbound(&name, settings);
-                }
-                let declaration = Some(candidate.function);
-                self.api.skipped.push(Skipped { name, kind: Kind::Function, header, declaration, reason });
-                continue;
-            }
-            for ((target, _), called) in self.spec.wrapped.iter().zip(called) {
-                let known = known_target(target, &target.span, &self.namer.targets())?;
-                if called.contains(&function.declared) {
-                    let reason = format!("hand-written code already wraps it ({})", target.span.short());
-                    candidate.left_out.push((known, reason));
-                }
-            }
-            let id = FunctionId(self.candidates.len());
-            self.function_ids.insert(function.name.clone(), id);
-            self.function_ids.entry(function.declared.clone()).or_insert(id);
-            self.candidates.push(candidate);
-        }
+        candidates.extend(self.locators()?);
+        candidates.into_iter().try_for_each(|candidate| self.select(candidate, &helpers, called))?;
+        let calls = self.pointer_calls(&self.candidates)?;
+        calls.into_iter().try_for_each(|candidate| self.select(candidate, &helpers, &[]))?;
+        self.api.c.functions.clear();
         self.warn_of_disputes();
         Ok(())
     }
 
-    fn candidate(&self, function: c::Function, fixed_parameters: Option<usize>) -> Step<Candidate> {
+    fn select(
+        &mut self,
+        mut candidate: Candidate,
+        helpers: &BTreeSet<String>,
+        called: &[BTreeSet<String>],
+    ) -> Step<()> {
+        let function = &candidate.function;
+        let is_helper = helpers.contains(&function.name) || helpers.contains(&function.declared);
+        let unwanted = self.unwanted(&candidate);
+        if let Some(reason) = self.obstacle(&candidate).or(unwanted.clone().filter(|_| !is_helper)) {
+            let (name, header) = (function.name.clone(), function.origin.header);
+            for settings in candidate.parameters.iter().chain([&candidate.settings]) {
+                self.enter_unbound(&name, settings);
+            }
+            let declaration = Some(candidate.function);
+            self.api.skipped.push(Skipped { name, kind: Kind::Function, header, declaration, reason });
+            return Ok(());
+        }
+        for ((target, _), called) in self.spec.wrapped.iter().zip(called) {
+            let known = known_target(target, &target.span, &self.namer.targets())?;
+            if called.contains(&function.declared) {
+                let reason = format!("hand-written code already wraps it ({})", target.span.short());
+                candidate.left_out.push((known, reason));
+            }
+        }
+        let id = FunctionId(self.candidates.len());
+        self.function_ids.insert(function.name.clone(), id);
+        if matches!(candidate.reach, Reach::Declared) {
+            self.function_ids.entry(function.declared.clone()).or_insert(id);
+        }
+        self.candidates.push(candidate);
+        Ok(())
+    }
+
+    pub(super) fn candidate(&self, function: c::Function, fixed_parameters: Option<usize>) -> Step<Candidate> {
         let names = parameter_names(&function.signature);
         let settings = self.decide_by_both_names(&function.name, |name| {
             let returned = Slot::new(name, Some(&function.signature.returns));
@@ -99,7 +128,15 @@ impl Resolver<'_> {
             self.as_owner(name, &function, decide)
         })?;
         let parameters = self.with_owner(&function, |it| self.rules.decide(it, &slots(&names, &function.signature)))?;
-        Ok(Candidate { function, fixed_parameters, names, settings, parameters, left_out: Vec::new() })
+        Ok(Candidate {
+            function,
+            fixed_parameters,
+            reach: Reach::Declared,
+            names,
+            settings,
+            parameters,
+            left_out: Vec::new(),
+        })
     }
 
     /// Calls `decide` with `function` as the owner of parameters.
@@ -134,7 +171,16 @@ impl Resolver<'_> {
         let set = settings.clone().flat_map(|it| [&it.free, &it.query]).flatten().map(|name| name.0.as_str());
         let asked = settings.flat_map(Settings::expressions).chain(spec.formulas.iter().map(|(_, body)| &body.value));
         let asked = asked.filter(|text| text.contains('(')).flat_map(|text| called(text));
-        declared.map(|name| name.as_str()).chain(set).chain(asked).map(str::to_owned).collect()
+        let errands = spec.errors.iter().flat_map(|(_, it)| it.handler.iter().chain(&it.stack)).chain(&spec.on_load);
+        let errands = errands.filter_map(|call| call.split('(').next()).map(str::trim);
+        let finders =
+            spec.rules.iter().filter(|rule| rule.matcher.callback.is_some()).flat_map(|rule| &rule.set.user_data);
+        let recipes = candidates
+            .iter()
+            .filter_map(|it| if let Reach::Value(recipe) = &it.reach { recipe.as_ref() } else { None });
+        let recipes = recipes.flat_map(|recipe| &recipe.calls).map(|(name, _)| name.as_str());
+        let others = errands.chain(finders.map(|name| name.0.as_str())).chain(recipes);
+        declared.map(|name| name.as_str()).chain(set).chain(asked).chain(others).map(str::to_owned).collect()
     }
 
     /// A helper that the headers do not declare: a used package's function, or the C library's `free`. No package
@@ -147,20 +193,36 @@ impl Resolver<'_> {
         });
         let reason = || "it is the C library's, and only frees results".to_owned();
         let (function, reason) = borrowed.or_else(|| (name == "free").then(|| (libc_free(origin), reason())))?;
+        Some(self.hidden(function, &reason))
+    }
+
+    /// A function that no package exposes.
+    pub(super) fn hidden(&self, function: c::Function, reason: &str) -> Candidate {
         let names = parameter_names(&function.signature);
-        Some(Candidate {
+        Candidate {
             fixed_parameters: None,
+            reach: Reach::Declared,
             settings: Settings::default(),
             parameters: vec![Settings::default(); names.len()],
-            left_out: self.namer.targets().into_iter().map(|(target, _)| (target, reason.clone())).collect(),
+            left_out: self.namer.targets().into_iter().map(|(target, _)| (target, reason.to_owned())).collect(),
             names,
             function,
-        })
+        }
     }
 
     /// Why the spec does not want a function.
-    fn unwanted(&self, candidate: &Candidate) -> Option<String> {
+    pub(super) fn unwanted(&self, candidate: &Candidate) -> Option<String> {
         let function = &candidate.function;
+        match candidate.reach {
+            Reach::Address => return None,
+            // It serves what `include` lists, and need not be listed itself.
+            Reach::Pointer { .. }
+                if candidate.settings.skip.is_none() && !self.spec.exclude.matches(&function.name) =>
+            {
+                return None;
+            }
+            _ => {}
+        }
         let is_deprecated = function.origin.deprecated.is_some() && !function.origin.is_retired();
         let is_dropped = self.spec.deprecated == spec::Deprecated::Skip && is_deprecated;
         let deprecated = || "it is deprecated, and the spec says `deprecated: skip`".to_owned();
@@ -169,8 +231,8 @@ impl Resolver<'_> {
     }
 
     /// Why no target could call a function exactly.
-    fn obstacle(&self, function: &c::Function) -> Option<String> {
-        let (unit, signature) = (&self.api.c, &function.signature);
+    fn obstacle(&self, candidate: &Candidate) -> Option<String> {
+        let (unit, function, signature) = (&self.api.c, &candidate.function, &candidate.function.signature);
         if signature.variadic {
             let forms = self.spec.variadics.iter().filter(|(_, form)| form.function.value == function.name);
             let forms: Vec<String> = forms.map(|(name, _)| format!("`{}`", name.value)).collect();
@@ -191,7 +253,7 @@ impl Resolver<'_> {
                 unit.spell(ty)
             ))
         } else {
-            self.unreachable(function)
+            self.unreachable(function).filter(|_| matches!(candidate.reach, Reach::Declared))
         }
     }
 
@@ -222,6 +284,9 @@ impl Resolver<'_> {
     pub(super) fn linkage(&self, candidate: &Candidate) -> Step<Linkage> {
         let function = &candidate.function;
         Ok(match (&function.symbol, &function.withheld) {
+            _ if let Reach::Value(recipe) = &candidate.reach => self.recipe(candidate, recipe.as_ref())?,
+            _ if let Reach::Address = candidate.reach => Linkage::Shim(InShim::Address),
+            _ if let Reach::Pointer { .. } = candidate.reach => Linkage::Pointer,
             (Some(_), Some(c::Obstacle::Inline)) if self.api.shim => Linkage::Shim(InShim::Inline),
             (Some(symbol), None | Some(c::Obstacle::Inline)) if !self.cannot_link(symbol) => Linkage::Symbol {
                 symbol: symbol.clone(),

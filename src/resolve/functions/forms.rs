@@ -16,7 +16,12 @@ impl Resolver<'_> {
             .iter()
             .map(|(name, form)| self.variadic_form(name, form).map(|(function, fixed)| (name, function, Some(fixed))));
         let typed = spec.forms.iter().map(|(name, form)| Ok((name, self.typed_form(name, form)?, None)));
-        let macros = spec.macros.iter().map(|(name, it)| Ok((name, self.macro_function(name, it)?, None)));
+        let is_computed = |name: &str| self.api.c.macros.iter().any(|it| it.name == name && it.computed.is_some());
+        let macros = spec
+            .macros
+            .iter()
+            .filter(|(name, _)| !is_computed(name))
+            .map(|(name, it)| Ok((name, self.macro_function(name, it)?, None)));
 
         let mut functions: Vec<_> = self.api.c.functions.iter().map(|function| (function.clone(), None)).collect();
         for added in variadic.chain(typed).chain(macros) {

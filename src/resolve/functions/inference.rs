@@ -27,7 +27,13 @@ impl Resolver<'_> {
             all[index].direction = Some(inferred(Direction::In, cause));
             all[index].shape = Some(inferred(Shape::Value, cause));
         }
+        if let Some((kind, index)) = self.freed_kind(&candidate.function) {
+            all[index].handle.get_or_insert_with(|| inferred(Text(kind.to_owned()), "it frees the handle"));
+        }
         for (index, settings) in all.iter_mut().enumerate().filter(|(_, settings)| settings.value.is_none()) {
+            if settings.default.as_ref().is_some_and(|text| super::defaults::is_null(text)) {
+                settings.nullable.get_or_insert_with(|| inferred(true, "its default is NULL"));
+            }
             let ty = &candidate.function.signature.parameters[index].ty;
             let is_handle = || self.handle_of(ty).is_some() || self.is_opaque_pointer(ty);
             if self.api.c.pointee(ty).is_some() && !is_handle() {

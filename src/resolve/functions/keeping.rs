@@ -52,7 +52,9 @@ impl Pools {
 /// Whether C gets an argument as the user gave it, and whether it may lead to handles or memory.
 fn keepable(parameter: &Parameter) -> (bool, bool) {
     match &parameter.role {
-        Role::Callback(_) | Role::Value(Value { meaning: Meaning::String { .. }, .. }) => (true, false),
+        Role::Callback(_) | Role::Value(Value { meaning: Meaning::String { .. } | Meaning::Wide { .. }, .. }) => {
+            (true, false)
+        }
         Role::Value(Value { meaning: Meaning::Handle(_) | Meaning::Pointer(_), .. }) => (true, true),
         Role::Value(value) => (false, matches!(value.meaning, Meaning::Record(_))),
         Role::Reference { .. } | Role::Array(_) => (false, parameter.direction != Direction::Out),
@@ -65,7 +67,8 @@ impl Resolver<'_> {
         let mut pools = Pools::default();
         for index in 0..self.candidates.len() {
             for position in 0..self.candidates[index].parameters.len() {
-                let keep = self.keep(FunctionId(index), position, &mut pools, used)?;
+                let keep = self.keep(FunctionId(index), position, &mut pools, used);
+                let keep = self.unless_unasked(index, keep)?.flatten();
                 self.api.functions[index].parameters[position].keep = keep;
             }
         }

@@ -4,19 +4,23 @@ mod arrays;
 mod callbacks;
 mod candidates;
 mod capturing;
+mod computed;
+mod defaults;
 mod forms;
 mod formulas;
 mod inference;
 mod keeping;
 mod lifetimes;
 mod parameters;
+mod pointers;
 mod results;
 
+use candidates::Reach;
 pub use candidates::{Candidate, parameter_names};
 
 use super::formulas::Site;
 use super::{Resolver, Step, decisions};
-use crate::api::{Api, Decision, Function, FunctionId, Role, Source};
+use crate::api::{Api, Decision, Function, FunctionId, Meaning, Parameter, Role, Source, Value};
 use crate::diag::{Diagnostic, Span};
 use crate::spec::{Settings, Subject};
 
@@ -30,7 +34,7 @@ impl Site<'_> {
         self.names.iter().position(|it| it == name)
     }
 
-    fn parameter(&self, name: &str, at: &Span) -> Step<usize> {
+    pub(super) fn parameter(&self, name: &str, at: &Span) -> Step<usize> {
         self.find(name).ok_or_else(|| {
             Diagnostic::error(format!("`{}` has no parameter `{name}`", self.function))
                 .at(at)
@@ -63,8 +67,14 @@ impl Resolver<'_> {
             self.candidates[index].parameters = self.with_inferences(&self.candidates[index], stated);
         }
         let mut warnings = Vec::new();
-        let plans: Vec<_> =
-            (0..self.candidates.len()).map(|index| self.plan(FunctionId(index), &mut warnings)).collect();
+        let ids = (0..self.candidates.len()).map(FunctionId);
+        let plan = |id: FunctionId| match self.candidates[id.0].reach {
+            Reach::Pointer { is_asked: false } => {
+                self.plan(id, &mut Vec::new()).or_else(|error| self.plan_unfit(id, &error))
+            }
+            _ => self.plan(id, &mut warnings),
+        };
+        let plans: Vec<_> = ids.map(plan).collect();
         self.diagnostics.extend(warnings);
         let plans: Vec<_> = plans.into_iter().map(|plan| self.attempt(plan)).collect();
         let Some(functions) = plans.into_iter().collect() else { return };
@@ -106,7 +116,7 @@ impl Resolver<'_> {
                 .into_iter()
                 .filter(|it| super::matching::is_about_a_value(it.key))
                 .collect(),
-            check,
+            check: check.clone(),
             query: None,
             results: Vec::new(),
             results_name: self.namer.plain(
@@ -114,6 +124,11 @@ impl Resolver<'_> {
                 Subject::Record,
             ),
             results_as_vector: settings.as_vector.as_ref().is_some_and(|it| it.value),
+            is_vectorized: false,
+            heeds: self.api.handler.is_some_and(|domain| {
+                let is_unwanted = settings.check.as_ref().is_some_and(|check| matches!(&***check, "none" | "false"));
+                !is_unwanted && check.as_ref().is_none_or(|check| check.domain != domain)
+            }),
             effects: Vec::new(),
             remembering: Vec::new(),
             done_when: (settings.done_when.as_ref())
@@ -137,10 +152,26 @@ impl Resolver<'_> {
         self.link_reported(candidate, &mut function)?;
         self.list_results(candidate, &mut function)?;
         self.plan_remembering(candidate, &mut function)?;
+        self.plan_defaults(candidate, &mut function)?;
+        function.is_vectorized = settings.vectorize.as_ref().is_some_and(|it| it.value) && is_scalar(&function);
         self.check_decided(candidate, &function)?;
         self.check_formulas(candidate, &function)?;
         Ok(function)
     }
+}
+
+/// Whether a call does nothing but take numbers and return one.
+fn is_scalar(function: &Function) -> bool {
+    let is_number = |value: &Value| matches!(value.meaning, Meaning::Number(_) | Meaning::Boolean | Meaning::Enum(_));
+    let is_plain = |parameter: &Parameter| match &parameter.role {
+        Role::Value(value) => is_number(value) && parameter.replacement.iter().next().is_none(),
+        role => matches!(role, Role::Fixed(_)),
+    };
+    function.arguments().next().is_some()
+        && function.parameters.iter().all(is_plain)
+        && function.returns.as_ref().is_some_and(is_number)
+        && function.results.len() == 1
+        && function.effects.is_empty()
 }
 
 /// Gives a parameter a hidden role because of another's setting at `at`.

@@ -57,7 +57,9 @@ impl Resolver<'_> {
             None => self.role(&it, warnings)?,
         };
         let is_wrappers = match &role {
-            Role::Value(value) => matches!(value.meaning, Meaning::String { .. } | Meaning::Distinct(_)),
+            Role::Value(value) => {
+                matches!(value.meaning, Meaning::String { .. } | Meaning::Wide { .. } | Meaning::Distinct(_))
+            }
             _ => true,
         };
         if let Some(space @ Space::Unknown) = it.spaces.first_mut().filter(|_| is_wrappers) {
@@ -77,6 +79,7 @@ impl Resolver<'_> {
                 || settings.shape.as_ref().is_some_and(|shape| shape.span.is_written()),
             spaces: it.spaces,
             replacement: self.replacement(settings)?,
+            default: None,
             release: None,
             keep: None,
             decisions: decisions(settings),
@@ -202,6 +205,7 @@ impl Resolver<'_> {
         // For an input, it is the reference that may be left out.
         settings.nullable.take_if(|_| it.direction == Direction::In);
         let value = self.value_at(to, &it.spaces[1..], &settings, &it.what, it.usage())?;
+        let value = if it.direction == Direction::Out { self.or_wide(value, &settings, Usage::Result)? } else { value };
         Ok(Role::Reference { value, optional: it.direction == Direction::In && it.is_optional() })
     }
 
@@ -230,7 +234,7 @@ impl Resolver<'_> {
             let side = settings.device_when.as_ref().filter(|_| pointer.space() == Space::Either);
             pointer.on_device = side.map(|text| self.formula(site, text)).transpose()?.map(Box::new);
         }
-        Ok(value)
+        self.or_wide(value, settings, Usage::Argument)
     }
 
     /// Enforces the spec's `require`.

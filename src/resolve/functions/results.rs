@@ -94,7 +94,7 @@ impl Resolver<'_> {
         let value = if settings.length.is_some() || settings.query.is_some() {
             self.slice(candidate.site(), ty, &self.spaces(ty, settings, &what)?, settings, &what)?
         } else {
-            self.value(ty, settings, &what, Usage::Result)?
+            self.or_wide(self.value(ty, settings, &what, Usage::Result)?, settings, Usage::Result)?
         };
         Ok((!self.api.c.is_void(ty)).then_some(value))
     }

@@ -51,6 +51,7 @@ impl Resolver<'_> {
                     "no function takes this record as a span",
                     "set `shape: span` and a `direction` on the parameters that take it",
                 ),
+                "on_error" => Fate::of(field.closure.is_some(), "it takes no closure", "add `user_data`"),
                 _ => self.of_value(key, settings, &field.value),
             });
         }
@@ -111,7 +112,12 @@ impl Resolver<'_> {
             ("done_when", _) => {
                 Fate::of(!function.effects.is_empty(), "it lets go of nothing", "list it in an `until`")
             }
-            ("library", _) => Fate::of(function.symbol().is_some(), "it has no symbol", REMOVE),
+            ("library", _) => Fate::of(function.symbol().is_some() || function.is_added(), "it has no symbol", REMOVE),
+            ("vectorize", _) => Fate::of(
+                !is_set(&settings.vectorize) || function.is_vectorized,
+                "it does not just take numbers and return one",
+                REMOVE,
+            ),
             ("results", _) => Fate::of(has_several, "it has fewer than two results", "give its outputs a `direction`"),
             ("as_vector", _) => Fate::of(
                 !is_set(&settings.as_vector)
@@ -148,6 +154,7 @@ impl Resolver<'_> {
                 Needless("the wrapper fills it in")
             }
             ("kept_by" | "until" | "user_data", _) => Heeded,
+            ("default", _) => Fate::of(function.parameters[position].default.is_some(), "it is no argument", REMOVE),
             ("replaces" | "keep" | "kept_as" | "keyed_by", _) => {
                 Fate::of(keep.is_some(), "nothing keeps it", "add `kept_by`")
             }
@@ -293,7 +300,7 @@ fn of_shape(settings: &Settings, value: &Value) -> Fate {
         Some(Shape::String) => Fate::of(
             match meaning {
                 Meaning::Slice(slice) => slice.text || matches!(slice.element.meaning, Meaning::String { .. }),
-                _ => matches!(meaning, Meaning::String { .. } | Meaning::Distinct(_)),
+                _ => matches!(meaning, Meaning::String { .. } | Meaning::Wide { .. } | Meaning::Distinct(_)),
             },
             "it is passed as an address",
             "a string that C keeps, or that has an `at_least`, cannot have a length",

@@ -60,3 +60,13 @@ print.pkg_r_pointer <- function(x, ...) {
   writeLines(format(x))
   invisible(x)
 }
+
+# A pointer to a C function, which the package's function `caller` calls.
+.pkg_callable <- function(pointer, caller) {
+  caller <- base::get(caller, base::topenv())
+  structure(function(...) caller(pointer, ...), pointer = pointer, class = c("pkg_r_function", "bindgen_function", "function"))
+}
+
+format.pkg_r_function <- function(x, ...) format(attr(x, "pointer"))
+
+print.pkg_r_function <- print.pkg_r_pointer

@@ -32,7 +32,11 @@ pkg_layout <- function(type) {
   list(size = layout$size, alignment = layout$alignment, fields = list2DF(layout[-(1:2)]))
 }
 
-pkg_as <- function(x, type) .Call(.C_as, x, type)
+pkg_as <- function(x, type) {
+  is_array <- base::is.atomic(x) && !is.character(x) && !is.null(x) && length(.pkg_conversions)
+  position <- if (is_array) .pkg_conversion_for(type)
+  if (is.null(position)) .Call(.C_as, x, type) else .pkg_lend(x, position, "x", FALSE)
+}
 
 pkg_bytes <- function(x, type = NULL) .Call(.C_bytes, x, type)
 

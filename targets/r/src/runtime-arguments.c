@@ -155,12 +155,33 @@ static void take_span(pkg_call *call, int position, SEXP x, const pkg_place *pla
     pkg_preset(slot->span->record, contents->small.pointer, 1);
 }
 
+/* What to convert in place of the argument. */
+SEXP pkg_lend(pkg_call *call, const pkg_step *step) {
+    SEXP x = call->given[step->argument];
+    if (!Rf_isVectorAtomic(x) || TYPEOF(x) == STRSXP || Rf_inherits(x, "bindgen_sentinel")) return x;
+    SEXP name = pkg_protect(call, Rf_mkString(call->function->slots[step->slot].name));
+    SEXP position = pkg_protect(call, Rf_ScalarInteger(step->key));
+    return pkg_protect(call, pkg_evaluate(".pkg_lend", Rf_list4(x, position, name, Rf_ScalarLogical(step->is_written))));
+}
+
+/* A handle that is borrowed from an owner is of the owner's kind. */
+void pkg_require_kind(const pkg_call *call, int position) {
+    const pkg_slot *slot = &call->function->slots[position];
+    const pkg_handle *wanted = pkg_plain(slot->type)->handle;
+    const pkg_object *given = pkg_live_argument(call, position);
+    const pkg_object *owner = given ? pkg_owner_of(given->address, given->to, given->handle) : NULL;
+    const pkg_handle *kind = owner ? owner->handle : given ? given->handle : NULL;
+    if (kind && kind->is_kind && strcmp(kind->label, wanted->label) != 0) {
+        pkg_refuse(&(pkg_place){.name = slot->name}, "must be a %s, not a %s", wanted->label, kind->label);
+    }
+}
+
 void pkg_convert(pkg_call *call, int position, SEXP x) {
     const pkg_slot *slot = &call->function->slots[position];
     pkg_contents *contents = &call->contents[position];
     /* What a converter makes of a field or an element has nothing else to keep it alive, and what keeps a record's
        contents needs to know which objects those were. */
-    if (pkg_replaces_types || (slot->flags & PKG_SEARCHED) || pkg_state->open_captures) add_bag(call, position);
+    if (pkg_needs_bags || (slot->flags & PKG_SEARCHED) || pkg_state->open_captures) add_bag(call, position);
     pkg_keeper keeper;
     pkg_place place = place_of(call, position, &keeper);
     if (slot->converter && !call->is_plain) {

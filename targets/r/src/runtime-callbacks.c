@@ -25,6 +25,10 @@ void pkg_note_thread(void) {
     r_thread = PKG_THIS_THREAD;
 }
 
+int pkg_is_on_r_thread(void) {
+    return PKG_ON_R_THREAD;
+}
+
 typedef struct {
     pkg_callback *callback;
     int entry, finished;
@@ -32,12 +36,20 @@ typedef struct {
     jmp_buf back;
 } invocation;
 
+/* NULL if there is none. */
+static SEXP closure_for(const invocation *it) {
+    const pkg_callback *callback = it->callback;
+    if (callback->user_data == PKG_NOWHERE) return pkg_closure_at(callback, it->entry);
+    void **argument = &it->arguments[callback->user_data];
+    SEXP data = callback->finder ? (SEXP)(uintptr_t)pkg_call_with(callback->finder, argument) : *(SEXP *)*argument;
+    return data && callback->member ? VECTOR_ELT(data, callback->member - 1) : data;
+}
+
 static SEXP run(void *data) {
     invocation *it = data;
     pkg_callback *callback = it->callback;
     pkg_function *signature = &callback->signature;
-    SEXP closure = callback->user_data == PKG_NOWHERE ? pkg_closure_at(callback, it->entry)
-                                                      : *(SEXP *)it->arguments[callback->user_data];
+    SEXP closure = closure_for(it);
     pkg_contents contents[signature->slot_count];
     pkg_call call = {.function = signature, .contents = contents};
     SEXP function = pkg_enter_closure(pkg_protect(&call, closure ? closure : R_NilValue));
@@ -89,6 +101,15 @@ static void run_under_wrapper(invocation *it) {
     R_ReleaseObject(jump);
 }
 
+static void sound_alarm(const pkg_callback *callback, void **arguments) {
+    pkg_errand errand = *callback->alarm;
+    if (callback->alarm_from) {
+        errand.position = 0;
+        memcpy(&errand.listener, arguments[callback->alarm_from - 1], sizeof errand.listener);
+    }
+    if (pkg_find(&errand.function->symbol)) pkg_run_errand(&errand, NULL);
+}
+
 void pkg_call_back(pkg_callback *callback, int entry, void *result, void **arguments) {
     invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!PKG_ON_R_THREAD) {
@@ -111,6 +132,7 @@ void pkg_call_back(pkg_callback *callback, int entry, void *result, void **argum
         vmaxset(memory);
     }
     const pkg_type *returns = callback->signature.slots[callback->signature.returned].type;
+    if (!it.finished && callback->alarm && PKG_ON_R_THREAD) sound_alarm(callback, arguments);
     if (it.finished || !returns->size) return;
     memset(result, 0, returns->size);
     if (returns->kind == PKG_REAL && returns->size == sizeof(double)) {

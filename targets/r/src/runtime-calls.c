@@ -46,6 +46,7 @@ PKG_INLINE void call_c(pkg_call *call, void **arguments, int with_errno) {
     state->pending = call->pending;
     state->waiter.function = function;
     state->waiter.given = call->given;
+    pkg_heard_length = 0;
     if (with_errno) errno = 0;
     function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
     if (with_errno) call->saved_errno = errno;
@@ -72,6 +73,13 @@ static PKG_RAISES void fail(pkg_call *call, const pkg_step *step) {
     pkg_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
     pkg_fail(call, Rf_listAppend(description, Rf_list1(PROTECT(pkg_carried(call)))));
+}
+
+static PKG_RAISES void fail_as_heard(pkg_call *call, const pkg_step *step) {
+    SEXP description = PROTECT(pkg_describe_heard(call->function));
+    pkg_abandon(call, step->results);
+    pkg_free_queued();
+    pkg_fail(call, description);
 }
 
 static __attribute__((noinline)) void repeat(pkg_call *call, const pkg_step *step) {
@@ -142,6 +150,9 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             contents[at].small.pointer = pkg_type_for(step->type_codes, pkg_work_out(call, at, step->term));
             continue;
         case PKG_ARRANGE: contents[at].argument = pkg_by_rows(call, step); continue;
+        case PKG_LEND: contents[at].argument = pkg_lend(call, step); continue;
+        case PKG_BUNDLE: pkg_bundle_slots(call, step); continue;
+        case PKG_REQUIRE_KIND: pkg_require_kind(call, at); continue;
         case PKG_CONVERT: {
             SEXP x = contents[at].argument ? contents[at].argument : given[step->argument];
             if (!take_quickly(&slots[at], &contents[at], x)) pkg_convert(call, at, x);
@@ -233,6 +244,9 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             pkg_abandon(call, step->results);
             pkg_free_queued();
             R_ContinueUnwind(call->pending);
+        case PKG_HEED:
+            if (pkg_heard_length) fail_as_heard(call, step);
+            continue;
         case PKG_RETURN: return results(call);
         }
         /* Unlike a default, this saves the test of the range and keeps the warning about a missing case. */
@@ -277,16 +291,19 @@ PKG_INLINE SEXP finish(pkg_call *call, const pkg_step *first) {
     return values;
 }
 
+/* Before anything else, so that a missing symbol changes nothing. */
+void pkg_study(pkg_function *function) {
+    pkg_resolve(function);
+    pkg_start_library();
+    function->makes_views = pkg_makes_views(function);
+    pkg_find_shortcut(function);
+    function->is_studied = 1;
+}
+
 /* With `is_plain`, the arguments have been through their converters, and the result must not go through its own.
    With an `answer`, a result that is an integer may be put there instead, and NULL is then returned. */
 SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain, pkg_whole *answer) {
-    if (!function->is_studied) {
-        /* First of all, so that a missing symbol changes nothing. */
-        pkg_resolve(function);
-        function->makes_views = pkg_makes_views(function);
-        pkg_find_shortcut(function);
-        function->is_studied = 1;
-    }
+    if (!function->is_studied) pkg_study(function);
     pkg_contents contents[function->slot_count];
     void *arguments[function->slot_count];
     pkg_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL, answer};
@@ -295,13 +312,13 @@ SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain, pkg_
     return finish(&call, function->steps);
 }
 
-/* Takes over from the shortcut once C has returned, given what each slot holds. */
-SEXP pkg_resume(pkg_function *function, const pkg_scalar *values) {
-    pkg_contents contents[PKG_SHORTCUT_SLOTS];
-    void *arguments[PKG_SHORTCUT_SLOTS];
-    pkg_call call = {.function = function, .contents = contents, .arguments = arguments};
+/* Takes over at `step` once C has returned, given what each slot holds. */
+SEXP pkg_resume(pkg_function *function, const pkg_step *step, const pkg_scalar *values) {
+    pkg_contents contents[function->slot_count];
+    void *arguments[function->slot_count];
+    pkg_call call = {.function = function, .contents = contents, .arguments = arguments, .saved_errno = errno};
     start(&call);
     for (int i = 0; i < function->slot_count; i++) contents[i].small = values[i];
     note_outcome(&call);
-    return finish(&call, function->shortcut.after_call);
+    return finish(&call, step);
 }

@@ -6,8 +6,8 @@
 
 #define PKG_CLOSURE_BUCKETS 1024
 
-/* What it protects: the function, until it is uninstalled, and what the value that it last gave C points at. */
-enum { PKG_ITS_FUNCTION, PKG_ITS_RESULT, PKG_CLOSURE_PARTS };
+/* What it protects: the function, until it is uninstalled, what the value that it last gave C points at, and its bundle. */
+enum { PKG_ITS_FUNCTION, PKG_ITS_RESULT, PKG_ITS_BUNDLE, PKG_CLOSURE_PARTS };
 
 /* Its tag. */
 typedef struct {
@@ -71,6 +71,7 @@ static int same_size(const pkg_size *a, const pkg_size *b) {
 static int are_alike(const pkg_callback *one, const pkg_callback *other) {
     const pkg_function *a = &one->signature, *b = &other->signature;
     if (one->user_data != other->user_data || one->on_error != other->on_error) return 0;
+    if (one->member || other->member || one->finder != other->finder) return 0;
     if (a->slot_count != b->slot_count || a->result_count != b->result_count) return 0;
     for (int i = 0; i < a->slot_count; i++) {
         const pkg_slot *x = &a->slots[i], *y = &b->slots[i];
@@ -114,7 +115,7 @@ static void add_lasting(SEXP function, SEXP reference) {
     pkg_push(VECTOR_ELT(lasting, at), reference);
 }
 
-static SEXP new_closure(pkg_callback *callback, SEXP function, const pkg_place *place) {
+SEXP pkg_new_closure(pkg_callback *callback, SEXP function, const pkg_place *place) {
     int entry = callback->user_data == PKG_NOWHERE ? free_entry(callback, place) : 0;
     SEXP parts = PROTECT(Rf_allocVector(VECSXP, PKG_CLOSURE_PARTS));
     SET_VECTOR_ELT(parts, PKG_ITS_FUNCTION, function);
@@ -149,13 +150,15 @@ void pkg_refer_to_closure(SEXP closure) {
 void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place) {
     const pkg_slot *slot = &call->function->slots[position];
     pkg_contents *contents = &call->contents[position];
+    x = pkg_code_of(x);
+    if (slot->callback->finder) pkg_resolve(slot->callback->finder);
     if (pkg_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
         pkg_set_pointer(slot->type, x, &contents->small, 0, place);
         return;
     }
     if (!Rf_isFunction(x)) pkg_expected(place, "a function", x);
     SEXP cell = find_lasting(slot->callback, x);
-    SEXP closure = cell == R_NilValue ? new_closure(slot->callback, x, place) : R_WeakRefKey(CAR(cell));
+    SEXP closure = cell == R_NilValue ? pkg_new_closure(slot->callback, x, place) : R_WeakRefKey(CAR(cell));
     contents->carrier = pkg_protect(call, closure);
     pkg_hold(place, NULL, closure);
     const closure_state *state = state_of(closure);
@@ -232,7 +235,7 @@ SEXP pkg_enter_closure(SEXP closure) {
 /* For a call that R cannot run, which uses up a closure all the same. This may be another thread, so it only reads R's
    objects, which do not move. */
 void pkg_note_stray(pkg_callback *callback, int entry, void **arguments) {
-    if (callback->life != PKG_ONCE) return;
+    if (callback->life != PKG_ONCE || callback->finder) return;
     SEXP closure = callback->user_data == PKG_NOWHERE ? __atomic_load_n(&callback->held[entry], __ATOMIC_SEQ_CST)
                                                       : *(SEXP *)arguments[callback->user_data];
     if (closure) __atomic_add_fetch(&state_of(closure)->strays, 1, __ATOMIC_SEQ_CST);
@@ -247,6 +250,10 @@ void pkg_sweep_closures(void) {
         if ((state->is_listed = state->is_preserved)) before = cell;
         else SETCDR(before, CDR(cell));
     }
+}
+
+void pkg_join_bundle(SEXP closure, SEXP bundle) {
+    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), PKG_ITS_BUNDLE, bundle);
 }
 
 void pkg_keep_result(SEXP closure, SEXP bag) {

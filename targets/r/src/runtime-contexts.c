@@ -93,6 +93,11 @@ static int ask(pkg_function *function, const uint64_t *values) {
 
 static int ask_current(const pkg_context *context, uint64_t *current) {
     pkg_scalar value = {.bytes = {0}};
+    if (context->current && !context->current->returned) {
+        if (!pkg_is_found(context->current)) return 0;
+        *current = pkg_call_with(context->current, NULL);
+        return !context->current->errors || !pkg_is_failure(context->current, *current);
+    }
     if (context->current && !ask(context->current, (uint64_t[]){(uintptr_t)&value})) return 0;
     *current = pkg_load(context->type, &value);
     return 1;

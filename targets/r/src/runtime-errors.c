@@ -122,21 +122,34 @@ static SEXP string_or_null(const char *text) {
     return text ? pkg_get_text(text, PKG_UNKNOWN_SIZE) : R_NilValue;
 }
 
-/* The arguments for pkg_fail, which hold a copy of the text. `detail` may be NULL. */
-SEXP pkg_describe_failure(const pkg_call *call, const pkg_detail *detail, int subject) {
-    const pkg_errors *errors = call->function->errors;
-    uint64_t code;
-    const pkg_type *type = code_of(call, &code);
-    const char *name = NULL, *words = detail ? detail_of(call, detail, subject) : NULL;
+/* The arguments for pkg_fail, which hold a copy of the text. */
+static SEXP describe(const pkg_function *function, const pkg_errors *errors, const pkg_type *type, uint64_t code,
+                     const char *words) {
+    const char *name = NULL;
     for (size_t i = 0; i < errors->code_count && !name; i++) {
         if (same_bits(type, errors->codes[i].value, code)) name = errors->codes[i].name;
     }
     pkg_type number = {.kind = PKG_ENUM, .size = 8, .flags = type->flags & PKG_SIGNED};
-    SEXP text = PROTECT(string_or_null(words ? words : message_of(errors, call->status, code)));
-    SEXP code_name = PROTECT(string_or_null(name)), function = PROTECT(string_or_null(call->function->name));
-    SEXP description = Rf_list4(function, PROTECT(pkg_get_numbers(&number, &code, 1, NULL)), code_name, text);
+    SEXP text = PROTECT(string_or_null(words));
+    SEXP code_name = PROTECT(string_or_null(name)), called = PROTECT(string_or_null(function->name));
+    SEXP description = Rf_list4(called, PROTECT(pkg_get_numbers(&number, &code, 1, NULL)), code_name, text);
     UNPROTECT(4);
     return description;
+}
+
+/* `detail` may be NULL. */
+SEXP pkg_describe_failure(const pkg_call *call, const pkg_detail *detail, int subject) {
+    const pkg_errors *errors = call->function->errors;
+    uint64_t code;
+    const pkg_type *type = code_of(call, &code);
+    if (errors->stack && pkg_find(&errors->stack->function->symbol)) pkg_run_errand(errors->stack, NULL);
+    const char *words = pkg_take_heard();
+    if (!words && detail) words = detail_of(call, detail, subject);
+    return describe(call->function, errors, type, code, words ? words : message_of(errors, call->status, code));
+}
+
+SEXP pkg_describe_heard(const pkg_function *function) {
+    return describe(function, pkg_handled, &pkg_type_int64_t, pkg_heard_code, pkg_take_heard());
 }
 
 void pkg_fail(const pkg_call *call, SEXP description) {

@@ -17,7 +17,10 @@
 
 /* Defined by the generated files. */
 PKG_SHARED const char pkg_package[];
-PKG_SHARED const int pkg_uses_s4, pkg_replaces_types;
+PKG_SHARED const int pkg_uses_s4;
+PKG_SHARED const int pkg_needs_bags; /* converting a record may make objects that nothing else keeps alive */
+PKG_SHARED const pkg_errand pkg_on_load[];
+PKG_SHARED const pkg_errors *const pkg_handled; /* those whose codes the error handler gets; or NULL */
 PKG_SHARED const pkg_named_type pkg_named_types[]; /* sorted by name */
 PKG_SHARED const size_t pkg_named_type_count;
 PKG_SHARED const R_CallMethodDef pkg_routines[];
@@ -412,7 +415,28 @@ PKG_SHARED void pkg_check_pointees(pkg_object *buffer, const pkg_place *place);
 
 /* runtime-calls.c */
 PKG_SHARED SEXP pkg_interpret(pkg_function *function, const SEXP *given, int is_plain, pkg_whole *answer);
-PKG_SHARED SEXP pkg_resume(pkg_function *function, const pkg_scalar *values);
+PKG_SHARED void pkg_study(pkg_function *function);
+PKG_SHARED SEXP pkg_resume(pkg_function *function, const pkg_step *step, const pkg_scalar *values);
+
+/* runtime-errands.c */
+PKG_SHARED void pkg_start_library(void);
+PKG_SHARED int pkg_find_recipe(pkg_recipe *recipe, int is_required);
+PKG_SHARED uint64_t pkg_run_errand(const pkg_errand *errand, void *result);
+PKG_SHARED size_t pkg_heard_length;
+PKG_SHARED uint64_t pkg_heard_code;
+PKG_SHARED const char *pkg_take_heard(void);
+
+/* runtime-bundles.c */
+PKG_SHARED SEXP pkg_code_of(SEXP x);
+PKG_SHARED int pkg_takes_as_closure(const pkg_field *field, SEXP x);
+PKG_SHARED void pkg_bundle_slots(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_set_closure(const pkg_field *field, SEXP x, char *record, SEXP bundle, SEXP earlier,
+                                const pkg_place *place);
+PKG_SHARED SEXP pkg_bundle_at(pkg_object *record, const char *at);
+
+/* runtime-wide.c */
+PKG_SHARED void *pkg_to_wide(const char *text, size_t width, const void *at, const pkg_place *place);
+PKG_SHARED SEXP pkg_get_wide(const void *text, size_t width, size_t room);
 
 /* runtime-shortcut.c */
 PKG_SHARED void pkg_find_shortcut(pkg_function *function);
@@ -420,6 +444,8 @@ PKG_SHARED void pkg_find_shortcut(pkg_function *function);
 /* runtime-arguments.c */
 PKG_SHARED void pkg_make_room_for_views(pkg_call *call);
 PKG_SHARED void pkg_set_up(pkg_call *call, int position);
+PKG_SHARED SEXP pkg_lend(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_require_kind(const pkg_call *call, int position);
 PKG_SHARED void pkg_convert(pkg_call *call, int position, SEXP x);
 PKG_SHARED void pkg_make_array(pkg_call *call, int position, uint64_t length);
 
@@ -476,13 +502,17 @@ PKG_SHARED int pkg_is_among(const pkg_codes *codes, const pkg_type *type, uint64
 PKG_SHARED int pkg_is_refused(const pkg_call *call, const pkg_codes *codes);
 PKG_SHARED int pkg_has_code(const pkg_call *call, const pkg_codes *codes);
 PKG_SHARED SEXP pkg_describe_failure(const pkg_call *call, const pkg_detail *detail, int subject);
+PKG_SHARED SEXP pkg_describe_heard(const pkg_function *function);
 PKG_SHARED PKG_RAISES void pkg_fail(const pkg_call *call, SEXP description);
 
 /* runtime-callbacks.c */
 PKG_SHARED void pkg_note_thread(void);
+PKG_SHARED int pkg_is_on_r_thread(void);
 PKG_SHARED void pkg_warn_of_strays(void);
 
 /* runtime-closures.c */
+PKG_SHARED SEXP pkg_new_closure(pkg_callback *callback, SEXP function, const pkg_place *place);
+PKG_SHARED void pkg_join_bundle(SEXP closure, SEXP bundle);
 PKG_SHARED void pkg_take_closure(pkg_call *call, int position, SEXP x, const pkg_place *place);
 PKG_SHARED void pkg_install(const pkg_callback *callback, pkg_contents *contents);
 PKG_SHARED void pkg_uninstall(pkg_contents *contents);
@@ -502,6 +532,7 @@ PKG_SHARED void pkg_stay_loaded(void);
 PKG_SHARED pkg_address pkg_find(pkg_symbol *symbol);
 PKG_SHARED pkg_address pkg_require(pkg_symbol *symbol, const char *name);
 PKG_SHARED void pkg_find_helper(pkg_function *function);
+PKG_SHARED void pkg_call_into(pkg_function *function, void *result, void **arguments);
 PKG_SHARED uint64_t pkg_call_with(pkg_function *function, void **arguments);
 PKG_SHARED int pkg_call_plainly(pkg_function *function, void *first, void *second, uint64_t *result);
 PKG_SHARED int pkg_call_with_integer(pkg_function *function, uint64_t first, void *second, uint64_t *result);

@@ -89,6 +89,9 @@ static SEXP pkg_do_ask_version(SEXP library, SEXP symbol, SEXP form, SEXP argume
 
 /* Takes a reference to the package's own DLL, which is never given back. */
 void pkg_stay_loaded(void) {
+    static int is_taken;
+    if (is_taken) return;
+    is_taken = 1;
 #ifdef _WIN32
     GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, pkg_package, &(HMODULE){0});
 #else
@@ -100,6 +103,9 @@ void pkg_stay_loaded(void) {
 /* NULL if the library or the symbol is missing. */
 pkg_address pkg_find(pkg_symbol *symbol) {
     if (symbol->address || !symbol->name) return symbol->address;
+    if (symbol->recipe) {
+        return symbol->address = pkg_find_recipe(symbol->recipe, 0) ? (pkg_address)(uintptr_t)symbol->recipe : NULL;
+    }
     /* Later libraries are opened only if the earlier ones lack it. */
     for (int index = symbol->library ? symbol->library : 1; !symbol->address; index++) {
         SEXP library = pkg_evaluate(".pkg_open", Rf_list1(Rf_ScalarInteger(index)));
@@ -112,6 +118,7 @@ pkg_address pkg_find(pkg_symbol *symbol) {
 
 pkg_address pkg_require(pkg_symbol *symbol, const char *name) {
     if (pkg_find(symbol) || !symbol->name) return symbol->address;
+    if (symbol->recipe) pkg_find_recipe(symbol->recipe, 1);
     const char *texts[] = {name, symbol->name, symbol->since ? symbol->since : ""};
     SEXP about = PROTECT(Rf_allocVector(STRSXP, 3));
     for (int i = 0; i < 3; i++) SET_STRING_ELT(about, i, Rf_mkCharCE(texts[i], CE_UTF8));
@@ -133,16 +140,21 @@ void pkg_find_helper(pkg_function *function) {
 }
 
 /* Calls a function that has been found, given the addresses of its arguments, with no conversion and no check. */
+void pkg_call_into(pkg_function *function, void *result, void **arguments) {
+    /* No wrapper is waiting for this call, which matters if it calls back. */
+    pkg_waiter waiter = pkg_state->waiter;
+    pkg_state->waiter.function = NULL;
+    function->caller(function->symbol.address, result, arguments);
+    pkg_state->waiter = waiter;
+}
+
+/* Likewise, for a result that is an integer or an address. */
 uint64_t pkg_call_with(pkg_function *function, void **arguments) {
     const pkg_type *returns = function->slots[function->returned].type;
     pkg_scalar small = {.bytes = {0}};
     void *value =
         returns->size > sizeof small ? pkg_allocate(returns->size, returns->align, NULL, &(pkg_place){0}) : &small;
-    /* No wrapper is waiting for this call, which matters if it calls back. */
-    pkg_waiter waiter = pkg_state->waiter;
-    pkg_state->waiter.function = NULL;
-    function->caller(function->symbol.address, value, arguments);
-    pkg_state->waiter = waiter;
+    pkg_call_into(function, value, arguments);
     return pkg_load(returns, value);
 }
 
@@ -180,7 +192,7 @@ SEXP pkg_do_has(SEXP name) {
 SEXP pkg_do_symbol(SEXP name) {
     static pkg_type any_function = {.name = "", .kind = PKG_CODE, .align = 1};
     pkg_symbol other, *symbol = symbol_named(name, &other);
-    if (!symbol->name) Rf_error("%s is inline or a macro, so it has no address", other.name);
+    if (!symbol->name || symbol->recipe) Rf_error("%s is inline or a macro, so it has no address", other.name);
     return pkg_new_object(&any_function, NULL, (uintptr_t)pkg_require(symbol, other.name), 0)->self;
 }
 

@@ -99,6 +99,24 @@ SEXP pkg_do_field(SEXP x, SEXP name) {
     return read_in_place(object, field->type, field->offset);
 }
 
+static void replace_closure(pkg_object *object, const pkg_field *field, SEXP value) {
+    char *record = pkg_memory(object);
+    SEXP earlier = pkg_bundle_at(object, record + field->offset + field->user_data);
+    SEXP bundle = earlier == R_NilValue ? Rf_allocVector(VECSXP, (R_xlen_t)object->to->count) : Rf_shallow_duplicate(earlier);
+    pkg_set_closure(field, value, record, PROTECT(bundle), earlier, &(pkg_place){"x", NULL, 0, &(pkg_keeper){object, 0, NULL}});
+    UNPROTECT(1);
+}
+
+/* Whether an entry point in the record would be left without its bundle, were `field` changed. */
+static int leads_to_closures(pkg_object *object, const pkg_field *field) {
+    const char *record = pkg_memory(object);
+    for (const pkg_field *other = object->to->fields; other < object->to->fields + object->to->count; other++) {
+        if (!other->callback || other->offset + (size_t)other->user_data != field->offset) continue;
+        if (memcmp(record + other->offset, other->callback->entries, sizeof(pkg_address)) == 0) return 1;
+    }
+    return 0;
+}
+
 SEXP pkg_do_set_field(SEXP x, SEXP name, SEXP value) {
     pkg_object *object = readable(x);
     pkg_field field = *field_of(object, name);
@@ -109,6 +127,13 @@ SEXP pkg_do_set_field(SEXP x, SEXP name, SEXP value) {
         return x;
     }
     pkg_check_writable(object, &x_place);
+    if (pkg_takes_as_closure(&field, value)) {
+        replace_closure(object, &field, value);
+        return x;
+    }
+    if (leads_to_closures(object, &field)) {
+        pkg_refuse(&(pkg_place){field.name, &x_place, 0, NULL}, "leads to the record's R functions: set those to NULL first");
+    }
     size_t size = field.width ? (field.first_bit + field.width + 7u) / 8 : field.type->size;
     pkg_keeper keeper;
     void *staged = stage(&keeper, object, destination, size);
@@ -209,6 +234,7 @@ SEXP pkg_do_string(SEXP x) {
 }
 
 SEXP pkg_do_pointer(SEXP x, SEXP type_name, SEXP length, SEXP space) {
+    x = pkg_code_of(x);
     pkg_object *whole = pkg_object_of(x) ? address_object(x) : NULL;
     pkg_type *to = type_name != R_NilValue ? pkg_as_type(type_name) : whole ? whole->to : &pkg_type_void;
     size_t size = whole ? whole->size : PKG_UNKNOWN_SIZE;
@@ -243,6 +269,7 @@ SEXP pkg_do_offset(SEXP x, SEXP distance, SEXP in_bytes) {
 
 SEXP pkg_do_address(SEXP x) {
     uint64_t address = 0;
+    x = pkg_code_of(x);
     if (Rf_inherits(x, "bindgen_sentinel")) address = pkg_whole_at(x, 0, &x_place).bits;
     else if (x != R_NilValue) address = pkg_live_object(x, &x_place)->address;
     const pkg_object *object = pkg_object_of(x);
@@ -293,8 +320,9 @@ SEXP pkg_do_close(SEXP x) {
 
 /* Reads a variable of the library's, or sets it if `value` is a list of one element. */
 SEXP pkg_access(pkg_variable *variable, SEXP value) {
-    pkg_object *object =
-        pkg_new_object(variable->type, NULL, (uintptr_t)pkg_require(&variable->symbol, variable->name), 0);
+    uint64_t address = variable->locator ? pkg_call_with(variable->locator, NULL)
+                                         : (uintptr_t)pkg_require(&variable->symbol, variable->name);
+    pkg_object *object = pkg_new_object(variable->type, NULL, address, 0);
     PROTECT(object->self);
     if (variable->type->size) object->size = variable->type->size;
     if (variable->is_constant) object->flags |= PKG_IS_READ_ONLY;

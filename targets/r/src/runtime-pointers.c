@@ -111,7 +111,9 @@ int pkg_compatible(const pkg_type *wanted, const pkg_type *given) {
     given = pkg_plain(given);
     if (wanted == given || wanted->kind == PKG_VOID) return 1;
     if (wanted->kind == PKG_CODE) {
-        return given->kind == PKG_CODE && (!*given->name || !strcmp(wanted->name, given->name));
+        /* A function that looks another up returns it as one of these. */
+        int is_any = given->kind == PKG_VOID || !*given->name || !strcmp(given->name, "void (void)");
+        return is_any || (given->kind == PKG_CODE && !strcmp(wanted->name, given->name));
     }
     if (given->kind == PKG_VOID) return 1;
     if (wanted->kind == PKG_ARRAY || wanted->kind == PKG_TEXT) return pkg_compatible(wanted->to, given);
@@ -142,11 +144,14 @@ void pkg_check_writable(const pkg_object *object, const pkg_place *place) {
 
 static PKG_RAISES void refuse_type(const pkg_type *type, SEXP x, const pkg_place *place) {
     if (type->handle && !type->handle->is_memory) {
-        pkg_refuse(place, "must be a %s, not %s", type->handle->label, pkg_describe(x));
+        const char *given = pkg_describe(x);
+        int is_namesake = strncmp(given, "a ", 2) == 0 && strcmp(given + 2, type->handle->label) == 0;
+        pkg_refuse(place, "must be a %s, not %s%s", type->handle->label, is_namesake ? "something of that name" : given,
+                   is_namesake ? " from another package or of another C type" : "");
     }
     if (type->to->kind == PKG_CODE) {
         pkg_refuse(place, "must be the address of a C function, %s, not %s%s", type->to->name, pkg_describe(x),
-                   Rf_isFunction(x) ? ": only a parameter with a `scope` in the spec takes an R function" : "");
+                   Rf_isFunction(x) ? ": an R function needs a `scope` or `user_data` in the spec" : "");
     }
     pkg_refuse(place, "must be a pointer to %s, not %s", type->to->name, pkg_describe(x));
 }
@@ -190,10 +195,12 @@ static size_t set_from_vector(pkg_type *type, SEXP x, void *to, const pkg_place 
 /* Returns how many bytes are behind the pointer, if that is known. */
 size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
     size_t size;
+    x = pkg_code_of(x);
     if (pkg_object_of(x)) {
         pkg_object *object = pkg_live_object(x, place);
         int is_handle = object->handle && !object->handle->is_memory;
-        if ((is_handle && object->handle->by_value) || !pkg_compatible(type->to, object->to)) {
+        int is_data_for_code = type->to->kind == PKG_CODE && (object->handle || (object->flags & PKG_IS_IN_R));
+        if ((is_handle && object->handle->by_value) || is_data_for_code || !pkg_compatible(type->to, object->to)) {
             refuse_type(type, x, place);
         }
         if (type->to->kind != PKG_CODE) pkg_check_space(type->space, object, place);

@@ -135,7 +135,7 @@ static int is_unchanged(const pkg_field *field, SEXP x, const void *original, in
         return 0;
     }
     SEXP before = PROTECT(pkg_get_field(field, original, &(pkg_reader){NULL, 1, 0}));
-    const pkg_object *was = pkg_object_of(before), *is = pkg_object_of(x);
+    const pkg_object *was = pkg_object_of(before), *is = pkg_object_of(pkg_code_of(x));
     int same = was && is ? was->address == is->address : R_compute_identical(before, x, 0) != 0;
     /* A plain pointer may be only another member's bytes, but a dead handle is to be refused. */
     if (is && is->handle && pkg_why_dead(x)) same = 0;
@@ -158,6 +158,16 @@ static void copy_record(const pkg_type *type, SEXP x, char *to, const pkg_place 
     }
 }
 
+/* They come last, so that any user data that the list gives is there to be refused. */
+static void set_closures(const pkg_type *type, SEXP x, SEXP names, void *to, const pkg_place *place) {
+    SEXP bundle = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)type->count));
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
+        const pkg_field *field = pkg_field_named(type, pkg_text_at(names, i), place);
+        if (pkg_takes_as_closure(field, VECTOR_ELT(x, i))) pkg_set_closure(field, VECTOR_ELT(x, i), to, bundle, bundle, place);
+    }
+    UNPROTECT(1);
+}
+
 void pkg_set_record(pkg_type *type, SEXP x, void *to, const pkg_place *place) {
     if (pkg_object_of(x)) {
         copy_record(type, x, to, place);
@@ -176,6 +186,7 @@ void pkg_set_record(pkg_type *type, SEXP x, void *to, const pkg_place *place) {
 
     x = PROTECT(Rf_coerceVector(x, VECSXP));
     const pkg_field **written = (const pkg_field **)R_alloc((size_t)XLENGTH(x), sizeof *written);
+    int has_closures = 0;
     for (R_xlen_t i = 0, count = 0; i < XLENGTH(x); i++) {
         const pkg_field *field = pkg_field_named(type, pkg_text_at(names, i), place);
         if (original && is_unchanged(field, VECTOR_ELT(x, i), original, is_in_union(type, field))) {
@@ -191,8 +202,10 @@ void pkg_set_record(pkg_type *type, SEXP x, void *to, const pkg_place *place) {
             }
         }
         written[count++] = field;
-        pkg_set_field(field, VECTOR_ELT(x, i), to, place);
+        if (pkg_takes_as_closure(field, VECTOR_ELT(x, i))) has_closures = 1;
+        else pkg_set_field(field, VECTOR_ELT(x, i), to, place);
     }
+    if (has_closures) set_closures(type, x, names, to, place);
     pkg_preset(type, to, 1);
     UNPROTECT(2);
 }

@@ -92,6 +92,7 @@ static SEXP get_filled(pkg_call *call, const pkg_output *output, const pkg_slot 
     SEXP given = slot->storage == PKG_ELEMENTS ? contents->argument : NULL;
     if (given && pkg_object_of(given) && !pkg_is_address(pkg_plain(slot->type))) return given;
     size_t size = pkg_bytes_used(call, output->slot, output->used);
+    if ((slot->flags & PKG_AS_TEXT) && slot->type->size > 1) return pkg_get_wide(contents->value, slot->type->size, size);
     if (slot->flags & PKG_AS_TEXT) return pkg_get_text(contents->value, size);
     if (contents->carrier && size == contents->size) return contents->carrier;
     SEXP values = PROTECT(get_array(call, output, slot->type, contents->value, size));
@@ -123,7 +124,7 @@ static SEXP get_output(pkg_call *call, const pkg_output *output) {
         return pkg_to_r(type, field);
     }
     if (slot->storage == PKG_ELEMENTS || slot->storage == PKG_SPAN) return get_filled(call, output, slot, contents);
-    if (slot->type->kind == PKG_HANDLE || slot->type->kind == PKG_POINTER) {
+    if (slot->type->kind == PKG_HANDLE || (slot->type->kind == PKG_POINTER && !slot->type->caller)) {
         const pkg_object *given = left_alone(call, output->slot);
         return given ? given->self : get_handle(call, output, slot->type, contents->value);
     }

@@ -65,6 +65,7 @@ void pkg_find_shortcut(pkg_function *function) {
     if (!step || (function->errors && !find_success(function, &shortcut))) return;
     if (step->op == PKG_CHECK) step += 1 + step->inner;
     if (step->op == PKG_RETHROW) step++;
+    if (step->op == PKG_HEED) step++;
     if (step->op == PKG_RETURN) function->shortcut = shortcut;
 }
 
@@ -98,6 +99,7 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
     }
     pkg_session *state = pkg_state;
     state->pending = NULL;
+    pkg_heard_length = 0;
     state->waiter.function = function;
     state->waiter.given = given;
     function->caller(function->symbol.address, &values[at], arguments);
@@ -108,5 +110,5 @@ SEXP pkg_invoke(pkg_function *function, const SEXP *given) {
         SEXP value = pkg_give_number(function->slots[from].type, &values[from]);
         if (value) return value;
     }
-    return pkg_resume(function, values);
+    return pkg_resume(function, shortcut->after_call, values);
 }

@@ -127,6 +127,7 @@ SEXP pkg_do_layout(SEXP type) {
 SEXP pkg_do_as(SEXP x, SEXP type_name) {
     pkg_type *type = pkg_as_complete_type(type_name);
     pkg_place place = {.name = "x"};
+    x = pkg_code_of(x);
     void *value = pkg_allocate(type->size, type->align, NULL, &place);
     int is_address = type->kind == PKG_HANDLE || type->kind == PKG_POINTER;
     if (is_address && pkg_object_of(x)) {

@@ -75,12 +75,13 @@ SEXP pkg_get_text(const char *text, size_t room) {
 
 static void set_string(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
     pkg_check_label(type, x, place);
-    if (TYPEOF(x) != STRSXP && TYPEOF(x) != RAWSXP) {
+    int is_wide = type->to->size > 1;
+    if (TYPEOF(x) != STRSXP && (TYPEOF(x) != RAWSXP || is_wide)) {
         if (x != R_NilValue && !pkg_object_of(x) && !Rf_inherits(x, "bindgen_sentinel")) {
             pkg_expected(place, "a string", x);
         }
         pkg_type bytes = {.name = type->name, .kind = PKG_POINTER, .size = sizeof(char *), .flags = PKG_CONST,
-                          .to = &pkg_type_char};
+                          .to = type->to};
         pkg_set_pointer(&bytes, x, to, flags, place);
         return;
     }
@@ -88,7 +89,9 @@ static void set_string(pkg_type *type, SEXP x, void *to, unsigned flags, const p
     if (TYPEOF(x) == STRSXP && STRING_ELT(x, 0) == NA_STRING) pkg_refuse(place, "must not be NA");
     const char *text = TYPEOF(x) == STRSXP ? pkg_text_at(x, 0) : (const char *)RAW(x);
     /* R's strings are shared, so C gets a copy of one that it keeps or that it might change. */
-    if (TYPEOF(x) == RAWSXP || place->keeper || !(type->flags & PKG_CONST)) {
+    if (is_wide) {
+        text = pkg_to_wide(text, type->to->size, to, place);
+    } else if (TYPEOF(x) == RAWSXP || place->keeper || !(type->flags & PKG_CONST)) {
         size_t length = TYPEOF(x) == RAWSXP ? (size_t)XLENGTH(x) : strlen(text);
         char *copy = pkg_allocate(length + 1, 1, to, place);
         text = length ? memcpy(copy, text, length) : copy;
@@ -182,7 +185,18 @@ static SEXP get_string(pkg_type *type, const void *from, pkg_reader *reader) {
     memcpy(&text, from, sizeof text);
     if (!text) return R_NilValue;
     if (reader->in_union) return pkg_new_object(&pkg_type_char, NULL, (uintptr_t)text, 0)->self;
+    if (type->to->size > 1) return pkg_get_wide(text, type->to->size, PKG_UNKNOWN_SIZE);
     return pkg_label(type, pkg_get_text(text, PKG_UNKNOWN_SIZE), from);
+}
+
+/* An R function, unless the pointer is NULL or may really be another member of a union. */
+static SEXP get_callable(pkg_type *type, const void *from, pkg_reader *reader) {
+    SEXP pointer = PROTECT(pkg_get_pointer(type, from, reader));
+    if (pointer != R_NilValue && !reader->in_union) {
+        pointer = pkg_evaluate(".pkg_callable", Rf_list2(pointer, Rf_mkString(type->caller)));
+    }
+    UNPROTECT(1);
+    return pointer;
 }
 
 static SEXP get_text(const pkg_type *type, const char *from, pkg_reader *reader) {
@@ -203,7 +217,7 @@ SEXP pkg_get(pkg_type *type, const void *from, pkg_reader *reader) {
     case PKG_COMPLEX: return pkg_label(type, pkg_get_numbers(type, from, 1, reader), from);
     case PKG_STRING: return get_string(type, from, reader);
     case PKG_TEXT: return get_text(type, from, reader);
-    case PKG_POINTER:
+    case PKG_POINTER: return type->caller ? get_callable(type, from, reader) : pkg_get_pointer(type, from, reader);
     case PKG_HANDLE: return pkg_get_pointer(type, from, reader);
     case PKG_RECORD: return pkg_get_record(type, from, reader);
     case PKG_ARRAY: return pkg_get_array(type, from, reader);

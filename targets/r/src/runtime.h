@@ -33,6 +33,7 @@
 
 typedef struct pkg_type pkg_type;
 typedef struct pkg_function pkg_function;
+typedef struct pkg_callback pkg_callback;
 typedef void (*pkg_address)(void);
 
 #ifdef __FLT16_MAX__
@@ -86,6 +87,8 @@ typedef struct {
     unsigned char first_bit, width; /* of a bit-field, counted from `offset` */
     unsigned char is_preset;
     uint64_t preset;
+    pkg_callback *callback; /* if it takes an R function */
+    ptrdiff_t user_data;    /* how far from it the pointer to that function's bundle lies */
 } pkg_field;
 
 typedef struct pkg_context {
@@ -113,6 +116,7 @@ typedef struct {
     pkg_function *free, *drain, *wait;
     pkg_context *context;
     unsigned char automatic, is_memory;
+    unsigned char is_kind;        /* one of several on its type */
     unsigned char minds_captures; /* it is not freed automatically during one */
     unsigned char is_studied;     /* its functions have been looked for */
     unsigned char by_value; /* an integer or a record, which is no address */
@@ -133,6 +137,7 @@ struct pkg_type {
     pkg_handle *handle;
     const char *label;   /* its class in R; for a pointer, the converter of the values that may stand in for it */
     const char *aliases; /* further classes, between spaces */
+    const char *caller;  /* the R function that calls a pointer to a C function */
     SEXP classes;
 };
 
@@ -201,8 +206,6 @@ typedef struct {
 } pkg_span;
 
 #define PKG_CARRIED_BY(record, data, length) (&(const pkg_span){record, data, length})
-
-typedef struct pkg_callback pkg_callback;
 
 typedef struct {
     const char *name;
@@ -308,6 +311,9 @@ typedef struct {
 typedef enum {
     PKG_GIVE_TYPE,        /* the slot points at the type that `term` stands for among `type_codes` */
     PKG_ARRANGE,          /* if R's `argument` is a matrix, check its `key` dimensions against `sizes`; put it in C's order */
+    PKG_LEND,             /* if R's `argument` is a vector, make it the record of conversion `key`, unless it `is_written` */
+    PKG_BUNDLE,           /* the slot leads to the closures in `slots` */
+    PKG_REQUIRE_KIND,     /* the handle is of no other kind than the slot's */
     PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
     PKG_REQUIRE_NOT_NULL,
     PKG_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
@@ -352,6 +358,7 @@ typedef enum {
     PKG_END_NUMBERED,     /* it is gone */
     PKG_END_CONTEXT,      /* the `context` in the slot is gone; with no slot, some context is */
     PKG_RETHROW,          /* if a callback's error is waiting: free the handles among `results`, and raise it */
+    PKG_HEED,             /* likewise if the error handler has been called */
     PKG_RETURN
 } pkg_op;
 
@@ -361,7 +368,8 @@ typedef struct {
     short inner; /* how many of the steps that follow are inside it */
     union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most; };
     short key;
-    unsigned char replaces, is_loose;
+    unsigned char is_loose;
+    union { unsigned char replaces, is_written; };
     union {
         const int *slots, *results;
         const pkg_size *size;
@@ -381,6 +389,14 @@ typedef struct {
     };
 } pkg_step;
 
+/* A call whose arguments never change. A list of them ends with one that has no function. */
+typedef struct {
+    pkg_function *function;
+    const uint64_t *arguments;
+    pkg_address listener; /* if there is one, it is the argument at `position` */
+    int position;
+} pkg_errand;
+
 typedef struct {
     enum { PKG_FAILS_UNLESS, PKG_FAILS_IF_EQUAL, PKG_FAILS_IF_NEGATIVE, PKG_FAILS_IF_PREDICATE } fails;
     pkg_codes values;
@@ -388,6 +404,7 @@ typedef struct {
     int uses_errno;
     enum { PKG_OF_NOTHING, PKG_OF_CODE, PKG_OF_STATUS } message_of;
     int message_is_output;
+    const pkg_errand *stack; /* its listener hears the text of a failure */
     const pkg_enumerator *codes;
     size_t code_count;
 } pkg_errors;
@@ -404,7 +421,17 @@ typedef struct {
     int library;      /* from 1; 0 to try each */
     const char *since;
     pkg_address address;
+    struct pkg_recipe *recipe; /* for a macro, which has this as its address once all that it needs has been found */
 } pkg_symbol;
+
+/* What a macro does that is computed when the program runs. */
+typedef struct pkg_recipe {
+    const pkg_errand *errands;
+    size_t size; /* of its value */
+    enum { PKG_GIVES_LAST, PKG_GIVES_CONSTANT, PKG_GIVES_CONTENTS, PKG_GIVES_ADDRESS } gives;
+    uint64_t constant;
+    pkg_symbol variable;
+} pkg_recipe;
 
 #define PKG_SHORTCUT_SLOTS 8
 
@@ -446,6 +473,10 @@ struct pkg_callback {
     enum { PKG_DURING_CALL, PKG_ONCE, PKG_WHILE_KEPT, PKG_FOREVER } life;
     uint64_t on_error;
     int user_data; /* among its own slots; PKG_NOWHERE if it has every entry point */
+    pkg_function *finder; /* if there is one, it gives the user data for that slot */
+    int member;           /* unless 0, the user data is a bundle, in which the closure has this position from 1 */
+    const pkg_errand *alarm; /* the call that tells C of an error */
+    int alarm_from;          /* from 1: the parameter that is its first argument */
     const pkg_address *entries;
     SEXP occupants; /* a weak reference to the closure behind each entry point */
     SEXP held[PKG_MOST_ENTRIES]; /* the same closure while C may call it, which outlasts the reference */
@@ -456,6 +487,7 @@ typedef struct {
     pkg_symbol symbol;
     pkg_type *type;
     int is_constant;
+    pkg_function *locator; /* it gives the address of one that is thread-local */
 } pkg_variable;
 
 /* Declares a symbol for the linker to resolve, whatever the library's own header says of its type. */
@@ -474,6 +506,9 @@ PKG_SHARED pkg_type pkg_type_void, pkg_type_bool, pkg_type_char, pkg_type_signed
 /* For the generated files */
 
 PKG_SHARED SEXP pkg_invoke(pkg_function *function, const SEXP *arguments);
+PKG_SHARED SEXP pkg_map(pkg_function *function, const SEXP *arguments);
+PKG_SHARED pkg_caller pkg_follow_recipe;
+PKG_SHARED void pkg_hear(const void *text, uint64_t code);
 PKG_SHARED SEXP pkg_access(pkg_variable *variable, SEXP value);
 PKG_SHARED void pkg_call_back(pkg_callback *callback, int entry, void *result, void **arguments);
 

@@ -6,10 +6,13 @@
 use super::super::names::{self, CHECKS};
 use super::super::syntax::{Comment, Formal, Profile, call, own};
 use super::super::types::{Carrier, Class, Definition, Frame, Ty, Typed, Types};
+use super::checks::Helping;
+use super::errands::errand_among;
+use super::raw::Raws;
 use super::reading::{Hold, Read};
 use super::subject::Subject;
 use super::terms::{self, Incoming};
-use crate::api::{Meaning, Value};
+use crate::api::{Meaning, Operand, Value};
 use crate::lower::{Callback, Life, Output, Reading, Size, SlotId};
 use crate::names::Scope;
 use askama::Template;
@@ -58,6 +61,9 @@ struct EntryPoint<'a> {
     profile: Profile,
     /// C's arguments, and how each that comes in a carrier is taken out of that.
     incoming: Vec<(Typed, Option<String>)>,
+    /// The address of the user's subprogram, if the user data leads to it.
+    found: Option<String>,
+    alarm: Option<Helping>,
     unread: Vec<String>,
     reads: Vec<Read>,
     /// The types of the subprogram's result and of the entry point's, and the carrier if the second is one.
@@ -103,15 +109,27 @@ impl EntryPoint<'_> {
     }
 }
 
+/// A parameter or a field that takes a callback.
+pub struct Taker<'a> {
+    /// What the things that are made for it are called after.
+    pub site: String,
+    /// The unit that declares the callback's type.
+    pub unit: &'a str,
+    /// The type in which C has it.
+    pub pointer: &'a Ty,
+    /// The function that it is a parameter of.
+    pub subject: Option<&'a Subject<'a>>,
+}
+
 /// Declares the type of a callback, and finds it an entry point.
 pub fn trampoline<'a>(
     types: &mut Types,
+    raws: &mut Raws,
     entry_points: &mut EntryPoints<'a>,
-    subject: &Subject,
-    slot: SlotId,
+    Taker { site, unit, pointer, subject }: Taker,
     callback: &'a Callback,
 ) -> Trampoline {
-    let (site, unit, slots) = (subject.site(slot), subject.unit, &callback.slots[..callback.returned.0]);
+    let slots = &callback.slots[..callback.returned.0];
     let names = names::members(&mut Scope::case_insensitive(), slots.iter().map(|slot| &slot.name));
     let frame = Frame::new(names.iter().map(String::as_str).chain(["Entry_Number", "Number"]));
     let (mut received, mut incoming) = (Vec::new(), Vec::new());
@@ -142,28 +160,54 @@ pub fn trampoline<'a>(
     let type_name = types.sources.fresh(&[&site, "Callback"].join("_"));
     let definition = Definition::Subprogram { profile: profile.clone(), foreign: false };
     types.sources.declare_type(unit, &type_name, definition, Comment::default());
-    types.sources.export(unit, &type_name, Comment::default());
+    if subject.is_some() {
+        types.sources.export(unit, &type_name, Comment::default());
+    }
     let (ty, life) = (Ty::own(unit, &type_name, Class::Access), callback.life);
 
-    let is_shared = life != Life::Call || may_name_a_lasting_one(subject, callback);
+    let is_shared = life != Life::Call || subject.is_some_and(|it| may_name_a_lasting_one(it, callback));
     let likeness = match is_shared {
         false => site.clone(),
         true => {
             let taken: Vec<_> = incoming.iter().map(|(parameter, _)| &parameter.ty.base).collect();
             let given = result.as_ref().map(|(thick, stored, _)| (&thick.base, &stored.base, callback.on_error));
             let is_counted = life == Life::Once && callback.user_data.is_none();
-            format!("{:?}", (taken, readings, given, callback.user_data, is_counted))
+            format!(
+                "{:?}",
+                (
+                    taken,
+                    readings,
+                    given,
+                    callback.user_data,
+                    callback.finder,
+                    callback.member,
+                    &callback.alarm,
+                    is_counted
+                )
+            )
         }
     };
+    let found = callback.user_data.map(|slot| {
+        let given = &incoming[slot.0].0;
+        let data = callback.finder.map_or(given.clone(), |finder| raws.of(types, finder).call_with(&frame, given));
+        let data = frame.convert(&data, &Ty::address());
+        callback.member.map_or(data.clone(), |member| call(&own("Relay", "Member"), &[data, (member + 1).to_string()]))
+    });
+    let alarm = callback.alarm.as_ref().map(|alarm| {
+        let call = errand_among(types, raws, &frame, alarm, &Vec::from_iter(incoming.iter().map(|(given, _)| given)));
+        Helping::ignoring_failure(&raws.of(types, alarm.function), call)
+    });
     let (view, parameters) = entry_points.0.entry(likeness).or_insert_with(|| {
         let mut fresh = |what: &str| types.sources.fresh(&[&site, what].join("_"));
         let name = fresh("Entry");
         let (route, entry) = match (callback.user_data, life) {
             (Some(_), _) => (Route::UserData(None), name.clone()),
-            (None, Life::Call) if !subject.function.blocking => (Route::Variable(fresh("Current")), name.clone()),
+            (None, Life::Call) if subject.is_some_and(|it| !it.function.blocking) => {
+                (Route::Variable(fresh("Current")), name.clone())
+            }
             (None, _) => (Route::Table(fresh("Table")), fresh("Entry_Points")),
         };
-        let (unit, pointer) = (if is_shared { CHECKS } else { unit }.to_owned(), &subject.parameter(slot).ty);
+        let unit = if is_shared { CHECKS } else { unit }.to_owned();
         let trampoline =
             Trampoline { profile: profile.clone(), ty: ty.clone(), life, unit, entry, pointer: pointer.clone(), route };
         let profile = Profile { formals: received, returns: result.as_ref().map(|(_, ty, _)| ty.text.clone()) };
@@ -178,6 +222,8 @@ pub fn trampoline<'a>(
                 instances,
                 profile,
                 incoming,
+                found,
+                alarm,
                 unread,
                 reads,
                 result,
@@ -243,5 +289,6 @@ fn is_read(callback: &Callback, slot: SlotId) -> bool {
             || matches!(output.reading, Reading::Slice { length: Some(Size::OrZero(count)), .. } if count == slot)
             || matches!(&output.reading, Reading::Slice { length: Some(Size::Formula { formula, .. }), .. } if formula.term.reads(slot.0))
     };
-    callback.user_data == Some(slot) || callback.arguments.iter().any(reads)
+    let is_told = callback.alarm.iter().any(|alarm| alarm.arguments.contains(&Operand::Parameter(slot.0)));
+    is_told || callback.user_data == Some(slot) || callback.arguments.iter().any(reads)
 }

@@ -4,6 +4,7 @@ use super::super::declarations::name_table;
 use super::super::names::{CHECKS, Catalog};
 use super::super::syntax::{call, conditional, is_among, string, support, word_literal};
 use super::super::types::{Class, Frame, Ty, Typed, Types};
+use super::errands;
 use super::raw::{Raw, Raws};
 use super::terms::element;
 use crate::api::{
@@ -23,6 +24,8 @@ struct Checks<'a> {
     look_up: &'a str,
     /// The library's functions that judge a status, give its code, and give its text.
     functions: [Option<Arc<Raw>>; 3],
+    /// The statement that has a listener told of the failure, and the frame of its procedure.
+    stack: Option<(Helping, Frame)>,
     table: String,
     has_relay: bool,
 }
@@ -150,7 +153,9 @@ pub fn define_checks(types: &mut Types, raws: &mut Raws, look_ups: &[String]) {
         let message = domain.message.map(|message| message.function);
         let functions = [predicate, code, message].map(|id| Some(raws.of(types, id?)));
         let table = name_table(domain.codes.iter().map(|code| (code.value, code.name.c.as_str())));
-        let view = Checks { domain, stem, look_up, functions, table, has_relay: catalog.has_relay };
+        let walking = Frame::new(Helping::NAMES);
+        let stack = domain.stack.as_ref().map(|it| errands::statement(types, raws, &walking, it)).zip(Some(walking));
+        let view = Checks { domain, stem, look_up, functions, stack, table, has_relay: catalog.has_relay };
         types.sources.define(CHECKS, &view.as_spec(), &view.as_body(), &frame);
     }
 }

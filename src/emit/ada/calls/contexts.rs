@@ -30,6 +30,8 @@ struct Asking {
     question: Question,
     answers: Vec<Typed>,
     statements: Vec<Helping>,
+    /// The call that returns the answer, if C does not store it.
+    returned: Option<Typed>,
     frame: Frame,
 }
 
@@ -96,11 +98,15 @@ fn define_context(types: &mut Types, raws: &mut Raws, context: &api::Context, na
 /// Defines a subprogram that calls these functions in turn, and returns its name.
 fn ask(types: &mut Types, raws: &mut Raws, name: String, question: Question, functions: &[FunctionId]) -> String {
     let frame = Frame::new(["Item", "From"].into_iter().chain(Helping::NAMES));
-    let mut view = Asking { name, question, answers: Vec::new(), statements: Vec::new(), frame };
+    let mut view = Asking { name, question, answers: Vec::new(), statements: Vec::new(), returned: None, frame };
     for function in functions {
         let raw = raws.of(types, *function);
         let call = view.call(types, *function, &raw);
-        view.statements.push(Helping::checked(types.catalog, *function, &raw, call));
+        if matches!(view.question, Question::Current) && raw.parameters.is_empty() {
+            view.returned = Some(call);
+        } else {
+            view.statements.push(Helping::checked(types.catalog, *function, &raw, call));
+        }
     }
     types.sources.define(OWNERS, &view.as_spec(), &view.as_body(), &view.frame);
     view.name

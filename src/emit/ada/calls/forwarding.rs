@@ -1,7 +1,7 @@
 //! The overloads that convert their arguments, call the one that spells the plan, and convert its results.
 
 use super::super::syntax::{Mode, Piece, address_of, association, attribute, call, lifetimes, own, string};
-use super::super::types::{Content, Frame, Sequence, Ty, Typed};
+use super::super::types::{Class, Content, Frame, Sequence, Ty, Typed};
 use super::reading::{Component, Hold, Keeper, Read, Returned, Returning};
 use super::requiring::{self, IfKnown};
 use super::signature::{Argument, Shape, Signature};
@@ -150,6 +150,11 @@ impl Forwarding<'_> {
         match &ours.shape {
             Shape::Single => through("Copy", &|copy| frame.pointer_to(copy, ty)),
             Shape::Number => through("Copy", &|copy| frame.convert_address(&address_of(copy), ty)),
+            Shape::Lent(..) if matches!(theirs.shape, Shape::Access) || ty.class == Class::Access => {
+                through("Record", &|record| attribute(record, "Unchecked_Access"))
+            }
+            Shape::Lent(..) if ty.is_pointer() => through("Record", &|record| frame.pointer_to(record, ty)),
+            Shape::Lent(..) => through("Record", &str::to_owned),
             Shape::Owner(..) => through("Copy", &str::to_owned),
             Shape::Measured(_, named) if self.is_copied(ours) => {
                 through("Copy", &|copy| frame.convert_address(&lifetimes("Start", &[copy]), named))

@@ -4,8 +4,11 @@ use super::super::docs;
 use super::super::names::{CHECKS, Catalog, DEPRECATED};
 use super::super::syntax::{Comment, Declaration, Piece, Profile, own, resolve, string};
 use super::super::types::{Types, obstacle};
-use super::callbacks::{EntryPoints, trampoline};
+use super::callbacks::{EntryPoints, Taker, trampoline};
 use super::checks::{define_checks, define_frees, define_type_codes};
+use super::closures::define_closures;
+use super::conversions::define_conversions;
+use super::errands::define_start;
 use super::forwarding::Forwarding;
 use super::generics::define_generic;
 use super::overloads::{Overload, overloads};
@@ -18,7 +21,7 @@ use super::thin::Thin;
 use super::typing::signature;
 use super::variables::define_variable;
 use super::wrapper::Wrapper;
-use crate::api::{FunctionId, Item};
+use crate::api::{FunctionId, Item, Linkage};
 use crate::emit::Binding;
 use crate::parallel;
 use askama::Template;
@@ -55,10 +58,12 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
     let (api, catalog) = (types.api, types.catalog);
     let (mut raws, mut thin, mut bindings) = (Raws::new(api), Thin::new(catalog), FxHashMap::default());
     define_checks(types, &mut raws, look_ups);
+    define_start(types, &mut raws);
     define_type_codes(types);
+    define_conversions(types);
     define_owners(types, &mut raws);
     for index in (0..api.variables.len()).filter(|index| catalog.is_bound(Item::Variable(*index))) {
-        bindings.insert(Item::Variable(index), define_variable(types, &mut thin, index));
+        bindings.insert(Item::Variable(index), define_variable(types, &mut raws, &mut thin, index));
     }
     let is_bound = |id: FunctionId| catalog.is_bound(Item::Function(id));
     let asked: FxHashSet<FunctionId> =
@@ -72,7 +77,7 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
         } else if is_bound(id) || is_helper {
             let obsolescent = docs::obsolescence(&function.origin, &function.notes).filter(|_| !is_helper).map(string);
             let (raw, obsolescent) = (raws.of(types, id), obsolescent.as_deref());
-            thin.define(types, id, &raw, obsolescent);
+            thin.define(types, &mut raws, id, &raw, obsolescent);
             if is_bound(id) || asked.contains(&id) {
                 let (plan, name, unit) = (&catalog.plans[id], catalog.names.of(item), unit_of(catalog, id));
                 let subject = Subject { catalog, function, plan, raw, name, unit };
@@ -83,6 +88,7 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
         }
     }
     define_frees(types, &mut raws);
+    define_closures(types, &mut raws, &mut entry_points);
     entry_points.define(types);
     let write = |(unit, body): (_, Body)| match body {
         Body::Wrapper(wrapper) => (unit, wrapper.body()),
@@ -113,6 +119,9 @@ fn why_not(catalog: &Catalog, id: FunctionId) -> Option<String> {
             api.c.spell(ty)
         )),
         (_, Some(ty), _) => Some(format!("it passes `{}` by value, whose size is not known", api.c.spell(ty))),
+        (_, _, Some(ty)) if api[id].linkage == Linkage::Pointer => {
+            Some(format!("Ada cannot pass `{}` by value exactly", api.c.spell(ty)))
+        }
         (_, _, Some(ty)) if !api.shim && catalog.is_bound(Item::Function(id)) => Some(format!(
             "Ada cannot pass `{}` by value exactly; call it through C with `shim: true` or `--shim`",
             api.c.spell(ty)
@@ -156,7 +165,15 @@ impl<'o, 'a> Offering<'o, 'a> {
         let trampolines: Vec<_> = subject
             .plan
             .callbacks()
-            .map(|(slot, callback)| (slot, trampoline(self.types, entry_points, subject, slot, callback)))
+            .map(|(slot, callback)| {
+                let taker = Taker {
+                    site: subject.site(slot),
+                    unit,
+                    pointer: &subject.parameter(slot).ty,
+                    subject: Some(subject),
+                };
+                (slot, trampoline(self.types, raws, entry_points, taker, callback))
+            })
             .collect();
         let mut forms: Vec<(Overload, Arc<Signature>)> = Vec::new();
         for overload in overloads(self.types, subject) {

@@ -3,9 +3,9 @@
 use super::super::options::DevicePointers;
 use super::super::types::{Devices, Types, space_of};
 use super::checked::checked;
-use super::subject::Subject;
+use super::subject::{Subject, terms};
 use crate::api::{HandleId, Meaning, Pointer, Space, Value};
-use crate::lower::{Given, Output, Plan, SlotId};
+use crate::lower::{Given, Op, Output, Plan, SlotId};
 
 /// What sets one overload apart from the others.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Overload {
     pub on_device: Vec<SlotId>,
     /// A pointer to one value on the host is that value.
     pub singles: bool,
-    /// Host memory of which C touches a known amount is an array.
+    /// Host memory of which C touches a known amount is an array, and so is a record that describes one.
     pub arrays: bool,
     /// A `void *` to one value of a type that the call names is a number.
     pub numbers: bool,
@@ -48,7 +48,7 @@ pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
         overloads.extend(sides(plan).into_iter().map(|on_device| Overload { on_device, ..typed.clone() }));
     }
     let mut forms = vec![typed.clone()];
-    if plan.arguments().any(|(slot, _)| is_measured(subject, slot)) {
+    if plan.arguments().any(|(slot, _)| is_measured(subject, slot) || lending(subject, slot).is_some()) {
         forms.push(Overload { arrays: true, ..typed });
         overloads.extend(forms.last().cloned());
     }
@@ -101,6 +101,19 @@ pub fn is_measured(subject: &Subject, slot: SlotId) -> bool {
             && is_on_host
             && plan.has_extent(slot)
             && !(plan.frees(slot) || plan.takes(slot) || subject.is_replaced(slot))
+    })
+}
+
+/// The conversion by which an array can stand in for a record during the call, and whether C may change it.
+pub fn lending(subject: &Subject, id: SlotId) -> Option<(usize, bool)> {
+    let lent = subject.plan.ops().find_map(|op| match op {
+        Op::Lend { slot, conversion, is_written, lasts: false } if *slot == id => Some((*conversion, *is_written)),
+        _ => None,
+    });
+    // An overload that checks the length of another array has no record yet in which to look.
+    lent.filter(|_| {
+        !subject.plan.arguments().any(|(slot, _)| is_measured(subject, slot))
+            || !terms(subject.plan).any(|it| it.reads(id.0))
     })
 }
 

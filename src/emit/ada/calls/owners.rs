@@ -53,7 +53,7 @@ pub fn define_owners(types: &mut Types, raws: &mut Raws) {
     contexts::define_contexts(types, raws);
     for (index, handle) in api.handles.iter().enumerate() {
         if handle.memory.is_none() {
-            let (package, id) = keys::declaring(catalog, HandleId(index));
+            let (package, id) = keys::declaring(catalog, api.identity(HandleId(index)));
             number(types, &internals.handles[index].kind, "Kind", package, &package.api[id].name.c);
         }
         if let Some(free) = handle.free.filter(|_| handle.imported.is_none()) {

@@ -62,6 +62,8 @@ pub struct Text {
     pub copy: String,
     /// The copy is then a buffer.
     pub is_kept: bool,
+    /// For a wide string, the size of C's unit. It is always in a buffer.
+    pub unit: Option<u64>,
 }
 
 pub struct Array {
@@ -139,6 +141,11 @@ impl Placing<'_, '_> {
             (Storage::UserData(closure), _) if let Some(closure) = self.signature.argument(*closure) => {
                 fixed(closure.object.clone(), frame.convert_address(&closure.object.address(), &parameter.ty))
             }
+            (Storage::Bundle, _) => {
+                let bundle = Typed::new(self.bundle(id), &Ty::address());
+                let actual = frame.convert(&bundle, &parameter.ty);
+                fixed(bundle, actual)
+            }
             (storage, _) => {
                 let value = if let Storage::Constant(value) = storage { *value } else { 0 };
                 fixed(Typed::new(value.to_string(), &Ty::word()), frame.literal(value, &parameter.ty))
@@ -150,6 +157,16 @@ impl Placing<'_, '_> {
             place.actual = conditional(is_null, &frame.literal(0, &parameter.ty), &place.actual);
         }
         place
+    }
+
+    /// The user data that leads to several closures.
+    fn bundle(&self, id: SlotId) -> String {
+        let members = self.subject.plan.ops().flat_map(|op| match op {
+            Op::Bundle { slot, members } if *slot == id => members.as_slice(),
+            _ => &[],
+        });
+        let addresses = members.filter_map(|slot| Some(self.signature.argument(*slot)?.object.address()));
+        call(&own("Relay", "Bundle"), &[format!("({})", addresses.collect::<Vec<_>>().join(", "))])
     }
 
     /// A slot that C does not get.
@@ -184,11 +201,24 @@ impl Placing<'_, '_> {
         let Typed { code, ty } = &argument.object;
         match argument.shape {
             Shape::Access => (Typed::new([code, "all"].join("."), ty), None),
+            _ if let Class::Wide(unit) = ty.class => {
+                let copy = self.beside(argument.slot, "Text");
+                let start = Typed::new(support("Start", &[&copy]), &Ty::address());
+                (start, Some(Text { argument: code.clone(), copy, is_kept: true, unit: Some(unit) }))
+            }
             _ if ty.class != Class::Text => (argument.object.clone(), None),
             _ => {
                 let (copy, is_kept) = (self.beside(argument.slot, "Text"), self.subject.is_kept(argument.slot));
                 let start = Typed::new(support("Start", &[&copy]), &Ty::address());
-                (start, Some(Text { argument: self.frame.convert(&argument.object, &Ty::string()), copy, is_kept }))
+                (
+                    start,
+                    Some(Text {
+                        argument: self.frame.convert(&argument.object, &Ty::string()),
+                        copy,
+                        is_kept,
+                        unit: None,
+                    }),
+                )
             }
         }
     }

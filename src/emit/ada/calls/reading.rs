@@ -108,6 +108,9 @@ impl Read {
 
     /// The object `from`, which is no slice, as a value of the type `to`.
     pub fn value(frame: &Frame, from: &Typed, to: &Ty, hold: Hold) -> Self {
+        if let Class::Wide(unit) = to.class {
+            return Self::copy(frame, support("Wide_Value", &[&from.address(), &unit.to_string()]), to, hold);
+        }
         if to.class != Class::Text {
             return Self::plain(frame.convert(from, to));
         }
@@ -119,6 +122,10 @@ impl Read {
     pub fn array(frame: &Frame, sequence: &Sequence, start: &str, length: String, hold: Hold) -> Self {
         let copier = match sequence.content {
             Content::Text => "Text",
+            Content::Wide => {
+                let text = support("Wide_Value", &[start, &sequence.size.to_string(), &length]);
+                return Self::copy(frame, text, &sequence.ty, hold);
+            }
             Content::Bytes => "Bytes",
             Content::Strings => "Strings",
             Content::Elements(_) => {

@@ -25,6 +25,8 @@ pub struct Argument {
     pub mode: Mode,
     pub shape: Shape,
     pub is_optional: bool,
+    /// The spec's.
+    pub default: Option<String>,
     /// The parameter through which the caller learns how much of its array was filled, as from Ada's own `Read`.
     pub last: Option<Typed>,
 }
@@ -40,6 +42,8 @@ pub enum Shape {
     Array(Sequence),
     /// An array for a pointer, which has this named type.
     Measured(Sequence, Ty),
+    /// An array for a record of this type, which this function makes of it.
+    Lent(Ty, String),
     Closure(Trampoline),
     /// The owner of a handle that C may exchange. It has this instance of `Owning`, and this plain type.
     Owner(String, Ty),
@@ -69,7 +73,7 @@ impl Argument {
     }
 
     pub fn formals(&self) -> impl Iterator<Item = Formal> {
-        let (plain, mut default) = (&self.object.ty, None);
+        let (plain, mut default) = (&self.object.ty, self.default.clone());
         let ty = match &self.shape {
             Shape::Access => {
                 default = Some("null".to_owned());
@@ -99,6 +103,7 @@ impl Argument {
 fn null_array(sequence: &Sequence) -> &'static str {
     match sequence.content {
         Content::Text => "`.Support`.No_String",
+        Content::Wide => "`.Support`.No_Wide_String",
         Content::Bytes => "`.Support`.No_Bytes",
         Content::Strings => "`.Support`.No_Strings",
         Content::Elements(_) => "(`.Support`.No_Index => <>)",
@@ -121,10 +126,9 @@ impl Signature {
     /// Whether the plan's steps can be spelled for it as it stands.
     pub fn is_direct(&self) -> bool {
         self.components.iter().all(|component| component.keeper.is_none())
-            && !self
-                .arguments
-                .iter()
-                .any(|argument| matches!(argument.shape, Shape::Single | Shape::Number | Shape::Measured(..)))
+            && !self.arguments.iter().any(|argument| {
+                matches!(argument.shape, Shape::Single | Shape::Number | Shape::Measured(..) | Shape::Lent(..))
+            })
             && !self.takes_an_owner()
     }
 

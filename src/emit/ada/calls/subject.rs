@@ -54,6 +54,7 @@ impl Subject<'_> {
     pub fn is_filled_in_place(&self, slot: SlotId) -> bool {
         let Storage::Array(elements) = &self.plan[slot].storage else { return false };
         self.plan.result_of(slot).is_some_and(|output| output.as_parameter)
+            && !(elements.text && self.catalog.api.c.layout(&elements.element.ty).is_some_and(|it| it.size > 1))
             && (elements.text || !self.catalog.api.is_string(&elements.element))
             && match self.plan.allocation_of(slot) {
                 Some(Size::Of(count)) => !matches!(self.plan[*count].storage, Storage::Size),

@@ -2,9 +2,12 @@
 
 use super::super::names::{Catalog, thin};
 use super::super::syntax::{Comment, Piece, Profile, call, external_name, string};
-use super::super::types::{Carrier, Frame, Sources, Ty, Types, obstacle};
-use super::raw::Raw;
-use crate::api::{FunctionId, Item, LibraryId, Linkage, Linking, Notes};
+use super::super::types::{Carrier, Frame, Sources, Ty, Typed, Types, obstacle};
+use super::checks::Helping;
+use super::errands;
+use super::raw::{Raw, Raws};
+use crate::api::{FunctionId, Item, LibraryId, Linkage, Linking, Notes, Recipe};
+use crate::c::Outcome;
 use crate::emit::shim;
 use crate::lower::Op;
 use askama::Template;
@@ -64,6 +67,10 @@ enum Way {
     Call,
     /// The body hands addresses to this entry point of the shim.
     Shim(String),
+    /// The body imports what its first parameter points at, which is this address.
+    Through(String),
+    /// The body makes these calls, and returns this expression; or with None, what the symbol holds.
+    Recipe(Vec<Helping>, Option<String>),
 }
 
 impl Function<'_> {
@@ -71,11 +78,19 @@ impl Function<'_> {
         self.carriers[self.raw.parameters.len()].as_ref().map(|carrier| &carrier.ty).or(self.raw.returns.as_ref())
     }
 
+    /// The position of the first parameter that the callee gets.
+    fn first_passed(&self) -> usize {
+        usize::from(matches!(self.way, Way::Through(_)))
+    }
+
     /// The call of the import `callee`, through the carriers.
     fn invocation(&self, callee: &str) -> String {
         let passed =
             |(name, carrier): (&str, &Option<Carrier>)| carrier.as_ref().map_or(name.to_owned(), |it| it.pack(name));
-        let invocation = call(callee, &self.raw.names().zip(&self.carriers).map(passed).collect::<Vec<_>>());
+        let invocation = call(
+            callee,
+            &self.raw.names().zip(&self.carriers).skip(self.first_passed()).map(passed).collect::<Vec<_>>(),
+        );
         self.carriers[self.raw.parameters.len()].as_ref().map_or(invocation.clone(), |it| it.unpack(&invocation))
     }
 }
@@ -109,27 +124,43 @@ impl<'a> Thin<'a> {
     }
 
     /// Adds a function to the thin package of the current header.
-    pub fn define(&mut self, types: &mut Types<'a>, id: FunctionId, raw: &Raw, obsolescent: Option<&str>) {
+    pub fn define(
+        &mut self,
+        types: &mut Types<'a>,
+        raws: &mut Raws,
+        id: FunctionId,
+        raw: &Raw,
+        obsolescent: Option<&str>,
+    ) {
         let (api, function, name) = (types.api, &types.api[id], types.catalog.names.of(Item::Function(id)));
         let (frame, linkage, signature) = (&Frame::new(raw.names()), &function.linkage, &function.signature);
         let declared = signature.parameters.iter().map(|parameter| &parameter.ty).chain([&signature.returns]);
         let spelled = raw.parameters.iter().map(|parameter| Some(&parameter.ty)).chain([raw.returns.as_ref()]);
         let carriers: Vec<_> = declared.zip(spelled).map(|(ty, spelled)| types.carrier(ty, spelled?)).collect();
         let is_as_declared = api.linking == Linking::Direct && carriers.iter().all(Option::is_none);
-        let way = match function.symbol().filter(|_| obstacle(api, signature).is_none()) {
-            None => Way::Shim(shim::entry_point(api, function)),
-            Some(symbol) if is_as_declared => Way::Import(symbol.to_owned()),
-            Some(_) => Way::Call,
+        let is_exact = obstacle(api, signature).is_none();
+        let linked = match linkage {
+            Linkage::Symbol { .. } if is_exact && is_as_declared => None,
+            Linkage::Symbol { symbol, library, .. } => Some((symbol, library)),
+            Linkage::Recipe(Recipe {
+                outcome: Outcome::Read((symbol, library)) | Outcome::Address((symbol, library)),
+                ..
+            }) => Some((symbol, library)),
+            _ => None,
         };
-        let symbol = match (linkage, &way) {
-            (Linkage::Shim(_), _) | (_, Way::Import(_)) => None,
-            (Linkage::Symbol { symbol, library, .. }, _) => {
-                Some(self.symbol(&types.sources, frame, [name, symbol], *library, &function.notes))
-            }
+        let symbol = linked
+            .map(|(symbol, library)| self.symbol(&types.sources, frame, [name, symbol], *library, &function.notes));
+        let way = match linkage {
+            Linkage::Pointer => Way::Through(Typed::new(&raw.parameters[0].name, &raw.parameters[0].ty).address()),
+            Linkage::Recipe(recipe) => follow(types, raws, frame, recipe, raw, symbol.as_ref()),
+            Linkage::Symbol { symbol, .. } if is_exact && is_as_declared => Way::Import(symbol.clone()),
+            Linkage::Symbol { .. } if is_exact => Way::Call,
+            _ => Way::Shim(shim::entry_point(api, function)),
         };
         self.shimmed.extend(matches!(way, Way::Shim(_)).then_some(id));
         let (profile, comment) = (raw.profile(), Comment::new(&api.c.prototype(&function.name.c, signature)));
-        let (unit, is_inline) = (thin(types.sources.package), !self.details.contains(&id));
+        let (unit, is_inline) =
+            (thin(types.sources.package), !self.details.contains(&id) && !matches!(way, Way::Recipe(..)));
         let view =
             Function { name, raw, profile, carriers, way, symbol, linkage, is_inline, obsolescent, comment, frame };
         match view.way {
@@ -145,4 +176,25 @@ impl<'a> Thin<'a> {
         }
         self.shimmed
     }
+}
+
+fn follow(
+    types: &mut Types,
+    raws: &mut Raws,
+    frame: &Frame,
+    recipe: &Recipe,
+    raw: &Raw,
+    symbol: Option<&Symbol>,
+) -> Way {
+    let (ty, count) = (&raw.returns.clone().unwrap_or_else(Ty::word), recipe.errands.len());
+    let (first, last) = recipe.errands.split_at(count.saturating_sub(usize::from(recipe.outcome == Outcome::Last)));
+    Helping::NAMES.iter().for_each(|name| drop(frame.name(name)));
+    let statements = first.iter().map(|it| errands::statement(types, raws, frame, it)).collect();
+    let value = match &recipe.outcome {
+        Outcome::Last => last.first().map(|it| frame.convert(&errands::errand(types, raws, frame, it), ty)),
+        Outcome::Constant(value) => Some(frame.literal(*value, ty)),
+        Outcome::Address(_) => symbol.map(|symbol| frame.convert_address(&symbol.as_address().to_string(), ty)),
+        Outcome::Read(_) => None,
+    };
+    Way::Recipe(statements, value)
 }

@@ -1,17 +1,18 @@
 //! From a plan's slots to the parameters and results of one overload.
 
+use super::super::declarations::real;
 use super::super::names::{self, OWNERS, TARGET};
-use super::super::syntax::{Comment, Formal, Mode, Profile};
+use super::super::syntax::{Comment, Formal, Mode, Profile, attribute, call, support};
 use super::super::types::{Class, Content, Devices, Sequence, Ty, Typed, Types};
 use super::callbacks::Trampoline;
 use super::checked::{self, Checked};
-use super::keys;
 use super::overloads::{self, Overload};
 use super::reading::{Component, Keeper};
 use super::signature::{Argument, Shape, Signature};
 use super::subject::Subject;
+use super::{conversions, keys};
 use crate::api::{Direction, HandleId, Meaning, Pointer, Unit, Value};
-use crate::c::{Scalar, Type};
+use crate::c::{Literal, Scalar, Type};
 use crate::lower::{Elements, Given, Output, Reading, Slot, SlotId, Span, Storage};
 use crate::names::Scope;
 
@@ -81,6 +82,12 @@ impl Typing<'_, '_> {
                 array(Mode::Out, sequence)
             }
             _ if slot.given == Given::Never || subject.implied(id).is_some() => return None,
+            _ if let Some((conversion, is_written)) =
+                overloads::lending(subject, id).filter(|_| self.overload.arrays) =>
+            {
+                let (elements, record, describe) = conversions::described(self.types, conversion);
+                (if is_written { Mode::InOut } else { Mode::In }, elements, Shape::Lent(record, describe))
+            }
             Storage::Value(value) => self.value(id, value),
             Storage::Cell(value) => match self.thick(id, value) {
                 ty if ty.is_unconstrained() => (Mode::In, ty, Shape::Plain),
@@ -101,7 +108,10 @@ impl Typing<'_, '_> {
                 (Mode::In, trampoline.ty.clone(), Shape::Closure(trampoline.clone()))
             }
         };
-        Some(Argument { slot: id, object: Typed::new(name, &ty), mode, shape, is_optional, last })
+        let default = slot.default.as_ref().filter(|_| mode == Mode::In && matches!(shape, Shape::Plain));
+        let default = default.and_then(|default| default_for(&ty, &default.literal));
+        let is_optional = is_optional && !matches!(shape, Shape::Lent(..));
+        Some(Argument { slot: id, object: Typed::new(name, &ty), mode, shape, is_optional, default, last })
     }
 
     fn value(&mut self, id: SlotId, value: &Value) -> (Mode, Ty, Shape) {
@@ -223,6 +233,19 @@ impl Typing<'_, '_> {
         };
         let name = [prefix, subject.function.results_name.wanted(TARGET)];
         (components, Some(self.types.results(subject.unit, name, discriminants, formals)))
+    }
+}
+
+fn default_for(ty: &Ty, literal: &Literal) -> Option<String> {
+    match (literal, ty.class) {
+        (Literal::Integer(value), Class::Enumeration) => {
+            Some(call(&attribute(&ty.text, "Enum_Val"), &[value.to_string()]))
+        }
+        (Literal::Integer(value), _) => ty.literal(*value),
+        (Literal::Float(bits), _) => Some(call(&ty.text, &[real(f64::from_bits(*bits), Scalar::Double)?])),
+        (_, Class::Text) => Some(call(&ty.text, &[support("No_String", &[])])),
+        (_, Class::Wide(_)) => Some(support("No_Wide_String", &[])),
+        _ => ty.literal(0),
     }
 }
 

@@ -4,6 +4,7 @@ use super::super::docs;
 use super::super::names::thin;
 use super::super::syntax::{Comment, own};
 use super::super::types::{Class, Frame, Ty, Typed, Types};
+use super::raw::Raws;
 use super::reading::{Hold, Read};
 use super::thin::{Symbol, Thin};
 use crate::api::{Item, Meaning};
@@ -18,7 +19,9 @@ struct Variable<'a> {
     thin_name: &'a str,
     /// In C.
     declaration: String,
-    symbol: Symbol<'a>,
+    /// None for one that is thread-local.
+    symbol: Option<Symbol<'a>>,
+    address: String,
     /// The call of the thin function.
     pointer: Typed,
     /// What the thick one returns.
@@ -35,7 +38,7 @@ enum Reach {
     Pointer,
 }
 
-pub fn define_variable<'a>(types: &mut Types<'a>, layer: &mut Thin<'a>, index: usize) -> Binding {
+pub fn define_variable<'a>(types: &mut Types<'a>, raws: &mut Raws, layer: &mut Thin<'a>, index: usize) -> Binding {
     let (catalog, unit, variable) = (types.catalog, &types.api.c, &types.api.variables[index]);
     types.sources.enter(variable.origin.header);
     let (name, value, package) = (catalog.names.of(Item::Variable(index)), &variable.value, types.sources.package);
@@ -68,10 +71,17 @@ pub fn define_variable<'a>(types: &mut Types<'a>, layer: &mut Thin<'a>, index: u
         _ => (if is_text { Ty::string() } else { pointer.clone() }, Reach::Pointer),
     };
     let (frame, notes) = (&Frame::new(["Value", "Element"]), &variable.notes);
-    let symbol = layer.symbol(&types.sources, frame, [thin_name, &variable.symbol], variable.library, notes);
+    let (symbol, address) = match variable.locator {
+        Some(locator) => (None, raws.of(types, locator).reference.clone()),
+        None => {
+            let symbol = layer.symbol(&types.sources, frame, [thin_name, &variable.symbol], variable.library, notes);
+            let address = symbol.as_address().to_string();
+            (Some(symbol), address)
+        }
+    };
     let pointer = Typed::new(own(&thin(package), thin_name), &pointer);
     let (declaration, comment) = (unit.declare(&value.ty, &variable.name.c), docs::comment(&variable.origin, notes));
-    let view = Variable { name, thin_name, declaration, symbol, pointer, ty, reach, comment };
+    let view = Variable { name, thin_name, declaration, symbol, address, pointer, ty, reach, comment };
     types.sources.define(&thin(package), &view.as_thin_spec(), &view.as_thin_body(), frame);
     types.sources.define(package, &view.as_spec(), &view.as_body(), frame);
     catalog.binding(Item::Variable(index), Some(thin_name), None)

@@ -78,6 +78,9 @@ fn typed_value(types: &mut Types, index: usize) -> (Option<Ty>, Value) {
     let (c_type, literal) = (&api.constants[index].value.ty, &api.constants[index].literal);
     let scalar = api.c.scalar(c_type);
     match literal {
+        Literal::String(bytes) if api.is_wide(&api.constants[index]) => {
+            (Some(Ty::wide(4)), Value::Static(wide_string(&String::from_utf8_lossy(bytes))))
+        }
         Literal::String(bytes) => (Some(Ty::string()), Value::Static(string(bytes))),
         Literal::Integer(value) => {
             let ty = if scalar == Some(Scalar::Bool) { Ty::boolean() } else { types.spell(c_type, site) };
@@ -109,8 +112,18 @@ fn typed_value(types: &mut Types, index: usize) -> (Option<Ty>, Value) {
     }
 }
 
+fn wide_string(text: &str) -> String {
+    let (characters, is_plain) = (Vec::from_iter(text.chars()), |character: &char| (' '..='~').contains(character));
+    let parts = characters.chunk_by(|left, right| is_plain(left) && is_plain(right)).map(|run| match run {
+        [one] if !is_plain(one) => format!("Standard.Wide_Wide_Character'Val ({})", u32::from(*one)),
+        _ => string(String::from_iter(run)),
+    });
+    let start = characters.first().is_none_or(|first| !is_plain(first)).then(|| string(""));
+    start.into_iter().chain(parts).collect::<Vec<_>>().join(" & ")
+}
+
 /// An exact real literal. Ada has none for infinities, NaNs and negative zero.
-fn real(value: f64, scalar: Scalar) -> Option<String> {
+pub fn real(value: f64, scalar: Scalar) -> Option<String> {
     if !value.is_finite() || (value == 0.0 && value.is_sign_negative()) {
         return None;
     }

@@ -41,6 +41,7 @@ impl<'a> Catalog<'a> {
         let (names, used) = (names?, used?);
         let standalone = standalone(api, options, &names);
         let has_relay = plans.iter().flat_map(|(_, plan)| plan.ops()).any(|op| matches!(op, Op::Rethrow { .. }));
+        let has_relay = has_relay || !plans.field_closures.is_empty();
         let mut results = plans.iter().flat_map(|(_, plan)| &plan.results);
         let has_lifetimes = !(api.handles.is_empty() && api.contexts.is_empty() && api.pools.is_empty())
             || has_relay

@@ -75,6 +75,7 @@ pub fn namesake(api: &Api, ty: TypeId) -> Option<TypeId> {
 
 fn item_claim(api: &Api, item: Item) -> Claim {
     let (rank, suffixes): (u8, &[&str]) = match item {
+        Item::Function(id) if api[id].is_added() => (5, &["Function"]),
         Item::Function(_) => (0, &["Function"]),
         Item::Variable(_) => (0, &["Variable"]),
         Item::Type(TypeId::Typedef(_)) => (1, &["T", "Type"]),

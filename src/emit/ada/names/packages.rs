@@ -43,6 +43,9 @@ pub struct Packages {
     pub root: String,
     /// The package of each header that has one.
     pub headers: BTreeMap<HeaderId, String>,
+    /// The package for the records that take closures, and the one for those that describe arrays.
+    pub closures: String,
+    pub conversions: String,
     /// The parent of `groups`.
     pub parent: String,
     /// The package of each group that the spec puts a function in.
@@ -67,8 +70,8 @@ impl Packages {
         }
         let claims: Vec<Claim> = headers.iter().map(|id| header_claim(api, options, &root, &api.c[*id].name)).collect();
         let headers = headers.into_iter().zip(scope.assign(&claims)).collect();
-        let parent = fresh(&mut scope, "Groups");
-        Ok(Self { groups: groups(api, &parent), root, headers, parent })
+        let [parent, closures, conversions] = ["Groups", "Closures", "Conversions"].map(|name| fresh(&mut scope, name));
+        Ok(Self { groups: groups(api, &parent), root, headers, closures, conversions, parent })
     }
 
     /// The package of the group that the spec puts `function` in.

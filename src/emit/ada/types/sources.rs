@@ -40,6 +40,9 @@ impl<'a> Sources<'a> {
         for (name, kind, purpose) in FIXED_UNITS {
             sources.add_unit(name, kind, purpose);
         }
+        let packages = &catalog.names.packages;
+        sources.add_unit(&packages.closures, Kind::Ordinary, "Records that lead C to subprograms of yours.");
+        sources.add_unit(&packages.conversions, Kind::Ordinary, "Arrays, and the records that describe them to C.");
         for (group, package) in &catalog.names.packages.groups {
             sources.add_unit(package, Kind::Group, &format!("The subprograms of the group {group}, renamed."));
         }

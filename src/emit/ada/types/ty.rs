@@ -51,6 +51,8 @@ pub enum Class {
     Other,
     /// `String`, or a type derived from it.
     Text,
+    /// `Wide_Wide_String`, which C has in units of this many bytes.
+    Wide(u64),
     Bytes,
     /// Any other unconstrained array.
     Array,
@@ -150,6 +152,10 @@ impl Ty {
         }
     }
 
+    pub fn wide(unit: u64) -> Self {
+        Self::new("Standard.Wide_Wide_String".to_owned(), "Wide_Wide_String", Class::Wide(unit))
+    }
+
     /// The integer type of this many bytes.
     pub fn sized(size: u64, signed: bool) -> Self {
         let (kind, class) = if signed { ("Integer", Class::Signed(size)) } else { ("Unsigned", Class::Modular(size)) };
@@ -219,7 +225,7 @@ impl Ty {
     }
 
     pub fn is_unconstrained(&self) -> bool {
-        matches!(self.class, Class::Text | Class::Bytes | Class::Array)
+        matches!(self.class, Class::Text | Class::Wide(_) | Class::Bytes | Class::Array)
     }
 
     /// What C's conversion to this type makes of `value`, if the type is modular.

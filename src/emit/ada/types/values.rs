@@ -29,6 +29,8 @@ pub struct Sequence {
 #[derive(Clone)]
 pub enum Content {
     Text,
+    /// A text of wide characters, which only C fills.
+    Wide,
     Bytes,
     /// Each is converted, so C never sees the array itself.
     Strings,
@@ -94,6 +96,7 @@ impl Types<'_> {
                 Some(Ty::own(C_TYPES, &self.catalog.names.distincts[id.0], class))
             }
             Meaning::String { .. } => Some(Ty::string()),
+            Meaning::Wide { unit, .. } => Some(Ty::wide(self.api.c.platform.layout(*unit).size)),
             Meaning::Slice(_) => self.slice(value).map(|sequence| sequence.ty),
             // An address that may lie on a device must never be an access value.
             _ => match space_of(self.api, value)? {
@@ -130,6 +133,7 @@ impl Types<'_> {
     pub fn sequence(&mut self, element: &Value, is_text: bool, unit: Unit, devices: Devices) -> Sequence {
         let (size, alignment) = self.api.c.layout(&element.ty).map_or((1, 1), |layout| (layout.size, layout.align));
         let (ty, content) = match element.meaning {
+            _ if is_text && size > 1 => (Ty::wide(size), Content::Wide),
             _ if is_text => (Ty::string(), Content::Text),
             Meaning::Number(Scalar::UnsignedChar | Scalar::UInt8) => {
                 (Ty::of("Ada.Streams", "Stream_Element_Array", Class::Bytes), Content::Bytes)

@@ -5,7 +5,7 @@ use crate::api::{Direction, Meaning, Value};
 use crate::c::Type;
 use crate::emit::julia::names::Locals;
 use crate::emit::julia::options::TARGET;
-use crate::emit::julia::syntax::{call, symbol};
+use crate::emit::julia::syntax::{call, symbol, tuple};
 use crate::emit::julia::types::{Convention, Model, Passing, convention};
 use crate::lower::{Callback, Elements, Given, Life, Slot, SlotId, Storage};
 use askama::Template;
@@ -25,7 +25,8 @@ pub struct Argument<'a> {
 /// A Julia function as one of C's.
 #[derive(Template)]
 #[template(path = "julia/calls/closure.jl.txt")]
-struct Closure<'a> {
+pub struct Closure<'a> {
+    /// The variable that holds it.
     name: &'a str,
     callback: &'a Callback,
     convention: Convention,
@@ -44,7 +45,8 @@ pub fn callback_convention<'a>(model: &Model, callback: &'a Callback) -> Result<
 impl Argument<'_> {
     /// Whether to convert a value here rather than in `ccall`, whose copies end with the call.
     fn is_converted_here(&self, value: &Value) -> bool {
-        let is_memory = self.variables.model.api.is_string(value) || matches!(value.meaning, Meaning::Pointer(_));
+        let is_memory = self.variables.model.api.is_string(value)
+            || matches!(value.meaning, Meaning::Pointer(_) | Meaning::Wide { .. });
         let is_needed = self.is_urgent || is_memory && self.outlasts_call;
         is_needed && !matches!(value.meaning, Meaning::Handle(_)) && self.slot.replacement.get(TARGET).is_none()
     }
@@ -60,21 +62,33 @@ impl Argument<'_> {
         let is_bytes = matches!(elements.element.meaning, Meaning::Number(scalar) if scalar.is_byte());
         if is_void && is_bytes { "Cvoid".to_owned() } else { self.variables.model.stored(&elements.element) }
     }
+}
 
-    fn closure<'a>(&'a self, callback: &'a Callback) -> Option<Closure<'a>> {
-        let (model, slots) = (self.variables.model, &callback.slots[..callback.returned.0]);
+impl<'a> Closure<'a> {
+    /// None if Julia cannot be called so.
+    pub fn new(model: &'a Model<'a>, name: &'a str, callback: &'a Callback) -> Option<Self> {
+        let slots = &callback.slots[..callback.returned.0];
         let (mut locals, names) = Locals::new(&model.names, slots.iter().map(|slot| &slot.name), |_| true);
-        Some(Closure {
-            name: self.variables.name(&self.id),
+        Some(Self {
+            name,
             callback,
             convention: callback_convention(model, callback).ok()?,
             variables: Variables { model, slots, names, arrays: Vec::new() },
             function: locals.fresh("f"),
         })
     }
-}
 
-impl Closure<'_> {
+    /// How the entry point finds it, as a `Responder` has that.
+    fn route(&self) -> String {
+        let Callback { user_data, finder, member, .. } = self.callback;
+        let position = user_data.map_or(0, |slot| slot.0 + 1).to_string();
+        if finder.is_none() && member.is_none() {
+            return position;
+        }
+        let finder = finder.map_or_else(|| "nothing".to_owned(), |finder| self.variables.model.raw(&finder));
+        tuple([position, finder, member.map_or(0, |member| member + 1).to_string()])
+    }
+
     /// The call of the user's function, with its result checked.
     fn result(&self) -> String {
         self.result_of(&self.function, &self.variables)
@@ -104,7 +118,7 @@ impl Variables<'_> {
             }
             Meaning::Distinct(id) => Some(call("Runtime.plain", [&model.names.distincts[id.0], given])),
             Meaning::Handle(used) => Some(call("Runtime.check_handle", [&model.kind(&used.handle), given])),
-            Meaning::String { .. } | Meaning::Pointer(_) | Meaning::Function => None,
+            Meaning::String { .. } | Meaning::Pointer(_) | Meaning::Function(_) => None,
             _ => return None,
         };
         let so_far = lowered.as_deref().unwrap_or(given);

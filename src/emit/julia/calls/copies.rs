@@ -30,6 +30,7 @@ pub fn copied(model: &Model, plan: &Plan) -> Vec<SlotId> {
         _ if slot.lasts == Lasts::Kept || slot.replacement.get(TARGET).is_some() => false,
         Storage::Value(value) => match &value.meaning {
             Meaning::Pointer(pointer) => is_on_host(&pointer.spaces),
+            Meaning::Wide { .. } => true,
             _ => model.api.is_string(value),
         },
         Storage::Cell(_) | Storage::Array(_) | Storage::Span(_) => slot.direction != Direction::Out,

@@ -70,7 +70,12 @@ fn route(model: &Model, id: FunctionId, function: &Function) -> Result<Option<Co
             )
         })?;
     }
-    let obstacle = match (&function.linkage, convention(unit, &model.shapes, &function.signature)) {
+    if function.is_added() && model.drop_in.is_some() {
+        return Err("a drop-in file has only the functions that C declares; generate a whole package".to_owned());
+    }
+    let called = function.called();
+    let obstacle = match (&function.linkage, convention(unit, &model.shapes, &called)) {
+        (Linkage::Pointer, Err(ty)) => return Err(format!("Julia cannot pass `{}` by value here", unit.spell(ty))),
         (Linkage::Shim(_), _) => "it has no symbol".to_owned(),
         (Linkage::Symbol { symbol, .. }, _) if symbol.contains('@') && model.drop_in.is_some() => {
             format!("`.symver` ties it to `{symbol}`")

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod copies;
+mod errands;
 mod functions;
 mod raw;
 mod steps;
@@ -9,4 +10,6 @@ mod terms;
 mod values;
 mod wrapper;
 
+pub use arguments::Closure;
+pub use errands::errand;
 pub use functions::{Defined, Outcome, outcomes};

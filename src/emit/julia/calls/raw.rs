@@ -1,7 +1,8 @@
 //! A function with C's exact signature.
 
+use super::errands::errand;
 use crate::api::{Function, FunctionId, Item, Linkage, Meaning};
-use crate::c::Type;
+use crate::c::{Outcome, Type};
 use crate::emit::julia::options::TARGET;
 use crate::emit::julia::syntax::{curly, quoted, string, symbol, tuple};
 use crate::emit::julia::types::{Convention, Model};
@@ -23,7 +24,13 @@ pub struct Raw<'a> {
 
 impl Raw<'_> {
     fn carrier(&self, slot: &SlotId) -> Option<&str> {
-        self.convention.and_then(|convention| convention.parameters.get(slot.0).unwrap_or(&convention.result).carrier())
+        let position = slot.0.checked_sub(self.first_passed())?;
+        self.convention?.parameters.get(position).unwrap_or(&self.convention?.result).carrier()
+    }
+
+    /// The position of the first parameter that the callee gets.
+    fn first_passed(&self) -> usize {
+        usize::from(self.function.linkage == Linkage::Pointer)
     }
 
     /// The type that `ccall` is told for a parameter or the result.

@@ -120,6 +120,11 @@ impl Steps<'_> {
         self.body.results[position].1.as_deref()
     }
 
+    /// The record that an array stands in for.
+    fn lent(&self, conversion: &usize) -> Type {
+        Type::Record(self.body.variables.model.api.conversions[*conversion].record)
+    }
+
     /// The handle on which the plan begins a capture.
     fn captured_on(&self) -> Option<&SlotId> {
         self.body.plan.ops().find_map(|op| if let Op::BeginCapture { on, .. } = op { Some(on) } else { None })

@@ -136,8 +136,10 @@ impl<'a> Variables<'a> {
         match value.meaning {
             Meaning::Boolean => self.model.api.c.scalar(&value.ty) == Some(Scalar::Bool),
             Meaning::Enum(_) => self.retyped(value).is_none(),
-            Meaning::Distinct(_) | Meaning::String { .. } | Meaning::Handle(_) | Meaning::Slice(_) => false,
-            Meaning::Number(_) | Meaning::Record(_) | Meaning::Pointer(_) | Meaning::Function | Meaning::Other => true,
+            Meaning::Function(_) => self.model.callable(value).is_none(),
+            Meaning::String { .. } | Meaning::Wide { .. } => false,
+            Meaning::Distinct(_) | Meaning::Handle(_) | Meaning::Slice(_) => false,
+            Meaning::Number(_) | Meaning::Record(_) | Meaning::Pointer(_) | Meaning::Other => true,
         }
     }
 

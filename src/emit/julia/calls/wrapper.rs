@@ -2,9 +2,12 @@
 
 use super::raw::{declared_parameter, strict_type};
 use super::steps::Body;
-use crate::api::Item;
+use crate::api::{Fallback, Item, Linkage, Meaning};
+use crate::c::Literal;
 use crate::emit::julia::names::Locals;
-use crate::lower::{Given, Op, Reading, SlotId, Storage};
+use crate::emit::julia::syntax::call;
+use crate::emit::julia::types::Model;
+use crate::lower::{Given, Op, Plan, Reading, Slot, SlotId, Storage};
 use askama::Template;
 
 #[derive(Template)]
@@ -12,8 +15,10 @@ use askama::Template;
 pub struct Wrapper<'a> {
     pub body: Body<'a>,
     name: &'a str,
-    /// Each as it is declared, and whether it has a default.
-    parameters: Vec<(String, bool)>,
+    /// Each as it is declared, and its default if it can be left off the end.
+    parameters: Vec<(String, Option<String>)>,
+    /// If the spec gives any default, there is a method that takes these by name, and only the others by position.
+    pub keywords: Vec<(SlotId, String)>,
     pub block: Option<DoBlock>,
 }
 
@@ -32,11 +37,34 @@ impl<'a> Wrapper<'a> {
             return None;
         }
         let (model, plan, names) = (body.variables.model, body.plan, &body.variables.names);
-        let last_needed = plan.arguments().filter(|(_, slot)| slot.given == Given::Always).map(|(id, _)| id).max();
-        let declared =
-            |(id, _): (SlotId, _)| (declared_parameter(model, plan, id, &names[id.0]), Some(id) > last_needed);
-        let (name, parameters) = (model.names.of(Item::Function(body.id)), plan.arguments().map(declared).collect());
-        Some(Self { name, parameters, block: do_block(&body, locals), body })
+        let needed = plan.arguments().filter(|(_, slot)| slot.given == Given::Always && slot.default.is_none());
+        let last_needed = needed.map(|(id, _)| id).max();
+        let named = plan.arguments().filter(|(id, slot)| slot.default.is_some() || Some(*id) > last_needed);
+        let named = named.filter(|_| has_defaults(plan)).map(|(id, slot)| (id, default(model, slot)));
+        let keywords: Vec<_> = named.collect();
+        // The two methods must differ in their number of arguments.
+        let least = if keywords.is_empty() { 0 } else { plan.arguments().count() - keywords.len() + 1 };
+        let declared = |(position, (id, slot)): (usize, (SlotId, &Slot))| {
+            let default = (Some(id) > last_needed && position >= least).then(|| default(model, slot));
+            (declared_parameter(model, plan, id, &names[id.0]), default)
+        };
+        let parameters = plan.arguments().enumerate().map(declared).collect();
+        let name = model.names.of(Item::Function(body.id));
+        Some(Self { name, parameters, keywords, block: do_block(&body, locals), body })
+    }
+
+    /// The arguments that the method with keywords takes by position.
+    fn positional(&self) -> Vec<&str> {
+        let ids = self.body.plan.arguments().map(|(id, _)| id);
+        ids.filter(|id| self.keywords.iter().all(|(other, _)| other != id))
+            .map(|id| self.body.variables.name(&id))
+            .collect()
+    }
+
+    /// The type of the function pointers that it calls.
+    fn code(&self) -> Option<String> {
+        let model = self.body.variables.model;
+        (model.api[self.body.id].linkage == Linkage::Pointer).then(|| model.code(&self.body.id))
     }
 
     /// Whether it adds so little to the call that a call of its own would be most of its cost.
@@ -61,6 +89,24 @@ impl<'a> Wrapper<'a> {
     }
 }
 
+fn has_defaults(plan: &Plan) -> bool {
+    plan.arguments().any(|(_, slot)| slot.default.is_some())
+}
+
+/// What an argument is when it is left out.
+fn default(model: &Model, slot: &Slot) -> String {
+    let is_truth = slot.value().is_some_and(|value| value.meaning == Meaning::Boolean);
+    match &slot.default {
+        Some(Fallback { name: Some(item), .. }) => [&model.names.raw, model.names.of(*item)].join("."),
+        Some(Fallback { literal: Literal::Integer(value), .. }) if is_truth => (*value != 0).to_string(),
+        Some(Fallback { literal: Literal::Integer(value), .. }) => call(&model.spell(&slot.ty), [value]),
+        Some(Fallback { literal: Literal::Float(bits), .. }) => {
+            call(&model.spell(&slot.ty), [format!("{:?}", f64::from_bits(*bits)).replace("inf", "Base.Inf")])
+        }
+        _ => "nothing".to_owned(),
+    }
+}
+
 fn only_forwards(body: &Body) -> bool {
     let (plan, variables) = (body.plan, &body.variables);
     let adds_nothing = |op: &Op| match op {
@@ -75,7 +121,7 @@ fn only_forwards(body: &Body) -> bool {
         (results, returned) => results.is_empty() && matches!(returned, Storage::Unused),
     };
     gives_what_c_does
-        && !plan.locks
+        && !(plan.locks || has_defaults(plan) || variables.model.api[body.id].linkage == Linkage::Pointer)
         && plan.arguments().count() == plan.returned.0
         && plan.body.iter().all(adds_nothing)
 }

@@ -1,6 +1,7 @@
 //! The package's exception, and what makes each status one.
 
 use crate::api::{CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, MessageArgument, Name, TypeId};
+use crate::emit::julia::calls::errand;
 use crate::emit::julia::names::Locals;
 use crate::emit::julia::syntax::{Snippet, call, symbol, tuple};
 use crate::emit::julia::types::Model;
@@ -16,10 +17,19 @@ struct Errors<'a> {
     errno: String,
 }
 
-pub fn errors(model: &Model) -> Option<Snippet> {
+#[derive(Template)]
+#[template(path = "julia/on_load.jl.txt")]
+struct OnLoad<'a> {
+    model: &'a Model<'a>,
+}
+
+pub fn errors(model: &Model) -> Vec<Snippet> {
     let (mut locals, _) = Locals::new(&model.names, std::iter::empty(), |_| true);
     let [status, code, errno] = ["status", "code", "errno"].map(|name| locals.fresh(name));
-    (!model.api.errors.is_empty()).then(|| Snippet::new(String::new(), Errors { model, status, code, errno }))
+    let errors =
+        (!model.api.errors.is_empty()).then(|| Snippet::new(String::new(), Errors { model, status, code, errno }));
+    let on_load = (!model.api.on_load.is_empty()).then(|| Snippet::new(String::new(), OnLoad { model }));
+    errors.into_iter().chain(on_load).collect()
 }
 
 impl Errors<'_> {

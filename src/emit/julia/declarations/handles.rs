@@ -1,8 +1,9 @@
 //! Contexts, kinds of handle, distinct types and type codes: what wrappers need beyond the raw module.
 
+use super::definition::constant;
 use crate::api::{self, DistinctBase, ElementKind, FunctionId, HandleId, Linkage, Lock, Refusal};
 use crate::emit::julia::docs::Docstring;
-use crate::emit::julia::syntax::{Snippet, call, symbol, tuple};
+use crate::emit::julia::syntax::{Snippet, call, curly, symbol, tuple};
 use crate::emit::julia::types::{Model, convention};
 use crate::lower::Storage;
 use askama::Template;
@@ -67,6 +68,13 @@ impl Kinds<'_> {
     }
 }
 
+/// The kinds of handle for whose concrete type this package has a name, and that name.
+pub fn handle_types<'a>(model: &'a Model) -> impl Iterator<Item = (HandleId, &'a str)> {
+    let all = model.api.handles.iter().zip(&model.names.handles).enumerate();
+    let own = all.filter(|(_, (handle, _))| handle.memory.is_none() && handle.imported.is_none());
+    own.map(|(index, (_, name))| (HandleId(index), name.as_str()))
+}
+
 pub fn handles(model: &Model) -> Vec<Snippet> {
     let api = model.api;
     let distincts = api.distincts.iter().zip(&model.names.distincts).map(|(distinct, name)| {
@@ -77,5 +85,14 @@ pub fn handles(model: &Model) -> Vec<Snippet> {
         api.lock.is_some() || !api.contexts.is_empty() || api.handles.iter().any(|handle| handle.free.is_some());
     let tables = api.type_codes.iter().zip(&model.names.type_codes);
     let tables = tables.map(|(codes, name)| Snippet::new(String::new(), TypeCodes { name, codes }));
-    distincts.chain(tables).chain(has_kinds.then(|| Snippet::new(String::new(), Kinds { model }))).collect()
+    let types = handle_types(model).map(|(id, name)| {
+        let summary = format!("The concrete type of a `{}` handle, as for a struct's field.", api[id].name.c);
+        let ty = curly("Runtime.Handle", [model.kind(&id), model.spell(&api[id].ty)]);
+        constant(Docstring { summary: &summary, ..Docstring::default() }.literal(model), name, &ty)
+    });
+    distincts
+        .chain(types)
+        .chain(tables)
+        .chain(has_kinds.then(|| Snippet::new(String::new(), Kinds { model })))
+        .collect()
 }

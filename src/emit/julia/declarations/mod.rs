@@ -1,5 +1,6 @@
 //! The source of everything but functions.
 
+mod adapters;
 mod assumptions;
 mod constants;
 mod definition;
@@ -10,11 +11,12 @@ mod libraries;
 mod order;
 mod records;
 
+pub use adapters::adapters;
 pub use assumptions::assumptions;
 pub use constants::constants;
 pub use definition::{Definition, OneLine};
 pub use enums::enums;
 pub use errors::errors;
-pub use handles::{handles, helper, refusal};
+pub use handles::{handle_types, handles, helper, refusal};
 pub use libraries::libraries;
 pub use order::types;

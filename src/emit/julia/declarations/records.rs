@@ -69,6 +69,7 @@ fn member<'a>(model: &Model, name: &'a str, member: &c::Member, shape: &Shape, k
     let size = |ty: &Type| unit.layout(ty).map(|layout| layout.size);
     let view = match (&field.value.meaning, unit.resolved(&field.value.ty)) {
         _ if !matches!(place, Place::Bytes(_)) => None,
+        _ if let Some(code) = model.callable(&field.value) => Some(code),
         (Meaning::String { .. }, Type::Array { .. }) => Some("String".to_owned()),
         (Meaning::Enum(id), stored @ Type::Scalar(_)) if size(stored) == size(&Type::Enum(*id)) => {
             Some(model.spell(&Type::Enum(*id)))

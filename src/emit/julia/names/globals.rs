@@ -43,6 +43,8 @@ pub struct Names {
     pub distincts: Vec<String>,
     /// Of the constant that says how to free each kind of handle.
     pub kinds: Vec<String>,
+    /// Of the concrete type of each kind of handle.
+    pub handles: Vec<String>,
     pub contexts: Vec<String>,
     pub type_codes: Vec<String>,
     pub libraries: Vec<String>,
@@ -130,6 +132,8 @@ impl Names {
         let libraries = assign(api.libraries.iter().map(|shared| Name::new(library(&shared.id))).collect());
         let [any_library, shim, lock] =
             ["libraries", "shim", "PACKAGE_LOCK"].map(|name| assign(vec![Name::new(name)]).remove(0));
+        let alias = |name: &Name| Name::new(format!("{}_handle", name.wanted(TARGET)));
+        let handles = assign(api.handles.iter().map(|handle| alias(&handle.name)).collect());
 
         mentioned.extend([&distincts, &kinds, &contexts, &type_codes, &libraries].into_iter().flatten().cloned());
         mentioned.insert(lock.clone());
@@ -144,6 +148,7 @@ impl Names {
             items,
             distincts,
             kinds,
+            handles,
             contexts,
             type_codes,
             libraries,
@@ -203,8 +208,8 @@ fn twins(api: &Api, options: &Options) -> FxHashMap<Item, Item> {
     }
     if options.drop_in.is_some() {
         let mut first_by_name = FxHashMap::default();
-        for (id, function) in api.each_function().filter(|(_, function)| function.notes.left_out.get(TARGET).is_none())
-        {
+        let is_defined = |function: &Function| function.notes.left_out.get(TARGET).is_none() && !function.is_added();
+        for (id, function) in api.each_function().filter(|(_, function)| is_defined(function)) {
             let first = *first_by_name.entry(versioned(function)).or_insert(id);
             if first != id {
                 twins.insert(Item::Function(id), Item::Function(first));
@@ -234,6 +239,9 @@ fn item_claim(api: &Api, options: &Options, item: Item) -> Claim {
         // It is only defined if generated code calls it, and then under a private name.
         Item::Function(id) if left_out => {
             claim(&api[id].name, TARGET, Rank::LeftOut as u8, |wanted| choices(&format!("_{wanted}"), None))
+        }
+        Item::Function(id) if api[id].is_added() => {
+            claim(&api[id].name, TARGET, Rank::LeftOut as u8, |wanted| choices(wanted, None))
         }
         Item::Function(id) if options.drop_in.is_some() => {
             claim(&Name::new(versioned(&api[id])), TARGET, rank as u8, |wanted| choices(wanted, None))

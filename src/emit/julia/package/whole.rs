@@ -144,12 +144,14 @@ fn root(model: &Model, contents: &Contents) -> Files {
     let mut files = vec![
         ("wrappers/errors.jl".to_owned(), stacked(&declarations::errors(model))),
         ("wrappers/types.jl".to_owned(), stacked(&declarations::handles(model))),
+        ("wrappers/records.jl".to_owned(), stacked(&declarations::adapters(model))),
     ];
     let wrappers = contents.functions().filter_map(|(id, each)| Some((Item::Function(id), each.wrapper.as_ref()?)));
     files.extend(grouped(model, wrappers));
     let has_devices = model.job.plans.iter().flat_map(|(_, plan)| &plan.slots).any(|slot| !is_on_host(&slot.spaces));
     let public = (contents.public(model))
         .chain(names.distincts.iter().map(String::as_str))
+        .chain(declarations::handle_types(model).map(|(_, name)| name))
         .chain((!api.errors.is_empty()).then_some(&*names.exception))
         .chain(model.pointers.names().into_iter().filter(|_| has_devices));
     let exported = public.filter(|name| !names::is_in_base(name) && model.is_exported(name));

@@ -1,13 +1,14 @@
 //! What every part of the target consults.
 
 use super::layout::Shapes;
-use crate::api::{Api, ErrorId, FunctionId, HandleId, Item, LibraryId, Linking, Meaning, TypeId};
+use crate::api::{Api, ErrorId, FunctionId, HandleId, Item, LibraryId, Linking, Meaning, TypeId, Value};
 use crate::emit::Job;
 use crate::emit::julia::names::{self, Names};
 use crate::emit::julia::options::{DropIn, Options, Pointers, TARGET};
-use crate::emit::julia::syntax::{self, curly, symbol};
+use crate::emit::julia::syntax::{self, curly, symbol, tuple};
 use crate::lower::{Plan, Reading};
 use rustc_hash::FxHashSet;
+use std::sync::LazyLock;
 
 /// One package or drop-in file, with its names and layouts decided.
 pub struct Model<'a> {
@@ -53,7 +54,10 @@ impl<'a> Model<'a> {
 
     /// Why the spec leaves an item out, if it does.
     pub fn left_out(&self, item: Item) -> Option<&'a String> {
-        self.api.notes_of(item).left_out.get(TARGET)
+        static PER_THREAD: LazyLock<String> =
+            LazyLock::new(|| "each thread has its own copy, and a drop-in file has no C shim".to_owned());
+        let needs_shim = matches!(item, Item::Variable(index) if self.api.variables[index].locator.is_some());
+        self.api.notes_of(item).left_out.get(TARGET).or((needs_shim && self.drop_in.is_some()).then(|| &*PER_THREAD))
     }
 
     /// The user's own type for one of C's.
@@ -109,7 +113,19 @@ impl<'a> Model<'a> {
 
     /// The symbol that tells one kind of handle from others, in every package.
     pub fn kind(&self, id: &HandleId) -> String {
-        symbol(names::handle(self.job, *id))
+        symbol(names::handle(self.job, self.api.identity(*id)))
+    }
+
+    /// The type of the pointers that this function calls, which makes them callable.
+    pub fn code(&self, caller: &FunctionId) -> String {
+        let tag = tuple([symbol(&self.names.module), symbol(self.names.of(Item::Function(*caller)))]);
+        curly("Ptr", [curly("Runtime.Code", [tag])])
+    }
+
+    /// Likewise for a value, if it is a function pointer that can be called.
+    pub fn callable(&self, value: &Value) -> Option<String> {
+        let Meaning::Function(Some(caller)) = &value.meaning else { return None };
+        (self.drop_in.is_none() && self.left_out(Item::Function(*caller)).is_none()).then(|| self.code(caller))
     }
 
     pub fn has_docstrings(&self) -> bool {

@@ -1,15 +1,23 @@
 //! The C functions through which the library calls an R function, and their table.
 
-use super::slots::{Fate, Row};
+use super::slots::{Fate, Frame, Row};
+use crate::api::Api;
+use crate::emit::r::names::Names;
 use crate::emit::r::options::TARGET;
-use crate::emit::r::syntax::identifier;
+use crate::emit::r::syntax::{c_bits, c_stored, c_string, comment, identifier};
 use crate::emit::r::types::Types;
 use crate::emit::r::types::redeclare::declare_passed;
-use crate::lower::{self, SlotId};
+use crate::lower::{self, Life, Reading, SlotId, Storage};
+use askama::Template;
 
+/// It renders as its C.
+#[derive(Template)]
+#[template(path = "r/src/callback.c.txt")]
 pub struct Callback<'a> {
-    /// The function's slot that it is for.
-    pub position: SlotId,
+    api: &'a Api,
+    names: &'a Names<'a>,
+    /// Its part of C identifiers.
+    id: String,
     pub name: &'a str,
     pub plan: &'a lower::Callback,
     pub rows: Vec<Row<'a>>,
@@ -20,7 +28,7 @@ pub struct Callback<'a> {
 }
 
 impl<'a> Callback<'a> {
-    pub fn new(types: &mut Types<'a>, position: SlotId, name: &'a str, plan: &'a lower::Callback) -> Self {
+    pub fn new(types: &mut Types<'a>, id: String, name: &'a str, plan: &'a lower::Callback) -> Self {
         let (api, prefix) = (types.api, &types.names.prefix);
         let spell = |ty, name: &str| declare_passed(api, prefix, ty, name);
         let (returned, parameters) = (&plan[plan.returned], &plan.slots[..plan.returned.0]);
@@ -35,7 +43,23 @@ impl<'a> Callback<'a> {
             (spell(&slot.ty, &name), name)
         };
         let returns = (!api.c.is_void(&returned.ty)).then(|| spell(&returned.ty, ""));
-        Self { position, name, plan, rows, returns, parameters: parameters.iter().enumerate().map(parameter).collect() }
+        let parameters = parameters.iter().enumerate().map(parameter).collect();
+        Self { api, names: types.names, id, name, plan, rows, returns, parameters }
+    }
+
+    /// One for each field that takes a closure.
+    pub fn of_fields(types: &mut Types<'a>) -> Vec<Self> {
+        let (api, closures) = (types.api, &types.job.plans.field_closures);
+        let name = |closure: &lower::FieldClosure| api[closure.record].fields[closure.field].name.wanted(TARGET);
+        closures
+            .iter()
+            .zip(1..)
+            .map(|(it, number)| Self::new(types, format!("_in_field{number}"), name(it), &it.callback))
+            .collect()
+    }
+
+    fn frame(&self) -> Frame<'a> {
+        Frame { api: self.api, names: self.names, slots: &self.plan.slots }
     }
 
     /// The macro that counts its C functions. Without a user-data pointer, each live R function needs one.

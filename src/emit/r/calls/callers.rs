@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 pub struct Caller {
     /// The type of a pointer to the function.
     pub cast: String,
+    /// That pointer is the first argument.
+    pub is_indirect: bool,
     /// A pointer to the type of the result, unless it is `void`.
     pub result: Option<String>,
     /// A pointer to the type of each argument.
@@ -24,15 +26,20 @@ pub struct Callers(pub BTreeMap<String, Caller>);
 impl Callers {
     /// The name of the function's caller, which is added if it is new.
     pub fn add(&mut self, api: &Api, names: &Names, function: &Function) -> String {
-        let types: Vec<Type> = function.signature.types().map(|ty| passed(&api.c, ty)).collect();
+        if matches!(function.linkage, Linkage::Recipe(_)) {
+            return [&names.prefix, "follow_recipe"].concat();
+        }
+        let is_indirect = function.linkage == Linkage::Pointer;
+        let types: Vec<Type> = function.called().types().map(|ty| passed(&api.c, ty)).collect();
         let fixed =
             if let Linkage::Symbol { fixed_parameters, .. } = function.linkage { fixed_parameters } else { None };
         let mut name = [&names.prefix, "via_", &abbreviation(&api.c, &types[0]), "_"].concat();
         name.extend(types[1..].iter().map(|ty| abbreviation(&api.c, ty)));
         name.extend((types.len() == 1).then_some('v'));
         name.extend(fixed.map(|fixed| format!("_variadic{fixed}")));
+        name.extend(is_indirect.then_some("_indirect"));
         if !self.0.contains_key(&name) {
-            self.0.insert(name.clone(), caller(api, &names.prefix, &types, fixed));
+            self.0.insert(name.clone(), Caller { is_indirect, ..caller(api, &names.prefix, &types, fixed) });
         }
         name
     }
@@ -63,6 +70,7 @@ fn caller(api: &Api, prefix: &str, types: &[Type], fixed: Option<usize>) -> Call
     parameters.extend(parameters.is_empty().then(|| "void".to_owned()));
     let spell = |ty: &Type| declare_passed(api, prefix, ty, "*");
     Caller {
+        is_indirect: false,
         cast: declare_passed(api, prefix, &types[0], &format!("(*)({})", parameters.join(", "))),
         result: (types[0] != Type::Void).then(|| spell(&types[0])),
         arguments: types[1..].iter().map(spell).collect(),

@@ -2,18 +2,18 @@
 
 use super::callbacks::Callback;
 use super::callers::Callers;
+use super::errands::ErrandC;
 use super::slots::{Fate, Frame, Row};
 use super::steps::{Step, steps};
 use crate::api::{self, Api, FunctionId, Item, Linkage, Linking, Refusal};
+use crate::c::Outcome;
 use crate::emit::r::names::{Names, Routine};
 use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::support::Route;
 use crate::emit::r::syntax::{c_bits, c_stored, c_string, comment, identifier, symbol};
 use crate::emit::r::types::{Symbol, Types, is_settable};
 use crate::emit::{Job, shim};
-use crate::lower::{
-    Condition, Contents, Disposal, Ending, Life, Op, Plan, Reading, Requirement, Slot, SlotId, Storage,
-};
+use crate::lower::{Condition, Contents, Disposal, Ending, Op, Plan, Reading, Requirement, Slot, SlotId, Storage};
 use askama::Template;
 
 /// It renders as its C.
@@ -67,7 +67,9 @@ impl<'a> Function<'a> {
             Row::new(types, slot, name, Fate { is_given_up: any_step(gives_up), is_searched: any_step(searches) })
         };
         let rows = plan.slots.iter().enumerate().map(row).collect();
-        let callback = |(at, callback)| Callback::new(types, at, plan[at].name.wanted(TARGET), callback);
+        let callback = |(at, callback): (SlotId, _)| {
+            Callback::new(types, format!("{}_{}", at.0, routine.id), plan[at].name.wanted(TARGET), callback)
+        };
         let is_shimmed = routine.route == Route::Shim;
         Self {
             exported: names.is_exported(item).then(|| symbol(names.of(item))),
@@ -99,6 +101,10 @@ impl<'a> Function<'a> {
     }
 }
 
+fn size_of(layout: crate::c::Layout) -> u64 {
+    layout.size
+}
+
 fn gives_up(op: &Op, argument: SlotId) -> bool {
     match op {
         Op::PrepareToFree(slots) => slots.contains(&argument),
@@ -116,7 +122,8 @@ impl<'a> Variable<'a> {
     pub fn new(types: &mut Types<'a>, index: usize) -> Self {
         let (api, names, item) = (types.api, types.names, Item::Variable(index));
         let (variable, id, name) = (&api.variables[index], &names.variables[index], symbol(names.of(item)));
-        let (is_linked, is_settable) = (is_linked(api, names, item), is_settable(api, variable));
+        let (is_linked, is_settable) =
+            (is_linked(api, names, item) && variable.locator.is_none(), is_settable(api, variable));
         Self { api, names, variable, ty: types.value(&variable.value), is_linked, id, name, is_settable }
     }
 }

@@ -19,8 +19,8 @@ pub fn steps(ops: &[Op]) -> Vec<Step<'_>> {
 fn add<'a>(steps: &mut Vec<Step<'a>>, ops: &'a [Op], depth: usize) {
     for op in ops {
         // R has no initializer hook, `.Call` itself holds the arguments, where a callback finds them, and a new handle
-        // is a new object.
-        if matches!(op, Op::Initialize | Op::Hold { .. } | Op::Use(_) | Op::Forget(_)) {
+        // is a new object. The runtime starts the library when it first looks at a function, and lends only what C reads.
+        if matches!(op, Op::Initialize | Op::Start | Op::TakeBack(_) | Op::Hold { .. } | Op::Use(_) | Op::Forget(_)) {
             add(steps, op.body(), depth);
             continue;
         }

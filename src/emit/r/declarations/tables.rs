@@ -4,12 +4,14 @@ use crate::api::{
     Api, CodeSource, Context, ContextId, ElementKind, ErrorId, Failure, HandleId, MessageArgument, PoolIdentity,
     TypeCodesId,
 };
-use crate::c::Type;
+use crate::c::{Member, RecordId, Type};
 use crate::emit::Job;
+use crate::emit::r::calls::ErrandC;
 use crate::emit::r::names::{Names, class};
 use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::syntax::{c_bits, c_stored, c_string, identifier};
 use crate::emit::r::types::{Contents, Measure, Symbol, Table, field_name, original_handle, redeclare};
+use crate::lower::FieldClosure;
 use askama::Template;
 use std::collections::BTreeMap;
 
@@ -28,6 +30,14 @@ impl TablesC<'_> {
     /// This package, or the used one that something is imported from.
     fn package_of<T>(&self, imported: Option<(usize, T)>) -> &str {
         imported.map_or(&self.names.package, |(package, _)| &self.names.used[package])
+    }
+
+    /// For a member that takes a closure: the number of its callback, and how far from it the user data lies.
+    fn closure(&self, record: &RecordId, member: &Member) -> Option<(usize, i128)> {
+        let is_it = |it: &&FieldClosure| (it.record, it.field) == (member.owner, member.index) && it.record == *record;
+        let (number, closure) = (1..).zip(&self.job.plans.field_closures).find(|(_, closure)| is_it(closure))?;
+        let offset = |field: usize| i128::from(self.api.c[*record].fields[field].bit_offset / 8);
+        Some((number, offset(closure.user_data) - offset(closure.field)))
     }
 
     fn package_of_context(&self, context: &Context) -> &str {

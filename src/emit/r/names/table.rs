@@ -1,14 +1,14 @@
 //! The name that each thing gets.
 
 use super::choices::{NEEDED, choices, file_scope, file_stem, item_claim, package_name, parameters, simple_claim};
-use crate::api::{Api, ContextId, DistinctId, ErrorId, FunctionId, HandleId, Item, TypeId};
+use crate::api::{Api, ContextId, DistinctId, ErrorId, Fallback, FunctionId, HandleId, Item, Meaning, TypeId};
 use crate::c::{self, EnumId};
 use crate::diag::Result;
 use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::support::{Route, route};
-use crate::emit::r::syntax::{KEYWORDS, comment, identifier, symbol};
+use crate::emit::r::syntax::{KEYWORDS, comment, identifier, r_double, symbol};
 use crate::emit::{Job, banner, claim};
-use crate::lower::{Given, SlotId};
+use crate::lower::{Given, Slot, SlotId};
 use crate::names::{Claim, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,8 +76,8 @@ impl<'a> Names<'a> {
             let name = namesake(api, item).and_then(|ty| items.get(&Item::Type(ty))).cloned().unwrap_or_default();
             items.insert(item, name);
         }
-        let (functions, variables) = routines(job, &mut scope);
         let prefix = package.replace('.', "_") + "_r_";
+        let (functions, variables) = routines(job, &mut scope, &items, &prefix);
         let (banner, macro_prefix) = (comment(&banner(api)), prefix.to_uppercase());
         Ok(Self {
             api,
@@ -190,7 +190,12 @@ fn aliases(api: &Api, items: &[Item]) -> FxHashMap<TypeId, Vec<Item>> {
 }
 
 /// `.Call` reaches each function and variable through an R object, which is `C_` and then its part of C identifiers.
-fn routines(job: &Job<Options>, scope: &mut Scope) -> (Vec<Routine>, Vec<String>) {
+fn routines(
+    job: &Job<Options>,
+    scope: &mut Scope,
+    items: &FxHashMap<Item, String>,
+    prefix: &str,
+) -> (Vec<Routine>, Vec<String>) {
     const NATIVE: &str = "C_";
     let (functions, variables) = (&job.api.functions, &job.api.variables);
     let names = functions.iter().map(|function| &function.name).chain(variables.iter().map(|variable| &variable.name));
@@ -198,12 +203,33 @@ fn routines(job: &Job<Options>, scope: &mut Scope) -> (Vec<Routine>, Vec<String>
     let (natives, id) = (scope.assign(&claims), |native: &String| native[NATIVE.len()..].to_owned());
     let routines = job.plans.iter().zip(&natives).map(|((function, plan), native)| {
         let parameters = parameters(plan.parameters().map(|(_, slot)| &slot.name), native);
-        let default = |given| if given == Given::Optionally { " = NULL" } else { "" };
-        let formals = plan.arguments().map(|(SlotId(at), slot)| [&parameters[at], default(slot.given)].concat());
+        let formals = plan.arguments().map(|(SlotId(at), slot)| match default(slot, items, &parameters, prefix) {
+            Some(value) => format!("{} = {value}", parameters[at]),
+            None => parameters[at].clone(),
+        });
         let formals = formals.collect::<Vec<_>>().join(", ");
         Routine { id: id(native), parameters, formals, route: route(job.api, &job.api[function], plan) }
     });
     (routines.collect(), natives[functions.len()..].iter().map(id).collect())
+}
+
+/// What an argument is when it is left out. `hiding` are the function's parameters.
+fn default(slot: &Slot, items: &FxHashMap<Item, String>, hiding: &[String], prefix: &str) -> Option<String> {
+    let Some(Fallback { literal, name }) = &slot.default else {
+        return (slot.given == Given::Optionally).then(|| "NULL".to_owned());
+    };
+    let name = name.and_then(|item| items.get(&item)).map(|name| symbol(name)).filter(|name| !hiding.contains(name));
+    let is_truth = slot.value().is_some_and(|value| value.meaning == Meaning::Boolean);
+    Some(name.unwrap_or_else(|| match literal {
+        c::Literal::Integer(value) if is_truth => if *value == 0 { "FALSE" } else { "TRUE" }.to_owned(),
+        // A double would round it.
+        c::Literal::Integer(value) if value.unsigned_abs() >> 53 > 0 => {
+            format!("structure(\"{value}\", class = c(\"{prefix}int64\", \"numeric\"))")
+        }
+        c::Literal::Integer(value) => value.to_string(),
+        c::Literal::Float(bits) => r_double(f64::from_bits(*bits)),
+        c::Literal::Pointer(_) | c::Literal::String(_) => "NULL".to_owned(),
+    }))
 }
 
 fn group_of(api: &Api, item: Item) -> &str {

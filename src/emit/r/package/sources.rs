@@ -1,14 +1,14 @@
 //! The generated C and R files: some for each group, and the tables that they share.
 
-use crate::api::{Api, ContextId, ErrorId, FunctionId, Item, TypeId};
+use crate::api::{Api, ContextId, Conversion, ErrorId, FunctionId, Item, TypeId};
 use crate::c::{EnumId, Type};
 use crate::diag::Result;
-use crate::emit::r::calls::{Callers, Function, Variable};
+use crate::emit::r::calls::{Callback, Callers, Function, Variable};
 use crate::emit::r::declarations::{TablesC, ValuesR, converters};
 use crate::emit::r::names::{Names, in_c, in_r, namesake};
-use crate::emit::r::options::Options;
+use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::support::Route;
-use crate::emit::r::syntax::{laid_out, r_string, symbol};
+use crate::emit::r::syntax::{laid_out, r_string, r_strings, symbol};
 use crate::emit::r::types::{Table, Types, redeclare};
 use crate::emit::{Job, shim};
 use crate::files::FileSet;
@@ -51,6 +51,21 @@ struct DistinctsR<'a> {
 }
 
 #[derive(Template)]
+#[template(path = "r/R/conversions.R.txt")]
+struct ConversionsR<'a> {
+    names: &'a Names<'a>,
+    api: &'a Api,
+}
+
+impl ConversionsR<'_> {
+    /// Each that C has for the record.
+    fn names_of(&self, conversion: &Conversion) -> Vec<String> {
+        let (unit, types) = (&self.api.c, self.api.types.iter().map(|ty| ty.ty()));
+        types.filter(|ty| *unit.resolved(ty) == Type::Record(conversion.record)).map(|ty| unit.spell(&ty)).collect()
+    }
+}
+
+#[derive(Template)]
 #[template(path = "r/src/package.h.txt")]
 struct Header<'a> {
     names: &'a Names<'a>,
@@ -65,6 +80,7 @@ struct Header<'a> {
 #[template(path = "r/src/types.c.txt")]
 struct TypesC<'a> {
     names: &'a Names<'a>,
+    closures: Vec<Callback<'a>>,
     tables: TablesC<'a>,
     callers: &'a Callers,
 }
@@ -75,7 +91,7 @@ struct InitC<'a> {
     names: &'a Names<'a>,
     options: &'a Options,
     groups: &'a Groups<'a>,
-    replaces_types: bool,
+    needs_bags: bool,
 }
 
 pub fn files(job: &Job<Options>, names: &Names) -> Result<FileSet> {
@@ -83,6 +99,7 @@ pub fn files(job: &Job<Options>, names: &Names) -> Result<FileSet> {
     let (mut types, mut callers) = (Types::new(job, names), Callers::default());
     let groups = &groups(&mut types, &mut callers);
     let contexts = &api.contexts.iter().map(|context| types.of(&context.ty)).collect::<Vec<_>>();
+    let closures = Callback::of_fields(&mut types);
     let (table, callers) = (&types.finish(), &callers);
     let ids = api.each_function().map(|(id, _)| id);
     let shimmed = &ids.filter(|id| names.functions[id.0].route == Route::Shim).collect::<Vec<_>>();
@@ -92,11 +109,14 @@ pub fn files(job: &Job<Options>, names: &Names) -> Result<FileSet> {
     if !api.distincts.is_empty() {
         files.add("R/values-distinct-types.R", DistinctsR { names, api }.render()? + "\n")?;
     }
+    if !api.conversions.is_empty() {
+        files.add("R/values-converted-records.R", ConversionsR { names, api }.render()? + "\n")?;
+    }
     files.add("src/package-api.h", Header { names, api, table, callers, shimmed, groups }.render()? + "\n")?;
     let tables = TablesC { job, api, names, table, contexts };
-    files.add("src/package-types.c", laid_out(&TypesC { names, tables, callers }.render()?))?;
-    let replaces_types = table.entries.iter().any(|(_, entry)| entry.converts());
-    files.add("src/package-init.c", InitC { names, options, groups, replaces_types }.render()? + "\n")?;
+    files.add("src/package-types.c", laid_out(&TypesC { names, closures, tables, callers }.render()?))?;
+    let needs_bags = table.entries.iter().any(|(_, entry)| entry.converts()) || !job.plans.field_closures.is_empty();
+    files.add("src/package-init.c", InitC { names, options, groups, needs_bags }.render()? + "\n")?;
     if !shimmed.is_empty() {
         files.add("src/package-shim.c", shim::source(api, shimmed)?)?;
     }

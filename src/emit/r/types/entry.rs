@@ -1,6 +1,6 @@
 //! One `pkg_type`.
 
-use crate::api::{Api, HandleId, Space};
+use crate::api::{Api, FunctionId, HandleId, Space};
 use crate::c::{self, EnumId, RecordId, Scalar, Type};
 use std::sync::Arc;
 
@@ -35,6 +35,8 @@ pub enum Contents {
     Nothing,
     Length(u64),
     Handle(HandleId),
+    /// What calls a pointer to a function.
+    Caller(FunctionId),
     /// An enum in an integer of another width, whose `to` has the enumerators.
     ClassesOf(EnumId),
     Enumerators(EnumId),

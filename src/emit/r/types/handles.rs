@@ -18,7 +18,9 @@ pub fn original_handle<'a>(job: &Job<'a, Options>, id: HandleId) -> &'a Handle {
 /// The types that are a handle wherever they appear.
 pub fn by_type(api: &Api) -> FxHashMap<Type, HandleId> {
     let mut handles = FxHashMap::default();
-    for (index, handle) in api.handles.iter().enumerate().filter(|(_, handle)| handle.memory.is_none()) {
+    for (index, handle) in
+        api.handles.iter().enumerate().filter(|(_, handle)| handle.memory.is_none() && !handle.is_kind)
+    {
         if matches!(handle.ty, Type::Typedef(_) | Type::Record(_)) {
             handles.insert(handle.ty.clone(), HandleId(index));
         }
@@ -40,6 +42,6 @@ pub fn handle_identity(job: &Job<Options>, id: HandleId, ty: &Type) -> String {
     match handle_pointee(job.api, id, ty) {
         Some(to) => canonical_name(job.api, to),
         None if job.api[id].memory.is_some() => "void".to_owned(),
-        None => original_handle(job, id).name.c.clone(),
+        None => original_handle(job, job.api.identity(id)).name.c.clone(),
     }
 }

@@ -4,7 +4,7 @@ use super::entry::{Contents, Entry, Measure, Symbol, canonical_name, set_flags, 
 use super::handles::{by_type, handle_identity, handle_pointee};
 use super::records::has_presets;
 use super::replacement::{converter_of_type, converter_of_value};
-use crate::api::{Api, DistinctBase, DistinctId, HandleId, Meaning, Space, TypeId, Value};
+use crate::api::{Api, DistinctBase, DistinctId, FunctionId, HandleId, Item, Meaning, Space, TypeId, Value};
 use crate::c::{EnumId, RecordId, Scalar, Type};
 use crate::emit::Job;
 use crate::emit::r::names::{Names, class};
@@ -146,7 +146,9 @@ impl<'a> Types<'a> {
             Meaning::Handle(used) => self.handle(used.handle, ty),
             Meaning::Pointer(pointer) => self.pointer(ty, &pointer.to, pointer.read_only, &pointer.spaces),
             Meaning::Slice(_) => self.scalar(Scalar::UIntPtr),
-            Meaning::Function | Meaning::Other => self.of(ty),
+            Meaning::Wide { unit, .. } => self.wide(ty, *unit),
+            Meaning::Function(Some(call)) if self.names.is_exported(Item::Function(*call)) => self.callable(ty, *call),
+            Meaning::Function(_) | Meaning::Other => self.of(ty),
         };
         self.seen.entry(ty).or_default().push((&value.meaning, symbol.clone()));
         symbol
@@ -227,6 +229,22 @@ impl<'a> Types<'a> {
             ..Entry::new(self.api, canonical_name(self.api, ty), kind, ty)
         };
         self.intern(label.unwrap_or(&hint), entry)
+    }
+
+    fn wide(&mut self, ty: &Type, unit: Scalar) -> Symbol {
+        let entry = Entry {
+            flags: set_flags([("CONST", true)]),
+            to: Some(self.scalar(unit)),
+            ..Entry::new(self.api, canonical_name(self.api, ty), "STRING", ty)
+        };
+        self.intern(&format!("string of {}", scalar_id(unit)), entry)
+    }
+
+    fn callable(&mut self, ty: &Type, call: FunctionId) -> Symbol {
+        let (api, to) = (self.api, self.api.c.pointee(ty).map(|(to, _)| self.of(to)));
+        let entry =
+            Entry { to, contents: Contents::Caller(call), ..Entry::new(api, canonical_name(api, ty), "POINTER", ty) };
+        self.intern(&format!("for {}", api[call].name.c), entry)
     }
 
     fn pointer(&mut self, ty: &Type, to: &Type, read_only: bool, spaces: &[Space]) -> Symbol {
