@@ -183,13 +183,15 @@ pub struct Parameter {
     pub ty: Type,
     /// The `3` of `int size[3]`.
     pub declared_length: Option<u64>,
+    /// Whether it was declared as an array, with a length or without.
+    pub is_array: bool,
     /// What a SAL annotation or an `access` attribute says.
     pub access: Option<Access>,
 }
 
 impl Parameter {
     pub fn unnamed(ty: Type) -> Self {
-        Self { name: None, ty, declared_length: None, access: None }
+        Self { name: None, ty, declared_length: None, is_array: false, access: None }
     }
 }
 

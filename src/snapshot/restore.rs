@@ -211,6 +211,7 @@ impl<'a> Restorer<'a> {
             name: it.name.clone(),
             ty: self.ty(&it.ty),
             declared_length: it.length,
+            is_array: it.length.is_some(),
             access: it.access,
         };
         c::Signature {

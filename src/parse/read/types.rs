@@ -149,6 +149,7 @@ impl<'tu> Reader<'_, 'tu> {
         match self.unit.resolved(&ty) {
             Type::Array { of, length } => Parameter {
                 declared_length: *length,
+                is_array: true,
                 ..Parameter::unnamed(Type::Pointer { to: of.clone(), constant: is_const(written) })
             },
             Type::Function(_) => Parameter::unnamed(ty.pointer()),
