@@ -3,7 +3,7 @@
 use super::console::Console;
 use super::{Outcome, isolation};
 use crate::diag::{Diagnostic, Result};
-use crate::init::{Given, starter};
+use crate::init::{Draft, Given, starter};
 use crate::project::{Flags, Inputs, paths};
 use crate::spec::{DEFAULT_FILE, FORMAT};
 use std::io::Write;
@@ -36,15 +36,16 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     let libraries = inputs.installed_abis(&name, &parsed.unit)?;
     console.warn(&parsed.warnings)?;
     let folder = output.parent().unwrap_or(Path::new(""));
-    let text = starter(&parsed.unit, &given(arguments, name, libraries, folder), FORMAT)?;
+    let Draft { text, undecided } = starter(&parsed.unit, &given(arguments, name, libraries, folder), FORMAT)?;
     if output.as_os_str() == "-" {
         console.print(&text)?;
         return Ok(Outcome::Success);
     }
     save(output, &text, *force)?;
     let spec = if output.as_os_str() == DEFAULT_FILE { String::new() } else { format!(" --spec {}", output.display()) };
+    let undecided = if undecided.is_empty() { " ".to_owned() } else { format!(" It leaves these undecided:\n{undecided}") };
     console.print(&format!(
-        "Wrote {}. Check each GUESS and UNSURE in it against the library's manual, then run: bindgen-multi --target all{spec}\n",
+        "Wrote {}.{undecided}Check each GUESS and UNSURE in it against the library's manual, then run: bindgen-multi --target all{spec}\n",
         output.display()
     ))?;
     Ok(Outcome::Success)

@@ -1,5 +1,6 @@
 //! What there is to go by: the words of names, and the types and comments of one function.
 
+use super::comment::Comment;
 use crate::c;
 use crate::names::Words;
 use crate::resolve::Hints;
@@ -13,6 +14,24 @@ impl Phrase {
         let words = Words::default().split(name);
         let letters = words.iter().map(|word| word.trim_end_matches(char::is_numeric).to_lowercase());
         Self(letters.filter(|word| !word.is_empty()).collect())
+    }
+
+    /// Likewise, but `ABCopen` also has the word `open`, although it splits as `AB` and `Copen`.
+    fn of_function(name: &str) -> Self {
+        const VERBS: &[&str] = &["get", "set", "open", "create", "close", "free", "copy", "read", "write", "is"];
+        let words = Words::default().split(name);
+        let follows_capitals = words.windows(2).filter(|pair| {
+            pair[0].ends_with(|it: char| !it.is_lowercase()) && name.contains(&pair.concat())
+        });
+        let rests = follows_capitals.filter_map(|pair| Some((Self::of(pair[1]).joined(), Self::of(pair[1].get(1..)?).joined())));
+        let mut phrase = Self::of(name);
+        for (word, verb) in rests.filter(|(_, rest)| VERBS.contains(&rest.as_str())) {
+            if let Some(at) = phrase.0.iter().position(|it| *it == word) {
+                let letter = word.strip_suffix(&verb).unwrap_or_default().to_owned();
+                phrase.0.splice(at..=at, [letter, verb]);
+            }
+        }
+        phrase
     }
 
     pub fn has(&self, listed: &[&str]) -> bool {
@@ -34,6 +53,12 @@ impl Phrase {
     pub fn ends_with(&self, endings: &[&str]) -> bool {
         let joined = self.joined();
         endings.iter().any(|ending| joined.ends_with(ending))
+    }
+
+    /// The words after the first of these verbs.
+    pub fn after(&self, verbs: &[&str]) -> Option<Self> {
+        let at = self.0.iter().position(|word| verbs.contains(&word.as_str()))?;
+        Some(Self(self.0[at + 1..].to_vec()))
     }
 
     pub fn is_plural(&self) -> bool {
@@ -67,13 +92,18 @@ pub struct Clues<'a> {
     pub name: Phrase,
     /// Each parameter's name, which has no words if C gives none.
     pub parameters: Vec<Phrase>,
+    overall: Comment,
+    comments: Vec<Comment>,
 }
 
 impl<'a> Clues<'a> {
     pub fn new(unit: &'a c::Unit, function: &'a c::Function) -> Self {
         let named = function.signature.parameters.iter().map(|it| Phrase::of(it.name.as_deref().unwrap_or_default()));
-        let (hints, name) = (Hints::new(unit, function), Phrase::of(&function.name));
-        Self { unit, function, hints, name, parameters: named.collect() }
+        let (hints, name) = (Hints::new(unit, function), Phrase::of_function(&function.name));
+        let doc = &function.origin.doc;
+        let comments = hints.names.iter().map(|name| Comment::of(doc.parameter(name).map_or("", |it| &it.text)));
+        let (overall, comments) = (Comment::overall(doc), comments.collect());
+        Self { unit, function, hints, name, parameters: named.collect(), overall, comments }
     }
 
     pub fn positions(&self) -> std::ops::Range<usize> {
@@ -128,29 +158,52 @@ impl<'a> Clues<'a> {
         matches!(self.unit.resolved(ty), c::Type::Record(_))
     }
 
-    /// What the comment says of a parameter or, given None, of the function and its result.
-    pub fn comment(&self, at: Option<usize>) -> Comment {
-        let doc = &self.function.origin.doc;
-        let details = doc.details.iter().map(|(c::Block::Paragraph(it) | c::Block::Item(it) | c::Block::Code(it))| it);
-        let texts: Vec<&str> = match at {
-            Some(at) => doc.parameter(self.label(at)).map(|it| it.text.as_str()).into_iter().collect(),
-            None => [&doc.summary, &doc.returns].into_iter().chain(details).map(String::as_str).collect(),
-        };
-        Comment(texts.join(" ").to_lowercase())
+    /// Whether values of `ty` lead to other memory: a pointer to data, or a record with one in it.
+    pub fn leads_elsewhere(&self, ty: &c::Type) -> bool {
+        match self.unit.resolved(ty) {
+            c::Type::Record(id) => self.unit[*id].fields.iter().any(|field| self.leads_elsewhere(&field.ty)),
+            c::Type::Pointer { .. } => self.unit.pointed_signature(ty).is_none(),
+            _ => false,
+        }
     }
-}
 
-/// A comment's text, in lowercase.
-pub struct Comment(String);
+    /// Whether `ty` points at a record, as an object does.
+    pub fn is_object(&self, ty: &c::Type) -> bool {
+        self.unit.pointee(ty).is_some_and(|(to, _)| self.is_record(to))
+    }
 
-impl Comment {
-    /// Whether any of `phrases` is there as whole words.
-    pub fn says(&self, phrases: &[&str]) -> bool {
-        let is_inside = |it: char| it.is_alphanumeric() || it == '_';
-        phrases.iter().any(|phrase| {
-            self.0.match_indices(&phrase.to_lowercase()).any(|(at, found)| {
-                !self.0[..at].ends_with(is_inside) && !self.0[at + found.len()..].starts_with(is_inside)
-            })
-        })
+    pub fn declared(&self, at: usize) -> &'a c::Parameter {
+        &self.function.signature.parameters[at]
+    }
+
+    pub fn returns(&self) -> &'a c::Type {
+        &self.function.signature.returns
+    }
+
+    pub fn takes_a_callback(&self) -> bool {
+        self.positions().any(|at| self.unit.pointed_signature(self.ty(at)).is_some())
+    }
+
+    /// The direction that a parameter's comment gives it, as `[out]` does.
+    pub fn documented_flow(&self, at: usize) -> Option<c::Flow> {
+        self.function.origin.doc.parameter(self.label(at))?.flow
+    }
+
+    /// What the comment says of a parameter or, given None, of the function and its result.
+    pub fn comment(&self, at: Option<usize>) -> &Comment {
+        at.map_or(&self.overall, |at| &self.comments[at])
+    }
+
+    /// The sentences of the function's comment that name a parameter.
+    pub fn remarks(&self, at: usize) -> Comment {
+        self.overall.about(&[self.label(at)])
+    }
+
+    /// What the comment says of the return value.
+    pub fn comment_on_return(&self) -> Comment {
+        match self.function.origin.doc.returns.as_str() {
+            "" => self.overall.about(&["return", "returns", "returned"]),
+            text => Comment::of(text),
+        }
     }
 }

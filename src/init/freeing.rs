@@ -21,7 +21,7 @@ impl Handle {
 
     /// The verb with which a function says that it frees one. Whatever follows the verb must be part of the
     /// type's name or end a creator's too, or `db_release_memory` would pass.
-    fn freeing_verb(&self, it: &Clues, functions: &[Clues]) -> Option<&'static str> {
+    pub fn freeing_verb(&self, it: &Clues, functions: &[Clues]) -> Option<&'static str> {
         let words = &it.name.0;
         let type_name = Phrase::of(&self.name).joined();
         let has_twin = |rest: &str| functions.iter().any(|other| creates(&other.name) && other.name.ends_with(&[rest]));
@@ -53,8 +53,9 @@ impl Handle {
         });
         let (first, first_verb) = *freeing.first()?;
         // Calling one that is not listed would lead to a second free.
-        let alike = freeing.iter().filter(|(_, verb)| {
-            *verb == first_verb || FINAL_WORDS.contains(verb) || *verb == "delete" && counts_down(first_verb)
+        let alike = freeing.iter().filter(|(it, verb)| {
+            let is_said_to = it.comment(None).starts_with(&["close and free", "closes and frees", "free", "frees"]);
+            *verb == first_verb || is_said_to || FINAL_WORDS.contains(verb) || *verb == "delete" && counts_down(first_verb)
         });
         self.free = alike.map(|(it, _)| it.function.name.clone()).collect();
         self.needs_shim = first.function.symbol.is_none();
@@ -85,13 +86,14 @@ pub fn guess(unit: &c::Unit, functions: &[Clues], shim: bool) -> Vec<Handle> {
     let handle = |(identity, takers): (c::Type, Vec<&Clues>)| {
         let ty = takers.iter().find(|it| it.name.has(FREEING_WORDS)).or(takers.first())?.ty(0);
         let name = unit.spell(if let c::Type::Pointer { to, .. } = ty { to } else { ty });
-        let (free, needs_shim, is_counted, has_explicit_constructor) = Default::default();
-        let mut handle = Handle { name, free, needs_shim, is_counted, has_explicit_constructor, identity }
+        let (free, needs_shim, is_counted, has_explicit_constructor, doubts) = Default::default();
+        let mut handle = Handle { name, free, needs_shim, is_counted, has_explicit_constructor, identity, doubts }
             .with_free(&takers, functions, shim)?;
         let givers: Vec<&Clues> =
             functions.iter().filter(|it| handle.is_returned_by(it) || handle.is_written_by(it)).collect();
         handle.has_explicit_constructor = givers.iter().any(|it| is_explicit_constructor(&handle.action(it)));
-        givers.iter().any(|it| owner(it, &handle, None) == Owner::Caller).then_some(handle)
+        let through = |it: &Clues| it.positions().find(|at| it.writable(*at).is_some_and(|to| handle.is(unit, to)));
+        givers.iter().any(|it| owner(it, &handle, through(it)) == Owner::Caller).then_some(handle)
     };
     let mut handles: Vec<Handle> = takers.into_iter().filter_map(handle).collect();
     handles.sort_by(|one, other| one.name.cmp(&other.name));

@@ -20,14 +20,17 @@ pub struct Handle {
     /// Whether some function's name says that it makes one.
     pub has_explicit_constructor: bool,
     pub identity: c::Type,
+    /// The functions that may free it or go on using it, for all that the spec says. With any, only the user frees it.
+    pub doubts: Vec<String>,
 }
 
-/// What tells one kind of object from another: its record, or its typedef for `void *`.
+/// What tells one kind of object from another: its record, or its typedef for `void *` or `char *`.
 pub fn identity(unit: &c::Unit, ty: &c::Type) -> Option<c::Type> {
     let (to, _) = unit.pointee(ty)?;
     match unit.resolved(to) {
         record @ c::Type::Record(_) => Some(record.clone()),
         c::Type::Void => unit.typedef_chain(ty).next().or(unit.typedef_chain(to).next()).map(c::Type::Typedef),
+        c::Type::Scalar(c::Scalar::Char) => unit.typedef_chain(ty).next().map(c::Type::Typedef),
         _ => None,
     }
 }

@@ -1,8 +1,10 @@
 //! Guessing which integers are the lengths of which pointers.
 
 use super::clues::{Clues, Phrase};
+use super::habits::Habits;
 use super::handles::{self, Handle};
 use super::rules::{Reason, Rules};
+use crate::c;
 
 #[rustfmt::skip]
 const LENGTH_WORDS: &[&str] = &[
@@ -35,6 +37,7 @@ pub fn subject(name: &Phrase) -> Option<String> {
 /// A function's pointers that could be arrays, and their lengths.
 pub struct Lengths<'a> {
     it: &'a Clues<'a>,
+    handles: &'a [Handle],
     /// For each parameter, whether it points at data rather than at an object or a function.
     is_data: Vec<bool>,
     /// For each parameter, the one that is passed by value as its length.
@@ -42,13 +45,13 @@ pub struct Lengths<'a> {
 }
 
 impl<'a> Lengths<'a> {
-    pub fn new(it: &'a Clues<'a>, handles: &[Handle]) -> Self {
+    pub fn new(it: &'a Clues<'a>, handles: &'a [Handle]) -> Self {
         let is_data = |at| {
             it.pointee(at)
                 .is_some_and(|(to, _)| it.unit.is_void(to) || it.unit.layout(to).is_some_and(|it| it.size > 0))
                 && handles::find(handles, it.unit, it.ty(at)).is_none()
         };
-        let mut lengths = Self { it, is_data: it.positions().map(is_data).collect(), of: Vec::new() };
+        let mut lengths = Self { it, handles, is_data: it.positions().map(is_data).collect(), of: Vec::new() };
         lengths.of = it.positions().map(|at| lengths.find(at).filter(|length| lengths.suits(at, *length))).collect();
         // In `(const T *x, U *y, size_t n)`, both have that length.
         let holds_numbers = |at| it.pointee(at).is_some_and(|(to, _)| it.unit.scalar(to).is_some() && !it.is_bytes(to));
@@ -96,9 +99,12 @@ impl<'a> Lengths<'a> {
         // As `fread` has.
         let has_second_factor =
             is_integer(&(at + 2)) && (is_plain(at + 2) || it.parameters[at + 2].has(&["items", "nitems"]));
-        // An `int n` after a name is as likely to be an index.
+        // An `int n` after a name is as likely to be an index, and a `size` to be that of what it names.
         let is_a_name = it.is_text(it.ty(at)) && constant && !it.parameters[at].has(TEXTS);
-        let is_an_index = |next: usize| is_a_name && it.parameters[next].0 == ["n"] && !it.is_size(it.ty(next));
+        let is_an_index = |next: usize| {
+            let name = &it.parameters[next];
+            is_a_name && (name.0 == ["n"] && !it.is_size(it.ty(next)) || name.has(&["size", "count", "num"]))
+        };
         let is_after = |next: &usize| {
             self.names(*next, at)
                 || !is_an_index(*next)
@@ -111,7 +117,8 @@ impl<'a> Lengths<'a> {
             // The size before a string is seldom that of the string.
             let is_string =
                 it.is_text(it.ty(at)) && !it.parameters[at].has(BUFFERS) && !it.parameters[at].has(&["data"]);
-            self.is_bare(*previous) && is_alone && !is_string && !(is_integer(&(at + 1)) && is_plain(at + 1))
+            let is_the_answer = !constant && it.name.ends_with(&["size", "count"]);
+            self.is_bare(*previous) && is_alone && !is_string && !is_the_answer && !(is_integer(&(at + 1)) && is_plain(at + 1))
         };
         let names_only_it = |other: &usize| {
             self.names(*other, at)
@@ -151,12 +158,36 @@ impl<'a> Lengths<'a> {
             .filter(|_| self.is_data[at] && subject(&it.parameters[at]).is_none())
     }
 
-    pub fn may_keep_any(&self) -> bool {
-        self.it.positions().any(|at| self.of[at].is_some() && self.may_keep(at))
+    pub fn is_sure_to_keep_any(&self) -> bool {
+        self.it.positions().any(|at| self.of[at].is_some() && self.seems_to_keep(at))
+    }
+
+    /// Whether C could go on using an array: it makes an object of it, or is to call back later, and no comment
+    /// says that it is copied.
+    fn may_keep(&self, at: usize) -> bool {
+        const LATER: &[&str] = &["enqueue", "queue", "submit", "start", "begin", "post", "schedule"];
+        let it = self.it;
+        let Some((to, constant)) = it.pointee(at) else { return false };
+        let says = |phrases| it.comment(Some(at)).says(phrases) || it.remarks(at).says(phrases);
+        if says(&["not copied", "remain valid", "stay valid", "outlive", "lifetime"]) || self.seems_to_keep(at) {
+            return true;
+        }
+        let is_object = |ty: &c::Type| {
+            it.is_object(ty) || handles::find(self.handles, it.unit, ty).is_some() || it.is_record(ty) && it.leads_elsewhere(ty)
+        };
+        let makes_an_object = is_object(it.returns())
+            || it.positions().any(|other| other != at && it.writable(other).is_some_and(|to| !it.is_record(to) && is_object(to)))
+            || it.name.has_verb(&["create", "new", "open"]) && it.is_bytes(to);
+        // A list of objects or of settings is read at once, and so is a text.
+        let is_data = !constant || !it.is_text(it.ty(at)) && (it.is_bytes(to) || matches!(it.unit.resolved(to), c::Type::Scalar(_)));
+        let is_for_later = is_data && (makes_an_object || it.name.has(LATER))
+            || it.takes_a_callback() && !it.is_object(to)
+            || !constant && it.name.has(&["set"]);
+        is_for_later && !says(&["copied", "a copy"])
     }
 
     /// Whether the function's name or a destructor among its parameters suggests that C goes on using an array.
-    fn may_keep(&self, at: usize) -> bool {
+    fn seems_to_keep(&self, at: usize) -> bool {
         const KEEPING: &[&str] = &["view", "wrap", "attach", "register", "bind", "async", "static", "nocopy"];
         const SOURCES: &[&str] =
             &["input", "output", "source", "buffer", "memory", "mem", "dict", "stream", "workspace"];
@@ -175,28 +206,55 @@ impl<'a> Lengths<'a> {
             || it.positions().any(is_destructor)
     }
 
+    /// Whether something besides `length` may bear on how far C goes: a stride, another dimension, or another unit.
+    fn is_in_doubt(&self, at: usize, length: usize) -> bool {
+        const STRIDES: &[&str] = &["stride", "pitch", "inc", "incx", "incy", "ld", "lda", "ldb", "tda", "istride", "ostride"];
+        const SIDES: &[&str] = &["m", "k", "rows", "cols", "columns", "width", "height", "dim", "rank", "channels", "nrhs"];
+        let (it, name) = (self.it, &self.it.parameters[length]);
+        let Some((to, constant)) = it.pointee(at) else { return true };
+        let integers = || it.positions().filter(|other| *other != length && it.can_count(it.ty(*other)));
+        let is_a_side = |other: usize| it.parameters[other].has(SIDES) || self.is_bare(other) && !self.of.contains(&Some(other));
+        // In `(a, n, b)` it may be the length of either.
+        let is_contested = length == at + 1
+            && it.positions().contains(&(length + 1))
+            && self.is_data[length + 1]
+            && self.of[length + 1].is_none()
+            && it.pointee(length + 1).is_some_and(|(next, _)| it.unit.is_void(next) && !it.is_bytes(to) || it.parameters[length + 1].has(BUFFERS) && it.is_text(it.ty(at)));
+        let may_be_bytes = name.has(&["size", "sz"]) && !it.is_bytes(to) && !matches!(it.unit.resolved(to), c::Type::Scalar(_));
+        let counts_elements = it.unit.is_void(to) && (name.has(&["count", "num", "nelem", "nmemb"]) || name.is_plural()) && !self.is_in_bytes(length);
+        integers().any(|other| it.parameters[other].has(STRIDES))
+            || !self.names(length, at) && (!it.is_bytes(to) || it.unit.is_void(to) && !name.has(&["size", "len", "length"])) && integers().any(is_a_side)
+            || is_contested
+            || may_be_bytes && !self.is_in_bytes(length)
+            || counts_elements
+            || constant && name.has(&["max"])
+            || name.has(&["bits", "bit"])
+            || it.comment(Some(length)).says(&["bits", "pairs", "frames", "per"])
+    }
+
+    fn is_in_bytes(&self, length: usize) -> bool {
+        let it = self.it;
+        it.parameters[length].has(&["bytes", "nbytes", "byte"]) || it.comment(Some(length)).says(&["in bytes", "of bytes"])
+    }
+
     /// Adds the rule for the pointer `at`, if it has a length. Says which parameters that rule decides.
-    pub fn guess(&self, at: usize, rules: &mut Rules) -> Vec<usize> {
+    pub fn guess(&self, at: usize, habits: &Habits, rules: &mut Rules) -> Vec<usize> {
         let (it, name) = (self.it, &self.it.parameters[at]);
         let Some((to, constant)) = it.pointee(at) else { return Vec::new() };
         let reported = self.reported(at).filter(|_| !constant && (it.is_bytes(to) || it.unit.scalar(to).is_some()));
-        let is_destination = name.has(DESTINATIONS) && !name.has(&["in"]) && !self.may_keep(at);
+        let is_destination = name.has(DESTINATIONS) && !name.has(&["in"]) || it.documented_flow(at) == Some(c::Flow::Out);
         let Some(length) = self.of[at] else {
             let Some(count) = reported.filter(|_| it.is_bytes(to) || name.is_plural()) else { return Vec::new() };
             // C may not read the count at all, and expect a buffer of some size that the manual gives.
             rules.add(Reason::PerhapsFilled, it, Some(at), format!("direction: out, length: {}", it.label(count)));
             return vec![at, count];
         };
-        let in_bytes = !it.is_bytes(to) && it.parameters[length].has(&["bytes", "nbytes"]);
+        let in_bytes = !it.is_bytes(to) && self.is_in_bytes(length);
         let set = format!("length: {}{}", it.label(length), if in_bytes { ", unit: bytes" } else { "" });
-        let is_stride = |other: usize| {
-            it.can_count(it.ty(other))
-                && (it.parameters[other].has(&["stride", "pitch", "inc", "incx", "incy", "lda", "ldb", "tda"])
-                    || it.parameters[other].has(&["channels"]) && !it.is_bytes(to))
-        };
         match reported {
+            _ if habits.may_be_on_a_device(it, at) => rules.add(Reason::PerhapsOnDevice, it, Some(at), set),
             _ if self.may_keep(at) => rules.add(Reason::PerhapsKept, it, Some(at), set),
-            _ if it.positions().any(is_stride) => rules.add(Reason::PerhapsStrided, it, Some(at), set),
+            _ if self.is_in_doubt(at, length) => rules.add(Reason::PerhapsLonger, it, Some(at), set),
             Some(used) if is_destination && !in_bytes => {
                 rules.add(Reason::Filled, it, Some(at), format!("direction: out, {set}, used: {}", it.label(used)));
                 return vec![at, used];

@@ -1,18 +1,23 @@
 //! A starter spec, with guesses from the names and types in the headers.
 //!
-//! Unlike `resolve`, this may be wrong, since a person reviews it. Where it must choose, it prefers a
-//! leak to a second free, and the user's own buffer to one that might be too small. A guess that
-//! could corrupt memory, and has little to go by, is written as a comment.
+//! Unlike `resolve`, this may be wrong, since a person reviews it. But a guess that can corrupt memory, lose an
+//! input or hide a result is active only on evidence. Any other is written as a comment, with its reason.
 
 mod clues;
+mod comment;
+mod flow;
 mod freeing;
+mod habits;
 mod handles;
+mod integers;
+mod keeping;
 mod lengths;
 mod outputs;
 mod ownership;
 mod prefixes;
 mod rules;
 mod status;
+mod undecided;
 mod versions;
 
 pub use versions::askable_major;
@@ -21,10 +26,14 @@ use crate::c;
 use crate::diag::Result;
 use askama::Template;
 use clues::Clues;
+use habits::Habits;
 use handles::Handle;
 use lengths::Lengths;
 use outputs::{Outputs, Verdict};
+use ownership::Owner;
 use rules::{Reason, Rule, Rules};
+use status::{Ground, Status};
+use undecided::Undecided;
 
 /// What the user said on the command line, with paths relative to the new spec.
 #[derive(Debug)]
@@ -54,12 +63,22 @@ struct Starter<'a> {
     given: &'a Given,
     libraries: Vec<versions::Library<'a>>,
     prefixes: Vec<String>,
-    status: Option<status::Status>,
+    statuses: Vec<Status>,
     handles: &'a [Handle],
+    kinds: Vec<integers::Kind>,
     /// The function that needs a shim which the user did not ask for.
     inline_free: Option<&'a String>,
     sections: Vec<(Reason, Vec<Rule>)>,
-    undecided: usize,
+    undecided: &'a str,
+    /// The functions with a writable pointer that has no guess.
+    unguessed: Vec<String>,
+}
+
+/// A starter spec.
+pub struct Draft {
+    pub text: String,
+    /// A line for each matter that it leaves to the user.
+    pub undecided: String,
 }
 
 /// A C name as a pattern.
@@ -96,6 +115,18 @@ impl Starter<'_> {
         Self::wrapped(names, "  ")
     }
 
+    /// Names as the lines of a comment.
+    fn filled(names: &[String]) -> Vec<String> {
+        textwrap::wrap(&names.join(", "), 110).into_iter().map(String::from).collect()
+    }
+
+    /// The first few of some names, for a comment.
+    fn some(names: &[String]) -> String {
+        const SHOWN: usize = 3;
+        let shown = names[..names.len().min(SHOWN)].join(", ");
+        if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+    }
+
     fn margin(reason: &Reason) -> &'static str {
         if reason.is_commented_out() { "  # " } else { "  " }
     }
@@ -107,52 +138,82 @@ fn can_be_called(unit: &c::Unit, function: &c::Function) -> bool {
     function.withheld.is_none() && !function.signature.variadic && function.signature.types().all(is_passable)
 }
 
-/// The text of a spec for `unit`.
-pub fn starter(unit: &c::Unit, given: &Given, format: u32) -> Result<String> {
+/// A spec for `unit`.
+pub fn starter(unit: &c::Unit, given: &Given, format: u32) -> Result<Draft> {
     let callable = unit.functions.iter().filter(|function| can_be_called(unit, function));
     let mut functions: Vec<Clues> = callable.map(|function| Clues::new(unit, function)).collect();
-    let handles = &freeing::guess(unit, &functions, given.shim);
-    let inline_free = handles.iter().find(|it| it.needs_shim && !given.shim).and_then(|it| it.free.first());
-    functions.retain(|it| it.function.symbol.is_some() || given.shim || inline_free.is_some());
-
-    let outputs = Outputs::new(&functions, handles);
-    let status = status::guess(unit, &functions, &outputs);
-    let status_parameter = status.as_ref().and_then(|status| status.parameter.as_deref());
-    let deallocator = ownership::deallocator(&functions);
-    let (mut rules, mut undecided) = (Rules::default(), 0);
-    for it in &functions {
-        ownership::guess_result(it, None, &it.function.signature.returns, handles, &mut rules);
-        ownership::guess_taken(it, handles, &mut rules);
-        ownership::guess_string(it, deallocator, &mut rules);
-        undecided += guess_pointers(it, handles, &outputs, status_parameter, &mut rules);
+    let mut handles = freeing::guess(unit, &functions, given.shim);
+    let has_shim = given.shim || handles.iter().any(|it| it.needs_shim);
+    functions.retain(|it| it.function.symbol.is_some() || has_shim);
+    for at in 0..handles.len() {
+        handles[at].doubts = keeping::doubts(&handles[at], &handles, &functions);
     }
+    let handles = &handles;
+    let inline_free = handles.iter().find(|it| it.needs_shim && !given.shim).and_then(|it| it.free.first());
+
+    let mut rules = Rules::default();
+    let outputs = Outputs { handles, habits: &Habits::new(unit, &functions) };
+    let kinds = integers::guess(&functions, &mut rules);
+    let ids: Vec<&str> = kinds.iter().map(|kind| kind.ty.as_str()).collect();
+    let statuses = status::guess(unit, &functions, &outputs, &ids, &mut rules);
+    let deallocator = ownership::deallocator(&functions);
+    let (mut unguessed, mut buffers) = (Vec::new(), 0);
+    for it in &functions {
+        ownership::guess_result(it, None, it.returns(), handles, &mut rules);
+        keeping::guess(it, handles, &mut rules);
+        if handles::find(handles, unit, it.returns()).is_none() {
+            ownership::guess_string(it, deallocator, &mut rules);
+        }
+        let left = guess_pointers(it, &outputs, &statuses, &mut rules);
+        unguessed.extend((left > 0).then(|| it.function.name.clone()));
+        buffers += left;
+    }
+    let undecided = Undecided::new(&functions, &statuses, handles, &kinds, &rules, buffers).render()?;
     let (prefixes, sections) = (prefixes::guess(unit, &functions), rules.by_reason());
     let libraries = versions::guess(unit, &given.libraries);
-    Ok(Starter { format, given, libraries, prefixes, status, handles, inline_free, sections, undecided }.render()?)
+    let starter =
+        Starter { format, given, libraries, prefixes, statuses, handles, kinds, inline_free, sections, undecided: &undecided, unguessed };
+    Ok(Draft { text: starter.render()?, undecided })
 }
 
 /// Adds the rules for a function's arrays and outputs, and counts the writable pointers that get none.
-fn guess_pointers(it: &Clues, handles: &[Handle], outputs: &Outputs, status: Option<&str>, rules: &mut Rules) -> usize {
+fn guess_pointers(it: &Clues, outputs: &Outputs, statuses: &[Status], rules: &mut Rules) -> usize {
+    let handles = outputs.handles;
     if handles.iter().any(|handle| handle.free.contains(&it.function.name)) {
         return 0;
     }
     let lengths = Lengths::new(it, handles);
-    let is_open = |at: &usize| lengths.is_data(*at) && Some(it.label(*at)) != status;
-    let in_arrays: Vec<usize> = it.positions().filter(is_open).flat_map(|at| lengths.guess(at, rules)).collect();
-    let mut undecided = 0;
+    let is_status = |at: usize| statuses.iter().any(|status| status.parameter.as_deref() == Some(it.label(at)));
+    let is_open = |at: &usize| lengths.is_data(*at) && !is_status(*at);
+    let in_arrays: Vec<usize> = it.positions().filter(is_open).flat_map(|at| lengths.guess(at, outputs.habits, rules)).collect();
+    let mut left = 0;
     for at in it.positions().filter(is_open).filter(|at| !in_arrays.contains(at)) {
         let Some(to) = it.writable(at) else { continue };
-        match outputs.judge(it, &lengths, at) {
+        let verdict = outputs.judge(it, &lengths, at);
+        let is_inferred = outputs::is_inferred(it, at) && verdict != Verdict::Output;
+        if is_inferred && it.documented_flow(at) == Some(c::Flow::InOut) && outputs.is_one(it, &lengths, at, to) {
+            continue;
+        }
+        if is_inferred {
+            rules.add(Reason::Buffer, it, Some(at), "shape: pointer");
+        }
+        let shape = if is_inferred { ", shape: value" } else { "" };
+        let ownership = handles::find(handles, it.unit, to).map(|handle| ownership::owner(it, handle, Some(at)));
+        let output = match ownership {
+            Some(Owner::Caller) => format!("direction: out{shape}, ownership: owned"),
+            Some(_) => format!("direction: out{shape}, ownership: borrowed"),
+            None => format!("direction: out{shape}"),
+        };
+        match verdict {
             Verdict::Output => {
                 rules.add(Reason::Output, it, Some(at), "direction: out");
                 ownership::guess_result(it, Some(at), to, handles, rules);
             }
-            Verdict::Doubtful if handles::find(handles, it.unit, to).is_some() => {
-                rules.add(Reason::PerhapsOutput, it, Some(at), "direction: out, ownership: borrowed");
-            }
-            Verdict::Doubtful => rules.add(Reason::PerhapsOutput, it, Some(at), "direction: out"),
-            Verdict::Other => undecided += 1,
+            Verdict::PerhapsArray => rules.add(Reason::PerhapsArray, it, Some(at), output),
+            Verdict::PerhapsRead if ownership.is_some() => rules.add(Reason::PerhapsRead, it, Some(at), output),
+            Verdict::PerhapsRead => rules.add(Reason::PerhapsRead, it, Some(at), format!("direction: inout{shape}")),
+            Verdict::Other => left += 1,
         }
     }
-    undecided
+    left
 }

@@ -1,16 +1,14 @@
-//! Guessing which pointers are to one value that C writes. An array would overrun the room for one, so a
-//! pointer must be above every suspicion.
+//! Guessing which pointers are to one value that C writes. That takes evidence that C does not read it. An array
+//! would overrun the room for one, so it must also be above every suspicion of that.
 
 use super::clues::{Clues, Phrase};
+use super::flow::{self, Evidence, FAILURES, OUTPUT_WORDS};
+use super::habits::Habits;
 use super::handles::{self, FREEING_WORDS, Handle};
 use super::lengths::{Lengths, subject};
-use super::ownership::creates;
+use super::ownership::{creates, is_explicit_constructor};
 use crate::c;
-use std::collections::HashSet;
 
-const OUTPUT_WORDS: &[&str] = &["out", "output", "result", "ret"];
-const READING_WORDS: &[&str] = &["get", "query", "describe"];
-const FAILURES: &[&str] = &["error", "err", "errcode", "errorcode"];
 /// Words that say nothing of what is pointed at.
 const EMPTY_WORDS: &[&str] = &["out", "output", "result", "ret", "res", "value", "val", "p", "ptr", "r"];
 /// Names for one number, though some are plural.
@@ -18,7 +16,7 @@ const EMPTY_WORDS: &[&str] = &["out", "output", "result", "ret", "res", "value",
 const QUANTITIES: &[&str] = &[
     "result", "value", "mean", "sum", "total", "min", "max", "norm", "ratio", "error", "err", "status", "index", "time",
     "version", "major", "minor", "patch", "width", "height", "flags", "bits", "seconds", "millis", "hits", "misses",
-    "channels",
+    "channels", "caps", "attributes",
 ];
 /// Names for several numbers, though they are singular.
 #[rustfmt::skip]
@@ -41,8 +39,10 @@ const EXTENTS: &[&str] = &[
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Output,
-    /// C seems to write it, but it may be an array.
-    Doubtful,
+    /// C writes it, but it may be an array.
+    PerhapsArray,
+    /// It seems to be one value, but C may read it first.
+    PerhapsRead,
     Other,
 }
 
@@ -55,19 +55,21 @@ enum Suspicion {
 }
 
 pub struct Outputs<'a> {
-    handles: &'a [Handle],
-    /// The names and types that are outputs in some function where nothing could be their length.
-    usual: HashSet<(&'a str, &'a c::Type)>,
+    pub handles: &'a [Handle],
+    pub habits: &'a Habits<'a>,
 }
 
-impl<'a> Outputs<'a> {
-    pub fn new(functions: &'a [Clues<'a>], handles: &'a [Handle]) -> Self {
-        let mut outputs = Self { handles, usual: HashSet::new() };
-        let found = functions.iter().flat_map(|it| outputs.of(it).into_iter().map(|at| (it.label(at), it.ty(at))));
-        outputs.usual = found.collect();
-        outputs
-    }
+/// Whether the header makes a pointer one value even with no rule, by `[out]` or `[in,out]` in its comment.
+pub fn is_inferred(it: &Clues, at: usize) -> bool {
+    let is_held = |to| match it.documented_flow(at) {
+        Some(c::Flow::Out) => true,
+        Some(c::Flow::InOut) => it.unit.scalar(to).is_some(),
+        _ => false,
+    };
+    it.declared(at).access.is_none() && it.writable(at).is_some_and(is_held) && it.hints.is_single(at)
+}
 
+impl Outputs<'_> {
     /// The positions of a function's outputs.
     pub fn of(&self, it: &Clues) -> Vec<usize> {
         let lengths = Lengths::new(it, self.handles);
@@ -78,56 +80,81 @@ impl<'a> Outputs<'a> {
         let Some(to) = it.writable(at).filter(|_| lengths.is_data(at) && lengths.of[at].is_none()) else {
             return Verdict::Other;
         };
-        let (name, access) = (&it.parameters[at], it.function.signature.parameters[at].access);
-        let documented = it.function.origin.doc.parameter(it.label(at)).and_then(|doc| doc.flow);
-        let is_said_so = name.has(OUTPUT_WORDS) || documented == Some(c::Flow::Out);
-        let frees = it.name.has(FREEING_WORDS) && (at == 0 || !is_said_so);
-        let only_takes = frees || it.name.has_verb(&["set"]) && !is_said_so;
-        match (access, documented) {
+        let frees_it = at == 0 && it.name.has(FREEING_WORDS) && it.documented_flow(at) != Some(c::Flow::Out);
+        match it.declared(at).access {
             // `resolve` follows the header, whatever is guessed here.
-            (Some(access), _) if access.flow == c::Flow::Out && access.single => return Verdict::Output,
-            (None, Some(c::Flow::Out)) if it.hints.is_single(at) => return Verdict::Output,
-            (Some(_), _) | (_, Some(c::Flow::In | c::Flow::InOut)) => return Verdict::Other,
-            _ if !it.hints.has_room_for_one(at) || only_takes => return Verdict::Other,
-            _ => {}
+            Some(access) if access.flow == c::Flow::Out && access.single => return Verdict::Output,
+            Some(_) => return Verdict::Other,
+            None if !it.hints.has_room_for_one(at) || it.declared(at).is_array || frees_it => return Verdict::Other,
+            None => {}
         }
-        let is_getter = it.name.has_verb(READING_WORDS);
-        // The comment of a string is bound to speak of one.
-        let seems_an_array = if it.is_text(to) { name.has(&["array", "list"]) } else { it.hints.seems_an_array(at) };
-        let is_alone = || !name.is_plural() && !seems_an_array && suspicion(it, lengths, at) != Suspicion::Strong;
-        let is_sure = match it.unit.resolved(to) {
-            // C may follow the pointers in a record that it is given.
-            c::Type::Record(id) if is_said_so || is_getter && at > 0 && at + 1 == it.parameters.len() => {
-                is_alone() && it.unit[*id].fields.iter().all(|field| it.writable_through(&field.ty).is_none())
-            }
-            c::Type::Pointer { .. } if handles::find(self.handles, it.unit, to).is_some() => {
-                let says_how_many = |other: usize| {
-                    it.can_count(it.ty(other))
-                        && it.parameters[other].has(&["n", "num", "count"])
-                        && lengths.is_bare(other)
-                };
-                let is_counted = it.positions().any(|other| says_how_many(other) && !lengths.of.contains(&Some(other)));
-                let is_made = (creates(&it.name) || is_said_so) && !is_counted && !name.is_plural();
-                is_made || is_alone()
-            }
-            c::Type::Pointer { .. } if is_said_so || is_getter => is_alone(),
-            c::Type::Record(_) | c::Type::Pointer { .. } => return Verdict::Other,
-            _ if is_count(it, at) && is_capacity(it, lengths, at) => return Verdict::Other,
+        let is_capacity = is_count(it, at) && it.documented_flow(at).is_none() && is_capacity(it, lengths, at);
+        match (flow::evidence(it, at, to), self.is_one(it, lengths, at, to)) {
             // C may go on counting in it.
-            _ if lengths.may_keep_any() => false,
-            _ if it.can_count(to)
-                && name.has(FAILURES)
-                && it.unit.pointee(&it.function.signature.returns).is_some() =>
-            {
-                true
-            }
-            _ if is_count(it, at) => !it.positions().any(|other| it.parameters[other].has(&["ndim", "ndims", "rank"])),
-            _ => self.is_one_number(it, lengths, at),
-        };
-        if is_sure { Verdict::Output } else { Verdict::Doubtful }
+            (Evidence::Written, true) if is_capacity || it.unit.scalar(to).is_some() && lengths.is_sure_to_keep_any() => Verdict::PerhapsRead,
+            // C may follow the pointers in a record that it is given.
+            (Evidence::Written, true) if it.is_record(to) && it.leads_elsewhere(to) && !is_inferred(it, at) => Verdict::PerhapsRead,
+            (Evidence::Written, true) => Verdict::Output,
+            (Evidence::Written, false) => Verdict::PerhapsArray,
+            (_, true) if it.documented_flow(at) == Some(c::Flow::In) => Verdict::Other,
+            (_, true) if it.unit.scalar(to).is_some() || handles::find(self.handles, it.unit, to).is_some() => Verdict::PerhapsRead,
+            _ => Verdict::Other,
+        }
     }
 
-    fn is_one_number(&self, it: &Clues, lengths: &Lengths, at: usize) -> bool {
+    /// Whether nothing suggests that a pointer is to several values, or to a device's memory.
+    pub fn is_one(&self, it: &Clues, lengths: &Lengths, at: usize, to: &c::Type) -> bool {
+        let name = &it.parameters[at];
+        let is_a_count = is_count(it, at);
+        let is_said_many = !is_a_count && it.comment(None).says(&[&format!("array {}", it.label(at)), &format!("{} array", it.label(at))]);
+        if it.declared(at).is_array || is_said_many || self.habits.is_an_array_elsewhere(it, at) {
+            return false;
+        }
+        if is_inferred(it, at) && (!name.is_plural() || is_a_count || it.is_record(to) || name.ends_with(QUANTITIES)) {
+            return true;
+        }
+        // The comment of a string is bound to speak of one.
+        let seems_an_array = if it.is_text(to) { name.has(&["array", "list"]) } else { it.hints.seems_an_array(at) };
+        let is_alone = || {
+            let is_counted = |other: usize| {
+                other != at
+                    && is_count(it, other)
+                    && it.parameters[other].has(&["n", "num", "count"])
+                    && !it.positions().any(|array| array != at && array != other && lengths.is_data(array) && lengths.names(other, array))
+            };
+            !name.is_plural() && !seems_an_array && suspicion(it, lengths, at) != Suspicion::Strong && !it.positions().any(is_counted)
+        };
+        match it.unit.resolved(to) {
+            c::Type::Record(_) => is_alone() && (!self.habits.may_be_on_a_device(it, at) || name.0 == ["result"]),
+            c::Type::Pointer { .. } if it.is_object(to) || handles::find(self.handles, it.unit, to).is_some() => {
+                let says_how_many = |other: usize| {
+                    (it.can_count(it.ty(other)) || is_count(it, other))
+                        && it.parameters[other].has(&["n", "num", "count"])
+                        && (lengths.is_bare(other) || lengths.names(other, at))
+                };
+                let is_counted = it.positions().any(|other| says_how_many(other) && !lengths.of.contains(&Some(other)));
+                let is_made = creates(&it.name) || name.has(OUTPUT_WORDS) || it.comment(Some(at)).says(&["newly created"]);
+                is_made && !is_counted && !name.is_plural() && !it.comment(Some(at)).says(&["array of", "list of"]) || is_alone()
+            }
+            // The size beside it is that of the block.
+            c::Type::Pointer { to, .. } if it.unit.is_void(to) && is_explicit_constructor(&it.name) => {
+                !name.is_plural() && !name.has(&["array", "list"])
+            }
+            c::Type::Pointer { .. } => is_alone(),
+            _ if is_a_count => {
+                let is_a_rank = |other: usize| other != at && it.parameters[other].has(&["ndim", "ndims", "rank"]);
+                !it.positions().any(is_a_rank) && !it.comment(Some(at)).starts_with(&["array", "an array"]) && !name.has(&["per", "each"])
+            }
+            _ if it.can_count(to) && name.has(FAILURES) && it.unit.pointee(it.returns()).is_some() => true,
+            _ => {
+                let is_asked_for = it.name.has(&["get", "query"]) || it.name.ends_with(&["size"]) || name.0 == ["result"];
+                let is_said = it.documented_flow(at).is_some() || !it.comment(Some(at)).is_empty();
+                (is_asked_for || is_said || !self.habits.may_be_on_a_device(it, at)) && Self::is_one_number(it, lengths, at)
+            }
+        }
+    }
+
+    fn is_one_number(it: &Clues, lengths: &Lengths, at: usize) -> bool {
         let (name, element) = (&it.parameters[at], it.pointee(at).map(|(to, _)| it.unit.resolved(to)));
         let alike = |constant: bool| {
             let has_it = move |other: usize| it.pointee(other).map(|(to, is)| (Some(it.unit.resolved(to)), is));
@@ -149,7 +176,7 @@ impl<'a> Outputs<'a> {
         !seems_many
             && match suspicion(it, lengths, at) {
                 Suspicion::None => true,
-                Suspicion::Faint => is_quantity || self.usual.contains(&(it.label(at), it.ty(at))),
+                Suspicion::Faint => is_quantity,
                 Suspicion::Strong => false,
             }
     }
@@ -160,7 +187,8 @@ fn is_count(it: &Clues, at: usize) -> bool {
     let name = &it.parameters[at];
     let is_several = name.ends_with(&["sizes", "lengths", "lens", "counts"]) || name.has(&["array", "list"]);
     it.pointee(at).is_some_and(|(to, _)| {
-        it.can_count(to) && !is_several && (subject(name).is_some() || it.is_unnamed(at) && it.is_size(to))
+        let is_the_size = at + 1 == it.parameters.len() && it.name.ends_with(&["size"]) && !name.is_plural();
+        it.can_count(to) && !is_several && (subject(name).is_some() || is_the_size || it.is_unnamed(at) && it.is_size(to))
     })
 }
 
@@ -171,6 +199,7 @@ fn is_capacity(it: &Clues, lengths: &Lengths, count: usize) -> bool {
         let holds_data = |(to, constant): (&c::Type, bool)| match it.unit.pointee(to) {
             Some((_, is_lent)) => !is_lent,
             None if it.is_bytes(to) => !(constant && it.is_text(it.ty(at))),
+            None if it.is_record(to) => !constant && it.unit.layout(to).is_some() && at > 0 || lengths.is_bare(count),
             None => lengths.is_bare(count) || it.is_unnamed(count) || it.parameters[at].is_plural(),
         };
         lengths.is_data(at)
@@ -178,7 +207,11 @@ fn is_capacity(it: &Clues, lengths: &Lengths, count: usize) -> bool {
             && !is_count(it, at)
             && (lengths.names(count, at) || is_beside && it.pointee(at).is_some_and(holds_data))
     };
-    !it.parameters[count].has(&["ret", "actual", "written", "needed", "required"]) && it.positions().any(is_its_buffer)
+    let name = &it.parameters[count];
+    let is_writable_data = |at: usize| at != count && lengths.is_data(at) && lengths.of[at].is_none() && it.writable(at).is_some() && !is_count(it, at);
+    let is_room = name.has(&["capacity", "cap", "room", "avail"]) || name.has(&["buffer", "buf", "max"]) && !it.name.ends_with(&["size", "sizeext"]);
+    !name.has(&["ret", "actual", "written", "needed", "required"])
+        && (it.positions().any(is_its_buffer) || is_room && it.positions().any(is_writable_data))
 }
 
 fn suspicion(it: &Clues, lengths: &Lengths, pointer: usize) -> Suspicion {

@@ -2,12 +2,13 @@
 
 use super::clues::{Clues, Phrase};
 use super::handles::{self, Handle};
+use super::keeping;
 use super::rules::{Reason, Rules};
 use crate::c;
 use crate::resolve::{GETTER_WORDS, mentions};
 
-const CONSTRUCTING_WORDS: &[&str] = &["create", "new", "open", "alloc", "allocate", "make"];
-const COPYING_WORDS: &[&str] = &["dup", "duplicate", "clone", "copy"];
+const CONSTRUCTING_WORDS: &[&str] = &["create", "new", "open", "alloc", "calloc", "malloc", "allocate", "make"];
+pub const COPYING_WORDS: &[&str] = &["dup", "duplicate", "clone", "copy"];
 const CREATING_WORDS: &[&str] = &["init", "load", "prepare", "compile", "connect"];
 /// Their result is new, but may belong to an object that they are given.
 const PRODUCING_WORDS: &[&str] = &["parse", "encode", "decode", "build", "generate", "convert", "from", "read"];
@@ -16,19 +17,22 @@ const LENDING_WORDS: &[&str] = &[
     "next", "prev", "previous", "first", "last", "at", "iter", "parent", "root", "owner", "default", "global", "shared",
     "static", "instance", "singleton", "by", "search", "borrow",
 ];
-const INSERTING_WORDS: &[&str] = &["add", "append", "prepend", "insert", "push", "attach", "put", "replace"];
+pub const INSERTING_WORDS: &[&str] = &["add", "append", "prepend", "insert", "push", "attach", "put", "replace"];
 
 #[rustfmt::skip]
 const SAYS_LENT: &[&str] = &[
     "not be freed", "not free", "never free", "don't free", "not be released", "not be destroyed", "borrowed",
-    "owned by the library", "statically allocated", "transfer none",
+    "owned by the library", "statically allocated", "transfer none", "not have to be freed", "not need to be freed",
+    "no need to free", "not need to free", "not be closed", "not close", "not destroy", "not release", "not call",
+    "freed automatically", "automatically freed", "is owned by the", "remains owned",
 ];
 #[rustfmt::skip]
 const SAYS_GIVEN: &[&str] = &[
     "must be freed", "should be freed", "must free", "should free", "must be released", "newly allocated",
-    "new reference", "owned by the caller", "caller owns", "transfer full",
+    "new reference", "owned by the caller", "caller owns", "transfer full", "owned by the user", "has to be freed",
+    "needs to be freed", "responsible for freeing", "responsibility to free", "should be released", "must be closed",
 ];
-const SAYS_TAKEN: &[&str] = &["takes ownership", "take ownership", "ownership is transferred", "steals", "stolen"];
+pub const SAYS_TAKEN: &[&str] = &["takes ownership", "take ownership", "ownership is transferred", "steals", "stolen"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
@@ -47,16 +51,25 @@ pub fn creates(action: &Phrase) -> bool {
 
 /// Who frees the `handle` that a function gives, through the parameter `at` or as its return value.
 pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
-    let (unit, action, comment) = (it.unit, handle.action(it), it.comment(at));
-    let given = at.and_then(|at| it.writable(at)).unwrap_or(&it.function.signature.returns);
-    if unit.pointee(given).is_some_and(|(_, constant)| constant)
-        || comment.says(SAYS_LENT)
-        || handle.free.contains(&it.function.name)
-    {
+    let (unit, action) = (it.unit, handle.action(it));
+    let says = |phrases: &[&str]| it.comment(None).says(phrases) || at.is_some() && it.comment(at).says(phrases);
+    let given = at.and_then(|at| it.writable(at)).unwrap_or(it.returns());
+    let is_constant = unit.pointee(given).is_some_and(|(_, constant)| constant) && !matches!(given, c::Type::Typedef(_));
+    let is_lent = says(SAYS_LENT) && !says(&["owned by the caller", "owned by the user"]);
+    let is_named_new = is_explicit_constructor(&action);
+    if is_constant || is_lent && !is_named_new || handle.free.contains(&it.function.name) {
         return Owner::Library;
     }
-    let is_getter = action.has_verb(GETTER_WORDS) || action.has(LENDING_WORDS);
-    if handle.is_retained_by(it) || comment.says(SAYS_GIVEN) && !is_getter {
+    let is_looked_up = action.after(&["from"]).is_some_and(|key| key.has(&["id", "index", "handle", "pointer", "ptr"]));
+    let is_getter = action.has_verb(GETTER_WORDS)
+        || !is_named_new && (action.has(LENDING_WORDS) || is_looked_up || it.comment(None).starts_with(&["get", "gets", "find"]));
+    let frees: Vec<&str> = handle.free.iter().map(String::as_str).collect();
+    let is_told_to_free = it.comment(None).about(&frees).says(&["must", "should", "need to", "needs to", "when done"]);
+    // The statement may be about something else that the constructor is given.
+    if is_lent && it.comment(None).about(SAYS_LENT).says(&["returned", "result", "it", "this"]) && !is_told_to_free {
+        return Owner::Unknown;
+    }
+    if handle.is_retained_by(it) || says(SAYS_GIVEN) || is_told_to_free && !is_getter {
         return Owner::Caller;
     }
     let alike = || it.positions().filter(|at| handle.is(unit, it.ty(*at)));
@@ -68,66 +81,67 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
         None => false,
     };
     let is_from_nothing = !it.positions().any(could_lend);
-    let is_new = if action.has_verb(COPYING_WORDS) {
-        // `copy(to, from)` returns its first argument.
-        alike().count() < 2
-    } else if is_explicit_constructor(&action) {
-        // What is made in another of its kind, as a child in a tree is, often stays there.
-        !changes_one && !action.has_verb(GETTER_WORDS) && !action.has_verb(INSERTING_WORDS)
-    } else if is_getter {
-        let may_count = comment.says(SAYS_GIVEN) || at.is_some() && action.has(&["lookup", "find"]);
+    let is_named_for_it = it.name.joined().starts_with(&Phrase::of(&handle.name).joined());
+    let is_said_new = it.comment(None).starts_with(&["create", "creates", "allocate", "allocates"]) && !changes_one
+        || it.comment_on_return().starts_with(&["a new", "the new"]) && !action.has_verb(INSERTING_WORDS);
+    let is_new = if is_getter {
+        let may_count = is_named_new || is_told_to_free || at.is_some() && action.has(&["lookup", "find"]);
         return if may_count { Owner::Unknown } else { Owner::Library };
+    } else if action.has_verb(COPYING_WORDS) {
+        // `copy(to, from)` returns its first argument.
+        alike().count() < 2 && !(changes_one && it.parameters.len() > 1 && at.is_none() && action.has(&["copy"]))
+    } else if is_named_new {
+        // What is made in another of its kind, as a child in a tree is, often stays there.
+        (!changes_one || action.has(&["alloc", "calloc", "from"])) && !action.has_verb(INSERTING_WORDS)
     } else if action.has_verb(CREATING_WORDS) {
         // `init` may return the memory that it was given.
         let is_in_place = at.is_none() && action.has_verb(&["init"]) && it.positions().next().is_some();
         !(changes_one || is_in_place && it.writable(0).is_some_and(is_object))
     } else if action.has_verb(PRODUCING_WORDS) {
-        let is_named_for_it = it.name.joined().starts_with(&Phrase::of(&handle.name).joined());
-        is_from_nothing || (is_named_for_it || comment.says(&["create", "creates"])) && alike().next().is_none()
+        is_from_nothing || is_named_for_it && alike().next().is_none() || is_said_new
+    } else if is_said_new {
+        true
     } else {
         // Where nothing is called `new`, the constructors are named after what they make.
-        is_from_nothing && !handle.has_explicit_constructor && (handle.is_counted || !it.parameters.is_empty())
+        is_from_nothing && !handle.has_explicit_constructor && (handle.is_counted || is_named_for_it && !it.parameters.is_empty())
     };
     if is_new { Owner::Caller } else { Owner::Unknown }
 }
 
-/// Adds the rule for a handle that a function gives, through the parameter `at` or as its return value.
+/// Adds the rules for what a function gives, through the parameter `at` or as its return value.
 pub fn guess_result(it: &Clues, at: Option<usize>, ty: &c::Type, handles: &[Handle], rules: &mut Rules) {
-    let Some(handle) = handles::find(handles, it.unit, ty) else { return };
-    match owner(it, handle, at) {
-        Owner::Caller if mentions(&it.function.name, GETTER_WORDS) => {
-            rules.add(Reason::Owned, it, at, "ownership: owned");
+    let given = handles::find(handles, it.unit, ty);
+    let frees = handles.iter().any(|handle| handle.free.contains(&it.function.name));
+    let arguments = it.positions().filter(|_| !frees).filter_map(|at| Some((at, handles::find(handles, it.unit, it.ty(at))?)));
+    let sources: Vec<(usize, &Handle)> = arguments.filter(|(at, _)| !keeping::is_taken(it, *at, handles)).collect();
+    let lender = sources.iter().min_by_key(|(_, source)| given.is_some_and(|given| given.identity == source.identity));
+    let parent = lender.map(|(at, _)| format!("parent: {}", it.label(*at)));
+    let Some(handle) = given else {
+        let is_a_view = it.leads_elsewhere(ty) && !it.is_text(ty);
+        if let Some(parent) = parent.filter(|_| is_a_view) {
+            rules.add(Reason::View, it, at, parent);
         }
-        Owner::Caller => {}
-        Owner::Library => {
-            let lends = |at: &usize| {
-                handles::find(handles, it.unit, it.ty(*at)).is_some_and(|it_is| !it_is.free.contains(&it.function.name))
-            };
-            let lender = it.positions().next().filter(lends).map(|at| format!(", parent: {}", it.label(at)));
-            rules.add(Reason::Borrowed, it, at, format!("ownership: borrowed{}", lender.unwrap_or_default()));
-        }
-        Owner::Unknown => rules.add(Reason::PerhapsOwned, it, at, "ownership: borrowed"),
-    }
-}
-
-/// Adds the rule for a handle that a function puts into an earlier argument.
-pub fn guess_taken(it: &Clues, handles: &[Handle], rules: &mut Rules) {
-    let handle_at = |at: usize| handles::find(handles, it.unit, it.ty(at)).filter(|_| it.writable(at).is_some());
-    let Some((at, handle)) = it.positions().skip(1).rev().find_map(|at| Some((at, handle_at(at)?))) else { return };
-    if !(0..at).any(|container| handle_at(container).is_some()) {
         return;
-    }
-    let action = handle.action(it);
-    let gives_one = handles::find(handles, it.unit, &it.function.signature.returns).is_some()
-        || it.positions().filter_map(|at| it.writable(at)).any(|to| handles::find(handles, it.unit, to).is_some());
-    // As in `list_append_new`: the argument is a new reference, which the caller gives up.
-    let stores = action.has_verb(INSERTING_WORDS) || action.has_verb(&["set", "update"]);
-    let is_named_so = action.has(&["take", "adopt", "owned"]) || handle.is_counted && stores && action.has(&["new"]);
-    let is_denied = it.comment(None).says(&["not take", "not steal", "copy", "copies", "copied"]);
-    if is_named_so && !gives_one || !is_denied && [Some(at), None].iter().any(|at| it.comment(*at).says(SAYS_TAKEN)) {
-        rules.add(Reason::Taken, it, Some(at), "ownership: taken");
-    } else if action.has_verb(INSERTING_WORDS) && !handle.is_counted && !is_denied {
-        rules.add(Reason::PerhapsTaken, it, Some(at), "ownership: taken");
+    };
+    let borrowed = format!("ownership: borrowed{}", parent.as_ref().map(|it| format!(", {it}")).unwrap_or_default());
+    match owner(it, handle, at) {
+        Owner::Caller => {
+            if mentions(&it.function.name, GETTER_WORDS) {
+                rules.add(Reason::Owned, it, at, "ownership: owned");
+            }
+            // Unlike `parent`, this does no harm if the two turn out to be independent.
+            let is_copied = |source: &Handle| {
+                source.identity == handle.identity && (handle.action(it).has_verb(COPYING_WORDS) || handle.is_retained_by(it))
+            };
+            for (source, _) in sources.iter().filter(|(_, source)| !is_copied(source)) {
+                rules.add(Reason::Kept, it, Some(*source), format!("kept_by: {}", at.map_or("return", |at| it.label(at))));
+            }
+        }
+        Owner::Library => rules.add(Reason::Borrowed, it, at, borrowed),
+        Owner::Unknown => {
+            rules.add(Reason::Unowned, it, at, borrowed);
+            rules.add(Reason::PerhapsOwned, it, at, "ownership: owned");
+        }
     }
 }
 

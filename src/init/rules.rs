@@ -9,25 +9,33 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Output,
+    Buffer,
     Array,
     Filled,
     Text,
+    Answers,
     Owned,
     Borrowed,
-    PerhapsOwned,
+    Unowned,
     Taken,
-    PerhapsOutput,
+    Kept,
+    View,
+    PerhapsRead,
+    PerhapsArray,
     PerhapsFilled,
-    PerhapsStrided,
+    PerhapsLonger,
+    PerhapsOnDevice,
     PerhapsKept,
+    PerhapsOwned,
     PerhapsTaken,
     PerhapsFreed,
+    PerhapsHandle,
 }
 
 impl Reason {
     /// Whether its rules are written as comments, because a wrong one would do harm and is too likely.
     pub fn is_commented_out(self) -> bool {
-        self >= Self::PerhapsOutput
+        self >= Self::PerhapsRead
     }
 }
 
@@ -48,6 +56,11 @@ impl Rules {
     pub fn add(&mut self, reason: Reason, it: &Clues, parameter: Option<usize>, set: impl Into<String>) {
         let setting = (parameter.map(|at| literally(it.label(at))), set.into());
         self.0.entry(reason).or_default().entry(setting).or_default().push(literally(&it.function.name));
+    }
+
+    /// How many parameters and results have a rule for one of these reasons.
+    pub fn count(&self, reasons: &[Reason]) -> usize {
+        reasons.iter().filter_map(|reason| self.0.get(reason)).flat_map(IndexMap::values).map(Vec::len).sum()
     }
 
     /// Parameters that have one setting in the very same functions share a rule.
