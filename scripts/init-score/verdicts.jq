@@ -91,7 +91,7 @@ def release:
   elif .is.meaning == "Handle" then harmful("the caller still has it") else unconfirmed end;
 
 def string:
-  if .is.meaning == "Pointer" and .guess.free == null then unconfirmed
+  if .is.meaning == "Pointer" then unconfirmed
   elif .is.meaning != "String" then harmful("it is no string")
   elif .is.free == .guess.free then right
   elif .guess.free == null then wrong("it leaks")

@@ -39,11 +39,16 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     let Draft { text, undecided } = starter(&parsed.unit, &given(arguments, name, libraries, folder), FORMAT)?;
     if output.as_os_str() == "-" {
         console.print(&text)?;
+        if !undecided.is_empty() {
+            console
+                .remark(&[Diagnostic::remark(format!("the spec leaves these undecided:\n{}", undecided.trim_end()))]);
+        }
         return Ok(Outcome::Success);
     }
     save(output, &text, *force)?;
     let spec = if output.as_os_str() == DEFAULT_FILE { String::new() } else { format!(" --spec {}", output.display()) };
-    let undecided = if undecided.is_empty() { " ".to_owned() } else { format!(" It leaves these undecided:\n{undecided}") };
+    let undecided =
+        if undecided.is_empty() { " ".to_owned() } else { format!(" It leaves these undecided:\n{undecided}") };
     console.print(&format!(
         "Wrote {}.{undecided}Check each GUESS and UNSURE in it against the library's manual, then run: bindgen-multi --target all{spec}\n",
         output.display()

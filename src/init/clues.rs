@@ -20,10 +20,11 @@ impl Phrase {
     fn of_function(name: &str) -> Self {
         const VERBS: &[&str] = &["get", "set", "open", "create", "close", "free", "copy", "read", "write", "is"];
         let words = Words::default().split(name);
-        let follows_capitals = words.windows(2).filter(|pair| {
-            pair[0].ends_with(|it: char| !it.is_lowercase()) && name.contains(&pair.concat())
-        });
-        let rests = follows_capitals.filter_map(|pair| Some((Self::of(pair[1]).joined(), Self::of(pair[1].get(1..)?).joined())));
+        let follows_capitals = words
+            .windows(2)
+            .filter(|pair| pair[0].ends_with(|it: char| !it.is_lowercase()) && name.contains(&pair.concat()));
+        let rests = follows_capitals
+            .filter_map(|pair| Some((Self::of(pair[1]).joined(), Self::of(pair[1].get(1..)?).joined())));
         let mut phrase = Self::of(name);
         for (word, verb) in rests.filter(|(_, rest)| VERBS.contains(&rest.as_str())) {
             if let Some(at) = phrase.0.iter().position(|it| *it == word) {
@@ -172,12 +173,36 @@ impl<'a> Clues<'a> {
         self.unit.pointee(ty).is_some_and(|(to, _)| self.is_record(to))
     }
 
+    /// A parameter's name without the words of its type's, so that a `params` of type `params_t` is no plural.
+    pub fn own_name(&self, at: usize) -> Phrase {
+        let type_name = Phrase::of(&self.unit.spell(self.ty(at))).joined();
+        Phrase(
+            self.parameters[at]
+                .0
+                .iter()
+                .filter(|word| word.len() < 4 || !type_name.contains(word.as_str()))
+                .cloned()
+                .collect(),
+        )
+    }
+
+    /// Whether its name says that it gives a size, as `solve_buffer_size` does.
+    pub fn measures(&self) -> bool {
+        let last_words = &self.name.0[self.name.0.len().saturating_sub(2)..];
+        (self.name.ends_with(&["size", "count", "length"]) || last_words.first().is_some_and(|word| word == "size"))
+            && !self.name.has(&["by", "with", "set"])
+    }
+
     pub fn declared(&self, at: usize) -> &'a c::Parameter {
         &self.function.signature.parameters[at]
     }
 
     pub fn returns(&self) -> &'a c::Type {
         &self.function.signature.returns
+    }
+
+    pub fn is_last_pointer(&self, at: usize) -> bool {
+        self.positions().rfind(|other| self.pointee(*other).is_some()) == Some(at)
     }
 
     pub fn takes_a_callback(&self) -> bool {

@@ -16,7 +16,8 @@ const CHANGING_WORDS: &[&str] = &[
     "realloc", "resize", "grow",
 ];
 /// Names for what a caller carries from one call to the next.
-const CARRIED: &[&str] = &["iter", "iterator", "cursor", "seed", "cookie", "inout", "io", "accumulator", "acc", "saveptr"];
+const CARRIED: &[&str] =
+    &["iter", "iterator", "cursor", "seed", "cookie", "inout", "io", "accumulator", "acc", "saveptr"];
 #[rustfmt::skip]
 const SAYS_WRITTEN: &[&str] = &[
     "returned", "returns", "to return", "filled", "to fill", "receive", "receives", "receiving", "to store", "be stored",
@@ -48,7 +49,10 @@ pub fn evidence(it: &Clues, at: usize, to: &c::Type) -> Evidence {
     if flow == Some(c::Flow::Out) {
         return Evidence::Written;
     }
-    if name.has(CARRIED) || name.has(&["in"]) && name.has(&["out"]) || it.name.has(CHANGING_WORDS) && !name.has(OUTPUT_WORDS) {
+    if name.has(CARRIED)
+        || name.has(&["in"]) && name.has(&["out"])
+        || it.name.has(CHANGING_WORDS) && !name.has(OUTPUT_WORDS)
+    {
         return Evidence::Read;
     }
     let says_written = comment.says(SAYS_WRITTEN) && !comment.says(&["returned by", "returned from", "filled by"])
@@ -77,16 +81,21 @@ fn holds_a_question(it: &Clues, ty: &c::Type) -> bool {
     let fields = &it.unit[*id].fields;
     let describes_it = |field: &c::Field| {
         let name = Phrase::of(field.name.as_deref().unwrap_or_default());
-        it.unit.is_integer(&field.ty) && name.has_only(&["version", "size", "struct", "cb", "sizeof", "s", "type"]) && name.0 != ["type"]
+        it.unit.is_integer(&field.ty)
+            && name.has_only(&["version", "size", "struct", "cb", "sizeof", "s", "type", "magic"])
+            && name.0 != ["type"]
     };
-    let is_an_input = |field: &c::Field| ["[in]", "[in,", "[in/", "in:"].iter().any(|it| field.doc.summary.to_lowercase().starts_with(it));
+    let is_an_input = |field: &c::Field| {
+        ["[in]", "[in,", "[in/", "in:", "input"].iter().any(|it| field.doc.summary.to_lowercase().starts_with(it))
+    };
     fields.len() > 1 && fields.first().is_some_and(describes_it) || fields.iter().any(is_an_input)
 }
 
 /// Whether the function's name says that it gives this.
 fn is_what_the_function_gives(it: &Clues, at: usize, to: &c::Type) -> bool {
     let (name, is_last) = (&it.parameters[at], at + 1 == it.parameters.len());
-    let is_getter = it.name.has_verb(GETTING_WORDS) || it.comment(None).starts_with(&["get", "gets", "retrieve", "retrieves", "query", "queries"]);
+    let is_getter = it.name.has_verb(GETTING_WORDS)
+        || it.comment(None).starts_with(&["get", "gets", "retrieve", "retrieves", "query", "queries"]);
     if it.is_record(to) {
         // Elsewhere it is as likely to be the object that is asked, or a key.
         return it.name.has_verb(GETTING_WORDS) && at > 0 && is_last && !it.name.has(&["by", "from", "for"]);
@@ -97,14 +106,19 @@ fn is_what_the_function_gives(it: &Clues, at: usize, to: &c::Type) -> bool {
     }
     let is_stepping = it.name.has(&["next"]) && name.has(&["pos", "position", "offset", "index", "idx", "i", "state"]);
     let measures = it.can_count(to)
-        && it.name.ends_with(&["size", "sizeext", "count", "length", "version"])
-        && (subject(name).is_some() || is_last || it.name.ends_with(&["version"]));
-    let is_an_id = matches!(to, c::Type::Typedef(_)) && name.has(&["handle", "id"]) && is_explicit_constructor(&it.name);
+        && (it.measures() && (subject(name).is_some() || it.is_last_pointer(at)) || it.name.ends_with(&["version"]));
+    let is_an_id =
+        matches!(to, c::Type::Typedef(_)) && name.has(&["handle", "id"]) && is_explicit_constructor(&it.name);
     let is_a_failure = it.can_count(to) && name.has(FAILURES) && it.unit.pointee(it.returns()).is_some();
     // Beside a result: its error, or the work that it took.
     let follows_a_result = (0..at).any(|other| it.parameters[other].0 == ["result"] && it.writable(other).is_some())
-        && (name.ends_with(FAILURES) || subject(name).is_some());
-    is_getter && !is_stepping || measures || is_an_id || is_a_failure || follows_a_result || is_last && is_its_only_noun(it, at)
+        && (name.ends_with(FAILURES) || subject(name).is_some() && it.parameters[at - 1].ends_with(FAILURES));
+    is_getter && !is_stepping
+        || measures
+        || is_an_id
+        || is_a_failure
+        || follows_a_result
+        || is_last && is_its_only_noun(it, at)
 }
 
 /// As in `tally_mean(tally, mean)`, where the name has no verb that could mean a change.

@@ -32,8 +32,8 @@ impl Handle {
             [only] => only.ends_with(verb) && *verb != "del",
             _ => words.iter().position(|word| word == verb).is_some_and(|at| {
                 let rest = words[at + 1..].concat();
-                type_name.contains(&rest)
-                    || ["object", "handle", "v"].contains(&rest.as_str())
+                type_name.contains(rest.strip_suffix("object").unwrap_or(&rest))
+                    || ["handle", "v"].contains(&rest.as_str())
                     || !creates(&Phrase::of(&rest)) && has_twin(&rest)
             }),
         })
@@ -55,7 +55,10 @@ impl Handle {
         // Calling one that is not listed would lead to a second free.
         let alike = freeing.iter().filter(|(it, verb)| {
             let is_said_to = it.comment(None).starts_with(&["close and free", "closes and frees", "free", "frees"]);
-            *verb == first_verb || is_said_to || FINAL_WORDS.contains(verb) || *verb == "delete" && counts_down(first_verb)
+            *verb == first_verb
+                || is_said_to
+                || FINAL_WORDS.contains(verb)
+                || *verb == "delete" && counts_down(first_verb)
         });
         self.free = alike.map(|(it, _)| it.function.name.clone()).collect();
         self.needs_shim = first.function.symbol.is_none();
@@ -83,8 +86,24 @@ pub fn guess(unit: &c::Unit, functions: &[Clues], shim: bool) -> Vec<Handle> {
             takers.entry(identity).or_default().push(it);
         }
     }
+    // As `thing_destroy(thing **it)` is, where nothing takes the thing itself to free it.
+    for it in functions
+        .iter()
+        .filter(|it| it.parameters.len() == 1 && it.name.has(FINAL_WORDS) && !it.parameters[0].is_plural())
+    {
+        if let Some(identity) = it.writable(0).filter(|to| it.is_object(to)).and_then(|to| identity(unit, to)) {
+            let others = takers.entry(identity).or_default();
+            if !others.iter().any(|other| other.name.has(FREEING_WORDS))
+                && !it.name.has(&["list", "array", "all"])
+                && !it.name.is_plural()
+            {
+                others.push(it);
+            }
+        }
+    }
     let handle = |(identity, takers): (c::Type, Vec<&Clues>)| {
         let ty = takers.iter().find(|it| it.name.has(FREEING_WORDS)).or(takers.first())?.ty(0);
+        let ty = unit.pointee(ty).map(|(to, _)| to).filter(|to| unit.pointee(to).is_some()).unwrap_or(ty);
         let name = unit.spell(if let c::Type::Pointer { to, .. } = ty { to } else { ty });
         let (free, needs_shim, is_counted, has_explicit_constructor, doubts) = Default::default();
         let mut handle = Handle { name, free, needs_shim, is_counted, has_explicit_constructor, identity, doubts }
@@ -98,4 +117,15 @@ pub fn guess(unit: &c::Unit, functions: &[Clues], shim: bool) -> Vec<Handle> {
     let mut handles: Vec<Handle> = takers.into_iter().filter_map(handle).collect();
     handles.sort_by(|one, other| one.name.cmp(&other.name));
     handles
+}
+
+/// The functions that shut the whole library down, after which to free a handle may crash.
+pub fn shutdowns(functions: &[Clues]) -> Vec<String> {
+    const VERBS: &[&str] = &["quit", "shutdown", "terminate", "deinit", "cleanup", "finalize"];
+    let shuts_down = |it: &&Clues| {
+        let is_of_the_whole = |word: &String| word == "global" || word.starts_with("lib");
+        matches!(it.name.0.as_slice(), [_, between @ .., verb] if VERBS.contains(&verb.as_str()) && between.iter().all(is_of_the_whole))
+            && it.parameters.is_empty()
+    };
+    functions.iter().filter(shuts_down).map(|it| it.function.name.clone()).collect()
 }

@@ -4,8 +4,11 @@ use super::clues::{Clues, Phrase};
 use crate::c;
 
 /// The likeliest first.
-pub const FREEING_WORDS: &[&str] =
-    &["destroy", "free", "delete", "release", "unref", "decref", "finalize", "close", "cleanup", "dispose", "del"];
+#[rustfmt::skip]
+pub const FREEING_WORDS: &[&str] = &[
+    "destroy", "free", "delete", "release", "unref", "decref", "finalize", "close", "cleanup", "dispose", "del", "unload",
+    "finish",
+];
 const COUNTING_UP: &[&str] = &["ref", "incref", "addref", "retain", "reference"];
 
 pub struct Handle {

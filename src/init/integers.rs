@@ -33,13 +33,14 @@ impl<'a> Closer<'a> {
 
     fn is_akin_to(&self, creator: &Clues) -> bool {
         let rest = creator.name.0.strip_prefix(self.before).unwrap_or_default();
-        rest.first().is_some_and(|verb| creates(&Phrase(vec![verb.clone()]))) && self.after.iter().all(|word| rest.contains(word))
+        rest.first().is_some_and(|verb| creates(&Phrase(vec![verb.clone()])))
+            && self.after.iter().all(|word| rest.contains(word))
     }
 
     /// What its parameter is called, or else the words round its verb.
-    fn names(&self) -> [String; 2] {
+    fn names(&self) -> [String; 3] {
         let parameter = self.it.parameters[0].without(&Phrase::of("id_handle_h"));
-        [parameter.0.join("_"), [self.before, self.after].concat().join("_")]
+        [parameter.0.join("_"), self.after.join("_"), [self.before, self.after].concat().join("_")]
     }
 }
 
@@ -48,12 +49,13 @@ pub fn guess(functions: &[Clues], rules: &mut Rules) -> Vec<Kind> {
     let closers: Vec<Closer> = functions.iter().filter_map(Closer::of).collect();
     let mut made: IndexMap<usize, Vec<(&Clues, Option<usize>)>> = IndexMap::new();
     for it in functions {
-        let giving = closers.iter().enumerate().filter(|(_, closer)| closer.is_akin_to(it)).filter_map(|(index, closer)| {
-            let ty = closer.it.ty(0);
-            let through = it.positions().find(|at| it.writable(*at) == Some(ty));
-            let at = if it.returns() == ty { None } else { Some(through?) };
-            Some((closer.after.len(), std::cmp::Reverse(index), at))
-        });
+        let giving =
+            closers.iter().enumerate().filter(|(_, closer)| closer.is_akin_to(it)).filter_map(|(index, closer)| {
+                let ty = closer.it.ty(0);
+                let through = it.positions().find(|at| it.writable(*at) == Some(ty));
+                let at = if it.returns() == ty { None } else { Some(through?) };
+                Some((closer.after.len(), std::cmp::Reverse(index), at))
+            });
         if let Some((_, index, at)) = giving.max() {
             made.entry(index.0).or_default().push((it, at));
         }

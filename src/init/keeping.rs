@@ -3,13 +3,13 @@
 
 use super::clues::{Clues, Phrase};
 use super::handles::{self, Handle};
-use super::ownership::{INSERTING_WORDS, SAYS_TAKEN};
+use super::ownership::{INSERTING_WORDS, SAYS_TAKEN, creates};
 use super::rules::{Reason, Rules};
 
 const SETTING_WORDS: &[&str] = &["set", "register", "bind", "link", "assign", "install", "use", "ref", "make"];
 const DEFERRING_WORDS: &[&str] = &["async", "enqueue", "submit"];
 /// Verbs that end an object's life in some libraries, and not in others.
-const ENDING_WORDS: &[&str] = &["finish", "realloc", "abort", "join", "unload", "consume"];
+const ENDING_WORDS: &[&str] = &["realloc", "abort", "join", "consume"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
@@ -26,12 +26,15 @@ enum Fate {
 fn fate(it: &Clues, at: usize, handle: &Handle, handles: &[Handle]) -> Fate {
     let (action, is_writable) = (handle.action(it), it.writable(at).is_some());
     let handle_at = |at: usize| handles::find(handles, it.unit, it.ty(at));
-    let container = (0..at).find(|other| it.writable(*other).is_some() && (handle_at(*other).is_some() || it.is_object(it.ty(*other))));
-    let (inserts, sets) = (action.has_verb(INSERTING_WORDS), action.has(SETTING_WORDS));
+    let container = (0..at)
+        .find(|other| it.writable(*other).is_some() && (handle_at(*other).is_some() || it.is_object(it.ty(*other))));
+    let stores = !action.has(&["get"]) && !action.ends_with(&["ref"]);
+    let (inserts, sets) = (stores && action.has_verb(INSERTING_WORDS), stores && action.has(SETTING_WORDS));
     let is_denied = it.comment(None).says(&["not take", "not steal", "copy", "copies", "copied"]);
     let is_last = (at + 1..it.parameters.len()).all(|other| handle_at(other).is_none() || it.writable(other).is_none());
     if is_writable && is_last && container.is_some() {
-        let gives_one = it.is_object(it.returns()) || it.positions().filter_map(|at| it.writable(at)).any(|to| it.is_object(to));
+        let gives_one =
+            it.is_object(it.returns()) || it.positions().filter_map(|at| it.writable(at)).any(|to| it.is_object(to));
         // As in `list_append_new`: the argument is a new reference, which the caller gives up.
         let is_given_up = handle.is_counted && (inserts || action.has_verb(&["set", "update"])) && action.has(&["new"]);
         let is_said = !is_denied && [Some(at), None].iter().any(|at| it.comment(*at).says(SAYS_TAKEN));
@@ -45,7 +48,16 @@ fn fate(it: &Clues, at: usize, handle: &Handle, handles: &[Handle]) -> Fate {
     if handle.is_counted {
         return Fate::Used;
     }
-    if action.has(DEFERRING_WORDS) && !Phrase::of(&handle.name).ends_with(&["stream", "streamt", "queue", "queuet"]) && it.positions().any(|other| other != at && handle_at(other).is_some()) {
+    if action.has(DEFERRING_WORDS)
+        && !Phrase::of(&handle.name).ends_with(&["stream", "streamt", "queue", "queuet"])
+        && it.positions().any(|other| other != at && handle_at(other).is_some())
+    {
+        return Fate::Unknown;
+    }
+    // What it makes is no handle, so it can keep only one parent.
+    let makes_an_object =
+        creates(&action) && it.is_object(it.returns()) && handles::find(handles, it.unit, it.returns()).is_none();
+    if makes_an_object && (0..at).any(|other| handle_at(other).is_some()) {
         return Fate::Unknown;
     }
     let is_opaque = it.pointee(at).is_some_and(|(to, _)| it.unit.layout(to).is_none());
@@ -70,6 +82,17 @@ fn is_named_as_the_object(it: &Clues, handle: &Handle) -> bool {
     is_last && object.is_some_and(|object| !object.0.is_empty() && object.0.iter().all(is_it))
 }
 
+/// As `file_close` is, but not `file_lock_release`, which is about a part of it.
+fn is_named_as_freeing(it: &Clues, handle: &Handle, functions: &[Clues]) -> bool {
+    let Some(verb) = handle.freeing_verb(it, functions) else { return false };
+    let type_name = Phrase::of(&handle.name).joined();
+    let is_about_it = match it.name.0.as_slice() {
+        [_, .., before, last] if last == verb => type_name.contains(before.as_str()) || it.parameters[0].has(&[before]),
+        _ => true,
+    };
+    is_about_it && !(handle.is_counted && verb == "finish")
+}
+
 /// Whether a flag beside the handle, a comment or the verb suggests that the call frees it.
 fn may_free(it: &Clues, at: usize, action: &Phrase) -> bool {
     const FLAGS: &[&str] = &["free", "close", "own", "take", "autoclose", "autofree", "destroy", "delete", "release"];
@@ -78,9 +101,12 @@ fn may_free(it: &Clues, at: usize, action: &Phrase) -> bool {
         "will be freed", "is freed", "will be closed", "is closed", "will be destroyed", "is destroyed", "consumed",
         "to free", "to be freed", "to destroy", "to close", "no longer valid",
     ];
+    let follows_an_object = |flag: usize| flag > 0 && it.is_object(it.ty(flag - 1));
     let is_a_flag = |other: usize| {
         let starts_so = |word: &String| FLAGS.iter().any(|flag| word.starts_with(flag));
-        it.unit.is_integer(it.ty(other)) && it.parameters[other].0.iter().any(starts_so)
+        it.unit.is_integer(it.ty(other))
+            && it.parameters[other].0.iter().any(starts_so)
+            && (other == at + 1 || !follows_an_object(other))
     };
     it.positions().any(is_a_flag)
         || it.comment(Some(at)).says(SAYS_FREED)
@@ -91,7 +117,8 @@ fn may_free(it: &Clues, at: usize, action: &Phrase) -> bool {
 /// Each argument that is a handle, with what becomes of it. A function that is known to free one has none.
 fn fates<'a>(it: &'a Clues, handles: &'a [Handle]) -> impl Iterator<Item = (usize, &'a Handle, Fate)> {
     it.positions().filter_map(move |at| {
-        let handle = handles::find(handles, it.unit, it.ty(at)).filter(|handle| !handle.free.contains(&it.function.name))?;
+        let handle =
+            handles::find(handles, it.unit, it.ty(at)).filter(|handle| !handle.free.contains(&it.function.name))?;
         Some((at, handle, fate(it, at, handle, handles)))
     })
 }
@@ -104,11 +131,17 @@ pub fn is_taken(it: &Clues, at: usize, handles: &[Handle]) -> bool {
 pub fn doubts(handle: &Handle, handles: &[Handle], functions: &[Clues]) -> Vec<String> {
     let raises_doubt = |it: &&Clues| {
         let takes_it = it.positions().any(|at| handle.is(it.unit, it.ty(at)));
-        takes_it
-            && fates(it, handles).filter(|(_, other, _)| other.identity == handle.identity).any(|(at, _, fate)| {
-                matches!(fate, Fate::PerhapsTaken | Fate::Unknown)
-                    || fate == Fate::Used && it.writable(at).is_some() && handle.freeing_verb(it, functions).is_some()
-            })
+        // Of two objects that are made together, the second may need the first.
+        let mut made = it.positions().filter_map(|at| handles::find(handles, it.unit, it.writable(at)?));
+        let is_made_second = made.next().is_some_and(|first| first.identity != handle.identity)
+            && made.any(|other| other.identity == handle.identity)
+            && creates(&it.name);
+        is_made_second
+            || takes_it
+                && fates(it, handles).filter(|(_, other, _)| other.identity == handle.identity).any(|(at, _, fate)| {
+                    matches!(fate, Fate::PerhapsTaken | Fate::Unknown)
+                        || fate == Fate::Used && it.writable(at).is_some() && is_named_as_freeing(it, handle, functions)
+                })
     };
     functions.iter().filter(raises_doubt).map(|it| it.function.name.clone()).collect()
 }

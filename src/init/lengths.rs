@@ -15,6 +15,9 @@ const LENGTH_WORDS: &[&str] = &[
 const QUALIFIERS: &[&str] = &["max", "avail", "available", "actual", "ret", "of", "p", "ptr", "used", "written"];
 const DESTINATIONS: &[&str] = &["out", "output", "dst", "dest"];
 const TEXTS: &[&str] = &["buf", "buffer", "data", "text", "string", "str", "s", "in", "input", "src"];
+/// Plurals that are the name of one record.
+const SETTINGS: &[&str] =
+    &["params", "parameters", "options", "opts", "settings", "attrs", "attributes", "props", "properties", "stats"];
 const BUFFERS: &[&str] = &["buf", "buff", "buffer"];
 
 /// What a length's name says that it measures: `src` for `srcSize`, and nothing for `len`. None for other names.
@@ -81,7 +84,15 @@ impl<'a> Lengths<'a> {
         let name = &self.it.parameters[pointer];
         subject(&self.it.parameters[length]).is_some_and(|rest| {
             let stem = rest.trim_end_matches('s');
-            name.has(&[&rest, stem]) || stem.len() > 2 && name.joined().contains(stem)
+            let is_in_it = |word: &String| {
+                ["list", "array", "p"].contains(&word.as_str()) || rest.contains(word.trim_end_matches('s'))
+            };
+            let is_spelled_out = name.0.len() > 1
+                && name.0[0].len() > 2
+                && name.has(&["list", "array"])
+                && rest.starts_with(&name.0[0])
+                && name.0.iter().all(is_in_it);
+            name.has(&[&rest, stem]) || is_spelled_out || stem.len() > 2 && name.joined().contains(stem)
         })
     }
 
@@ -117,8 +128,15 @@ impl<'a> Lengths<'a> {
             // The size before a string is seldom that of the string.
             let is_string =
                 it.is_text(it.ty(at)) && !it.parameters[at].has(BUFFERS) && !it.parameters[at].has(&["data"]);
-            let is_the_answer = !constant && it.name.ends_with(&["size", "count"]);
-            self.is_bare(*previous) && is_alone && !is_string && !is_the_answer && !(is_integer(&(at + 1)) && is_plain(at + 1))
+            // A number before a pointer that C writes through is as likely to be any other argument.
+            let name = &it.parameters[at];
+            let is_many = constant
+                || it.is_bytes(to)
+                || it.declared(at).is_array
+                || name.is_plural()
+                || name.has(&["array", "list"])
+                || name.has(BUFFERS);
+            self.is_bare(*previous) && is_alone && !is_string && is_many && !(is_integer(&(at + 1)) && is_plain(at + 1))
         };
         let names_only_it = |other: &usize| {
             self.names(*other, at)
@@ -133,7 +151,11 @@ impl<'a> Lengths<'a> {
     fn suits(&self, at: usize, length: usize) -> bool {
         let (it, name) = (self.it, &self.it.parameters[at]);
         let Some((to, constant)) = it.pointee(at) else { return false };
-        let is_many = name.is_plural() || name.has(&["array", "list"]) || !self.is_bare(length) && !it.is_record(to);
+        let is_one_record = it.is_record(to) && name.ends_with(SETTINGS) && !self.names(length, at);
+        let is_many = name.is_plural() && !is_one_record
+            || name.has(&["array", "list"])
+            || it.declared(at).is_array
+            || !self.is_bare(length) && !it.is_record(to);
         let is_its_own_size = it.parameters[length].has(&["size", "sz"]) && !it.is_bytes(to);
         let could_be_an_output = !constant && (it.unit.pointee(to).is_some() || it.is_record(to)) && !name.is_plural();
         // `void *` with a size may be a block that C keeps or frees, which an array could not be.
@@ -173,13 +195,18 @@ impl<'a> Lengths<'a> {
             return true;
         }
         let is_object = |ty: &c::Type| {
-            it.is_object(ty) || handles::find(self.handles, it.unit, ty).is_some() || it.is_record(ty) && it.leads_elsewhere(ty)
+            it.is_object(ty)
+                || handles::find(self.handles, it.unit, ty).is_some()
+                || it.is_record(ty) && it.leads_elsewhere(ty)
         };
         let makes_an_object = is_object(it.returns())
-            || it.positions().any(|other| other != at && it.writable(other).is_some_and(|to| !it.is_record(to) && is_object(to)))
+            || it
+                .positions()
+                .any(|other| other != at && it.writable(other).is_some_and(|to| !it.is_record(to) && is_object(to)))
             || it.name.has_verb(&["create", "new", "open"]) && it.is_bytes(to);
         // A list of objects or of settings is read at once, and so is a text.
-        let is_data = !constant || !it.is_text(it.ty(at)) && (it.is_bytes(to) || matches!(it.unit.resolved(to), c::Type::Scalar(_)));
+        let is_data = !constant
+            || !it.is_text(it.ty(at)) && (it.is_bytes(to) || matches!(it.unit.resolved(to), c::Type::Scalar(_)));
         let is_for_later = is_data && (makes_an_object || it.name.has(LATER))
             || it.takes_a_callback() && !it.is_object(to)
             || !constant && it.name.has(&["set"]);
@@ -208,41 +235,67 @@ impl<'a> Lengths<'a> {
 
     /// Whether something besides `length` may bear on how far C goes: a stride, another dimension, or another unit.
     fn is_in_doubt(&self, at: usize, length: usize) -> bool {
-        const STRIDES: &[&str] = &["stride", "pitch", "inc", "incx", "incy", "ld", "lda", "ldb", "tda", "istride", "ostride"];
-        const SIDES: &[&str] = &["m", "k", "rows", "cols", "columns", "width", "height", "dim", "rank", "channels", "nrhs"];
+        const STRIDES: &[&str] =
+            &["stride", "pitch", "inc", "incx", "incy", "ld", "lda", "ldb", "tda", "istride", "ostride"];
+        const SIDES: &[&str] =
+            &["m", "k", "rows", "cols", "columns", "width", "height", "dim", "rank", "channels", "nrhs"];
         let (it, name) = (self.it, &self.it.parameters[length]);
         let Some((to, constant)) = it.pointee(at) else { return true };
         let integers = || it.positions().filter(|other| *other != length && it.can_count(it.ty(*other)));
-        let is_a_side = |other: usize| it.parameters[other].has(SIDES) || self.is_bare(other) && !self.of.contains(&Some(other));
+        let is_a_side =
+            |other: usize| it.parameters[other].has(SIDES) || self.is_bare(other) && !self.of.contains(&Some(other));
         // In `(a, n, b)` it may be the length of either.
         let is_contested = length == at + 1
             && it.positions().contains(&(length + 1))
             && self.is_data[length + 1]
             && self.of[length + 1].is_none()
-            && it.pointee(length + 1).is_some_and(|(next, _)| it.unit.is_void(next) && !it.is_bytes(to) || it.parameters[length + 1].has(BUFFERS) && it.is_text(it.ty(at)));
-        let may_be_bytes = name.has(&["size", "sz"]) && !it.is_bytes(to) && !matches!(it.unit.resolved(to), c::Type::Scalar(_));
-        let counts_elements = it.unit.is_void(to) && (name.has(&["count", "num", "nelem", "nmemb"]) || name.is_plural()) && !self.is_in_bytes(length);
+            && it.pointee(length + 1).is_some_and(|(next, _)| {
+                it.unit.is_void(next) && !it.is_bytes(to)
+                    || it.parameters[length + 1].has(BUFFERS) && it.is_text(it.ty(at))
+            });
+        // In `(to, from, n)` it is also the length of the first, or only that.
+        let is_shared =
+            at.checked_sub(1).filter(|other| self.is_data[*other] && self.of[*other].is_none()).is_some_and(|other| {
+                let is_a_name = it.is_text(it.ty(other)) && it.writable(other).is_none() && it.ty(other) != it.ty(at);
+                it.is_bytes(to)
+                    && it.pointee(other).is_some_and(|(to, _)| it.is_bytes(to))
+                    && !is_a_name
+                    && !self.names(length, at)
+            });
+        let may_be_bytes =
+            name.has(&["size", "sz"]) && !it.is_bytes(to) && !matches!(it.unit.resolved(to), c::Type::Scalar(_));
+        let counts_elements = it.unit.is_void(to)
+            && (name.has(&["count", "num", "nelem", "nmemb"]) || name.is_plural())
+            && !self.is_in_bytes(length);
         integers().any(|other| it.parameters[other].has(STRIDES))
-            || !self.names(length, at) && (!it.is_bytes(to) || it.unit.is_void(to) && !name.has(&["size", "len", "length"])) && integers().any(is_a_side)
+            || !self.names(length, at)
+                && (!it.is_bytes(to) || it.unit.is_void(to) && !name.has(&["size", "len", "length"]))
+                && integers().any(is_a_side)
             || is_contested
             || may_be_bytes && !self.is_in_bytes(length)
             || counts_elements
-            || constant && name.has(&["max"])
+            || is_shared
+            || constant && name.joined().starts_with("max")
+            || it.name.ends_with(&["cmp"]) && !self.names(length, at)
             || name.has(&["bits", "bit"])
             || it.comment(Some(length)).says(&["bits", "pairs", "frames", "per"])
     }
 
     fn is_in_bytes(&self, length: usize) -> bool {
         let it = self.it;
-        it.parameters[length].has(&["bytes", "nbytes", "byte"]) || it.comment(Some(length)).says(&["in bytes", "of bytes"])
+        it.parameters[length].has(&["bytes", "nbytes", "byte"])
+            || it.comment(Some(length)).says(&["in bytes", "of bytes"])
     }
 
     /// Adds the rule for the pointer `at`, if it has a length. Says which parameters that rule decides.
     pub fn guess(&self, at: usize, habits: &Habits, rules: &mut Rules) -> Vec<usize> {
         let (it, name) = (self.it, &self.it.parameters[at]);
         let Some((to, constant)) = it.pointee(at) else { return Vec::new() };
-        let reported = self.reported(at).filter(|_| !constant && (it.is_bytes(to) || it.unit.scalar(to).is_some()));
-        let is_destination = name.has(DESTINATIONS) && !name.has(&["in"]) || it.documented_flow(at) == Some(c::Flow::Out);
+        let reported = self
+            .reported(at)
+            .filter(|_| !constant && !rules.keeps(it, at) && (it.is_bytes(to) || it.unit.scalar(to).is_some()));
+        let is_destination =
+            name.has(DESTINATIONS) && !name.has(&["in"]) || it.documented_flow(at) == Some(c::Flow::Out);
         let Some(length) = self.of[at] else {
             let Some(count) = reported.filter(|_| it.is_bytes(to) || name.is_plural()) else { return Vec::new() };
             // C may not read the count at all, and expect a buffer of some size that the manual gives.
@@ -253,7 +306,7 @@ impl<'a> Lengths<'a> {
         let set = format!("length: {}{}", it.label(length), if in_bytes { ", unit: bytes" } else { "" });
         match reported {
             _ if habits.may_be_on_a_device(it, at) => rules.add(Reason::PerhapsOnDevice, it, Some(at), set),
-            _ if self.may_keep(at) => rules.add(Reason::PerhapsKept, it, Some(at), set),
+            _ if self.may_keep(at) || rules.keeps(it, at) => rules.add(Reason::PerhapsKept, it, Some(at), set),
             _ if self.is_in_doubt(at, length) => rules.add(Reason::PerhapsLonger, it, Some(at), set),
             Some(used) if is_destination && !in_bytes => {
                 rules.add(Reason::Filled, it, Some(at), format!("direction: out, {set}, used: {}", it.label(used)));

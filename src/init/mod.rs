@@ -66,6 +66,8 @@ struct Starter<'a> {
     statuses: Vec<Status>,
     handles: &'a [Handle],
     kinds: Vec<integers::Kind>,
+    /// The functions after which no handle may be freed.
+    shutdowns: Vec<String>,
     /// The function that needs a shim which the user did not ask for.
     inline_free: Option<&'a String>,
     sections: Vec<(Reason, Vec<Rule>)>,
@@ -171,8 +173,21 @@ pub fn starter(unit: &c::Unit, given: &Given, format: u32) -> Result<Draft> {
     let undecided = Undecided::new(&functions, &statuses, handles, &kinds, &rules, buffers).render()?;
     let (prefixes, sections) = (prefixes::guess(unit, &functions), rules.by_reason());
     let libraries = versions::guess(unit, &given.libraries);
-    let starter =
-        Starter { format, given, libraries, prefixes, statuses, handles, kinds, inline_free, sections, undecided: &undecided, unguessed };
+    let shutdowns = if handles.is_empty() { Vec::new() } else { freeing::shutdowns(&functions) };
+    let starter = Starter {
+        shutdowns,
+        format,
+        given,
+        libraries,
+        prefixes,
+        statuses,
+        handles,
+        kinds,
+        inline_free,
+        sections,
+        undecided: &undecided,
+        unguessed,
+    };
     Ok(Draft { text: starter.render()?, undecided })
 }
 
@@ -185,10 +200,21 @@ fn guess_pointers(it: &Clues, outputs: &Outputs, statuses: &[Status], rules: &mu
     let lengths = Lengths::new(it, handles);
     let is_status = |at: usize| statuses.iter().any(|status| status.parameter.as_deref() == Some(it.label(at)));
     let is_open = |at: &usize| lengths.is_data(*at) && !is_status(*at);
-    let in_arrays: Vec<usize> = it.positions().filter(is_open).flat_map(|at| lengths.guess(at, outputs.habits, rules)).collect();
+    // First, since what a new object keeps is no result and no copy.
+    for at in it.positions().filter(is_open).filter(|at| outputs.judge(it, &lengths, *at) == Verdict::Output) {
+        if let Some(to) = it.writable(at) {
+            ownership::guess_result(it, Some(at), to, handles, rules);
+        }
+    }
+    let in_arrays: Vec<usize> =
+        it.positions().filter(is_open).flat_map(|at| lengths.guess(at, outputs.habits, rules)).collect();
     let mut left = 0;
     for at in it.positions().filter(is_open).filter(|at| !in_arrays.contains(at)) {
         let Some(to) = it.writable(at) else { continue };
+        if rules.keeps(it, at) {
+            left += 1;
+            continue;
+        }
         let verdict = outputs.judge(it, &lengths, at);
         let is_inferred = outputs::is_inferred(it, at) && verdict != Verdict::Output;
         if is_inferred && it.documented_flow(at) == Some(c::Flow::InOut) && outputs.is_one(it, &lengths, at, to) {
@@ -205,10 +231,7 @@ fn guess_pointers(it: &Clues, outputs: &Outputs, statuses: &[Status], rules: &mu
             None => format!("direction: out{shape}"),
         };
         match verdict {
-            Verdict::Output => {
-                rules.add(Reason::Output, it, Some(at), "direction: out");
-                ownership::guess_result(it, Some(at), to, handles, rules);
-            }
+            Verdict::Output => rules.add(Reason::Output, it, Some(at), "direction: out"),
             Verdict::PerhapsArray => rules.add(Reason::PerhapsArray, it, Some(at), output),
             Verdict::PerhapsRead if ownership.is_some() => rules.add(Reason::PerhapsRead, it, Some(at), output),
             Verdict::PerhapsRead => rules.add(Reason::PerhapsRead, it, Some(at), format!("direction: inout{shape}")),

@@ -9,9 +9,10 @@ use crate::resolve::{GETTER_WORDS, mentions};
 
 const CONSTRUCTING_WORDS: &[&str] = &["create", "new", "open", "alloc", "calloc", "malloc", "allocate", "make"];
 pub const COPYING_WORDS: &[&str] = &["dup", "duplicate", "clone", "copy"];
-const CREATING_WORDS: &[&str] = &["init", "load", "prepare", "compile", "connect"];
+const CREATING_WORDS: &[&str] = &["init", "load", "prepare", "compile", "connect", "import"];
 /// Their result is new, but may belong to an object that they are given.
-const PRODUCING_WORDS: &[&str] = &["parse", "encode", "decode", "build", "generate", "convert", "from", "read"];
+const PRODUCING_WORDS: &[&str] =
+    &["parse", "encode", "decode", "build", "generate", "convert", "from", "read", "fscanf", "deserialize"];
 #[rustfmt::skip]
 const LENDING_WORDS: &[&str] = &[
     "next", "prev", "previous", "first", "last", "at", "iter", "parent", "root", "owner", "default", "global", "shared",
@@ -54,7 +55,8 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
     let (unit, action) = (it.unit, handle.action(it));
     let says = |phrases: &[&str]| it.comment(None).says(phrases) || at.is_some() && it.comment(at).says(phrases);
     let given = at.and_then(|at| it.writable(at)).unwrap_or(it.returns());
-    let is_constant = unit.pointee(given).is_some_and(|(_, constant)| constant) && !matches!(given, c::Type::Typedef(_));
+    let is_constant =
+        unit.pointee(given).is_some_and(|(_, constant)| constant) && !matches!(given, c::Type::Typedef(_));
     let is_lent = says(SAYS_LENT) && !says(&["owned by the caller", "owned by the user"]);
     let is_named_new = is_explicit_constructor(&action);
     if is_constant || is_lent && !is_named_new || handle.free.contains(&it.function.name) {
@@ -62,7 +64,8 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
     }
     let is_looked_up = action.after(&["from"]).is_some_and(|key| key.has(&["id", "index", "handle", "pointer", "ptr"]));
     let is_getter = action.has_verb(GETTER_WORDS)
-        || !is_named_new && (action.has(LENDING_WORDS) || is_looked_up || it.comment(None).starts_with(&["get", "gets", "find"]));
+        || !is_named_new
+            && (action.has(LENDING_WORDS) || is_looked_up || it.comment(None).starts_with(&["get", "gets", "find"]));
     let frees: Vec<&str> = handle.free.iter().map(String::as_str).collect();
     let is_told_to_free = it.comment(None).about(&frees).says(&["must", "should", "need to", "needs to", "when done"]);
     // The statement may be about something else that the constructor is given.
@@ -74,16 +77,23 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
     }
     let alike = || it.positions().filter(|at| handle.is(unit, it.ty(*at)));
     let changes_one = alike().any(|at| it.writable(at).is_some());
-    let is_object = |to: &c::Type| unit.is_void(to) || it.is_record(to);
     let could_lend = |at: usize| match it.pointee(at) {
         Some((to, constant)) if unit.is_void(to) => !constant,
-        Some((to, _)) => it.is_record(to) && !it.parameters[at].has(&["error", "err", "options", "config"]),
+        Some((to, _)) => {
+            let c::Type::Record(id) = unit.resolved(to) else { return false };
+            let holds_objects = unit[*id].layout.is_none() || it.leads_elsewhere(to);
+            holds_objects
+                && unit[unit[*id].origin.header].own
+                && !it.parameters[at].has(&["error", "err", "options", "config"])
+        }
         None => false,
     };
     let is_from_nothing = !it.positions().any(could_lend);
     let is_named_for_it = it.name.joined().starts_with(&Phrase::of(&handle.name).joined());
-    let is_said_new = it.comment(None).starts_with(&["create", "creates", "allocate", "allocates"]) && !changes_one
-        || it.comment_on_return().starts_with(&["a new", "the new"]) && !action.has_verb(INSERTING_WORDS);
+    let is_said_new = !action.has_verb(INSERTING_WORDS)
+        && (!changes_one || action.has(&["convert"]))
+        && (it.comment(None).starts_with(&["create", "creates", "allocate", "allocates"])
+            || at.is_none() && it.comment_on_return().says(&["a new", "the new"]));
     let is_new = if is_getter {
         let may_count = is_named_new || is_told_to_free || at.is_some() && action.has(&["lookup", "find"]);
         return if may_count { Owner::Unknown } else { Owner::Library };
@@ -93,17 +103,19 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
     } else if is_named_new {
         // What is made in another of its kind, as a child in a tree is, often stays there.
         (!changes_one || action.has(&["alloc", "calloc", "from"])) && !action.has_verb(INSERTING_WORDS)
-    } else if action.has_verb(CREATING_WORDS) {
+    } else if action.has_verb(CREATING_WORDS) && !action.has_verb(INSERTING_WORDS) {
         // `init` may return the memory that it was given.
         let is_in_place = at.is_none() && action.has_verb(&["init"]) && it.positions().next().is_some();
-        !(changes_one || is_in_place && it.writable(0).is_some_and(is_object))
+        !(changes_one || is_in_place && it.writable(0).is_some_and(|to| unit.is_void(to)))
     } else if action.has_verb(PRODUCING_WORDS) {
         is_from_nothing || is_named_for_it && alike().next().is_none() || is_said_new
     } else if is_said_new {
         true
     } else {
         // Where nothing is called `new`, the constructors are named after what they make.
-        is_from_nothing && !handle.has_explicit_constructor && (handle.is_counted || is_named_for_it && !it.parameters.is_empty())
+        is_from_nothing
+            && !handle.has_explicit_constructor
+            && (handle.is_counted || is_named_for_it && !it.parameters.is_empty())
     };
     if is_new { Owner::Caller } else { Owner::Unknown }
 }
@@ -112,7 +124,8 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
 pub fn guess_result(it: &Clues, at: Option<usize>, ty: &c::Type, handles: &[Handle], rules: &mut Rules) {
     let given = handles::find(handles, it.unit, ty);
     let frees = handles.iter().any(|handle| handle.free.contains(&it.function.name));
-    let arguments = it.positions().filter(|_| !frees).filter_map(|at| Some((at, handles::find(handles, it.unit, it.ty(at))?)));
+    let arguments =
+        it.positions().filter(|_| !frees).filter_map(|at| Some((at, handles::find(handles, it.unit, it.ty(at))?)));
     let sources: Vec<(usize, &Handle)> = arguments.filter(|(at, _)| !keeping::is_taken(it, *at, handles)).collect();
     let lender = sources.iter().min_by_key(|(_, source)| given.is_some_and(|given| given.identity == source.identity));
     let parent = lender.map(|(at, _)| format!("parent: {}", it.label(*at)));
@@ -131,10 +144,17 @@ pub fn guess_result(it: &Clues, at: Option<usize>, ty: &c::Type, handles: &[Hand
             }
             // Unlike `parent`, this does no harm if the two turn out to be independent.
             let is_copied = |source: &Handle| {
-                source.identity == handle.identity && (handle.action(it).has_verb(COPYING_WORDS) || handle.is_retained_by(it))
+                source.identity == handle.identity
+                    && (handle.action(it).has_verb(COPYING_WORDS) || handle.is_retained_by(it))
             };
-            for (source, _) in sources.iter().filter(|(_, source)| !is_copied(source)) {
-                rules.add(Reason::Kept, it, Some(*source), format!("kept_by: {}", at.map_or("return", |at| it.label(at))));
+            let sources = sources.iter().filter(|(_, source)| !is_copied(source)).map(|(at, _)| *at);
+            for source in sources.chain(it.positions().filter(|at| is_raw_material(it, *at, handles))) {
+                rules.add(
+                    Reason::Kept,
+                    it,
+                    Some(source),
+                    format!("kept_by: {}", at.map_or("return", |at| it.label(at))),
+                );
             }
         }
         Owner::Library => rules.add(Reason::Borrowed, it, at, borrowed),
@@ -143,6 +163,20 @@ pub fn guess_result(it: &Clues, at: Option<usize>, ty: &c::Type, handles: &[Hand
             rules.add(Reason::PerhapsOwned, it, at, "ownership: owned");
         }
     }
+}
+
+/// Whether a parameter of a constructor is memory that the new object may go on using, as a plan does its arrays.
+fn is_raw_material(it: &Clues, at: usize, handles: &[Handle]) -> bool {
+    let is_bulk = |to: &c::Type| {
+        it.is_bytes(to) && !it.is_text(it.ty(at))
+            || it.unit.scalar(to).is_some_and(c::Scalar::is_float)
+            || matches!(it.unit.resolved(to), c::Type::Array { .. } | c::Type::Complex(_))
+    };
+    it.writable(at).is_some_and(is_bulk)
+        && handles::find(handles, it.unit, it.ty(at)).is_none()
+        && it.declared(at).access.is_none()
+        && it.documented_flow(at) != Some(c::Flow::Out)
+        && !it.takes_a_callback()
 }
 
 /// The library's own function for freeing plain memory, if it has one.

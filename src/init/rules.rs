@@ -54,8 +54,19 @@ pub struct Rule {
 
 impl Rules {
     pub fn add(&mut self, reason: Reason, it: &Clues, parameter: Option<usize>, set: impl Into<String>) {
+        // An argument has one holder.
+        if reason == Reason::Kept && parameter.is_some_and(|at| self.keeps(it, at)) {
+            return;
+        }
         let setting = (parameter.map(|at| literally(it.label(at))), set.into());
         self.0.entry(reason).or_default().entry(setting).or_default().push(literally(&it.function.name));
+    }
+
+    /// Whether a rule says that something keeps a parameter of the function that is being guessed.
+    pub fn keeps(&self, it: &Clues, at: usize) -> bool {
+        let (function, label) = (literally(&it.function.name), Some(literally(it.label(at))));
+        let mut settings = self.0.get(&Reason::Kept).into_iter().flatten();
+        settings.any(|((parameter, _), functions)| *parameter == label && functions.last() == Some(&function))
     }
 
     /// How many parameters and results have a rule for one of these reasons.

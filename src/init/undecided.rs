@@ -12,6 +12,8 @@ use std::collections::HashSet;
 
 /// How many headers are named for a type that goes unchecked.
 const HEADERS_NAMED: usize = 5;
+/// A header with fewer such functions is not named.
+const WORTH_NAMING: usize = 10;
 
 /// Of the functions that return some type, or of those among them in one header.
 struct Unchecked {
@@ -37,7 +39,14 @@ pub struct Undecided {
 
 impl Undecided {
     /// `buffers` is the number of writable pointers with no guess at all.
-    pub fn new(functions: &[Clues], statuses: &[Status], handles: &[Handle], kinds: &[Kind], rules: &Rules, buffers: usize) -> Self {
+    pub fn new(
+        functions: &[Clues],
+        statuses: &[Status],
+        handles: &[Handle],
+        kinds: &[Kind],
+        rules: &Rules,
+        buffers: usize,
+    ) -> Self {
         let mut integers: IndexMap<String, usize> = IndexMap::new();
         for kind in kinds {
             *integers.entry(kind.ty.clone()).or_default() += 1;
@@ -46,7 +55,12 @@ impl Undecided {
             statuses: unchecked(functions, statuses),
             integers,
             outputs: rules.count(&[Reason::PerhapsRead, Reason::PerhapsArray]),
-            arrays: rules.count(&[Reason::PerhapsFilled, Reason::PerhapsLonger, Reason::PerhapsOnDevice, Reason::PerhapsKept]),
+            arrays: rules.count(&[
+                Reason::PerhapsFilled,
+                Reason::PerhapsLonger,
+                Reason::PerhapsOnDevice,
+                Reason::PerhapsKept,
+            ]),
             buffers,
             owners: rules.count(&[Reason::PerhapsOwned, Reason::PerhapsFreed]),
             manual: handles.iter().filter(|handle| !handle.doubts.is_empty()).count(),
@@ -56,9 +70,12 @@ impl Undecided {
 
 /// For each type that an entry is suggested for: how many of its functions no active entry checks.
 fn unchecked(functions: &[Clues], statuses: &[Status]) -> Vec<(Unchecked, Vec<Unchecked>)> {
-    let named = |wanted: fn(&&Status) -> bool| -> HashSet<&String> { statuses.iter().filter(wanted).flat_map(|it| &it.functions).collect() };
+    let named = |wanted: fn(&&Status) -> bool| -> HashSet<&String> {
+        statuses.iter().filter(wanted).flat_map(|it| &it.functions).collect()
+    };
     let (checked, suggested) = (named(|it| !it.is_commented_out()), named(|it| it.is_commented_out()));
-    let types: IndexSet<&c::Type> = functions.iter().filter(|it| suggested.contains(&it.function.name)).map(Clues::returns).collect();
+    let types: IndexSet<&c::Type> =
+        functions.iter().filter(|it| suggested.contains(&it.function.name)).map(Clues::returns).collect();
     let tally = |name: String, among: &[&Clues]| {
         let unchecked = among.iter().filter(|it| !checked.contains(&it.function.name)).count();
         Unchecked { name, unchecked, all: among.len() }
@@ -69,8 +86,9 @@ fn unchecked(functions: &[Clues], statuses: &[Status]) -> Vec<(Unchecked, Vec<Un
         for it in &returning {
             by_header.entry(&it.unit[it.function.origin.header].name).or_default().push(it);
         }
-        let mut headers: Vec<Unchecked> = by_header.iter().map(|(name, among)| tally(name.escape_debug().to_string(), among)).collect();
-        headers.retain(|header| header.unchecked > 0 && by_header.len() > 1);
+        let mut headers: Vec<Unchecked> =
+            by_header.iter().map(|(name, among)| tally(name.escape_debug().to_string(), among)).collect();
+        headers.retain(|header| header.unchecked >= WORTH_NAMING && by_header.len() > 1);
         headers.sort_by_key(|header| std::cmp::Reverse(header.unchecked));
         headers.truncate(HEADERS_NAMED);
         let all = tally(returning.first()?.unit.spell(ty), &returning);

@@ -39,16 +39,24 @@ pub fn listed(unit: &c::Unit) -> Option<(&str, Vec<(&str, i128)>)> {
 
 /// The codes that are no failure when this function gives them, such as "not ready" from one that polls.
 pub fn answers<'a>(it: &Clues, codes: &[(&'a str, Phrase)]) -> Vec<&'a str> {
-    const PROGRESS: &[&str] = &["done", "row", "continue", "break", "stop", "end", "eof", "more", "finished", "suspended"];
-    const STEPPING: &[&str] = &["iterate", "foreach", "step", "next", "code", "process", "resume"];
+    const PROGRESS: &[&str] =
+        &["done", "row", "continue", "break", "stop", "end", "eof", "more", "finished", "suspended"];
+    const STEPPING: &[&str] = &["iterate", "foreach", "step", "next", "process", "resume"];
     const FAULTS: &[&str] = &["error", "err", "failed", "invalid", "unexpected", "premature", "bad"];
     let polls = it.name.ends_with(&["query", "poll", "test"]);
+    let waits =
+        codes.iter().filter(|(_, code)| polls && code.ends_with(&["notready", "pending", "inprogress", "again"]));
+    let waiting = waits.map(|(name, _)| *name).min_by_key(|name| name.len());
     let is_answer = |(name, code): &&(&str, Phrase)| {
         let is_progress = code.0.last().is_some_and(|word| PROGRESS.contains(&word.as_str())) && !code.has(FAULTS);
         // `find_zero_pivot` is asked whether there is a ZERO_PIVOT.
-        let is_the_question = !code.has(FAULTS) && code.0.last_chunk::<2>().is_some_and(|words| it.name.0.ends_with(words));
-        polls && code.ends_with(&["notready", "pending", "inprogress", "again"])
-            || is_progress && (it.name.has(STEPPING) || it.comment(None).says(&[name]))
+        let is_the_question =
+            !code.has(FAULTS) && code.0.last_chunk::<2>().is_some_and(|words| it.name.0.ends_with(words));
+        Some(*name) == waiting
+            || is_progress
+                && (it.name.has(STEPPING)
+                    || it.name.0.last().is_some_and(|verb| verb == "code")
+                    || it.comment(None).says(&[name]))
             || is_the_question
     };
     codes.iter().filter(is_answer).map(|(name, _)| *name).collect()

@@ -64,7 +64,9 @@ pub fn parameter(unit: &c::Unit, functions: &[&c::Function], status: &c::Type) -
 /// A function that takes nothing, and gives the text of the last error.
 pub fn last_message<'a>(unit: &c::Unit, functions: &[&'a c::Function]) -> Option<&'a str> {
     let fits = |it: &&&c::Function| {
-        let gives_text = unit.pointee(&it.signature.returns).is_some_and(|(to, constant)| constant && unit.scalar(to) == Some(c::Scalar::Char));
+        let gives_text = unit
+            .pointee(&it.signature.returns)
+            .is_some_and(|(to, constant)| constant && unit.scalar(to) == Some(c::Scalar::Char));
         gives_text && it.signature.parameters.is_empty() && mentions(&it.name, &["error", "errmsg", "strerror"])
     };
     functions.iter().filter(fits).map(|it| it.name.as_str()).min_by_key(|name| name.len())

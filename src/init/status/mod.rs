@@ -100,16 +100,21 @@ impl Guesser<'_> {
     /// Adds an entry for all that return `ty`, if the type itself is evidence. Says whether it did.
     fn by_type(&mut self, ty: &c::Type, returning: &[&Clues], ids: &[&str]) -> bool {
         let (unit, name) = (self.unit, self.unit.spell(ty));
-        let is_named_so = Phrase::of(&name).without(&Phrase::of("t_e"))
-            .ends_with(&["err", "error", "errno", "status", "result", "ret", "return", "code", "rc"]);
+        let words = Phrase::of(&name).without(&Phrase::of("t_e"));
+        let is_named_so =
+            words.ends_with(&["err", "error", "errno", "status", "result", "errcode", "errorcode", "retcode"])
+                || words.has(&["ret", "return", "rc"])
+                || words.ends_with(&["code"]) && matches!(unit.resolved(ty), c::Type::Enum(_));
         let is_common = returning.len() * 4 >= self.functions.len();
-        let (exempt, checked): (Vec<&Clues>, Vec<&Clues>) = returning.iter().partition(|it| evidence::reports_a_status(it));
+        let (exempt, checked): (Vec<&Clues>, Vec<&Clues>) =
+            returning.iter().partition(|it| evidence::reports_a_status(it));
         let entry = |ground| Status::new(&name, ground, &checked);
         let parameter = helpers::parameter(unit, &self.functions, ty).filter(|_| !matches!(ty, c::Type::Scalar(_)));
         let status = if let c::Type::Enum(id) = unit.resolved(ty) {
             let all = unit[*id].enumerators.iter().map(|it| it.name.as_str());
             let Some(success) = all.clone().find(|name| codes::means_success(name)) else { return false };
-            let has_failure = all.clone().any(|name| Phrase::of(name).has(&["error", "err", "failed", "failure", "fail", "invalid"]));
+            let has_failure =
+                all.clone().any(|name| Phrase::of(name).has(&["error", "err", "failed", "failure", "fail", "invalid"]));
             if !is_named_so && !is_common && !has_failure {
                 return false;
             }
@@ -155,11 +160,12 @@ impl Guesser<'_> {
         let listed = codes::listed(unit).filter(|(_, codes)| !has_a_type && (message.is_some() || are_negative(codes)));
         if let Some((success, codes)) = &listed {
             let is_checked = |it: &&Clues| {
-                is_int(it) && if are_negative(codes) {
-                    evidence::is_said_to_be_negative(it, true) || evidence::acts(it, self.outputs)
-                } else {
-                    evidence::only_succeeds_or_fails(it, success, self.outputs)
-                }
+                is_int(it)
+                    && if are_negative(codes) {
+                        evidence::is_said_to_be_negative(it, true) || evidence::acts(it, self.outputs)
+                    } else {
+                        evidence::only_succeeds_or_fails(it, success, self.outputs)
+                    }
             };
             let checked: Vec<&Clues>;
             (checked, open) = open.into_iter().partition(is_checked);
@@ -177,7 +183,14 @@ impl Guesser<'_> {
             let status = Status::new(&self.unused("negative"), Ground::Comments, &said);
             self.found.push(status.with("failure", ["negative"]).with("message", last_message).listed());
         }
-        open.retain(|it| is_int(it) && !evidence::gives_an_answer(it));
+        // A typedef that few functions return is some other number.
+        let is_usual = |it: &Clues| by_type.get(it.returns()).is_some_and(|all| all.len() >= 5);
+        let may_be_one = |it: &Clues| match it.returns() {
+            c::Type::Scalar(c::Scalar::Int) => true,
+            c::Type::Scalar(c::Scalar::SSize) => listed.is_none(),
+            _ => is_int(it) && is_usual(it),
+        };
+        open.retain(|it| may_be_one(it) && !evidence::gives_an_answer(it));
         if !open.is_empty() {
             let status = Status::new(&self.unused("unchecked"), Ground::PerhapsFunctions, &open);
             let status = match &listed {
@@ -188,11 +201,19 @@ impl Guesser<'_> {
         }
     }
 
-    fn with_codes(&mut self, status: Status, ty: &c::Type, success: &str, codes: &[(&str, i128)], checked: &[&Clues]) -> Status {
+    fn with_codes(
+        &mut self,
+        status: Status,
+        ty: &c::Type,
+        success: &str,
+        codes: &[(&str, i128)],
+        checked: &[&Clues],
+    ) -> Status {
         let by_sign = are_negative(codes) && self.is_signed(ty);
         let failures = codes.iter().filter(|(_, value)| !by_sign || *value < 0).map(|(name, _)| *name);
         self.add_answers(checked, failures.clone());
-        if by_sign { status.with("failure", ["negative"]) } else { status.with("success", [success]) }.with("codes", failures)
+        if by_sign { status.with("failure", ["negative"]) } else { status.with("success", [success]) }
+            .with("codes", failures)
     }
 
     fn add_answers<'a>(&mut self, checked: &[&Clues], codes: impl Iterator<Item = &'a str>) {
