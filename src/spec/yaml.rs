@@ -51,6 +51,8 @@ pub fn read(source: &Arc<Source>) -> Result<Node> {
         strict_booleans: true,
         null_as_string: true,
         with_snippet: false,
+        // Otherwise a long run of comment lines is refused.
+        emit_comments: false,
         budget: serde_saphyr::budget! { enforce_alias_anchor_ratio: false, max_depth: 32 },
     };
     match serde_saphyr::from_str_with_options::<Spanned<Raw>>(&source.text, options) {
