@@ -3,7 +3,7 @@
 use super::clues::{Clues, Phrase};
 use super::handles::FREEING_WORDS;
 use super::lengths::subject;
-use super::ownership::{creates, is_explicit_constructor};
+use super::verbs::{creates, is_explicit_constructor};
 use crate::c;
 
 pub const OUTPUT_WORDS: &[&str] = &["out", "output", "result", "ret"];
@@ -102,11 +102,14 @@ fn is_what_the_function_gives(it: &Clues, at: usize, to: &c::Type) -> bool {
     }
     if it.unit.pointee(to).is_some() {
         let makes_it = it.is_object(to) || matches!(to, c::Type::Typedef(_)) || is_explicit_constructor(&it.name);
-        return is_getter || makes_it && (creates(&it.name) || it.name.has(&["lookup", "find"]));
+        // `init` may be given an object to start again.
+        let is_perhaps_reused = it.name.has(&["init"]) && !is_explicit_constructor(&it.name);
+        return is_getter || makes_it && (creates(&it.name) && !is_perhaps_reused || it.name.has(&["lookup", "find"]));
     }
     let is_stepping = it.name.has(&["next"]) && name.has(&["pos", "position", "offset", "index", "idx", "i", "state"]);
     let measures = it.can_count(to)
-        && (it.measures() && (subject(name).is_some() || it.is_last_pointer(at)) || it.name.ends_with(&["version"]));
+        && (it.measures() && (subject(name).is_some() || it.is_last_pointer(at) && !name.has(&["value", "val"]))
+            || it.name.ends_with(&["version"]));
     let is_an_id =
         matches!(to, c::Type::Typedef(_)) && name.has(&["handle", "id"]) && is_explicit_constructor(&it.name);
     let is_a_failure = it.can_count(to) && name.has(FAILURES) && it.unit.pointee(it.returns()).is_some();

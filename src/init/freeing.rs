@@ -2,7 +2,8 @@
 
 use super::clues::{Clues, Phrase};
 use super::handles::{FREEING_WORDS, Handle, identity};
-use super::ownership::{Owner, creates, is_explicit_constructor, owner};
+use super::ownership::{Owner, owner};
+use super::verbs::{creates, is_explicit_constructor};
 use crate::c;
 use indexmap::IndexMap;
 

@@ -3,8 +3,8 @@
 
 use super::clues::{Clues, Phrase};
 use super::handles::FREEING_WORDS;
-use super::ownership::creates;
 use super::rules::{Reason, Rules};
+use super::verbs::creates;
 use crate::c;
 use indexmap::IndexMap;
 

@@ -3,10 +3,11 @@
 
 use super::clues::{Clues, Phrase};
 use super::handles::{self, Handle};
-use super::ownership::{INSERTING_WORDS, SAYS_TAKEN, creates};
 use super::rules::{Reason, Rules};
+use super::verbs::{INSERTING_WORDS, creates};
 
 const SETTING_WORDS: &[&str] = &["set", "register", "bind", "link", "assign", "install", "use", "ref", "make"];
+const SAYS_TAKEN: &[&str] = &["takes ownership", "take ownership", "ownership is transferred", "steals", "stolen"];
 const DEFERRING_WORDS: &[&str] = &["async", "enqueue", "submit"];
 /// Verbs that end an object's life in some libraries, and not in others.
 const ENDING_WORDS: &[&str] = &["realloc", "abort", "join", "consume"];

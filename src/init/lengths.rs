@@ -1,10 +1,7 @@
 //! Guessing which integers are the lengths of which pointers.
 
 use super::clues::{Clues, Phrase};
-use super::habits::Habits;
-use super::handles::{self, Handle};
-use super::rules::{Reason, Rules};
-use crate::c;
+use super::handles::{self, FREEING_WORDS, Handle};
 
 #[rustfmt::skip]
 const LENGTH_WORDS: &[&str] = &[
@@ -13,12 +10,12 @@ const LENGTH_WORDS: &[&str] = &[
 ];
 /// Words in a length's name that do not say what it measures.
 const QUALIFIERS: &[&str] = &["max", "avail", "available", "actual", "ret", "of", "p", "ptr", "used", "written"];
-const DESTINATIONS: &[&str] = &["out", "output", "dst", "dest"];
+pub const DESTINATIONS: &[&str] = &["out", "output", "dst", "dest"];
 const TEXTS: &[&str] = &["buf", "buffer", "data", "text", "string", "str", "s", "in", "input", "src"];
 /// Plurals that are the name of one record.
 const SETTINGS: &[&str] =
     &["params", "parameters", "options", "opts", "settings", "attrs", "attributes", "props", "properties", "stats"];
-const BUFFERS: &[&str] = &["buf", "buff", "buffer"];
+pub const BUFFERS: &[&str] = &["buf", "buff", "buffer"];
 
 /// What a length's name says that it measures: `src` for `srcSize`, and nothing for `len`. None for other names.
 pub fn subject(name: &Phrase) -> Option<String> {
@@ -39,8 +36,8 @@ pub fn subject(name: &Phrase) -> Option<String> {
 
 /// A function's pointers that could be arrays, and their lengths.
 pub struct Lengths<'a> {
-    it: &'a Clues<'a>,
-    handles: &'a [Handle],
+    pub it: &'a Clues<'a>,
+    pub handles: &'a [Handle],
     /// For each parameter, whether it points at data rather than at an object or a function.
     is_data: Vec<bool>,
     /// For each parameter, the one that is passed by value as its length.
@@ -83,6 +80,11 @@ impl<'a> Lengths<'a> {
     pub fn names(&self, length: usize, pointer: usize) -> bool {
         let name = &self.it.parameters[pointer];
         subject(&self.it.parameters[length]).is_some_and(|rest| {
+            // `out_size` is that of `out`, if there is one, and not of `out_pos`.
+            let is_it = |at: usize| self.is_data[at] && !rest.is_empty() && self.it.parameters[at].joined() == rest;
+            if self.it.positions().any(is_it) {
+                return is_it(pointer);
+            }
             let stem = rest.trim_end_matches('s');
             let is_in_it = |word: &String| {
                 ["list", "array", "p"].contains(&word.as_str()) || rest.contains(word.trim_end_matches('s'))
@@ -164,8 +166,17 @@ impl<'a> Lengths<'a> {
             && !name.has(BUFFERS)
             && !name.has(DESTINATIONS)
             && self.reported(at).is_none();
-        let is_a_count = !constant && it.can_count(to) && !it.is_bytes(to) && subject(name).is_some();
-        (is_many || !it.is_record(to) && !is_its_own_size) && !could_be_an_output && !could_be_a_block && !is_a_count
+        let is_a_count = !constant
+            && it.can_count(to)
+            && !it.is_bytes(to)
+            && (subject(name).is_some() || name.ends_with(&["pos", "offset"]));
+        // C would free the wrapper's own array.
+        let is_freed = !constant && it.name.has(FREEING_WORDS);
+        (is_many || !it.is_record(to) && !is_its_own_size)
+            && !could_be_an_output
+            && !could_be_a_block
+            && !is_a_count
+            && !is_freed
     }
 
     /// The pointer to an integer through which C seems to say how long `at` is.
@@ -178,142 +189,5 @@ impl<'a> Lengths<'a> {
             .filter(is_count)
             .find(is_its)
             .filter(|_| self.is_data[at] && subject(&it.parameters[at]).is_none())
-    }
-
-    pub fn is_sure_to_keep_any(&self) -> bool {
-        self.it.positions().any(|at| self.of[at].is_some() && self.seems_to_keep(at))
-    }
-
-    /// Whether C could go on using an array: it makes an object of it, or is to call back later, and no comment
-    /// says that it is copied.
-    fn may_keep(&self, at: usize) -> bool {
-        const LATER: &[&str] = &["enqueue", "queue", "submit", "start", "begin", "post", "schedule"];
-        let it = self.it;
-        let Some((to, constant)) = it.pointee(at) else { return false };
-        let says = |phrases| it.comment(Some(at)).says(phrases) || it.remarks(at).says(phrases);
-        if says(&["not copied", "remain valid", "stay valid", "outlive", "lifetime"]) || self.seems_to_keep(at) {
-            return true;
-        }
-        let is_object = |ty: &c::Type| {
-            it.is_object(ty)
-                || handles::find(self.handles, it.unit, ty).is_some()
-                || it.is_record(ty) && it.leads_elsewhere(ty)
-        };
-        let makes_an_object = is_object(it.returns())
-            || it
-                .positions()
-                .any(|other| other != at && it.writable(other).is_some_and(|to| !it.is_record(to) && is_object(to)))
-            || it.name.has_verb(&["create", "new", "open"]) && it.is_bytes(to);
-        // A list of objects or of settings is read at once, and so is a text.
-        let is_data = !constant
-            || !it.is_text(it.ty(at)) && (it.is_bytes(to) || matches!(it.unit.resolved(to), c::Type::Scalar(_)));
-        let is_for_later = is_data && (makes_an_object || it.name.has(LATER))
-            || it.takes_a_callback() && !it.is_object(to)
-            || !constant && it.name.has(&["set"]);
-        is_for_later && !says(&["copied", "a copy"])
-    }
-
-    /// Whether the function's name or a destructor among its parameters suggests that C goes on using an array.
-    fn seems_to_keep(&self, at: usize) -> bool {
-        const KEEPING: &[&str] = &["view", "wrap", "attach", "register", "bind", "async", "static", "nocopy"];
-        const SOURCES: &[&str] =
-            &["input", "output", "source", "buffer", "memory", "mem", "dict", "stream", "workspace"];
-        let it = self.it;
-        let is_destructor = |other| {
-            it.unit.pointed_signature(it.ty(other)).is_some_and(|callback| {
-                it.unit.is_void(&callback.returns)
-                    && matches!(callback.parameters.as_slice(), [only] if it.unit.pointee(&only.ty).is_some())
-            })
-        };
-        it.name.has(KEEPING)
-            || it.name.has(&["ref", "reference"]) && it.pointee(at).is_some_and(|(to, _)| it.unit.is_void(to))
-            || it.name.has_verb(&["set", "open", "load", "init"]) && it.name.has(SOURCES)
-            || it.name.has_verb(&["init", "create", "new"])
-                && it.writable(at).is_some_and(|to| it.unit.pointee(to).is_none())
-            || it.positions().any(is_destructor)
-    }
-
-    /// Whether something besides `length` may bear on how far C goes: a stride, another dimension, or another unit.
-    fn is_in_doubt(&self, at: usize, length: usize) -> bool {
-        const STRIDES: &[&str] =
-            &["stride", "pitch", "inc", "incx", "incy", "ld", "lda", "ldb", "tda", "istride", "ostride"];
-        const SIDES: &[&str] =
-            &["m", "k", "rows", "cols", "columns", "width", "height", "dim", "rank", "channels", "nrhs"];
-        let (it, name) = (self.it, &self.it.parameters[length]);
-        let Some((to, constant)) = it.pointee(at) else { return true };
-        let integers = || it.positions().filter(|other| *other != length && it.can_count(it.ty(*other)));
-        let is_a_side =
-            |other: usize| it.parameters[other].has(SIDES) || self.is_bare(other) && !self.of.contains(&Some(other));
-        // In `(a, n, b)` it may be the length of either.
-        let is_contested = length == at + 1
-            && it.positions().contains(&(length + 1))
-            && self.is_data[length + 1]
-            && self.of[length + 1].is_none()
-            && it.pointee(length + 1).is_some_and(|(next, _)| {
-                it.unit.is_void(next) && !it.is_bytes(to)
-                    || it.parameters[length + 1].has(BUFFERS) && it.is_text(it.ty(at))
-            });
-        // In `(to, from, n)` it is also the length of the first, or only that.
-        let is_shared =
-            at.checked_sub(1).filter(|other| self.is_data[*other] && self.of[*other].is_none()).is_some_and(|other| {
-                let is_a_name = it.is_text(it.ty(other)) && it.writable(other).is_none() && it.ty(other) != it.ty(at);
-                it.is_bytes(to)
-                    && it.pointee(other).is_some_and(|(to, _)| it.is_bytes(to))
-                    && !is_a_name
-                    && !self.names(length, at)
-            });
-        let may_be_bytes =
-            name.has(&["size", "sz"]) && !it.is_bytes(to) && !matches!(it.unit.resolved(to), c::Type::Scalar(_));
-        let counts_elements = it.unit.is_void(to)
-            && (name.has(&["count", "num", "nelem", "nmemb"]) || name.is_plural())
-            && !self.is_in_bytes(length);
-        integers().any(|other| it.parameters[other].has(STRIDES))
-            || !self.names(length, at)
-                && (!it.is_bytes(to) || it.unit.is_void(to) && !name.has(&["size", "len", "length"]))
-                && integers().any(is_a_side)
-            || is_contested
-            || may_be_bytes && !self.is_in_bytes(length)
-            || counts_elements
-            || is_shared
-            || constant && name.joined().starts_with("max")
-            || it.name.ends_with(&["cmp"]) && !self.names(length, at)
-            || name.has(&["bits", "bit"])
-            || it.comment(Some(length)).says(&["bits", "pairs", "frames", "per"])
-    }
-
-    fn is_in_bytes(&self, length: usize) -> bool {
-        let it = self.it;
-        it.parameters[length].has(&["bytes", "nbytes", "byte"])
-            || it.comment(Some(length)).says(&["in bytes", "of bytes"])
-    }
-
-    /// Adds the rule for the pointer `at`, if it has a length. Says which parameters that rule decides.
-    pub fn guess(&self, at: usize, habits: &Habits, rules: &mut Rules) -> Vec<usize> {
-        let (it, name) = (self.it, &self.it.parameters[at]);
-        let Some((to, constant)) = it.pointee(at) else { return Vec::new() };
-        let reported = self
-            .reported(at)
-            .filter(|_| !constant && !rules.keeps(it, at) && (it.is_bytes(to) || it.unit.scalar(to).is_some()));
-        let is_destination =
-            name.has(DESTINATIONS) && !name.has(&["in"]) || it.documented_flow(at) == Some(c::Flow::Out);
-        let Some(length) = self.of[at] else {
-            let Some(count) = reported.filter(|_| it.is_bytes(to) || name.is_plural()) else { return Vec::new() };
-            // C may not read the count at all, and expect a buffer of some size that the manual gives.
-            rules.add(Reason::PerhapsFilled, it, Some(at), format!("direction: out, length: {}", it.label(count)));
-            return vec![at, count];
-        };
-        let in_bytes = !it.is_bytes(to) && self.is_in_bytes(length);
-        let set = format!("length: {}{}", it.label(length), if in_bytes { ", unit: bytes" } else { "" });
-        match reported {
-            _ if habits.may_be_on_a_device(it, at) => rules.add(Reason::PerhapsOnDevice, it, Some(at), set),
-            _ if self.may_keep(at) || rules.keeps(it, at) => rules.add(Reason::PerhapsKept, it, Some(at), set),
-            _ if self.is_in_doubt(at, length) => rules.add(Reason::PerhapsLonger, it, Some(at), set),
-            Some(used) if is_destination && !in_bytes => {
-                rules.add(Reason::Filled, it, Some(at), format!("direction: out, {set}, used: {}", it.label(used)));
-                return vec![at, used];
-            }
-            _ => rules.add(Reason::Array, it, Some(at), set),
-        }
-        vec![at]
     }
 }

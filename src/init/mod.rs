@@ -3,6 +3,7 @@
 //! Unlike `resolve`, this may be wrong, since a person reviews it. But a guess that can corrupt memory, lose an
 //! input or hide a result is active only on evidence. Any other is written as a comment, with its reason.
 
+mod arrays;
 mod clues;
 mod comment;
 mod flow;
@@ -16,8 +17,10 @@ mod outputs;
 mod ownership;
 mod prefixes;
 mod rules;
+mod single;
 mod status;
 mod undecided;
+mod verbs;
 mod versions;
 
 pub use versions::askable_major;
@@ -216,8 +219,11 @@ fn guess_pointers(it: &Clues, outputs: &Outputs, statuses: &[Status], rules: &mu
             continue;
         }
         let verdict = outputs.judge(it, &lengths, at);
-        let is_inferred = outputs::is_inferred(it, at) && verdict != Verdict::Output;
-        if is_inferred && it.documented_flow(at) == Some(c::Flow::InOut) && outputs.is_one(it, &lengths, at, to) {
+        let is_inferred = single::is_inferred(it, at) && verdict != Verdict::Output;
+        if is_inferred
+            && it.documented_flow(at) == Some(c::Flow::InOut)
+            && single::is_one(it, &lengths, outputs.habits, at, to)
+        {
             continue;
         }
         if is_inferred {
@@ -235,6 +241,7 @@ fn guess_pointers(it: &Clues, outputs: &Outputs, statuses: &[Status], rules: &mu
             Verdict::PerhapsArray => rules.add(Reason::PerhapsArray, it, Some(at), output),
             Verdict::PerhapsRead if ownership.is_some() => rules.add(Reason::PerhapsRead, it, Some(at), output),
             Verdict::PerhapsRead => rules.add(Reason::PerhapsRead, it, Some(at), format!("direction: inout{shape}")),
+            Verdict::PerhapsLater => rules.add(Reason::PerhapsLater, it, Some(at), output),
             Verdict::Other => left += 1,
         }
     }

@@ -4,12 +4,10 @@ use super::clues::{Clues, Phrase};
 use super::handles::{self, Handle};
 use super::keeping;
 use super::rules::{Reason, Rules};
+use super::verbs::{COPYING_WORDS, CREATING_WORDS, INSERTING_WORDS, is_explicit_constructor};
 use crate::c;
 use crate::resolve::{GETTER_WORDS, mentions};
 
-const CONSTRUCTING_WORDS: &[&str] = &["create", "new", "open", "alloc", "calloc", "malloc", "allocate", "make"];
-pub const COPYING_WORDS: &[&str] = &["dup", "duplicate", "clone", "copy"];
-const CREATING_WORDS: &[&str] = &["init", "load", "prepare", "compile", "connect", "import"];
 /// Their result is new, but may belong to an object that they are given.
 const PRODUCING_WORDS: &[&str] =
     &["parse", "encode", "decode", "build", "generate", "convert", "from", "read", "fscanf", "deserialize"];
@@ -18,7 +16,6 @@ const LENDING_WORDS: &[&str] = &[
     "next", "prev", "previous", "first", "last", "at", "iter", "parent", "root", "owner", "default", "global", "shared",
     "static", "instance", "singleton", "by", "search", "borrow",
 ];
-pub const INSERTING_WORDS: &[&str] = &["add", "append", "prepend", "insert", "push", "attach", "put", "replace"];
 
 #[rustfmt::skip]
 const SAYS_LENT: &[&str] = &[
@@ -33,21 +30,12 @@ const SAYS_GIVEN: &[&str] = &[
     "new reference", "owned by the caller", "caller owns", "transfer full", "owned by the user", "has to be freed",
     "needs to be freed", "responsible for freeing", "responsibility to free", "should be released", "must be closed",
 ];
-pub const SAYS_TAKEN: &[&str] = &["takes ownership", "take ownership", "ownership is transferred", "steals", "stolen"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
     Caller,
     Library,
     Unknown,
-}
-
-pub fn is_explicit_constructor(action: &Phrase) -> bool {
-    action.has_verb(CONSTRUCTING_WORDS) || action.ends_with(&["open", "create", "alloc"])
-}
-
-pub fn creates(action: &Phrase) -> bool {
-    is_explicit_constructor(action) || action.has_verb(COPYING_WORDS) || action.has_verb(CREATING_WORDS)
 }
 
 /// Who frees the `handle` that a function gives, through the parameter `at` or as its return value.
@@ -106,7 +94,7 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
     } else if action.has_verb(CREATING_WORDS) && !action.has_verb(INSERTING_WORDS) {
         // `init` may return the memory that it was given.
         let is_in_place = at.is_none() && action.has_verb(&["init"]) && it.positions().next().is_some();
-        !(changes_one || is_in_place && it.writable(0).is_some_and(|to| unit.is_void(to)))
+        !(changes_one || is_in_place && it.writable(0).is_some_and(|to| *to == c::Type::Void))
     } else if action.has_verb(PRODUCING_WORDS) {
         is_from_nothing || is_named_for_it && alike().next().is_none() || is_said_new
     } else if is_said_new {

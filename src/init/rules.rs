@@ -22,6 +22,7 @@ pub enum Reason {
     View,
     PerhapsRead,
     PerhapsArray,
+    PerhapsLater,
     PerhapsFilled,
     PerhapsLonger,
     PerhapsOnDevice,

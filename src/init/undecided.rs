@@ -54,7 +54,7 @@ impl Undecided {
         Self {
             statuses: unchecked(functions, statuses),
             integers,
-            outputs: rules.count(&[Reason::PerhapsRead, Reason::PerhapsArray]),
+            outputs: rules.count(&[Reason::PerhapsRead, Reason::PerhapsArray, Reason::PerhapsLater]),
             arrays: rules.count(&[
                 Reason::PerhapsFilled,
                 Reason::PerhapsLonger,

@@ -6,6 +6,15 @@ use crate::names::Words;
 
 const SUCCESS_ENDINGS: &[&[&str]] =
     &[&["ok"], &["success"], &["no", "error"], &["error", "none"], &["noerror"], &["okay"]];
+const PROGRESS: &[&str] = &["done", "row", "continue", "break", "stop", "end", "eof", "more", "finished", "suspended"];
+const FAULTS: &[&str] = &["error", "err", "failed", "invalid", "unexpected", "premature", "bad"];
+
+/// Whether an enum is of one success and its failures, rather than of states of which some are good.
+pub fn are_outcomes(enumerators: &[c::Enumerator]) -> bool {
+    let (good, others): (Vec<_>, Vec<_>) = enumerators.iter().partition(|it| means_success(&it.name));
+    let is_accounted_for = |it: &&c::Enumerator| Phrase::of(&it.name).has(FAULTS) || Phrase::of(&it.name).has(PROGRESS);
+    good.iter().all(|it| it.value == 0) || good.len() == 1 && others.iter().all(is_accounted_for)
+}
 
 pub fn means_success(name: &str) -> bool {
     let words: Vec<String> = Words::default().split(name).iter().map(|word| word.to_lowercase()).collect();
@@ -16,8 +25,13 @@ pub fn means_success(name: &str) -> bool {
 /// The name for success, and the other codes: the rest of its enum, or the macros on the lines that follow it.
 pub fn listed(unit: &c::Unit) -> Option<(&str, Vec<(&str, i128)>)> {
     const WIDEST_GAP: u32 = 8;
+    // An enum that functions return is a status of its own.
+    let is_returned = |at: usize| {
+        unit.functions.iter().any(|it| matches!(unit.resolved(&it.signature.returns), c::Type::Enum(id) if id.0 == at))
+    };
+    let enums = unit.enums.iter().enumerate().filter(|(at, _)| !is_returned(*at));
     let mut runs: Vec<Vec<(&str, i128)>> =
-        unit.enums.iter().map(|it| it.enumerators.iter().map(|it| (it.name.as_str(), it.value)).collect()).collect();
+        enums.map(|(_, it)| it.enumerators.iter().map(|it| (it.name.as_str(), it.value)).collect()).collect();
     let adjacent = |one: &c::Constant, next: &c::Constant| {
         one.origin.header == next.origin.header && one.origin.line.abs_diff(next.origin.line) <= WIDEST_GAP
     };
@@ -39,10 +53,7 @@ pub fn listed(unit: &c::Unit) -> Option<(&str, Vec<(&str, i128)>)> {
 
 /// The codes that are no failure when this function gives them, such as "not ready" from one that polls.
 pub fn answers<'a>(it: &Clues, codes: &[(&'a str, Phrase)]) -> Vec<&'a str> {
-    const PROGRESS: &[&str] =
-        &["done", "row", "continue", "break", "stop", "end", "eof", "more", "finished", "suspended"];
-    const STEPPING: &[&str] = &["iterate", "foreach", "step", "next", "process", "resume"];
-    const FAULTS: &[&str] = &["error", "err", "failed", "invalid", "unexpected", "premature", "bad"];
+    const STEPPING: &[&str] = &["iterate", "foreach", "step", "next", "parse", "process", "resume"];
     let polls = it.name.ends_with(&["query", "poll", "test"]);
     let waits =
         codes.iter().filter(|(_, code)| polls && code.ends_with(&["notready", "pending", "inprogress", "again"]));

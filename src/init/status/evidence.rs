@@ -2,7 +2,7 @@
 
 use super::super::clues::Clues;
 use super::super::outputs::Outputs;
-use super::super::ownership::creates;
+use super::super::verbs::creates;
 
 #[rustfmt::skip]
 const ANSWERING_WORDS: &[&str] = &[
@@ -27,7 +27,9 @@ pub fn reports_a_status(it: &Clues) -> bool {
     it.name.has(&["errcode", "errno"])
         || it.name.has(&["error", "err"]) && it.name.has(&["last", "code"])
         || it.name.ends_with(&["geterror"])
-        || it.name.has(&["get"]) && it.name.ends_with(&["status", "error"]) && has_no_output
+        || (it.name.has(&["get"]) && it.name.ends_with(&["error"])
+            || it.name.ends_with(&["status"]) && !it.name.has(&["set", "clear", "reset"]))
+            && has_no_output
 }
 
 /// Whether a function's result is negative when its first argument is the lesser.

@@ -118,8 +118,12 @@ impl Guesser<'_> {
             if !is_named_so && !is_common && !has_failure {
                 return false;
             }
-            self.add_answers(&checked, all.filter(|name| *name != success));
-            entry(Ground::Type).with("success", [success])
+            if codes::are_outcomes(&unit[*id].enumerators) {
+                self.add_answers(&checked, all.filter(|name| *name != success));
+                entry(Ground::Type).with("success", [success])
+            } else {
+                entry(Ground::PerhapsType).with("success", all.filter(|name| codes::means_success(name)))
+            }
         } else if let Some(predicate) = helpers::predicate(unit, &self.functions, ty) {
             let status = Status { name: self.unused("status"), ..entry(Ground::Type) };
             status.with("type", [name.as_str()]).with("predicate", [predicate])
