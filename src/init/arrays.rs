@@ -5,6 +5,7 @@ use super::habits::Habits;
 use super::handles;
 use super::lengths::{BUFFERS, DESTINATIONS, Lengths};
 use super::rules::{Reason, Rules};
+use super::single::is_inferred;
 use crate::c;
 
 impl Lengths<'_> {
@@ -90,6 +91,13 @@ impl Lengths<'_> {
                     && !is_a_name
                     && !self.names(length, at)
             });
+        let is_of_bytes = |other: usize| {
+            self.is_data(other)
+                && self.of[other].is_none()
+                && it.pointee(other).is_some_and(|(to, _)| it.is_bytes(to))
+                && !it.is_text(it.ty(other))
+        };
+        let is_shared = is_shared || !constant && !it.is_bytes(to) && self.is_bare(length) && (0..at).any(is_of_bytes);
         let may_be_bytes =
             name.has(&["size", "sz"]) && !it.is_bytes(to) && !matches!(it.unit.resolved(to), c::Type::Scalar(_));
         // Bytes may be packed into larger things, which is what a count is then of.
@@ -129,6 +137,9 @@ impl Lengths<'_> {
             let Some(count) = reported.filter(|_| it.is_bytes(to) || name.is_plural()) else { return Vec::new() };
             // C may not read the count at all, and expect a buffer of some size that the manual gives.
             rules.add(Reason::PerhapsFilled, it, Some(at), format!("direction: out, length: {}", it.label(count)));
+            if is_inferred(it, count) && it.documented_flow(count) == Some(c::Flow::Out) {
+                rules.add(Reason::Buffer, it, Some(count), "direction: inout");
+            }
             return vec![at, count];
         };
         let in_bytes = !it.is_bytes(to) && self.is_in_bytes(length);

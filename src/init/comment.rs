@@ -29,6 +29,19 @@ impl Comment {
         phrases.iter().any(|phrase| has(&self.0, phrase))
     }
 
+    /// Like [`Comment::says`], but not after a word in its sentence that denies it.
+    pub fn affirms(&self, phrases: &[&str]) -> bool {
+        let is_denial = |sentence: &str| {
+            ["not", "no", "never", "without"].iter().any(|word| has(sentence, word)) || sentence.contains("n't")
+        };
+        let denies = |sentence: &str, phrase: &str| {
+            sentence.find(&phrase.to_lowercase()).is_some_and(|at| is_denial(&sentence[..at]))
+        };
+        self.0
+            .split(". ")
+            .any(|sentence| phrases.iter().any(|phrase| has(sentence, phrase) && !denies(sentence, phrase)))
+    }
+
     pub fn starts_with(&self, phrases: &[&str]) -> bool {
         let text = self.0.trim_start_matches(|it: char| !it.is_alphanumeric());
         phrases.iter().any(|phrase| text.strip_prefix(phrase).is_some_and(|rest| !rest.starts_with(is_in_a_word)))

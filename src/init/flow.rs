@@ -49,7 +49,11 @@ pub fn evidence(it: &Clues, at: usize, to: &c::Type) -> Evidence {
     if flow == Some(c::Flow::Out) {
         return Evidence::Written;
     }
-    if name.has(CARRIED)
+    let is_among_bytes = it.positions().any(|other| it.pointee(other).is_some_and(|(to, _)| it.is_bytes(to)));
+    let is_a_cursor =
+        name.ends_with(&["pos", "position", "offset"]) && is_among_bytes && it.comment(Some(at)).is_empty();
+    if is_a_cursor
+        || name.has(CARRIED)
         || name.has(&["in"]) && name.has(&["out"])
         || it.name.has(CHANGING_WORDS) && !name.has(OUTPUT_WORDS)
     {

@@ -5,6 +5,8 @@ use super::clues::{Clues, Phrase};
 use super::handles::{self, Handle};
 use super::rules::{Reason, Rules};
 use super::verbs::{INSERTING_WORDS, creates};
+use crate::c;
+use std::collections::HashSet;
 
 const SETTING_WORDS: &[&str] = &["set", "register", "bind", "link", "assign", "install", "use", "ref", "make"];
 const SAYS_TAKEN: &[&str] = &["takes ownership", "take ownership", "ownership is transferred", "steals", "stolen"];
@@ -38,7 +40,7 @@ fn fate(it: &Clues, at: usize, handle: &Handle, handles: &[Handle]) -> Fate {
             it.is_object(it.returns()) || it.positions().filter_map(|at| it.writable(at)).any(|to| it.is_object(to));
         // As in `list_append_new`: the argument is a new reference, which the caller gives up.
         let is_given_up = handle.is_counted && (inserts || action.has_verb(&["set", "update"])) && action.has(&["new"]);
-        let is_said = !is_denied && [Some(at), None].iter().any(|at| it.comment(*at).says(SAYS_TAKEN));
+        let is_said = !is_denied && [Some(at), None].iter().any(|at| it.comment(*at).affirms(SAYS_TAKEN));
         if (action.has(&["take", "adopt", "owned"]) || is_given_up) && !gives_one || is_said {
             return Fate::Taken;
         }
@@ -111,7 +113,7 @@ fn may_free(it: &Clues, at: usize, action: &Phrase) -> bool {
     };
     it.positions().any(is_a_flag)
         || it.comment(Some(at)).says(SAYS_FREED)
-        || [Some(at), None].iter().any(|at| it.comment(*at).says(SAYS_TAKEN))
+        || [Some(at), None].iter().any(|at| it.comment(*at).affirms(SAYS_TAKEN))
         || at == 0 && action.0.last().is_some_and(|verb| ENDING_WORDS.contains(&verb.as_str()))
 }
 
@@ -144,6 +146,12 @@ pub fn doubts(handle: &Handle, handles: &[Handle], functions: &[Clues]) -> Vec<S
                         || fate == Fate::Used && it.writable(at).is_some() && is_named_as_freeing(it, handle, functions)
                 })
     };
+    // One record under many names, each with its own function, is several kinds of object.
+    let names: HashSet<&c::Type> =
+        functions.iter().filter(|it| handle.free.contains(&it.function.name)).map(|it| it.ty(0)).collect();
+    if names.len() > 2 {
+        return handle.free.clone();
+    }
     functions.iter().filter(raises_doubt).map(|it| it.function.name.clone()).collect()
 }
 

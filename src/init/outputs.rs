@@ -53,8 +53,10 @@ impl Outputs<'_> {
         let is_capacity = is_count(it, at)
             && is_capacity(it, lengths, at)
             && (it.documented_flow(at).is_none() || it.positions().any(is_that_of_bytes));
-        // C may follow the pointers in a record that it is given.
-        let is_followed = it.is_record(to) && has_pointers(it.unit, to) && !is_inferred(it, at);
+        // C may follow the pointers in a record that it is given, or point them at the record, which a result would move.
+        let is_followed = it.is_record(to)
+            && has_pointers(it.unit, to)
+            && (!is_inferred(it, at) || it.name.has(&["init", "initialize"]));
         match (flow::evidence(it, at, to), is_one(it, lengths, self.habits, at, to)) {
             (Evidence::Written, true) if it.unit.pointee(to).is_none() && may_write_later(it, lengths, at) => {
                 Verdict::PerhapsLater
@@ -94,7 +96,9 @@ fn is_capacity(it: &Clues, lengths: &Lengths, count: usize) -> bool {
     let is_its_buffer = |at: usize| {
         let is_beside = at.abs_diff(count) == 1;
         let holds_data = |(to, constant): (&c::Type, bool)| match it.unit.pointee(to) {
-            Some((_, is_lent)) => !is_lent,
+            Some((_, is_lent)) => {
+                !is_lent || it.is_text(to) && (it.parameters[at].is_plural() || it.name.has(&["list"]))
+            }
             None if it.is_bytes(to) => !(constant && it.is_text(it.ty(at))),
             None if it.is_record(to) => !constant && it.unit.layout(to).is_some() && at > 0 || lengths.is_bare(count),
             None => lengths.is_bare(count) || it.is_unnamed(count) || it.parameters[at].is_plural(),

@@ -55,12 +55,14 @@ pub fn owner(it: &Clues, handle: &Handle, at: Option<usize>) -> Owner {
         || !is_named_new
             && (action.has(LENDING_WORDS) || is_looked_up || it.comment(None).starts_with(&["get", "gets", "find"]));
     let frees: Vec<&str> = handle.free.iter().map(String::as_str).collect();
-    let is_told_to_free = it.comment(None).about(&frees).says(&["must", "should", "need to", "needs to", "when done"]);
+    let is_told_to_free =
+        it.comment(None).about(&["must", "should", "need to", "needs to", "when done"]).affirms(&frees);
     // The statement may be about something else that the constructor is given.
     if is_lent && it.comment(None).about(SAYS_LENT).says(&["returned", "result", "it", "this"]) && !is_told_to_free {
         return Owner::Unknown;
     }
-    if handle.is_retained_by(it) || says(SAYS_GIVEN) || is_told_to_free && !is_getter {
+    let is_given = it.comment(None).affirms(SAYS_GIVEN) || it.comment(at).affirms(SAYS_GIVEN);
+    if handle.is_retained_by(it) || is_given || is_told_to_free && !is_getter {
         return Owner::Caller;
     }
     let alike = || it.positions().filter(|at| handle.is(unit, it.ty(*at)));

@@ -59,7 +59,8 @@ pub fn answers<'a>(it: &Clues, codes: &[(&'a str, Phrase)]) -> Vec<&'a str> {
         codes.iter().filter(|(_, code)| polls && code.ends_with(&["notready", "pending", "inprogress", "again"]));
     let waiting = waits.map(|(name, _)| *name).min_by_key(|name| name.len());
     let is_answer = |(name, code): &&(&str, Phrase)| {
-        let is_progress = code.0.last().is_some_and(|word| PROGRESS.contains(&word.as_str())) && !code.has(FAULTS);
+        let is_progress = (code.has(&["more"]) || code.0.last().is_some_and(|word| PROGRESS.contains(&word.as_str())))
+            && !code.has(FAULTS);
         // `find_zero_pivot` is asked whether there is a ZERO_PIVOT.
         let is_the_question =
             !code.has(FAULTS) && code.0.last_chunk::<2>().is_some_and(|words| it.name.0.ends_with(words));

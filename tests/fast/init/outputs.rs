@@ -73,6 +73,8 @@ void r_rotate(double *a, double *b, double *c, double *s);
 /** @param level on input the old level; returns the new one */ void r_get_level(int *level);
 void r_get_next(work *w, size_t *cursor);
 void r_get_name(work *w, char *name, size_t *size);
+/** @param[out] path where it is
+ @param[out] path_size its size */ void r_get_path(char *path, size_t *path_size);
 typedef struct { unsigned version; int fan; int speed; } query; void r_get_fan(work *w, query *fan);";
     let (api, text) = guessed("read", header);
     assert_outlines(
@@ -84,6 +86,7 @@ typedef struct { unsigned version; int fan; int speed; } query; void r_get_fan(w
             ("r_get_level", "(level) ->"),
             ("r_get_next", "(w, cursor) ->"),
             ("r_get_name", "(w, name, size) ->"),
+            ("r_get_path", "(path, path_size) -> path_size"),
             ("r_get_fan", "(w, fan) ->"),
         ],
     );

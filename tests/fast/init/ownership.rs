@@ -38,6 +38,7 @@ ABtext *ABtext_new(void); ABtext *ABtext_new2(int version); void ABtext_free(ABt
 ABtext *ABtext_stdin(void); ABtext *ABtext_newChild(ABtext *parent); ABtext *ABtext_init(void *memory);
 ABtext *ABtext_copy(ABtext *to, const ABtext *from);
 /** The result must be freed. */ ABtext *ABtext_upper(ABtext *it);
+/** This does not take a new reference. */ ABtext *ABtext_base(ABtext *it);
 ABsign *ABsign_encodeText(ABtext *text); void ABsign_free(ABsign *it);
 ABset *ABset_new(void); void ABset_add(ABset *set, ABtext *text); void ABset_free(ABset *it);";
     let (api, text) = guessed("owners", header);
