@@ -40,7 +40,11 @@ def maybe(f): first(f) // null;
     | map(.name as $name | .is_needed = (.is_kept or any($parents[]; . == $name)) | .is_capacity = any($lengths[]; . == $name));
 
   {
-    arguments: [$api.includes | .headers[], (.defines[] | "-D", .), (.pkg_config[] | "--pkg-config", .)],
+    arguments: ([$api.includes | .headers[], (.defines[] | "-D", .), (.pkg_config[] | "--pkg-config", .)]
+      # The folders in which the spec found its headers, which its `search` or `include_dirs` may have given.
+      + ([$api.c.headers[] | .name as $name | .path | select(endswith("/" + $name) and $api.includes.pkg_config == [])
+          | select($name | IN($api.includes.headers[])) | rtrimstr("/" + $name)]
+        | unique - ["/usr/include"] | map("-I", .))),
     functions: ([$api.functions[] | . as $function | {key: .name.c, value: {
       status: (.check | if . == null then null else {
         from: .status, failure: ($api.errors[.domain].failure | if variant == "Predicate" then variant else . end), answers,
