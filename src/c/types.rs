@@ -194,13 +194,15 @@ pub struct Parameter {
     /// What stands in each pair of brackets, if one holds an expression or there are several: `m` and `3` for
     /// `double a[m][3]`. An empty text is a length that C does not give, as is the first of `double (*a)[3]`.
     pub dimensions: Vec<String>,
+    /// Whether it was declared as an array, with a length or without.
+    pub is_array: bool,
     /// What a SAL annotation or an `access` attribute says.
     pub access: Option<Access>,
 }
 
 impl Parameter {
     pub fn unnamed(ty: Type) -> Self {
-        Self { name: None, ty, declared_length: None, dimensions: Vec::new(), access: None }
+        Self { name: None, ty, declared_length: None, dimensions: Vec::new(), is_array: false, access: None }
     }
 }
 

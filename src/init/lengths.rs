@@ -1,8 +1,7 @@
 //! Guessing which integers are the lengths of which pointers.
 
 use super::clues::{Clues, Phrase};
-use super::handles::{self, Handle};
-use super::rules::{Reason, Rules};
+use super::handles::{self, FREEING_WORDS, Handle};
 
 #[rustfmt::skip]
 const LENGTH_WORDS: &[&str] = &[
@@ -11,9 +10,12 @@ const LENGTH_WORDS: &[&str] = &[
 ];
 /// Words in a length's name that do not say what it measures.
 const QUALIFIERS: &[&str] = &["max", "avail", "available", "actual", "ret", "of", "p", "ptr", "used", "written"];
-const DESTINATIONS: &[&str] = &["out", "output", "dst", "dest"];
+pub const DESTINATIONS: &[&str] = &["out", "output", "dst", "dest"];
 const TEXTS: &[&str] = &["buf", "buffer", "data", "text", "string", "str", "s", "in", "input", "src"];
-const BUFFERS: &[&str] = &["buf", "buff", "buffer"];
+/// Plurals that are the name of one record.
+const SETTINGS: &[&str] =
+    &["params", "parameters", "options", "opts", "settings", "attrs", "attributes", "props", "properties", "stats"];
+pub const BUFFERS: &[&str] = &["buf", "buff", "buffer"];
 
 /// What a length's name says that it measures: `src` for `srcSize`, and nothing for `len`. None for other names.
 pub fn subject(name: &Phrase) -> Option<String> {
@@ -34,7 +36,8 @@ pub fn subject(name: &Phrase) -> Option<String> {
 
 /// A function's pointers that could be arrays, and their lengths.
 pub struct Lengths<'a> {
-    it: &'a Clues<'a>,
+    pub it: &'a Clues<'a>,
+    pub handles: &'a [Handle],
     /// For each parameter, whether it points at data rather than at an object or a function.
     is_data: Vec<bool>,
     /// For each parameter, the one that is passed by value as its length.
@@ -42,13 +45,13 @@ pub struct Lengths<'a> {
 }
 
 impl<'a> Lengths<'a> {
-    pub fn new(it: &'a Clues<'a>, handles: &[Handle]) -> Self {
+    pub fn new(it: &'a Clues<'a>, handles: &'a [Handle]) -> Self {
         let is_data = |at| {
             it.pointee(at)
                 .is_some_and(|(to, _)| it.unit.is_void(to) || it.unit.layout(to).is_some_and(|it| it.size > 0))
                 && handles::find(handles, it.unit, it.ty(at)).is_none()
         };
-        let mut lengths = Self { it, is_data: it.positions().map(is_data).collect(), of: Vec::new() };
+        let mut lengths = Self { it, handles, is_data: it.positions().map(is_data).collect(), of: Vec::new() };
         lengths.of = it.positions().map(|at| lengths.find(at).filter(|length| lengths.suits(at, *length))).collect();
         // In `(const T *x, U *y, size_t n)`, both have that length.
         let holds_numbers = |at| it.pointee(at).is_some_and(|(to, _)| it.unit.scalar(to).is_some() && !it.is_bytes(to));
@@ -77,8 +80,21 @@ impl<'a> Lengths<'a> {
     pub fn names(&self, length: usize, pointer: usize) -> bool {
         let name = &self.it.parameters[pointer];
         subject(&self.it.parameters[length]).is_some_and(|rest| {
+            // `out_size` is that of `out`, if there is one, and not of `out_pos`.
+            let is_it = |at: usize| self.is_data[at] && !rest.is_empty() && self.it.parameters[at].joined() == rest;
+            if self.it.positions().any(is_it) {
+                return is_it(pointer);
+            }
             let stem = rest.trim_end_matches('s');
-            name.has(&[&rest, stem]) || stem.len() > 2 && name.joined().contains(stem)
+            let is_in_it = |word: &String| {
+                ["list", "array", "p"].contains(&word.as_str()) || rest.contains(word.trim_end_matches('s'))
+            };
+            let is_spelled_out = name.0.len() > 1
+                && name.0[0].len() > 2
+                && name.has(&["list", "array"])
+                && rest.starts_with(&name.0[0])
+                && name.0.iter().all(is_in_it);
+            name.has(&[&rest, stem]) || is_spelled_out || stem.len() > 2 && name.joined().contains(stem)
         })
     }
 
@@ -96,9 +112,12 @@ impl<'a> Lengths<'a> {
         // As `fread` has.
         let has_second_factor =
             is_integer(&(at + 2)) && (is_plain(at + 2) || it.parameters[at + 2].has(&["items", "nitems"]));
-        // An `int n` after a name is as likely to be an index.
+        // An `int n` after a name is as likely to be an index, and a `size` to be that of what it names.
         let is_a_name = it.is_text(it.ty(at)) && constant && !it.parameters[at].has(TEXTS);
-        let is_an_index = |next: usize| is_a_name && it.parameters[next].0 == ["n"] && !it.is_size(it.ty(next));
+        let is_an_index = |next: usize| {
+            let name = &it.parameters[next];
+            is_a_name && (name.0 == ["n"] && !it.is_size(it.ty(next)) || name.has(&["size", "count", "num"]))
+        };
         let is_after = |next: &usize| {
             self.names(*next, at)
                 || !is_an_index(*next)
@@ -111,7 +130,15 @@ impl<'a> Lengths<'a> {
             // The size before a string is seldom that of the string.
             let is_string =
                 it.is_text(it.ty(at)) && !it.parameters[at].has(BUFFERS) && !it.parameters[at].has(&["data"]);
-            self.is_bare(*previous) && is_alone && !is_string && !(is_integer(&(at + 1)) && is_plain(at + 1))
+            // A number before a pointer that C writes through is as likely to be any other argument.
+            let name = &it.parameters[at];
+            let is_many = constant
+                || it.is_bytes(to)
+                || it.declared(at).is_array
+                || name.is_plural()
+                || name.has(&["array", "list"])
+                || name.has(BUFFERS);
+            self.is_bare(*previous) && is_alone && !is_string && is_many && !(is_integer(&(at + 1)) && is_plain(at + 1))
         };
         let names_only_it = |other: &usize| {
             self.names(*other, at)
@@ -126,7 +153,11 @@ impl<'a> Lengths<'a> {
     fn suits(&self, at: usize, length: usize) -> bool {
         let (it, name) = (self.it, &self.it.parameters[at]);
         let Some((to, constant)) = it.pointee(at) else { return false };
-        let is_many = name.is_plural() || name.has(&["array", "list"]) || !self.is_bare(length) && !it.is_record(to);
+        let is_one_record = it.is_record(to) && name.ends_with(SETTINGS) && !self.names(length, at);
+        let is_many = name.is_plural() && !is_one_record
+            || name.has(&["array", "list"])
+            || it.declared(at).is_array
+            || !self.is_bare(length) && !it.is_record(to);
         let is_its_own_size = it.parameters[length].has(&["size", "sz"]) && !it.is_bytes(to);
         let could_be_an_output = !constant && (it.unit.pointee(to).is_some() || it.is_record(to)) && !name.is_plural();
         // `void *` with a size may be a block that C keeps or frees, which an array could not be.
@@ -135,8 +166,17 @@ impl<'a> Lengths<'a> {
             && !name.has(BUFFERS)
             && !name.has(DESTINATIONS)
             && self.reported(at).is_none();
-        let is_a_count = !constant && it.can_count(to) && !it.is_bytes(to) && subject(name).is_some();
-        (is_many || !it.is_record(to) && !is_its_own_size) && !could_be_an_output && !could_be_a_block && !is_a_count
+        let is_a_count = !constant
+            && it.can_count(to)
+            && !it.is_bytes(to)
+            && (subject(name).is_some() || name.ends_with(&["pos", "offset"]));
+        // C would free the wrapper's own array.
+        let is_freed = !constant && it.name.has(FREEING_WORDS);
+        (is_many || !it.is_record(to) && !is_its_own_size)
+            && !could_be_an_output
+            && !could_be_a_block
+            && !is_a_count
+            && !is_freed
     }
 
     /// The pointer to an integer through which C seems to say how long `at` is.
@@ -149,60 +189,5 @@ impl<'a> Lengths<'a> {
             .filter(is_count)
             .find(is_its)
             .filter(|_| self.is_data[at] && subject(&it.parameters[at]).is_none())
-    }
-
-    pub fn may_keep_any(&self) -> bool {
-        self.it.positions().any(|at| self.of[at].is_some() && self.may_keep(at))
-    }
-
-    /// Whether the function's name or a destructor among its parameters suggests that C goes on using an array.
-    fn may_keep(&self, at: usize) -> bool {
-        const KEEPING: &[&str] = &["view", "wrap", "attach", "register", "bind", "async", "static", "nocopy"];
-        const SOURCES: &[&str] =
-            &["input", "output", "source", "buffer", "memory", "mem", "dict", "stream", "workspace"];
-        let it = self.it;
-        let is_destructor = |other| {
-            it.unit.pointed_signature(it.ty(other)).is_some_and(|callback| {
-                it.unit.is_void(&callback.returns)
-                    && matches!(callback.parameters.as_slice(), [only] if it.unit.pointee(&only.ty).is_some())
-            })
-        };
-        it.name.has(KEEPING)
-            || it.name.has(&["ref", "reference"]) && it.pointee(at).is_some_and(|(to, _)| it.unit.is_void(to))
-            || it.name.has_verb(&["set", "open", "load", "init"]) && it.name.has(SOURCES)
-            || it.name.has_verb(&["init", "create", "new"])
-                && it.writable(at).is_some_and(|to| it.unit.pointee(to).is_none())
-            || it.positions().any(is_destructor)
-    }
-
-    /// Adds the rule for the pointer `at`, if it has a length. Says which parameters that rule decides.
-    pub fn guess(&self, at: usize, rules: &mut Rules) -> Vec<usize> {
-        let (it, name) = (self.it, &self.it.parameters[at]);
-        let Some((to, constant)) = it.pointee(at) else { return Vec::new() };
-        let reported = self.reported(at).filter(|_| !constant && (it.is_bytes(to) || it.unit.scalar(to).is_some()));
-        let is_destination = name.has(DESTINATIONS) && !name.has(&["in"]) && !self.may_keep(at);
-        let Some(length) = self.of[at] else {
-            let Some(count) = reported.filter(|_| it.is_bytes(to) || name.is_plural()) else { return Vec::new() };
-            // C may not read the count at all, and expect a buffer of some size that the manual gives.
-            rules.add(Reason::PerhapsFilled, it, Some(at), format!("direction: out, length: {}", it.label(count)));
-            return vec![at, count];
-        };
-        let in_bytes = !it.is_bytes(to) && it.parameters[length].has(&["bytes", "nbytes"]);
-        let set = format!("length: {}{}", it.label(length), if in_bytes { ", unit: bytes" } else { "" });
-        let is_stride = |other: usize| {
-            it.can_count(it.ty(other))
-                && (it.parameters[other].has(&["stride", "pitch", "inc", "incx", "incy", "lda", "ldb", "tda"])
-                    || it.parameters[other].has(&["channels"]) && !it.is_bytes(to))
-        };
-        match reported {
-            _ if self.may_keep(at) => rules.add(Reason::PerhapsKept, it, Some(at), set),
-            _ if it.positions().any(is_stride) => rules.add(Reason::PerhapsStrided, it, Some(at), set),
-            Some(used) if is_destination && !in_bytes => {
-                rules.add(Reason::Filled, it, Some(at), format!("direction: out, {set}, used: {}", it.label(used)));
-                return vec![at, used];
-            }
-            _ => rules.add(Reason::Array, it, Some(at), set),
-        }
-        vec![at]
     }
 }

@@ -1,73 +1,31 @@
-//! Guessing which pointers are to one value that C writes. An array would overrun the room for one, so a
-//! pointer must be above every suspicion.
+//! Guessing which pointers are results: those to one value, which C writes during the call and does not read.
 
-use super::clues::{Clues, Phrase};
+use super::clues::Clues;
+use super::flow::{self, Evidence};
+use super::habits::Habits;
 use super::handles::{self, FREEING_WORDS, Handle};
-use super::lengths::{Lengths, subject};
-use super::ownership::creates;
+use super::lengths::Lengths;
+use super::single::{is_count, is_inferred, is_one};
 use crate::c;
-use std::collections::HashSet;
-
-const OUTPUT_WORDS: &[&str] = &["out", "output", "result", "ret"];
-const READING_WORDS: &[&str] = &["get", "query", "describe"];
-const FAILURES: &[&str] = &["error", "err", "errcode", "errorcode"];
-/// Words that say nothing of what is pointed at.
-const EMPTY_WORDS: &[&str] = &["out", "output", "result", "ret", "res", "value", "val", "p", "ptr", "r"];
-/// Names for one number, though some are plural.
-#[rustfmt::skip]
-const QUANTITIES: &[&str] = &[
-    "result", "value", "mean", "sum", "total", "min", "max", "norm", "ratio", "error", "err", "status", "index", "time",
-    "version", "major", "minor", "patch", "width", "height", "flags", "bits", "seconds", "millis", "hits", "misses",
-    "channels",
-];
-/// Names for several numbers, though they are singular.
-#[rustfmt::skip]
-const AGGREGATES: &[&str] = &[
-    "color", "colour", "coord", "point", "position", "normal", "origin", "direction", "axis", "rect", "box", "range",
-    "shape", "state", "key", "hash", "digest", "block", "row", "column", "coef", "coeff", "grad", "gradient", "work",
-    "perm", "pivot", "ipiv", "histogram", "spectrum", "pixel", "image", "pcm", "audio", "signal", "arr", "mem", "vector",
-    "vec", "matrix", "mat", "array", "transform", "rotation", "fill",
-];
-/// Integers that are no length.
-#[rustfmt::skip]
-const SELECTORS: &[&str] = &[
-    "i", "j", "index", "idx", "id", "pos", "position", "offset", "flags", "options", "mode", "type", "key", "seed",
-];
-#[rustfmt::skip]
-const EXTENTS: &[&str] = &[
-    "m", "k", "dim", "ndim", "rank", "width", "height", "stride", "order", "degree", "number", "amount", "total", "batch",
-];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Output,
-    /// C seems to write it, but it may be an array.
-    Doubtful,
+    /// C writes it, but it may be an array.
+    PerhapsArray,
+    /// It seems to be one value, but C may read it first.
+    PerhapsRead,
+    /// It is one value, but C may write it after the call.
+    PerhapsLater,
     Other,
 }
 
-/// How much some integer looks like a pointer's length.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Suspicion {
-    None,
-    Faint,
-    Strong,
-}
-
 pub struct Outputs<'a> {
-    handles: &'a [Handle],
-    /// The names and types that are outputs in some function where nothing could be their length.
-    usual: HashSet<(&'a str, &'a c::Type)>,
+    pub handles: &'a [Handle],
+    pub habits: &'a Habits<'a>,
 }
 
-impl<'a> Outputs<'a> {
-    pub fn new(functions: &'a [Clues<'a>], handles: &'a [Handle]) -> Self {
-        let mut outputs = Self { handles, usual: HashSet::new() };
-        let found = functions.iter().flat_map(|it| outputs.of(it).into_iter().map(|at| (it.label(at), it.ty(at))));
-        outputs.usual = found.collect();
-        outputs
-    }
-
+impl Outputs<'_> {
     /// The positions of a function's outputs.
     pub fn of(&self, it: &Clues) -> Vec<usize> {
         let lengths = Lengths::new(it, self.handles);
@@ -78,90 +36,59 @@ impl<'a> Outputs<'a> {
         let Some(to) = it.writable(at).filter(|_| lengths.is_data(at) && lengths.of[at].is_none()) else {
             return Verdict::Other;
         };
-        let (name, access) = (&it.parameters[at], it.function.signature.parameters[at].access);
-        let documented = it.function.origin.doc.parameter(it.label(at)).and_then(|doc| doc.flow);
-        let is_said_so = name.has(OUTPUT_WORDS) || documented == Some(c::Flow::Out);
-        let frees = it.name.has(FREEING_WORDS) && (at == 0 || !is_said_so);
-        let only_takes = frees || it.name.has_verb(&["set"]) && !is_said_so;
-        match (access, documented) {
+        let frees_it = at == 0 && it.name.has(FREEING_WORDS) && it.documented_flow(at) != Some(c::Flow::Out);
+        match it.declared(at).access {
             // `resolve` follows the header, whatever is guessed here.
-            (Some(access), _) if access.flow == c::Flow::Out && access.single => return Verdict::Output,
-            (None, Some(c::Flow::Out)) if it.hints.is_single(at) => return Verdict::Output,
-            (Some(_), _) | (_, Some(c::Flow::In | c::Flow::InOut)) => return Verdict::Other,
-            _ if !it.hints.has_room_for_one(at) || only_takes => return Verdict::Other,
-            _ => {}
+            Some(access) if access.flow == c::Flow::Out && access.single => return Verdict::Output,
+            Some(_) => return Verdict::Other,
+            None if !it.hints.has_room_for_one(at) || it.declared(at).is_array || frees_it => return Verdict::Other,
+            None => {}
         }
-        let is_getter = it.name.has_verb(READING_WORDS);
-        // The comment of a string is bound to speak of one.
-        let seems_an_array = if it.is_text(to) { name.has(&["array", "list"]) } else { it.hints.seems_an_array(at) };
-        let is_alone = || !name.is_plural() && !seems_an_array && suspicion(it, lengths, at) != Suspicion::Strong;
-        let is_sure = match it.unit.resolved(to) {
-            // C may follow the pointers in a record that it is given.
-            c::Type::Record(id) if is_said_so || is_getter && at > 0 && at + 1 == it.parameters.len() => {
-                is_alone() && it.unit[*id].fields.iter().all(|field| it.writable_through(&field.ty).is_none())
-            }
-            c::Type::Pointer { .. } if handles::find(self.handles, it.unit, to).is_some() => {
-                let says_how_many = |other: usize| {
-                    it.can_count(it.ty(other))
-                        && it.parameters[other].has(&["n", "num", "count"])
-                        && lengths.is_bare(other)
-                };
-                let is_counted = it.positions().any(|other| says_how_many(other) && !lengths.of.contains(&Some(other)));
-                let is_made = (creates(&it.name) || is_said_so) && !is_counted && !name.is_plural();
-                is_made || is_alone()
-            }
-            c::Type::Pointer { .. } if is_said_so || is_getter => is_alone(),
-            c::Type::Record(_) | c::Type::Pointer { .. } => return Verdict::Other,
-            _ if is_count(it, at) && is_capacity(it, lengths, at) => return Verdict::Other,
-            // C may go on counting in it.
-            _ if lengths.may_keep_any() => false,
-            _ if it.can_count(to)
-                && name.has(FAILURES)
-                && it.unit.pointee(&it.function.signature.returns).is_some() =>
-            {
-                true
-            }
-            _ if is_count(it, at) => !it.positions().any(|other| it.parameters[other].has(&["ndim", "ndims", "rank"])),
-            _ => self.is_one_number(it, lengths, at),
+        // A comment's `[out]` is often all that it says of a count that C reads first as well.
+        let is_that_of_bytes = |other: usize| {
+            lengths.names(at, other)
+                && lengths.of[other].is_none()
+                && it.writable(other).is_some_and(|to| it.is_bytes(to))
         };
-        if is_sure { Verdict::Output } else { Verdict::Doubtful }
-    }
-
-    fn is_one_number(&self, it: &Clues, lengths: &Lengths, at: usize) -> bool {
-        let (name, element) = (&it.parameters[at], it.pointee(at).map(|(to, _)| it.unit.resolved(to)));
-        let alike = |constant: bool| {
-            let has_it = move |other: usize| it.pointee(other).map(|(to, is)| (Some(it.unit.resolved(to)), is));
-            it.positions().filter(move |other| *other != at && has_it(*other) == Some((element, constant)))
-        };
-        let is_letter = |name: &Phrase| name.joined().len() == 1;
-        let is_quantity =
-            name.has(QUANTITIES) && (!name.is_plural() || name.ends_with(QUANTITIES)) || name.ends_with(FAILURES);
-        let is_vague = name.has_only(EMPTY_WORDS);
-        let is_float = element.is_some_and(|it| matches!(it, c::Type::Scalar(scalar) if scalar.is_float()));
-        let seems_many = name.has_only(&["p", "ptr"])
-            || it.hints.seems_an_array(at)
-            || !is_quantity && (name.is_plural() || name.has(AGGREGATES))
-            || is_vague && it.name.has(AGGREGATES)
-            // One letter is a vector, but several are its coordinates.
-            || is_float && is_letter(name) && !alike(false).any(|other| is_letter(&it.parameters[other]))
-            // A function of arrays tends to give an array.
-            || (is_vague || !is_quantity) && alike(true).next().is_some();
-        !seems_many
-            && match suspicion(it, lengths, at) {
-                Suspicion::None => true,
-                Suspicion::Faint => is_quantity || self.usual.contains(&(it.label(at), it.ty(at))),
-                Suspicion::Strong => false,
+        let is_capacity = is_count(it, at)
+            && is_capacity(it, lengths, at)
+            && (it.documented_flow(at).is_none() || it.positions().any(is_that_of_bytes));
+        // C may follow the pointers in a record that it is given, or point them at the record, which a result would move.
+        let is_followed = it.is_record(to)
+            && has_pointers(it.unit, to)
+            && (!is_inferred(it, at) || it.name.has(&["init", "initialize"]));
+        match (flow::evidence(it, at, to), is_one(it, lengths, self.habits, at, to)) {
+            (Evidence::Written, true) if it.unit.pointee(to).is_none() && may_write_later(it, lengths, at) => {
+                Verdict::PerhapsLater
             }
+            (Evidence::Written, true) if is_capacity || is_followed => Verdict::PerhapsRead,
+            (Evidence::Written, true) => Verdict::Output,
+            (Evidence::Written, false) => Verdict::PerhapsArray,
+            (_, true) if it.documented_flow(at) == Some(c::Flow::In) => Verdict::Other,
+            (_, true) if it.unit.scalar(to).is_some() || handles::find(self.handles, it.unit, to).is_some() => {
+                Verdict::PerhapsRead
+            }
+            _ => Verdict::Other,
+        }
     }
 }
 
-/// Whether a parameter points at a length or a count.
-fn is_count(it: &Clues, at: usize) -> bool {
-    let name = &it.parameters[at];
-    let is_several = name.ends_with(&["sizes", "lengths", "lens", "counts"]) || name.has(&["array", "list"]);
-    it.pointee(at).is_some_and(|(to, _)| {
-        it.can_count(to) && !is_several && (subject(name).is_some() || it.is_unnamed(at) && it.is_size(to))
-    })
+fn may_write_later(it: &Clues, lengths: &Lengths, at: usize) -> bool {
+    const LATER: &[&str] = &["async", "enqueue", "submit", "bind", "register", "attach", "watch"];
+    let is_a_new_object =
+        it.writable(at).is_some_and(|to| matches!(to, c::Type::Typedef(_))) && it.parameters[at].has(&["handle", "id"]);
+    (it.name.has(LATER) && !it.name.has(&["get"]) && !is_a_new_object)
+        || it.comment(Some(at)).says(&["remain valid", "stay valid", "later", "on completion"])
+        // C may go on counting in it.
+        || it.writable(at).is_some_and(|to| it.can_count(to)) && lengths.is_sure_to_keep_any()
+}
+
+fn has_pointers(unit: &c::Unit, ty: &c::Type) -> bool {
+    match unit.resolved(ty) {
+        c::Type::Record(id) => unit[*id].fields.iter().any(|field| has_pointers(unit, &field.ty)),
+        c::Type::Array { of, .. } => has_pointers(unit, of),
+        other => matches!(other, c::Type::Pointer { .. }),
+    }
 }
 
 /// Whether a count is all that says how large some buffer is, so that C probably reads it first.
@@ -169,8 +96,11 @@ fn is_capacity(it: &Clues, lengths: &Lengths, count: usize) -> bool {
     let is_its_buffer = |at: usize| {
         let is_beside = at.abs_diff(count) == 1;
         let holds_data = |(to, constant): (&c::Type, bool)| match it.unit.pointee(to) {
-            Some((_, is_lent)) => !is_lent,
+            Some((_, is_lent)) => {
+                !is_lent || it.is_text(to) && (it.parameters[at].is_plural() || it.name.has(&["list"]))
+            }
             None if it.is_bytes(to) => !(constant && it.is_text(it.ty(at))),
+            None if it.is_record(to) => !constant && it.unit.layout(to).is_some() && at > 0 || lengths.is_bare(count),
             None => lengths.is_bare(count) || it.is_unnamed(count) || it.parameters[at].is_plural(),
         };
         lengths.is_data(at)
@@ -178,44 +108,12 @@ fn is_capacity(it: &Clues, lengths: &Lengths, count: usize) -> bool {
             && !is_count(it, at)
             && (lengths.names(count, at) || is_beside && it.pointee(at).is_some_and(holds_data))
     };
-    !it.parameters[count].has(&["ret", "actual", "written", "needed", "required"]) && it.positions().any(is_its_buffer)
-}
-
-fn suspicion(it: &Clues, lengths: &Lengths, pointer: usize) -> Suspicion {
-    // Where some array has no length of its own, arrays share them.
-    let shares_lengths = it.positions().any(|at| {
-        at != pointer
-            && lengths.is_data(at)
-            && lengths.of[at].is_none()
-            && it.parameters[at].is_plural()
-            && it.writable(at).is_none()
-    });
-    let of = |at: usize| {
-        let (name, ty) = (&it.parameters[at], it.ty(at));
-        if is_count(it, at) {
-            let is_its = lengths.names(at, pointer) || lengths.is_bare(at) && at.abs_diff(pointer) == 1;
-            // A count that is `const`, as Fortran's are, is an argument.
-            return if is_its || it.writable(at).is_none() { Suspicion::Strong } else { Suspicion::Faint };
-        }
-        let is_bound = name.has(&["limit"]) || name.joined().contains("max") || it.is_size(ty);
-        if !it.can_count(ty)
-            || lengths.is_spoken_for(at) && !shares_lengths
-            || name.has(SELECTORS) && subject(name).is_none()
-        {
-            Suspicion::None
-        } else if subject(name).is_some()
-            || name.has(EXTENTS)
-            || name.is_plural()
-            || it.is_unnamed(at)
-            || it.hints.has_counting_type(at)
-            || is_bound && at.abs_diff(pointer) == 1
-        {
-            Suspicion::Strong
-        } else if is_bound {
-            Suspicion::Faint
-        } else {
-            Suspicion::None
-        }
+    let name = &it.parameters[count];
+    let is_writable_data = |at: usize| {
+        at != count && lengths.is_data(at) && lengths.of[at].is_none() && it.writable(at).is_some() && !is_count(it, at)
     };
-    it.positions().filter(|at| *at != pointer).map(of).max().unwrap_or(Suspicion::None)
+    let is_room = name.has(&["capacity", "cap", "room", "avail"]) || name.has(&["buffer", "buf", "max"]);
+    !it.measures()
+        && !name.has(&["ret", "actual", "written", "needed", "required"])
+        && (it.positions().any(is_its_buffer) || is_room && it.positions().any(is_writable_data))
 }

@@ -9,25 +9,34 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     Output,
+    Buffer,
     Array,
     Filled,
     Text,
+    Answers,
     Owned,
     Borrowed,
-    PerhapsOwned,
+    Unowned,
     Taken,
-    PerhapsOutput,
+    Kept,
+    View,
+    PerhapsRead,
+    PerhapsArray,
+    PerhapsLater,
     PerhapsFilled,
-    PerhapsStrided,
+    PerhapsLonger,
+    PerhapsOnDevice,
     PerhapsKept,
+    PerhapsOwned,
     PerhapsTaken,
     PerhapsFreed,
+    PerhapsHandle,
 }
 
 impl Reason {
     /// Whether its rules are written as comments, because a wrong one would do harm and is too likely.
     pub fn is_commented_out(self) -> bool {
-        self >= Self::PerhapsOutput
+        self >= Self::PerhapsRead
     }
 }
 
@@ -46,8 +55,24 @@ pub struct Rule {
 
 impl Rules {
     pub fn add(&mut self, reason: Reason, it: &Clues, parameter: Option<usize>, set: impl Into<String>) {
+        // An argument has one holder.
+        if reason == Reason::Kept && parameter.is_some_and(|at| self.keeps(it, at)) {
+            return;
+        }
         let setting = (parameter.map(|at| literally(it.label(at))), set.into());
         self.0.entry(reason).or_default().entry(setting).or_default().push(literally(&it.function.name));
+    }
+
+    /// Whether a rule says that something keeps a parameter of the function that is being guessed.
+    pub fn keeps(&self, it: &Clues, at: usize) -> bool {
+        let (function, label) = (literally(&it.function.name), Some(literally(it.label(at))));
+        let mut settings = self.0.get(&Reason::Kept).into_iter().flatten();
+        settings.any(|((parameter, _), functions)| *parameter == label && functions.last() == Some(&function))
+    }
+
+    /// How many parameters and results have a rule for one of these reasons.
+    pub fn count(&self, reasons: &[Reason]) -> usize {
+        reasons.iter().filter_map(|reason| self.0.get(reason)).flat_map(IndexMap::values).map(Vec::len).sum()
     }
 
     /// Parameters that have one setting in the very same functions share a rule.

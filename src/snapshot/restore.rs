@@ -212,6 +212,7 @@ impl<'a> Restorer<'a> {
             ty: self.ty(&it.ty),
             declared_length: it.length,
             dimensions: Vec::new(),
+            is_array: it.length.is_some(),
             access: it.access,
         };
         c::Signature {
