@@ -49,7 +49,7 @@ rules:
   - {match: {parameter: 'conds|values', sibling: signal_count}, set: {direction: in, shape: array, length: signal_count}}
   - {match: {parameter: attribute_list}, set: {direction: inout, shape: array, length: attribute_count}}
   # The count beside this one is of bits.
-  - {match: {parameter: cu_mask}, set: {shape: array}}
+  - {match: {parameter: cu_mask}, set: {shape: array, at_least: num_cu_mask_count / 32}}
   - {match: {parameter: image_layout}, set: {shape: array}}
   - {match: {function: hsa_amd_agents_allow_access, parameter: flags}, set: {value: 'NULL'}}
 
@@ -59,6 +59,8 @@ rules:
   - {match: {parameter: 'dst|dst_memory', points_at: void}, set: {direction: out}}
   - {match: {function: hsa_amd_memory_fill, parameter: ptr}, set: {direction: out}}
   - {match: {parameter: 'dst|src', points_at: void}, set: {at_least: size}}
+  - {match: {function: hsa_amd_memory_fill, parameter: ptr}, set: {at_least: 4 * count}}
+  - {match: {function: 'hsa_(memory_register|amd_memory_lock.*)', parameter: '(host_)?ptr'}, set: {at_least: size}}
   - {match: {parameter: 'ptr|agent_ptr|mapped_ptr', depth: 2}, set: {space: [host, either]}}
   - {match: {function: hsa_memory_allocate, parameter: ptr}, set: {handle: region_memory, size: size}}
   - {match: {function: hsa_amd_memory_pool_allocate, parameter: ptr}, set: {handle: pool_memory, size: size}}

@@ -102,6 +102,18 @@ rules:
   - {match: {parameter: host_ptr}, set: {space: host, kept_by: return}}
   - {match: {parameter: host_ptr, sibling: size}, set: {at_least: size}}
 
+  # How much of the host's memory the rest touch
+  - {match: {parameter: '(.*_)?origin|region'}, set: {at_least: 3}}
+  - {match: {parameter: 'image_(format|desc)|image_(row|slice)_pitch', pointer: true}, set: {at_least: 1}}
+  - {match: {parameter: '(pattern|input_value)', sibling: '${1}_size'}, set: {at_least: $sibling}}
+  - {match: {function: clSetKernelExecInfo, parameter: param_value}, set: {at_least: param_value_size}}
+  - {match: {parameter: spec_value}, set: {at_least: spec_size}}
+  - {match: {function: clCreateProgramWithBinary, parameter: 'lengths|binaries|binary_status'}, set: {at_least: num_devices}}
+  - {match: {parameter: 'input_headers|header_include_names'}, set: {at_least: num_input_headers}}
+  - {match: {parameter: 'svm_pointers|sizes'}, set: {at_least: num_svm_pointers}}
+  - match: {function: clEnqueueSVMMemcpy, parameter: '(dst|src)_ptr'}
+    set: {at_least: size, kept_by: command_queue, kept_as: queued, until: clFinish}
+
   - match: {function: clSetEventCallback, parameter: pfn_notify}
     set: {user_data: user_data, scope: once}
 

@@ -23,10 +23,11 @@ errors:
   status:
     type: int
     functions:
-      - 'sqlite3_(open(_v2|16)?|close(_v2)?|exec|prepare(16)?(_v[23])?|step|reset|clear_bindings)'
-      - 'sqlite3_bind_(blob|blob64|double|int|int64|null|text|value|zeroblob|zeroblob64)'
+      - 'sqlite3_(open(_v2|16)?|close(_v2)?|exec|prepare(16)?(_v[23])?|step|reset|finalize|clear_bindings)'
+      - 'sqlite3_bind_(blob|blob64|double|int|int64|null|pointer|text|text16|text64|value|zeroblob|zeroblob64)'
       - 'sqlite3_(blob_(open|reopen|close|read|write)|backup_(step|finish))'
-      - 'sqlite3_(initialize|shutdown|busy_(timeout|handler)|extended_result_codes|create_function(_v2)?)'
+      - 'sqlite3_(initialize|shutdown|busy_(timeout|handler)|extended_result_codes|set_authorizer|result_zeroblob64)'
+      - 'sqlite3_create_(function(16|_v2)?|window_function|collation(16|_v2)?)'
       - 'sqlite3_(db_status|status64|db_cacheflush|wal_checkpoint(_v2)?|wal_autocheckpoint|table_column_metadata)'
     success: SQLITE_OK
     codes:
@@ -72,22 +73,25 @@ rules:
 
   # Statements
   - {match: {function: sqlite3_step}, set: {answers: [SQLITE_ROW, SQLITE_DONE], blocking: true}}
-  # It always succeeds, and only repeats the error that sqlite3_step has already raised.
+  # It fails if a statement that has not run to its end cannot be committed. It also repeats the last step's failure.
   - {match: {function: sqlite3_finalize}, set: {result: hidden}}
   - {match: {function: sqlite3_backup_step}, set: {answers: [SQLITE_DONE, SQLITE_BUSY, SQLITE_LOCKED]}}
   - {match: {function: 'sqlite3_prepare(_v[23])?', parameter: zSql}, set: {length: nByte}}
   - {match: {function: 'sqlite3_prepare(_v[23])?', parameter: pzTail}, set: {value: 'NULL'}}
-  - {match: {function: sqlite3_expanded_sql}, set: {free: sqlite3_free}}
+  - {match: {function: 'sqlite3_(expanded_sql|str_finish)'}, set: {free: sqlite3_free}}
   - {match: {function: 'sqlite3_(column|value|value_numeric)_type'}, set: {as: sqlite3_datatype}}
   - {match: {function: 'sqlite3_(complete|get_autocommit|stmt_(busy|readonly))'}, set: {as: bool}}
 
-  # Text and blobs go in as copies, and come out as copies.
+  # Text and blobs go in as copies, and come out as copies. The language's own null is SQL's NULL.
   - match: {function: 'sqlite3_(bind|result)_(text|blob|blob64)', const: true, next: {type: 'int|sqlite3_uint64'}}
-    set: {length: $next}
+    set: {length: $next, nullable: true}
   - {match: {function: 'sqlite3_(bind|result)_(text|blob|blob64)', position: -1}, set: {value: SQLITE_TRANSIENT}}
   - {match: {function: sqlite3_result_error, position: 2}, set: {length: arg3}}
+  - {match: {function: 'sqlite3_(column|value)_(text|blob)'}, set: {query: 'sqlite3_${1}_bytes', nullable: true}}
   - {match: {function: 'sqlite3_(column|value)_text'}, set: {shape: string}}
-  - {match: {function: 'sqlite3_(column|value)_blob'}, set: {query: 'sqlite3_${1}_bytes'}}
+  # An empty blob has no address either.
+  - {match: {function: sqlite3_column_blob}, set: {null_when: 'sqlite3_column_type(arg1, iCol) == SQLITE_NULL'}}
+  - {match: {function: sqlite3_value_blob}, set: {null_when: 'sqlite3_value_type(arg1) == SQLITE_NULL'}}
   - {match: {function: sqlite3_blob_read, position: 2, next: {}}, set: {direction: out, length: $next}}
   - {match: {function: sqlite3_blob_write, position: 2, next: {}}, set: {length: $next}}
 
@@ -120,6 +124,34 @@ rules:
     set: {user_data: $next, kept_by: arg1, replaces: true, nullable: true}
   - {match: {function: 'sqlite3_(progress_handler|commit_hook)', position: -2}, set: {on_error: 1}}
   - {match: {function: 'sqlite3_(commit|rollback|update)_hook'}, set: {result: hidden}}
+  - {match: {function: sqlite3_set_authorizer, parameter: xAuth}, set: {user_data: pUserData, kept_by: arg1, replaces: true, nullable: true, on_error: SQLITE_DENY}}
+
+  # Functions, aggregates and collations. An error in one fails the statement.
+  - match: {function: 'sqlite3_create_(function.*|window_function)', parameter: 'x(Func|Step|Final|Value|Inverse)'}
+    set: {user_data: pApp, kept_by: db, nullable: true, on_error: 'sqlite3_result_error_code(arg1, SQLITE_ERROR)'}
+  - {match: {callback: 'x(Func|Step|Final|Value|Inverse)', position: 1}, set: {user_data: sqlite3_user_data, name: context}}
+  - {match: {callback: 'x(Func|Step|Inverse)', position: 3}, set: {length: arg2, name: values}}
+  - {match: {function: 'sqlite3_create_collation.*', parameter: xCompare}, set: {user_data: pArg, kept_by: arg1, nullable: true}}
+  - {match: {function: 'sqlite3_create_collation.*', callback: xCompare, position: 1}, set: {user_data: true}}
+  - {match: {function: 'sqlite3_create_collation.*', callback: xCompare, position: 3}, set: {shape: string, length: arg2, name: left}}
+  - {match: {function: 'sqlite3_create_collation.*', callback: xCompare, position: 5}, set: {shape: string, length: arg4, name: right}}
+  - {match: {function: 'sqlite3_create_(function_v2|window_function|collation_v2)', parameter: xDestroy}, set: {value: 'NULL'}}
+  - {match: {function: 'sqlite3_create_(function.*|window_function|collation.*)', parameter: eTextRep}, set: {default: SQLITE_UTF8}}
+
+  # Names for the parameters to which the header gives none
+  - {match: {parameter: arg1, type: 'sqlite3 *'}, set: {name: db}}
+  - {match: {parameter: arg1, type: 'sqlite3_stmt *'}, set: {name: stmt}}
+  - {match: {function: 'sqlite3_(value|blob|str|mutex|vfs|snapshot)_.*', parameter: arg1, pointer: true, not: {pointee: sqlite3}}, set: {name: $1}}
+  - {match: {parameter: arg1, pointee: sqlite3_context}, set: {name: context}}
+  - {match: {parameter: arg1, pointee: sqlite3_index_info}, set: {name: info}}
+  - {match: {parameter: arg1, type: sqlite3_filename}, set: {name: filename}}
+  - {match: {function: 'sqlite3_(bind|column)_.*', parameter: arg2}, set: {name: index}}
+  - {match: {function: 'sqlite3_bind_.*', parameter: arg3}, set: {name: value}}
+  - {match: {function: 'sqlite3_result_.*', parameter: arg2}, set: {name: value}}
+  - {match: {function: 'sqlite3_(busy_handler|progress_handler|.*_hook)', parameter: 'arg.', points_at: function}, set: {name: callback}}
+  - {match: {function: sqlite3_progress_handler, parameter: arg2}, set: {name: instructions}}
+  - {match: {function: sqlite3_blob_reopen, parameter: arg2}, set: {name: row}}
+  - {match: {function: 'sqlite3_(re|m)alloc.*', parameter: 'arg.', pointer: false}, set: {name: size}}
 
 targets:
   r: {package: sqlite3}

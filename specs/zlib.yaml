@@ -42,6 +42,10 @@ rules:
   - {match: {function: inflateBackInit_, parameter: window}, set: {at_least: 1 << windowBits}}
   - {match: {function: inflateBack, parameter: '(in|out)_desc'}, set: {at_least: 0}}
 
+  # A stream goes on using these.
+  - match: {function: 'deflateSetHeader|inflateGetHeader|inflateBackInit_', parameter: 'head|window'}
+    set: {kept_by: package, keyed_by: strm, keep: both, replaces: true, until: [deflateEnd, inflateEnd, inflateBackEnd]}
+
   - {match: {function: '.*DictionaryLength'}, set: {result: hidden}}
   - {match: {function: '.*DictionaryLength', parameter: dictionary}, unset: all, set: {value: 'NULL'}}
   - {match: {function: '.*DictionaryLength', parameter: dictLength}, unset: all, set: {direction: out}}

@@ -19,6 +19,7 @@ errors:
     predicate: ZSTD_isError
     code: ZSTD_getErrorCode
     message: ZSTD_getErrorName
+  content_size: {functions: ZSTD_getFrameContentSize, failure: ZSTD_CONTENTSIZE_ERROR}
   allocation: {functions: 'ZSTD_create.*', failure: 'NULL'}
 
 # The stream types are other names for the contexts.

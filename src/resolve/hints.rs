@@ -88,7 +88,7 @@ impl<'a> Hints<'a> {
             unit[id].fields.iter().any(|field| matches!(field.ty, c::Type::Array { length: None | Some(0), .. }))
         };
         unit.layout(to).is_some()
-            && parameter.declared_length.is_none()
+            && !parameter.is_array
             && !unit.scalar(to).is_some_and(|scalar| scalar.is_byte() || scalar == c::Scalar::WChar)
             && !matches!(unit.resolved(to), c::Type::Record(id) if is_open_ended(*id))
     }

@@ -19,6 +19,7 @@ extends:
   - scenarios/typing.yaml
   - scenarios/matching.yaml
   - scenarios/naming.yaml
+  - scenarios/science.yaml
 targets:
   r: {files: programs/phasor.R}
   ada: {packages: {lab.h: {name: Api}}}

@@ -54,6 +54,7 @@ fn obstacle(function: &Function, part: &Term, position: usize, moment: Moment) -
         return match moment {
             Moment::BeforeTheCall => Some("it is not known until C has returned"),
             Moment::WithTheResults if !is_result => Some("it is no result"),
+            _ if matches!(part, Term::Asked(_)) => None,
             _ => (!matches!(part, Term::Integer(_))).then_some("only an integer that is returned can be read"),
         };
     };
@@ -134,7 +135,11 @@ impl Resolver<'_> {
             let is_array = function.parameters.get(position).is_some_and(|it| matches!(it.role, Role::Array(_)));
             let handle = match given.or(produced(function, source)).map(|value| &value.meaning) {
                 Some(Meaning::Handle(handle)) if !is_array && (given.is_some() || handle.owned) => {
-                    Some(handle.handle).filter(|id| self.api[*id].free.is_some() && self.api[*id].memory.is_none())
+                    let is_freed = |(index, it): (usize, &crate::api::Handle)| {
+                        it.free.is_some() && (index == handle.handle.0 || it.base == Some(handle.handle))
+                    };
+                    let can = self.api.handles.iter().enumerate().any(is_freed) && self.api[handle.handle].memory.is_none();
+                    can.then(|| self.api.identity(handle.handle))
                 }
                 _ => None,
             };

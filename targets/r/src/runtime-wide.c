@@ -1,4 +1,6 @@
 /* Strings of wide characters: UTF-16 where a unit has two bytes, and otherwise UTF-32. */
+#include <stddef.h>
+
 #include <R_ext/Riconv.h>
 
 #include "runtime-internal.h"

@@ -366,3 +366,56 @@ int lab_get_PCIeLink(void) { return 1; }
 int lab_old_name(void) { return 2; }
 int lab_by_rule(void) { return 3; }
 const char *library_name(void) { return "lab"; }
+
+/* Science */
+
+double curve_at(const curve *line, double x) { return line->height(x, line->extra) + (line->slope ? line->slope(x, line->extra) : 0); }
+solver_t solver_make(const curve *line) { const curve **kept = malloc(sizeof *kept); *kept = line; return (solver_t)kept; }
+double solver_step(solver_t solver, double x) { return curve_at(*(const curve **)solver, x); }
+void solver_drop(solver_t solver) { (void)solver; TRACE("free the solver"); }
+
+static struct job { void (*open)(job *), (*shut)(job *); void *data; } planned;
+void *job_data(job *which) { return which->data; }
+void job_fail(job *which, int code) { TRACE("job fails with %d", which == &planned ? code : -1); }
+void job_plan(void (*open)(job *), void (*shut)(job *), void *data) { planned = (job){open, shut, data}; }
+void job_run(void) { planned.open(&planned); planned.shut(&planned); }
+
+static int add_both(int left, int right) { return left + right; }
+static int halve_whole(int whole, int *half) { *half = whole / 2; return whole % 2; }
+void toolbox_fill(toolbox *tools) { tools->add = add_both; }
+halver find_halver(int is_there) { return is_there ? halve_whole : NULL; }
+
+int lab_epoch;
+_Thread_local int lab_per_thread = 41;
+const int lab_primes[] = {2, 3, 5};
+int lab_wake(int times) { return lab_epoch += times; }
+
+ticket box_open(void) { return 100; }
+ticket bag_open(void) { return 200; }
+void box_close(ticket box) { TRACE("close box %ld", box); }
+void bag_close(ticket bag) { TRACE("close bag %ld", bag); }
+void ticket_show(ticket shown, double scale, ticket spare, int copies) { TRACE("ticket %ld %g %ld %d", shown, scale, spare, copies); }
+
+int wide_length(const wchar_t *text) { TRACE("wide ends in %x", (unsigned)text[wcslen(text) - 1]); return (int)wcslen(text); }
+const wchar_t *wide_name(void) { return L"a\U0001F600"; }
+void wide_fill(wchar_t *letters, int room) { wcsncpy(letters, L"x\u20ac", (size_t)room); }
+
+void grid_show(const grid *it) {
+    for (size_t row = 0; row < it->rows; row++) {
+        TRACE("row of %zu from %g to %g", it->columns, it->cells[row * it->step], it->cells[row * it->step + it->columns - 1]);
+    }
+}
+
+const grid *grid_corner(void) {
+    static double cells[] = {1, 2, 3, 4, 5, 6};
+    static const grid corner = {2, 2, 3, cells};
+    return &corner;
+}
+
+double squared(double x) { return x * x; }
+
+static int current_camp = 1;
+int camp_now(void) { return current_camp; }
+void camp_enter(int camp) { TRACE("enter camp %d", current_camp = camp); }
+tent_t tent_make(void) { return (tent_t)&current_camp; }
+void tent_drop(tent_t tent) { (void)tent; TRACE("free the tent in camp %d", current_camp); }

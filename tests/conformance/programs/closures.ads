@@ -1,6 +1,7 @@
 --  What C may call after the call that it was given to, and so must not be nested.
 
 with Interfaces.C; use Interfaces.C;
+with Lab.Science; use Lab.Science;
 
 package Closures is
    Oops  : exception;
@@ -11,6 +12,10 @@ package Closures is
    function Double_Unless_Negative (Event : int) return int is (if Event < 0 then Fail else 2 * Event);
 
    function Add (Amount : int) return int;
+
+   procedure Opens (Which : Job_Access);
+   procedure Shuts (Which : Job_Access);
+   procedure Jams (Which : Job_Access);
 
    function Add_1 return int is (Add (1));
    function Add_2 return int is (Add (2));

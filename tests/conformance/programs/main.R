@@ -416,7 +416,38 @@ scenario("matching", {
 
 scenario("naming", numbers("renamed", c(get_pcie_link(), new_name(), chosen_name(), dial_Value())))
 
+scenario("science", {
+  number("two closures", curve_at(curve(height = function(x) x * x, slope = function(x) 4), 3))
+  number("one closure", curve_at(list(height = function(x) x + 1), 3))
+  attempt("an error in a field", curve_at(curve(height = oops), 1))
+  scope({
+    solver <- solver_make(curve(height = function(x) x * x)); collect()
+    number("kept with its record", solver_step(solver, 5))
+  })
+  opens <- function(which) say("the job opens")
+  job_plan(opens, function(which) say("the job shuts")); collect(); job_run()
+  job_plan(opens, oops); attempt("an error that C is told of", job_run())
+  number("from a table", toolbox_fill()$add(2, 3))
+  numbers("from a result", unlist(find_halver(1)(7)))
+  numbers("computed", c(LAB_EPOCH(), LAB_AWAKE(), LAB_NEXT_EPOCH()))
+  numbers("variables", c(lab_per_thread(), lab_primes()[3]))
+  box <- box_open(); bag <- bag_open()
+  ticket_show(box, copies = 4); ticket_show(box, 2, box, 1)
+  attempt("another kind", box_close(bag))
+  close(box); close(bag)
+  numbers("wide", c(wide_length(LAB_GREETING), wide_length(wide_name()), wide_length(wide_fill(8))))
+  grid_show(rbind(1:3, 4:6))
+  numbers("corner", t(as.matrix(grid_corner())))
+  numbers("squares", squared(c(1, 2, 3)))
+  tent <- tent_make(); camp_enter(2); close(tent)
+})
+
 scenario("sharing", {
+  heard <- function(label, code) say(tryCatch(code, annex_error = function(e) sprintf("%s: %d, %s", label, as.integer(e$code), e$text)))
+  number("started once", annex::ANNEX_LEVEL())
+  heard("from a handler", annex::annex_root(-1))
+  heard("from a stack", annex::annex_find(-2))
+  number("afterwards", annex::annex_root(4))
   scope({
     number("weighed", annex::annex_weigh(jar_make(1)))
     number("retired", annex::ANNEX_RETIRED)

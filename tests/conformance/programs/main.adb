@@ -9,8 +9,11 @@ with Annex.Api;
 with Closures; use Closures;
 with Lab.Api; use Lab.Api;
 with Lab.Base;
+with Lab.Closures;
+with Lab.Conversions;
 with Lab.Exceptions;
 with Lab.More;
+with Lab.Science;
 with Lab.Support; use Lab.Support;
 
 procedure Main is
@@ -943,9 +946,82 @@ procedure Main is
       Numbers ("renamed", (Get_PCIe_Link, New_Name, Chosen_Name, Dial_Value));
    end Naming;
 
+   procedure Science is
+      use Lab.Science;
+
+      function Square (X : double) return double is (X * X);
+      function Four (X : double) return double is (4.0);
+      function Next (X : double) return double is (X + 1.0);
+      function Broken (X : double) return double is (raise Oops);
+
+      package Both is new Lab.Closures.Generic_Curve (Square'Access, Four'Access);
+      package One is new Lab.Closures.Generic_Curve (Height => Next'Access);
+      package Failing is new Lab.Closures.Generic_Curve (Broken'Access);
+      package Parabola is new Lab.Closures.Generic_Curve (Square'Access);
+   begin
+      Say_Number ("two closures", Curve_At (Both.Item, 3.0));
+      Say_Number ("one closure", Curve_At (One.Item, 3.0));
+      begin Say_Number ("an error in a field", Curve_At (Failing.Item, 1.0));
+      exception when E : others => Report ("an error in a field", E); end;
+      declare
+         Solver : constant Solver_Owner := Solver_Make (Parabola.Item'Access);
+      begin
+         Say_Number ("kept with its record", Solver_Step (Solver.Handle, 5.0));
+      end;
+      Job_Plan (Opens'Access, Shuts'Access);
+      Job_Run;
+      Job_Plan (Opens'Access, Jams'Access);
+      begin Job_Run;
+      exception when E : others => Report ("an error that C is told of", E); end;
+      Number ("from a table", Toolbox_Fill.Add (2, 3));
+      declare
+         Halves : constant Halver_Call_Result := Halver_Call (Find_Halver (1), 7);
+         Epoch  : constant int := Lab_Epoch;
+         Awake  : constant int := Lab_Awake;
+         Primes : constant Int_Array (1 .. 3) with Import, Address => Lab_Primes_Value.all'Address;
+         Box    : constant Box_Owner := Box_Open;
+         Bag    : constant Bag_Owner := Bag_Open;
+      begin
+         Numbers ("from a result", (Halves.Value, Halves.Half));
+         Numbers ("computed", (Epoch, Awake, Lab_Next_Epoch));
+         Numbers ("variables", (Lab_Per_Thread_Value, Primes (3)));
+         Ticket_Show (Box.Handle, Copies => 4);
+         Ticket_Show (Box.Handle, 2.0, Box.Handle, 1);
+         begin Box_Close (Bag.Handle);
+         exception when E : others => Report ("another kind", E); end;
+         Box.Close;
+      end;
+      declare
+         Greeting : constant int := Wide_Length (Lab_Greeting);
+         Name     : constant int := Wide_Length (Wide_Name);
+         Corner   : constant Grid_Elements := Lab.Conversions.To_Array (Grid_Corner.all);
+         Tent     : constant Tent_Owner := Tent_Make;
+      begin
+         Numbers ("wide", (Greeting, Name, Wide_Length (Wide_Fill (8))));
+         Grid_Show (Grid_Elements'((1.0, 2.0, 3.0), (4.0, 5.0, 6.0)));
+         Numbers ("corner", (int (Corner (1, 1)), int (Corner (1, 2)), int (Corner (2, 1)), int (Corner (2, 2))));
+         Numbers ("squares", (int (Squared (1.0)), int (Squared (2.0)), int (Squared (3.0))));
+         Camp_Enter (2);
+      end;
+   end Science;
+
+   procedure Heard (Label : String; Error : Exception_Occurrence) is
+      Message : constant String := Exception_Message (Error);
+      Open    : constant Natural := Ada.Strings.Fixed.Index (Message, "(");
+      Close   : constant Natural := Ada.Strings.Fixed.Index (Message, ")");
+   begin
+      Say (Label & ": " & Message (Open + 1 .. Close - 1) & "," & Message (Close + 2 .. Message'Last));
+   end Heard;
+
    procedure Sharing is
       use Annex.Api;
    begin
+      Number ("started once", Annex.Api.Annex_Level_Function);
+      begin Say_Number ("from a handler", Annex_Root (-1.0));
+      exception when E : others => Heard ("from a handler", E); end;
+      begin Number ("from a stack", int (Annex_Find (-2)));
+      exception when E : others => Heard ("from a stack", E); end;
+      Say_Number ("afterwards", Annex_Root (4.0));
       declare
          Jar : constant Jar_Owner := Jar_Make (1);
       begin
@@ -1019,6 +1095,7 @@ begin
    Scenario ("typing", Typing'Access);
    Scenario ("matching", Matching'Access);
    Scenario ("naming", Naming'Access);
+   Scenario ("science", Science'Access);
    Scenario ("sharing", Sharing'Access);
    Scenario ("packaging", Packaging'Access);
 end Main;

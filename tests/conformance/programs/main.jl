@@ -447,7 +447,38 @@ end
 
 scenario(() -> numbers("renamed", [get_pcie_link(), new_name(), chosen_name(), dial_Value[]]), "naming")
 
+scenario("science") do
+    number("two closures", curve_at(curve(height = x -> x * x, slope = x -> 4), 3))
+    number("one closure", curve_at((height = x -> x + 1,), 3))
+    attempt(() -> curve_at(curve(height = oops), 1), "an error in a field")
+    scope() do
+        solver = solver_make(curve(height = x -> x * x)); collect_all()
+        number("kept with its record", solver_step(solver::solver_t_handle, 5)); used(solver)
+    end
+    opens(_) = say("the job opens")
+    job_plan(opens, _ -> say("the job shuts")); collect_all(); job_run()
+    job_plan(opens, oops); attempt(job_run, "an error that C is told of")
+    number("from a table", toolbox_fill().add(2, 3))
+    numbers("from a result", collect(find_halver(1)(7)))
+    numbers("computed", [LAB_EPOCH(), LAB_AWAKE(), LAB_NEXT_EPOCH()])
+    numbers("variables", [lab_per_thread[], lab_primes[3]])
+    box, bag = box_open(), bag_open()
+    ticket_show(box, 4); ticket_show(box, 1; scale = 2, spare = box)
+    attempt(() -> box_close(bag), "another kind")
+    close(box); close(bag)
+    numbers("wide", [wide_length(LAB_GREETING), wide_length(wide_name()), wide_length(wide_fill(8))])
+    grid_show([1 2 3; 4 5 6])
+    numbers("corner", vec(permutedims(Matrix(grid_corner()))))
+    numbers("squares", squared.([1, 2, 3]))
+    tent = tent_make(); camp_enter(2); close(tent)
+end
+
 scenario("sharing") do
+    heard(code, label) = say(try code() catch e "$label: $((e::Annex.AnnexError).code), $(e.message)" end)
+    number("started once", Annex.ANNEX_LEVEL())
+    heard(() -> Annex.annex_root(-1), "from a handler")
+    heard(() -> Annex.annex_find(-2), "from a stack")
+    number("afterwards", Annex.annex_root(4))
     scope() do
         jar = jar_make(1)
         number("weighed", Annex.annex_weigh(jar))

@@ -12,9 +12,14 @@ require: [direction, space]
 snapshot: annex.snapshot.json
 library_version: '{ANNEX_VERSION}'
 lock: true
+on_load: annex_start(5)
+errors:
+  reported: {functions: annex_start, success: 0, handler: 'annex_set_handler(listener(reason, code))'}
+  stacked: {functions: annex_find, failure: negative, stack: 'annex_walk(listener(frame->text), NULL)'}
 handles:
   bulb_t: {free: annex_bulb_drop, context: room}
 rules:
   - {match: {function: annex_run}, set: {lock: false}}
   - {match: {function: annex_add, parameter: added}, set: {kept_by: queue, kept_as: work}}
   - {match: {parameter: grams}, set: {direction: out}}
+  - {match: {function: 'annex_(walk|set_handler)'}, set: {skip: true}}

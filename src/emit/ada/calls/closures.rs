@@ -16,6 +16,8 @@ struct Closures {
     /// The record, and its user data.
     item: String,
     members: String,
+    /// The procedure that fills both.
+    connect: String,
     /// How many positions the user data has.
     count: usize,
     fields: Vec<Field>,
@@ -39,7 +41,7 @@ pub fn define_closures<'a>(types: &mut Types<'a>, raws: &mut Raws, entry_points:
         types.sources.enter(api.c[id].origin.header);
         let (record, names) = (types.spell(&Type::Record(id), ""), catalog.components(id));
         let frame = Frame::new(all.iter().map(|it| &names[it.field]));
-        let [item, members] = ["Item", "Members"].map(|name| frame.name(name));
+        let [item, members, connect] = ["Item", "Members", "Connect"].map(|name| frame.name(name));
         let field = |(position, it): (usize, &'a FieldClosure)| {
             let site = |at: usize| format!("{}_{}", record.stem(), names[at]);
             let [pointer, data] = [it.field, it.user_data].map(|at| types.component_type(id, at, &site(at)));
@@ -53,7 +55,7 @@ pub fn define_closures<'a>(types: &mut Types<'a>, raws: &mut Raws, entry_points:
         let callable = all.iter().enumerate().filter(|(_, it)| obstacle(api, &it.callback.signature).is_none());
         let fields: Vec<Field> = callable.map(field).collect();
         let name = types.sources.fresh(&format!("Generic_{}", record.stem()));
-        let view = Closures { name, record, item, members, count: all.len(), fields, frame };
+        let view = Closures { name, record, item, members, connect, count: all.len(), fields, frame };
         let inner = view.fields.iter().flat_map(|field| field.trampoline.profile.names());
         types.sources.declare(unit, &view.as_spec(), view.frame.names().into_iter().chain(inner).collect());
         types.sources.units[unit].body.push(view.frame.piece(&view.as_body()));

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <lab_more.h>
+#include <lab_science.h>
 #include <lab_foreign.h>
 
 /* The programs print through these, so that their lines and the library's keep their order. */
