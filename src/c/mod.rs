@@ -6,6 +6,7 @@ mod declarations;
 mod doc;
 mod layout;
 mod passing;
+mod listing;
 mod spelling;
 mod types;
 
@@ -13,6 +14,7 @@ pub use declarations::*;
 pub use doc::*;
 pub use layout::*;
 pub use passing::Class;
+pub use listing::*;
 pub use types::*;
 
 use serde::{Deserialize, Serialize};
@@ -71,6 +73,7 @@ pub struct Unit {
     pub macros: Vec<Macro>,
     /// The platform's `errno` names and values, when they were asked for.
     pub errno: Vec<(String, i128)>,
+    pub listing: Listing,
 }
 
 /// A file that declares something.
@@ -87,8 +90,8 @@ pub struct Header {
 impl Unit {
     /// A unit that declares nothing yet.
     pub fn empty(platform: Platform, headers: Vec<Header>) -> Self {
-        let (records, enums, typedefs, functions, variables, constants, macros, errno) = Default::default();
-        Self { platform, headers, records, enums, typedefs, functions, variables, constants, macros, errno }
+        let (records, enums, typedefs, functions, variables, constants, macros, errno, listing) = Default::default();
+        Self { platform, headers, records, enums, typedefs, functions, variables, constants, macros, errno, listing }
     }
 
     /// `ty` with its outer typedefs and qualifiers removed.

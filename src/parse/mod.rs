@@ -56,6 +56,8 @@ pub struct Request {
     pub cplusplus: bool,
     /// Fill [`c::Unit::errno`].
     pub errno: bool,
+    /// Fill [`c::Unit::listing`].
+    pub listing: bool,
     /// Integer macros to evaluate, whichever header defines them.
     pub macros: Vec<String>,
     /// Types written in C, such as `const char *` or `int (int a, int b)`, to look up after the headers.

@@ -124,6 +124,9 @@ fn attempt<T>(
             .map(|(at, (text, span))| reader.requested_type(at, &answers).map_err(|why| bad_type(text, span, &why)))
             .collect::<Result<_>>()?;
 
+        if request.listing {
+            reader.read_listing(roots);
+        }
         let mut parsed = reader.finish(roots, types);
         parsed.macros = answers.integers(&candidates, |it| request.macros.contains(&it.name));
         let called = request.callers.iter().map(|paths| callers::called(paths, &parsed.unit, &macros));

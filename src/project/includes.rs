@@ -61,6 +61,7 @@ pub fn request(spec: &Spec, inputs: &Inputs, packages: &[pkg_config::Package], u
             .collect(),
         cplusplus: spec.cplusplus || flags.cplusplus,
         errno: spec.uses_errno(),
+        listing: false,
         macros: abi::constants(spec),
         types: spec.c_types().into_iter().map(|text| (text.value.clone(), text.span.clone())).collect(),
         // A pattern that matches nothing is a package with no hand-written code yet.

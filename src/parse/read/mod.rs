@@ -7,6 +7,7 @@ mod constants;
 mod disputes;
 mod enums;
 mod functions;
+mod listing;
 mod order;
 mod origins;
 mod recipes;
