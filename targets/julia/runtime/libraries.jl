@@ -237,6 +237,19 @@ end
 
 project_folder(package::Module, way::String) = joinpath(something(pkgdir(package), "."), way)
 
+# A JLL defines no product on a platform that it has no build for. A lazy product loads its own dependencies.
+function product_paths(search::Search)
+    try
+        product = Base.invokelatest(search.library.product)
+        return String[product isa AbstractString ? product : Libdl.dlpath(Libdl.dlopen(product))]
+    catch e
+        e isa Union{UndefVarError,ErrorException} || rethrow()
+        reason = e isa UndefVarError ? "it has no build for this platform" : last(split(e.msg, '\n'))
+        push!(search.tried, "the JLL's product: $reason")
+        return String[]
+    end
+end
+
 function open_library(search::Search)
     library = search.library
     files = Sys.iswindows() ? library.windows : Sys.isapple() ? library.macos : library.linux
@@ -246,7 +259,7 @@ function open_library(search::Search)
     end
     start = project_folder(library.package, library.project)
     paths = String[joinpath(start, path) for path in library.paths]
-    library.product === nothing || pushfirst!(paths, library.product())
+    library.product === nothing || prepend!(paths, product_paths(search))
     handle = open_first(paths, search)
     handle == C_NULL || return handle
     handle = open_in(expand(start, library.folders), files, search)
