@@ -1,6 +1,7 @@
 //! One run of the pipeline: from what the user asked for to packages in memory.
 
 mod abi;
+mod formatter;
 mod history;
 mod includes;
 pub(crate) mod installed;
@@ -173,13 +174,15 @@ impl Project {
 
     /// `users` are the specs that are waiting for this one.
     fn load_from(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Self> {
-        let Loaded { spec, targets, inputs: spec_files } = place.map(spec::load).transpose()?.unwrap_or_default();
+        let Loaded { spec, targets, inputs: spec_files } =
+            place.map(spec::load::<Options>).transpose()?.unwrap_or_default();
         let folder = place.map_or(Path::new(""), Place::folder).to_owned();
         let users: Vec<Place> = users.iter().cloned().chain(place.map(Place::identity)).collect();
         let used = Self::load_used(&spec, inputs, isolation, &users)?;
 
         let packages = pkg_config::query(&spec, inputs)?;
-        let request = includes::request(&spec, inputs, &packages, &used)?;
+        let mut request = includes::request(&spec, inputs, &packages, &used)?;
+        request.listing = targets.julia.clang_jl().is_some();
         let name = package_name(&spec, inputs, &request)?;
         let patches = spec.patches.as_ref().map(Patches::read).transpose()?;
         let mut parsed =
@@ -293,6 +296,7 @@ impl Project {
     pub fn package(&self, language: Language, out: Option<&Path>) -> Result<Generated> {
         let folder = self.package_folder(language, out);
         let mut package = language.emit(&self.job(&self.way_back(&folder)))?;
+        self.format(language, &mut package.files)?;
         self.apply_patches(language, &mut package.files)?;
         Ok(Generated { language, folder, package })
     }

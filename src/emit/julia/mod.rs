@@ -12,8 +12,8 @@ mod syntax;
 mod types;
 
 pub use names::is_in_base;
-pub use options::{DropIn, Options, Pointers};
-pub use syntax::{defined_names, map_words};
+pub use options::{ClangJl, DropIn, Enums, Options, Patterns, Pointers};
+pub use syntax::{defined_functions, defined_names, map_words};
 
 use super::probe::{Fact, Probe};
 use super::{Feature, Job, Package, Support, Target, Tool};

@@ -15,8 +15,9 @@ const DROP_IN: &str = include_str!("../../../targets/julia/probe/drop_in.jl");
 
 pub fn probe(model: &Model, facts: &[Fact]) -> Result<Probe> {
     let mut members: FxHashMap<RecordId, Vec<String>> = FxHashMap::default();
-    let mut member =
-        |id, index: usize| members.entry(id).or_insert_with(|| names::members(model.api, id))[index].clone();
+    let follows_clang_jl = model.options.clang_jl().is_some();
+    let member_names = if follows_clang_jl { package::member_names } else { names::members };
+    let mut member = |id, index: usize| members.entry(id).or_insert_with(|| member_names(model.api, id))[index].clone();
     // The questions are data, since compiling thousands of expressions would take Julia minutes.
     let question = |fact: &Fact| {
         let (is_replaced, is_elsewhere) = match fact.item() {
@@ -28,12 +29,14 @@ pub fn probe(model: &Model, facts: &[Fact]) -> Result<Probe> {
             _ if is_elsewhere => ("elsewhere", String::new()),
             Fact::Size(_) => ("size", String::new()),
             _ if is_replaced => ("elsewhere", String::new()),
+            Fact::Alignment(id) if follows_clang_jl && model.has_bytes(id) => ("bytes", String::new()),
             Fact::Alignment(id) => ("alignment", model.api.c[id].layout.map_or(0, |layout| layout.align).to_string()),
             Fact::Offset(id, index) => ("offset", member(id, index)),
             Fact::Bits(id, index) => ("bits", member(id, index)),
             Fact::Enumerator(..) | Fact::Constant(_) => ("value", String::new()),
         };
-        format!("{kind} {} {detail}\n", model.names.of(fact.item()))
+        let name = model.names.of(fact.item());
+        format!("{kind} {} {detail}\n", name.trim_start_matches("var\"").trim_end_matches('"'))
     };
     let mut files = FileSet::default();
     files.add("questions.txt", facts.iter().map(question).collect::<String>())?;

@@ -27,6 +27,7 @@ end
 
 function answer(kind, name, detail)
     kind == "elsewhere" && return "? hand-written code defines it"
+    kind == "bytes" && return "? it is stored as bytes, as Clang.jl has it"
     isdefined(Raw, name) || return UNDEFINED
     subject = getglobal(Raw, name)
     kind == "size" && return sizeof(subject)

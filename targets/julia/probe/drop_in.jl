@@ -7,6 +7,11 @@ const UNDEFINED = "? it needs a type of the including package's"
 abstract type StandInEnum{T} end
 (::Type{E})(x::Integer) where {T,E<:StandInEnum{T}} = reinterpret(E, T(x))
 Base.Integer(x::StandInEnum{T}) where {T} = reinterpret(T, x)
+(::Type{I})(x::StandInEnum) where {I<:Integer} = I(Integer(x))
+for operator in (:+, :-, :&, :|, :xor)
+    @eval Base.$operator(a::StandInEnum, b::Union{Integer,StandInEnum}) = $operator(Integer(a), Integer(b))
+    @eval Base.$operator(a::Integer, b::StandInEnum) = $operator(a, Integer(b))
+end
 
 function define(@nospecialize(code))
     code isa Expr || return
@@ -20,7 +25,7 @@ function define(@nospecialize(code))
     elseif code.head === :call && code.args[1] === :include
         file = joinpath("package", dirname(ARGS[end]), string(code.args[2]))
         isfile(file) && define(Meta.parseall(read(file, String)))
-    elseif code.head !== :using
+    elseif !(code.head in (:using, :import))
         try
             Core.eval(Raw, code)
         catch e
@@ -42,4 +47,14 @@ function offset(@nospecialize(T), name::Symbol)
     return has_own_properties ? Int(getproperty(Ptr{T}(0), name)) : fieldoffset(T, Base.fieldindex(T, name))
 end
 
-bit_field(@nospecialize(T), name::Symbol, record::Ptr) = getproperty(Ptr{T}(record), name)
+# In Clang.jl's style, only a whole record can be asked for a bit-field's value.
+struct WholeRecord
+    record::Ptr
+    name::Symbol
+end
+Base.unsafe_load(field::WholeRecord) = getproperty(unsafe_load(field.record), field.name)
+
+function bit_field(@nospecialize(T), name::Symbol, record::Ptr)
+    field = getproperty(Ptr{T}(record), name)
+    return field isa Tuple ? WholeRecord(Ptr{T}(record), name) : field
+end

@@ -23,7 +23,7 @@ pub fn constants(model: &Model) -> Vec<Definition> {
     let define = |item| {
         let (doc, name) = (|| Docstring::of(model, item).literal(model), model.names.of(item));
         let source = match item {
-            Item::Constant(index) => constant(doc(), name, &value(model, &api.constants[index])),
+            Item::Constant(index) => constant(doc(), name, &exact_value(model, &api.constants[index])),
             Item::Variable(index) => {
                 let variable = &api.variables[index];
                 let element = flexible_element(&api.c, &variable.value.ty);
@@ -37,7 +37,8 @@ pub fn constants(model: &Model) -> Vec<Definition> {
     items.filter(|item| model.left_out(*item).is_none()).filter_map(define).collect()
 }
 
-fn value(model: &Model, constant: &Constant) -> String {
+/// The value that the C compiler gives a constant, in its C type.
+pub fn exact_value(model: &Model, constant: &Constant) -> String {
     let ty = model.stored(&constant.value);
     let scalar = model.api.c.scalar(&constant.value.ty);
     let address = |bits: u64| call("reinterpret", [ty.clone(), call("UInt", [format!("{bits:#x}")])]);

@@ -13,7 +13,7 @@ mod records;
 
 pub use adapters::adapters;
 pub use assumptions::assumptions;
-pub use constants::constants;
+pub use constants::{constants, exact_value};
 pub use definition::{Definition, OneLine};
 pub use enums::enums;
 pub use errors::errors;

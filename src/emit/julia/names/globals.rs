@@ -117,6 +117,9 @@ impl Names {
         let claiming: Vec<Item> = api.items().filter(|item| !twins.contains_key(item)).collect();
         let claims: Vec<Claim> = claiming.iter().map(|item| item_claim(api, options, *item)).collect();
         let mut items: FxHashMap<Item, String> = claiming.into_iter().zip(scope.assign(&claims)).collect();
+        if options.clang_jl().is_some() {
+            super::clang_jl::rename(api, &mut items);
+        }
         for (twin, original) in &twins {
             items.insert(*twin, items[original].clone());
         }

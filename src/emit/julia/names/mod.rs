@@ -1,5 +1,6 @@
 //! What everything is called.
 
+pub mod clang_jl;
 mod globals;
 mod locals;
 mod validation;

@@ -5,6 +5,7 @@ use crate::emit::Binding;
 use crate::emit::julia::calls::{self, Defined, Outcome};
 use crate::emit::julia::declarations::{Definition, constants, enums, types};
 use crate::emit::julia::options::DropIn;
+use crate::emit::julia::syntax::Snippet;
 use crate::emit::julia::types::Model;
 use crate::parallel;
 use rustc_hash::FxHashMap;
@@ -12,7 +13,19 @@ use rustc_hash::FxHashMap;
 pub struct Contents {
     /// The enums, the other types and the constants, which Julia needs in that order.
     pub declared: [Vec<Definition>; 3],
-    functions: Vec<Outcome>,
+    pub functions: Vec<Outcome>,
+    pub bindings: FxHashMap<Item, Binding>,
+}
+
+/// What is generated for a drop-in file, in either style.
+#[derive(Default)]
+pub struct Body {
+    /// What comes before the prologue.
+    pub opening: String,
+    /// In order, each with the item that it binds.
+    pub definitions: Vec<(Option<Item>, Snippet)>,
+    pub needs_support: bool,
+    pub exports: String,
     pub bindings: FxHashMap<Item, Binding>,
 }
 

@@ -14,6 +14,9 @@ use uuid::Uuid;
 /// The namespace of the UUIDs that are made from names. It must never change.
 const NAMESPACE: Uuid = uuid::uuid!("5d1c3b0e-7a54-4c58-9b0f-6a1e2f7c8d43");
 
+/// The entry of a JLL whose versions the spec does not give. They need not be the library's, so none is guessed.
+const ANY_VERSION: &str = ">= 0";
+
 #[derive(Template)]
 #[template(path = "julia/Project.toml.txt")]
 struct Project<'a> {
@@ -22,6 +25,7 @@ struct Project<'a> {
     version: &'a str,
     author: Option<Value>,
     dependencies: BTreeMap<String, String>,
+    compat: BTreeMap<String, Value>,
 }
 
 fn uuid(api: &Api, options: &Options) -> String {
@@ -34,14 +38,28 @@ pub fn used(model: &Model) -> Vec<(String, String)> {
 }
 
 pub fn file(model: &Model) -> Result<File> {
-    let key =
-        |(name, uuid): (String, String)| (if name.is_ascii() { name } else { Value::from(name).to_string() }, uuid);
+    let options = model.options;
+    if let Some(name) = options.compat.keys().find(|name| *name != "julia" && !options.dependencies.contains_key(*name))
+    {
+        let error = Diagnostic::error(format!("`targets.julia.compat` has {name}, which is no dependency"));
+        return Err(error.help(format!("add `dependencies: {{{name}: UUID}}`, or remove it")).into());
+    }
+    let key = |name: String| if name.is_ascii() { name } else { Value::from(name).to_string() };
+    let usual = [("julia", "1.10")].into_iter().chain(options.jll_package().map(|name| (name, ANY_VERSION)));
+    let compat = usual.chain(options.compat.iter().map(|(name, versions)| (name.as_str(), versions.as_str())));
     let project = Project {
         name: &model.names.module,
         uuid: uuid(model.api, model.options),
         version: &model.api.about.version,
         author: model.api.about.maintainer.as_deref().map(Value::from),
-        dependencies: model.options.dependencies.clone().into_iter().chain(used(model)).map(key).collect(),
+        dependencies: options
+            .dependencies
+            .clone()
+            .into_iter()
+            .chain(used(model))
+            .map(|(name, uuid)| (key(name), uuid))
+            .collect(),
+        compat: compat.map(|(name, versions)| (key(name.to_owned()), Value::from(versions))).collect(),
     };
     Ok(File { text: project.render()? + "\n", executable: false, policy: Policy::Shared(merge) })
 }
@@ -64,7 +82,9 @@ fn merge(existing: &str, generated: &str) -> Result<String> {
         match (merged.get_mut(&key), value) {
             (Some(Value::Table(theirs)), Value::Table(entries)) => {
                 for (name, entry) in entries {
-                    theirs.entry(name).or_insert(entry);
+                    if theirs.get(&name).is_none_or(|old| old.as_str() == Some(ANY_VERSION)) {
+                        theirs.insert(name, entry);
+                    }
                 }
             }
             (Some(_), _) if key != "name" && !(key == "version" && is_newer) => {}

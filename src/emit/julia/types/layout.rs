@@ -54,7 +54,7 @@ pub enum LeafKind {
 }
 
 /// The shape of every record.
-pub struct Shapes(Vec<Option<Shape>>);
+pub struct Shapes(pub(super) Vec<Option<Shape>>);
 
 impl std::ops::Index<RecordId> for Shapes {
     type Output = Shape;

@@ -1,6 +1,7 @@
 //! How Julia spells, lays out and passes C's types.
 
 mod abi;
+mod bytes;
 mod layout;
 mod model;
 mod spelling;

@@ -41,7 +41,7 @@ impl<'a> Model<'a> {
             drop_in: job.options.drop_in.as_ref(),
             pointers: names::pointers(job),
             names: Names::new(job),
-            shapes: Shapes::new(job.api),
+            shapes: job.options.clang_jl().map_or_else(|| Shapes::new(job.api), |_| super::bytes::shapes(job)),
             used: job.used.iter().map(Names::new).collect(),
             has_record_views: job.options.drop_in.is_none()
                 && std::iter::once(job)
@@ -68,6 +68,7 @@ impl<'a> Model<'a> {
     /// Whether a type is only named here, and hand-written code or the including package defines it.
     pub fn is_defined_elsewhere(&self, ty: TypeId) -> bool {
         let is_theirs = self.in_prologue.contains(self.names.of_type(ty)) || self.api.named(ty).imported.is_some();
+        let is_theirs = is_theirs || names::clang_jl::is_only_named(self.api, self.options, ty);
         self.drop_in.is_some() && is_theirs || self.replacement(ty).is_some_and(|other| other == self.names.of_type(ty))
     }
 

@@ -57,6 +57,10 @@ impl Model<'_> {
         *to == Type::Scalar(Scalar::Char) && self.drop_in.map_or(constant, |form| form.cstring)
     }
 
+    fn is_cwstring(&self, to: &Type) -> bool {
+        *to == Type::Scalar(Scalar::WChar) && self.drop_in.is_some_and(|form| form.cstring && form.clang_jl.is_some())
+    }
+
     /// A pointer to `element`, which is spelled already.
     fn pointer_to(&self, element: String, space: Space, single: bool) -> String {
         let [device, either, device_ref, either_ref] = self.pointers.names();
