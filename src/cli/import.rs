@@ -3,7 +3,6 @@
 use super::{Console, Outcome};
 use crate::diag::{Diagnostic, Result};
 use crate::emit::Language;
-use crate::emit::julia::DropIn;
 use crate::import::{Declared, Imported, Sources};
 use crate::project::{Inputs, Project};
 use std::path::{Path, PathBuf};
@@ -35,7 +34,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
         return Err(error.help("choose another `--output`, or pass `--force` to replace it").into());
     }
     let mut imported = Imported::read(file)?;
-    let declared = declared(inputs, &imported.form).map_err(|warning| imported.warnings.push(warning)).ok();
+    let mut inputs = inputs.clone();
+    imported.complete(&mut inputs.headers, &mut inputs.flags.defines);
+    let declared = declared(&inputs, &mut imported).map_err(|warning| imported.warnings.push(warning)).ok();
     let flags = inputs.flags.clone();
     let sources = Sources {
         folder: output.parent().unwrap_or(Path::new("")).to_owned(),
@@ -53,19 +54,23 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
         .and_then(|()| std::fs::write(output, spec))
         .map_err(|cause| Diagnostic::io("write", output, &cause))?;
     let path = output.display();
-    console.print(&format!("Wrote {path}. Next: bindgen-multi --target julia --spec {path}\n"))?;
+    // The first run replaces a file that it did not write.
+    let force = if imported.has_output() { " --force" } else { "" };
+    console.print(&format!("Wrote {path}. Next: bindgen-multi --target julia --spec {path}{force}\n"))?;
     Ok(Outcome::Success)
 }
 
 /// What the headers declare. A spec can be written without, so failure is only a warning.
-fn declared(inputs: &Inputs, form: &DropIn) -> Result<Declared, Diagnostic> {
+fn declared(inputs: &Inputs, imported: &mut Imported) -> Result<Declared, Diagnostic> {
     let unchecked = |why: &str| Diagnostic::warning(format!("the entries are not checked against the headers, {why}"));
     if inputs.headers.is_empty() {
         return Err(unchecked("as none is named").help("name them after the file, or add them to the spec's `headers`"));
     }
-    let generate = || -> Result<String> {
-        let mut project = Project::load(inputs, &super::isolation()?)?;
-        project.options.julia.drop_in = Some(DropIn { cstring: form.cstring, bool: form.bool, ..DropIn::default() });
+    let mut generate = || -> Result<String> {
+        let survey = load(inputs, imported)?;
+        let roots: Vec<&str> = survey.roots.iter().map(|id| survey.api.c[*id].name.as_str()).collect();
+        imported.choose_headers(&survey.api.c.listing, &roots);
+        let project = load(inputs, imported)?;
         let package = Language::Julia.emit(&project.job(""))?;
         Ok(package.files.iter().map(|(_, file)| file.text.as_str()).collect())
     };
@@ -74,4 +79,13 @@ fn declared(inputs: &Inputs, form: &DropIn) -> Result<Declared, Diagnostic> {
         warning
             .help("import again with their `-I` and `-D`, for a shorter spec and a list of the entries that are stale")
     })
+}
+
+fn load(inputs: &Inputs, imported: &Imported) -> Result<Project> {
+    let cannot_write = |cause| Diagnostic::io("write", &std::env::temp_dir(), &cause);
+    let spec = tempfile::Builder::new().suffix(".yaml").tempfile().map_err(cannot_write)?;
+    std::fs::write(spec.path(), imported.bare_spec()?).map_err(cannot_write)?;
+    let mut inputs = inputs.clone();
+    inputs.flags.spec = Some(spec.path().to_string_lossy().into_owned());
+    Project::load(&inputs, &super::isolation()?)
 }

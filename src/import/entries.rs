@@ -64,7 +64,7 @@ impl Imported {
         let word = |word: &str| match (word, letters) {
             ("T", Some([element, _])) => element.to_owned(),
             ("S", Some([_, real])) => real.to_owned(),
-            ("Cint", _) if is_wide && !self.from_wrappers => "Int64".to_owned(),
+            ("Cint" | "Int32", _) if is_wide && !self.from_wrappers => "Int64".to_owned(),
             _ => word.to_owned(),
         };
         for ty in entry.types.values_mut() {
@@ -118,16 +118,19 @@ impl Imported {
         for (name, types) in &declared.functions {
             let Some((key, _)) = self.choice(name) else { continue };
             let last = self.entries[key].types.keys().next_back().copied().unwrap_or(0);
-            if last > types.len() || self.from_wrappers && last != types.len() {
+            if last > types.len() || self.has_whole_signatures && last != types.len() {
                 misfits.push(format!("{name} (it has {} parameters, not {last})", types.len()));
             }
             taken.insert(key.clone());
         }
         let unused: Vec<String> = self.entries.keys().filter(|key| !taken.contains(*key)).cloned().collect();
+        let is_lost = |name: &&String| !declared.functions.contains_key(*name) && !unused.contains(name);
+        let lost = self.called.keys().filter(is_lost).cloned().collect();
         let (statuses, unreturned) = self.statuses.drain(..).partition(|ty| declared.returned.contains(ty));
         self.statuses = statuses;
         for (names, what) in [
             (unused, "entries are dropped, as no function in the headers takes them"),
+            (lost, "functions of the last output are dropped, as the headers do not declare them"),
             (misfits, "types are dropped, as they do not fit the function in the headers"),
             (unreturned, "checked types are dropped, as no function in the headers returns them"),
         ] {

@@ -2,15 +2,18 @@
 
 mod entries;
 mod generator;
+mod habits;
+mod headers;
 mod rules;
 mod spec;
+mod surroundings;
 mod wrappers;
 
 pub use spec::Sources;
 
 use crate::diag::{Diagnostic, Result, Source};
-use crate::emit::julia::DropIn;
-use std::collections::BTreeMap;
+use crate::emit::julia::{ClangJl, DropIn, defined_functions, defined_names};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// What the older tool was told, or what its output shows.
@@ -18,21 +21,33 @@ use std::path::{Path, PathBuf};
 pub struct Imported {
     /// The file that it was read from.
     file: PathBuf,
-    pub form: DropIn,
+    form: DropIn,
+    style: ClangJl,
+    own_headers: Vec<String>,
     export_prefixes: Vec<String>,
     strict: bool,
     /// These three exist.
     folder: Option<PathBuf>,
     prologue: Option<PathBuf>,
     epilogue: Option<PathBuf>,
-    /// Patterns for what is not to be defined.
-    ignored: Vec<String>,
+    /// A hand-written file with the name that a snapshot's would get.
+    deprecated: Option<PathBuf>,
+    /// The style of JuliaFormatter that the script asks for.
+    format: Option<String>,
+    job: Option<surroundings::Job>,
+    /// The names in the last output, if that is at hand, and the library of each function that it calls.
+    defined: BTreeSet<String>,
+    called: BTreeMap<String, String>,
+    /// The constants that a file of wrappers starts with, each with its line.
+    opening: Vec<(String, String)>,
     /// The return types of the functions that are checked.
     statuses: Vec<String>,
     /// By the name of a function, or of a template.
     entries: BTreeMap<String, Entry>,
-    /// The entries are whole signatures, and each is for just one function.
+    /// Each entry is for just one function.
     from_wrappers: bool,
+    /// They give every parameter's type, as it was reviewed by hand.
+    has_whole_signatures: bool,
     /// One for each thing that the spec does not carry over.
     pub warnings: Vec<Diagnostic>,
 }
@@ -52,6 +67,7 @@ pub struct Declared {
     /// The Julia types that each function's parameters get when no rule says otherwise.
     functions: BTreeMap<String, Vec<String>>,
     returned: Vec<String>,
+    defined: BTreeSet<String>,
 }
 
 impl Declared {
@@ -59,7 +75,8 @@ impl Declared {
     pub fn from_drop_in(source: &str) -> Self {
         let calls = wrappers::calls(source);
         let returned = calls.iter().map(|call| call.returns.clone()).collect();
-        Self { functions: calls.into_iter().map(|call| (call.name, call.types)).collect(), returned }
+        let defined = defined_names(source).into_iter().chain(defined_functions(source)).map(String::from).collect();
+        Self { functions: calls.into_iter().map(|call| (call.name, call.types)).collect(), returned, defined }
     }
 }
 
@@ -84,10 +101,42 @@ impl Imported {
 
     /// The text of the spec. What it leaves out is added to the warnings.
     pub fn spec(&mut self, sources: &Sources, declared: Option<&Declared>) -> Result<String> {
-        if let Some(declared) = declared {
-            self.drop_undeclared(declared);
+        match declared {
+            Some(declared) => self.drop_undeclared(declared),
+            None => self.guess_headers(),
+        }
+        if let Some(declared) = declared.filter(|_| self.has_whole_signatures) {
+            self.keep_hand_written(&declared.defined);
         }
         spec::write(self, sources, &rules::rules(self, declared), declared.is_none())
+    }
+
+    /// Adds the headers and the defines that the generator's script has, where the command line has none.
+    pub fn complete(&self, headers: &mut Vec<String>, defines: &mut Vec<String>) {
+        let Some(job) = &self.job else { return };
+        if headers.is_empty() {
+            headers.clone_from(&job.headers);
+        }
+        let name = |define: &str| define.split('=').next().map(String::from);
+        let given: Vec<_> = defines.iter().map(|define| name(define)).collect();
+        defines.extend(job.defines.iter().filter(|define| !given.contains(&name(define))).cloned());
+    }
+
+    /// A spec with no rules and no files, with which to see what the headers declare.
+    pub fn bare_spec(&self) -> Result<String> {
+        let form = DropIn { cstring: self.form.cstring, bool: self.form.bool, ..DropIn::default() };
+        let style = ClangJl { variadic_functions: true, ..ClangJl::default() };
+        let bare = Self { form, style, own_headers: self.own_headers.clone(), ..Self::default() };
+        spec::write(&bare, &Sources { name: Some("headers".to_owned()), ..Sources::default() }, &[], false)
+    }
+
+    /// Whether the file that the spec generates is there already.
+    pub fn has_output(&self) -> bool {
+        self.output().is_some_and(|path| path.is_file())
+    }
+
+    fn output(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(self.form.file.as_ref()?))
     }
 }
 

@@ -74,7 +74,7 @@ pub fn rules(imported: &Imported, declared: Option<&Declared>) -> Vec<Rule> {
         let usual = declared.and_then(|declared| declared.functions.get(&function));
         let fits = |position: usize| {
             usual.is_none_or(|usual| {
-                position <= usual.len() && (!imported.from_wrappers || usual.len() == entry.types.len())
+                position <= usual.len() && (!imported.has_whole_signatures || usual.len() == entry.types.len())
             })
         };
         let mut positions: BTreeMap<Setting, Vec<usize>> = BTreeMap::new();
@@ -84,7 +84,7 @@ pub fn rules(imported: &Imported, declared: Option<&Declared>) -> Vec<Rule> {
             let usual = usual.map(|usual| usual[position - 1].as_str());
             // In a whole signature, only the pointers were reviewed.
             let is_pointer = |ty: &str| ty.contains('{') || ty == "Cstring";
-            if !imported.from_wrappers || is_pointer(ty) || usual.is_some_and(is_pointer) {
+            if !imported.has_whole_signatures || is_pointer(ty) || usual.is_some_and(is_pointer) {
                 settings(ty, usual).into_iter().for_each(|it| positions.entry(it).or_default().push(position));
             }
         }

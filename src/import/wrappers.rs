@@ -2,12 +2,13 @@
 
 use super::{Entry, Imported};
 use crate::diag::{Diagnostic, Result, Source, Span};
-use crate::emit::julia::{defined_names, is_in_base};
+use crate::emit::julia::is_in_base;
 use regex::Regex;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-fn regex(pattern: &str) -> Regex {
+pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a constant")
 }
 
@@ -19,11 +20,9 @@ static LANDMARK: LazyLock<Regex> = LazyLock::new(|| {
         r"(?mx) ^[\ \t]* (?<macros>(?:@[\w.]+\s+)*) function\b
               | ^[\ \t]+ (?<initializer>[\w.!]+) \(\) [\ \t\r]* $
               | ^ (?<end>end) \b
-              | (?<ccall>@\w*ccall\w* | \bccall) \b \s* (?:gc_safe\s*=\s*\w+\s+)?",
+              | (?<ccall>(?:@[\w.]+\ +)*@\w*ccall\w* | \bccall) \b \s* (?:gc_safe\s*=\s*\w+\s+)?",
     )
 });
-static MODULE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^module (\w+)"));
-static USING: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^using ([^\r\n]*[^\s,])\s*$"));
 
 /// One foreign call, and what stands before it in its function.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -31,14 +30,14 @@ pub struct Call {
     pub name: String,
     pub types: Vec<String>,
     pub returns: String,
-    library: String,
+    pub library: String,
     ccall: String,
     checked: String,
     initializer: String,
 }
 
 /// `source` with spaces in place of all that is not code.
-fn code(source: &str) -> String {
+pub fn without_comments(source: &str) -> String {
     let blank = |found: &regex::Captures| match found.name("string") {
         Some(string) => string.as_str().to_owned(),
         None => " ".repeat(found[0].len()),
@@ -47,7 +46,7 @@ fn code(source: &str) -> String {
 }
 
 pub fn calls(source: &str) -> Vec<Call> {
-    scan(&code(source)).0
+    scan(&without_comments(source)).0
 }
 
 /// The calls, and where those are that cannot be read.
@@ -76,7 +75,7 @@ fn scan(code: &str) -> (Vec<Call>, Vec<std::ops::Range<usize>>) {
 }
 
 /// The items of the list that `text` starts with, and what follows it.
-fn list(text: &str) -> Option<(Vec<&str>, &str)> {
+pub fn list(text: &str) -> Option<(Vec<&str>, &str)> {
     let text = text.trim_start().strip_prefix('(')?;
     let (mut items, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (at, character) in text.char_indices() {
@@ -132,53 +131,82 @@ fn macro_form(text: &str) -> Option<Call> {
     })
 }
 
+/// The text that most calls have for one part, unless none has any.
+fn usual(calls: &[Call], part: fn(&Call) -> &String) -> String {
+    let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
+    calls.iter().map(part).filter(|text| !text.is_empty()).for_each(|text| *counts.entry(text).or_default() += 1);
+    counts.into_iter().max_by_key(|(_, count)| *count).map(|(text, _)| text.clone()).unwrap_or_default()
+}
+
 pub fn read(mut imported: Imported, source: &Arc<Source>) -> Result<Imported> {
-    let code = code(&source.text);
+    let code = without_comments(&source.text);
     let (calls, unread) = scan(&code);
-    let Some(first) = calls.first() else {
+    if calls.is_empty() {
         let error = Diagnostic::error(format!("{} has no `ccall` that names a function and its library", source.name));
         return Err(error.help("give the file that Clang.jl generated, with your corrections").into());
-    };
+    }
     let dropped = |range| Diagnostic::warning("this call is dropped: it cannot be read").at(&Span::new(source, range));
     imported.warnings.extend(unread.into_iter().map(dropped));
 
-    let any =
-        |part: fn(&Call) -> &String| calls.iter().map(part).find(|it| !it.is_empty()).cloned().unwrap_or_default();
-    let form = &mut imported.form;
-    form.file = imported.file.file_name().map(|name| name.to_string_lossy().into_owned());
-    form.library = Some(first.library.clone());
-    (form.ccall, form.checked, form.initializer) =
-        (any(|it| &it.ccall), any(|it| &it.checked), any(|it| &it.initializer));
-    form.module = MODULE.captures(&code).map(|found| found[1].to_owned());
-    form.using = USING.captures_iter(&code).map(|found| found[1].to_owned()).collect();
-    form.cstring = code.contains("Cstring");
-    form.docstrings = source.text.contains("\"\"\"");
+    imported.form.file = imported.file.file_name().map(|name| name.to_string_lossy().into_owned());
+    imported.form.library = Some(usual(&calls, |call| &call.library));
+    imported.form.docstrings = source.text.contains("\"\"\"");
+    imported.has_whole_signatures = true;
+    imported.learn_from_output(&code, &calls);
+    imported.learn_settings(&code, &calls);
+    take_calls(&mut imported, &code, &calls);
+    Ok(imported)
+}
 
-    let statuses: BTreeSet<&String> = calls.iter().filter(|it| !it.checked.is_empty()).map(|it| &it.returns).collect();
-    for call in &calls {
+/// Reads what a generator last wrote. Unless its settings have tables for that, the calls show what its script does.
+pub fn read_output(imported: &mut Imported, path: &Path, has_tables: bool) {
+    let Ok(bytes) = std::fs::read(path) else { return };
+    let code = without_comments(&String::from_utf8_lossy(&bytes));
+    let mut calls = scan(&code).0;
+    let by_hand = [&imported.prologue, &imported.epilogue].into_iter().flatten().flat_map(std::fs::read_to_string);
+    let by_hand: BTreeSet<String> = by_hand.flat_map(|text| self::calls(&text)).map(|call| call.name).collect();
+    calls.retain(|call| !by_hand.contains(&call.name));
+    if calls.is_empty() {
+        return;
+    }
+    imported.learn_from_output(&code, &calls);
+    if !has_tables {
+        take_calls(imported, &code, &calls);
+        // Clang.jl itself writes no other pointer than `Ptr`.
+        for entry in imported.entries.values_mut() {
+            entry.types.retain(|_, ty| ty.split_once('{').is_some_and(|(head, _)| head != "Ptr"));
+        }
+        imported.entries.retain(|_, entry| *entry != Entry::default());
+    }
+}
+
+fn take_calls(imported: &mut Imported, code: &str, calls: &[Call]) {
+    let form = &mut imported.form;
+    (form.ccall, form.checked, form.initializer) =
+        (usual(calls, |it| &it.ccall), usual(calls, |it| &it.checked), usual(calls, |it| &it.initializer));
+    let returned: BTreeSet<&String> = calls.iter().filter(|it| !it.checked.is_empty()).map(|it| &it.returns).collect();
+    let mut statuses: BTreeSet<&String> = returned.into_iter().filter(|ty| may_be_status(ty, code)).collect();
+    if calls.iter().all(|call| !call.checked.is_empty()) && statuses.iter().any(|ty| !is_in_base(ty)) {
+        statuses.retain(|ty| !is_in_base(ty));
+    }
+    for call in calls {
         imported.entries.entry(call.name.clone()).or_insert_with(|| Entry {
             types: (1..).zip(call.types.iter().cloned()).collect(),
-            skips_initializer: call.initializer != imported.form.initializer,
+            skips_initializer: call.initializer != form.initializer,
             unchecked: call.checked.is_empty() && statuses.contains(&call.returns),
         });
     }
     imported.statuses = statuses.into_iter().cloned().collect();
-    imported.ignored = undefined_types(&code, &calls);
     imported.from_wrappers = true;
-    Ok(imported)
 }
 
-/// The types that the file leaves to its package. One that defines none at all says nothing about that.
-fn undefined_types(code: &str, calls: &[Call]) -> Vec<String> {
-    let defined = defined_names(code);
-    if !["struct ", "enum "].iter().any(|keyword| code.contains(keyword)) {
-        return Vec::new();
-    }
-    let types = calls.iter().flat_map(|call| call.types.iter().chain([&call.returns]));
-    let names = types.flat_map(|ty| ty.split_inclusive(['{', '}', ','])).filter(|name| !name.ends_with('{'));
-    let is_name = |name: &&str| name.starts_with(char::is_alphabetic) && !name.contains('.');
-    let names: BTreeSet<&str> = names.map(|name| name.trim_end_matches(['}', ','])).filter(is_name).collect();
-    names.into_iter().filter(|name| !defined.contains(name) && !is_in_base(name)).map(regex::escape).collect()
+/// A script may mark every function as checked, but a text, a pointer or a record is no status. Nor, in that case, is
+/// a plain number where the library has a type for the purpose.
+fn may_be_status(ty: &str, code: &str) -> bool {
+    let target = code.lines().find_map(|line| line.strip_prefix("const ")?.strip_prefix(ty)?.strip_prefix(" = "));
+    let is_record = |name: &str| code.lines().any(|line| line.trim_end().strip_prefix("struct ") == Some(name));
+    let is_other = |name: &str| name.contains('{') || is_record(name.trim_end());
+    (!is_in_base(ty) || super::spec::c_type(ty) != ty) && !is_other(ty) && !target.is_some_and(is_other)
 }
 
 #[cfg(test)]
