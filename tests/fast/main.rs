@@ -1,5 +1,6 @@
 //! The tests that need only libclang.
 
+mod clang_jl;
 mod command_line;
 #[path = "../common/mod.rs"]
 pub mod common;

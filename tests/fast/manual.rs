@@ -55,6 +55,7 @@ const HEADINGS: &[(&str, &str)] = &[
     ("JuliaOptions", "Key of `julia`"),
     ("JuliaPointers", "Key of `pointers`"),
     ("JuliaDropIn", "Key of `drop_in`"),
+    ("JuliaClangJl", "Key of `clang_jl`"),
     ("AdaOptions", "Key of `ada`"),
     ("AdaPackageOptions", "Key of a package"),
     ("AdaText", "Key of a text"),

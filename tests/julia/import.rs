@@ -84,21 +84,33 @@ fn drop_in_files_run_inside_their_packages_and_verify() {
     let expected = "ccall((:blasCopy, libblas), blasStatus, (blasAddress, Ptr{Cchar}), to, name)";
     assert_contains(&squeezed(plain.join("LibBlas.jl")), expected);
     assert_contains(&squeezed(plain.join("LibBlas.jl")), "cuComplex, UInt8)");
+    build_library(&here("fixtures/grid.c"), &site.folder, "grid", &[]);
+    let header = here("fixtures/grid.h");
+    let mut import = tool(&site.folder);
+    import.arg("import").arg(here("fixtures/grid.toml")).args(["--output", "grid.yaml"]).arg(&header);
+    assert_eq!(import.succeeds().stderr, "");
+    let grid = site.generate("grid", &[&"--strict", &"--spec", &"grid.yaml"]);
+    write(site.folder.join("usual.yaml"), "format: 1\ntargets: {julia: {drop_in: {}}}\n");
+    let usual = site.generate("usual", &[&"--spec", &"usual.yaml", &header]);
     site.load_path.clear();
     for version in VERSIONS {
-        let files = [checked.join("libblas.jl"), plain.join("LibBlas.jl")];
+        let files =
+            [checked.join("libblas.jl"), plain.join("LibBlas.jl"), grid.join("LibGrid.jl"), usual.join("libgrid.jl")];
         site.julia(version).arg("-O0").arg(here("programs/drop_in.jl")).args(files).succeeds();
     }
 
     let path = format!("{}:{}", std::env::var("PATH").unwrap(), installed("julia-1.12/bin").display());
-    let verify = || {
+    let verify = |name: &str| {
         let mut verify = tool(&site.folder);
-        verify.args(["verify", "--target", "julia", "--spec", "checked.yaml", "--out", "checked"]).env("PATH", &path);
+        verify
+            .args(["verify", "--target", "julia", "--spec", &format!("{name}.yaml"), "--out", name])
+            .env("PATH", &path);
         verify
     };
-    verify().succeeds();
-    write(checked.join("libblas.jl"), read(checked.join("libblas.jl")).replace("(x + 4)", "(x + 0)"));
-    assert_contains(&verify().exits(1).stdout, "cuComplex");
+    verify("usual").arg(&header).succeeds();
+    verify("grid").succeeds();
+    write(grid.join("LibGrid.jl"), read(grid.join("LibGrid.jl")).replace("(x + 8)", "(x + 4)"));
+    assert_contains(&verify("grid").exits(1).stdout, "grid_attribute");
 }
 
 #[test]

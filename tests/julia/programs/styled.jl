@@ -27,3 +27,11 @@ using Test, Styled, Vendor
     @test_throws ArgumentError Styled.download(array, block, Csize_t(4))
     @test_throws ArgumentError Styled.record(Styled.open("t", 1.0), array)
 end
+
+@testset "a JLL's product" begin
+    library(product) = Styled.Runtime.Library(; package = Styled, name = "jll", variable = "UNSET", product)
+    @test !Styled.Runtime.is_available(library(() -> Vendor.not_built))
+    @test_throws "no build for this platform" Styled.Runtime.library_path(library(() -> Vendor.not_built))
+    lazy = Base.Libc.Libdl.LazyLibrary(ENV["VENDOR_LIBRARY"])
+    @test Styled.Runtime.library_path(library(() -> lazy)) == ENV["VENDOR_LIBRARY"]
+end
