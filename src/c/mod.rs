@@ -5,16 +5,16 @@
 mod declarations;
 mod doc;
 mod layout;
-mod passing;
 mod listing;
+mod passing;
 mod spelling;
 mod types;
 
 pub use declarations::*;
 pub use doc::*;
 pub use layout::*;
-pub use passing::Class;
 pub use listing::*;
+pub use passing::Class;
 pub use types::*;
 
 use serde::{Deserialize, Serialize};

@@ -172,6 +172,7 @@ const GRID_MODE = Cuint(0x01ed)
 const GRID_NAME = \"grid\"
 # Skipping MacroDefinition: GRID_NOWHERE ( ( void * ) 0 )
 const GRID_DEFAULT = GRID_DENSE
+const GRID_MASK = 1 << GRID_SPARSE
 const GRID_FIRST = grid_t(1)
 const GRID_AGAIN = 1
 const grid_index = Clonglong

@@ -8,9 +8,11 @@ abstract type StandInEnum{T} end
 (::Type{E})(x::Integer) where {T,E<:StandInEnum{T}} = reinterpret(E, T(x))
 Base.Integer(x::StandInEnum{T}) where {T} = reinterpret(T, x)
 (::Type{I})(x::StandInEnum) where {I<:Integer} = I(Integer(x))
-for operator in (:+, :-, :&, :|, :xor)
-    @eval Base.$operator(a::StandInEnum, b::Union{Integer,StandInEnum}) = $operator(Integer(a), Integer(b))
-    @eval Base.$operator(a::Integer, b::StandInEnum) = $operator(a, Integer(b))
+Base.:~(x::StandInEnum) = ~Integer(x)
+for operator in (:+, :-, :&, :|, :xor, :(==), :<<, :>>),
+    (A, B) in ((:StandInEnum, :(Union{Integer,StandInEnum})), (:Integer, :StandInEnum))
+
+    @eval Base.$operator(a::$A, b::$B) = $operator(promote(Integer(a), Integer(b))...)
 end
 
 function define(@nospecialize(code))

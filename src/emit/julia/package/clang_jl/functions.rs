@@ -3,8 +3,10 @@
 use crate::api::{FunctionId, Item, Linkage, TypeId};
 use crate::c::{self, Scalar, Type, Written};
 use crate::diag::{Diagnostic, Result};
+use crate::emit::julia::declarations::OneLine;
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::names::clang_jl::safe;
+use crate::emit::julia::names::is_in_base;
 use crate::emit::julia::options::{ClangJl, DropIn, TARGET};
 use crate::emit::julia::syntax::{Snippet, curly, is_separator, quoted, symbol, tuple};
 use crate::emit::julia::types::{Model, Passing, convention, innermost};
@@ -119,7 +121,8 @@ impl<'a> Functions<'a> {
             let is_named = innermost(ty).is_none_or(|leaf| self.types.contains(&leaf));
             is_named && !model.api.c.is_va_list(ty) && !model.api.c.is_unknown(ty)
         };
-        if function.withheld.is_some() || !signature.types().all(is_usable) {
+        let is_taken = model.names.is_type(&function.declared) || model.names.is_mentioned(&function.declared);
+        if is_taken || function.withheld.is_some() || !signature.types().all(is_usable) {
             return None;
         }
         let status = model.api.c.spell(&signature.returns);
@@ -219,7 +222,10 @@ impl Function<'_> {
                 .list("Results", [("result", &*doc.returns)].into_iter())
                 .literal(model)
         });
-        Snippet::new(docstring.unwrap_or_default(), self)
+        // Without this, a function that is called like one of Base's types would add to its constructor.
+        let is_like_a_type = self.name.starts_with(char::is_uppercase) && is_in_base(&self.name);
+        let declaration = is_like_a_type.then(|| OneLine::Function { name: &self.name }.to_string() + "\n\n");
+        Snippet::new(declaration.into_iter().chain(docstring).collect(), self)
     }
 
     fn uses_macro(&self) -> bool {

@@ -1,13 +1,14 @@
 //! Structs and unions.
 
 use crate::api::{Api, Item, TypeId};
-use crate::c::{self, RecordId, RecordKind, Type};
+use crate::c::{self, RecordId, RecordKind, Scalar, Type};
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::names::clang_jl::{is_anonymous, safe};
 use crate::emit::julia::options::{ClangJl, TARGET};
 use crate::emit::julia::syntax::Snippet;
 use crate::emit::julia::types::{Known, Model, Shape, innermost};
 use askama::Template;
+use rustc_hash::FxHashSet;
 
 #[derive(Template)]
 #[template(path = "julia/drop_in/clang_jl/record.jl.txt")]
@@ -62,11 +63,6 @@ pub fn record(model: &Model, style: &ClangJl, id: RecordId, traits: &Traits, kno
     let (facts, names) = (unit.members(id), member_names(model.api, id));
     let documented = names.iter().zip(&facts).map(|(name, member)| (name.as_str(), &*member.field.doc.summary));
     let docstring = Docstring::of(model, Item::Type(ty)).list("Members", documented).literal(model);
-    let constructors = match unit[id].kind {
-        _ if !style.constructors.matches(&unit[id].name) => Vec::new(),
-        RecordKind::Union => (0..facts.len()).map(|at| vec![at]).collect(),
-        RecordKind::Struct => vec![(0..facts.len()).filter(|at| facts[*at].owner == id).collect()],
-    };
     let mut view = Record {
         style,
         name: model.names.of_type(ty),
@@ -76,13 +72,44 @@ pub fn record(model: &Model, style: &ClangJl, id: RecordId, traits: &Traits, kno
         gaps: if traits.is_padded { gaps(unit, id) } else { Vec::new() },
         is_anonymous: is_anonymous(model.api, ty),
         has_accessors: style.accessors.matches(&unit[id].name),
-        constructors,
+        constructors: Vec::new(),
     };
-    // Of two members of one type, the second would replace the first one's constructor.
-    let mut signatures = rustc_hash::FxHashSet::default();
-    let canonical = |at: &usize| unit.canonical(&facts[*at].field.ty);
-    view.constructors.retain(|taken| signatures.insert(Vec::from_iter(taken.iter().map(canonical))));
+    if style.constructors.matches(&unit[id].name) {
+        view.constructors = constructors(unit, id, &view.members);
+    }
     Snippet::new(docstring, view)
+}
+
+/// One for each member of a union, or one for all of a struct's. None may replace another, or Julia's own.
+fn constructors(unit: &c::Unit, id: RecordId, members: &[Member]) -> Vec<Vec<usize>> {
+    let facts = unit.members(id);
+    let is_sized = |at: &usize| !matches!(unit.resolved(&facts[*at].field.ty), Type::Array { length: None, .. });
+    let sized = (0..facts.len()).filter(is_sized);
+    let mut all: Vec<Vec<usize>> = match unit[id].kind {
+        RecordKind::Union => sized.map(|at| vec![at]).collect(),
+        RecordKind::Struct => vec![sized.filter(|at| facts[*at].owner == id).collect()],
+    };
+    let size = unit[id].layout.map(|layout| layout.size);
+    let bytes = Type::Array { of: Box::new(Type::Scalar(Scalar::UInt8)), length: size };
+    let mut signatures = FxHashSet::from_iter([vec![Some(likeness(unit, &bytes))]]);
+    let told_by = |at: &usize| members[*at].stored.is_none().then(|| likeness(unit, &facts[*at].field.ty));
+    all.retain(|taken| signatures.insert(taken.iter().map(told_by).collect()));
+    all
+}
+
+/// It is the same for types that Julia cannot tell apart, such as `long` and `int64_t`.
+fn likeness(unit: &c::Unit, ty: &Type) -> Type {
+    let traits =
+        |scalar: Scalar| (unit.platform.layout(scalar).size, unit.platform.is_signed(scalar), scalar.is_float());
+    match unit.resolved(ty) {
+        Type::Scalar(scalar) => {
+            Type::Scalar(Scalar::ALL.into_iter().rfind(|it| traits(*it) == traits(*scalar)).unwrap_or(*scalar))
+        }
+        Type::Pointer { to, .. } => likeness(unit, to).pointer(),
+        Type::Array { of, length } => Type::Array { of: Box::new(likeness(unit, of)), length: *length },
+        Type::Function(_) => Type::Void,
+        other => other.clone(),
+    }
 }
 
 fn gaps(unit: &c::Unit, id: RecordId) -> Vec<u64> {

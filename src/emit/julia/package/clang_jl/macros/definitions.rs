@@ -110,6 +110,11 @@ impl<'a> Macros<'a> {
         if is_guard || is_void || self.style.leaves_out(name) || self.unwanted.contains(name) {
             return None;
         }
+        // A constant has been given a free name. Any other macro may be called like a tag, or like a type of Julia's.
+        let names = &self.model.names;
+        if !self.constants.contains_key(name) && (names.is_type(name) || names.is_mentioned(name)) {
+            return None;
+        }
         let defined = match &definition.parameters {
             Some(_) if !self.style.function_macros.matches(name) => return None,
             Some(parameters) => self.function(definition, parameters).map(|source| (None, source)),
@@ -170,7 +175,7 @@ impl<'a> Macros<'a> {
             }),
         }?;
         let name = item.map_or_else(|| safe(definition.name), |item| model.names.of(item).to_owned());
-        if name == term.text || item.is_none() && model.names.is_mentioned(&name) {
+        if name == term.text {
             return None;
         }
         let docstring = item.map(|item| Docstring::of(model, item).literal(model)).unwrap_or_default();

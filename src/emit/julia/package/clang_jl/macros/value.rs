@@ -2,6 +2,8 @@
 
 use crate::c::{Literal, Platform, Scalar};
 
+const CENUM_OPERATORS: [&str; 8] = ["+", "-", "&", "|", "^", "==", "<<", ">>"];
+
 /// One of Julia's integer types, of at most 64 bits. The order is that of promotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Width {
@@ -103,7 +105,7 @@ impl Value {
         match (operator, self) {
             ("-" | "+" | "~", Self::Unknown) | ("+", Self::Integer(..) | Self::Float(..)) => Some((self, false)),
             ("-", Self::Integer(value, width)) => Some(wrapped(-value, width)),
-            ("~", Self::Integer(value, width)) => Some(wrapped(!value, width)),
+            ("~", Self::Integer(value, width) | Self::Enumerator(value, width, true)) => Some(wrapped(!value, width)),
             ("-", Self::Float(value, is_single)) => Some((Self::Float(-value, is_single), false)),
             ("!", Self::Bool(value)) => Some((Self::Bool(!value), false)),
             _ => None,
@@ -112,14 +114,12 @@ impl Value {
 
     /// `operator` is C's. The flag says whether the result wrapped around.
     pub fn binary(self, operator: &str, right: Self) -> Option<(Self, bool)> {
-        let plain = |value| match value {
-            Self::Enumerator(value, width, true) if ["+", "-", "&", "|", "^"].contains(&operator) => {
-                Self::Integer(value, width)
-            }
-            other => other,
-        };
+        if [self, right].iter().any(|value| matches!(value, Self::Enumerator(..))) {
+            let [left, right] = promoted(self, right).filter(|_| CENUM_OPERATORS.contains(&operator))?;
+            return left.binary(operator, right);
+        }
         let is_number = |value| matches!(value, Self::Integer(..) | Self::Float(..) | Self::Unknown);
-        match (plain(self), plain(right)) {
+        match (self, right) {
             (Self::Bool(left), Self::Bool(right)) if operator == "&&" => Some((Self::Bool(left && right), false)),
             (Self::Bool(left), Self::Bool(right)) if operator == "||" => Some((Self::Bool(left || right), false)),
             (left, right) if !is_number(left) || !is_number(right) => None,
@@ -143,6 +143,17 @@ impl Value {
             }
         }
     }
+}
+
+/// CEnum.jl converts both operands to one integer type, and throws if that does not hold them.
+fn promoted(left: Value, right: Value) -> Option<[Value; 2]> {
+    let width = |value| match value {
+        Value::Integer(_, width) | Value::Enumerator(_, width, true) => Some(width),
+        Value::Unknown => Some(Width::INT),
+        _ => None,
+    };
+    let common = Target::Integer(width(left)?.max(width(right)?));
+    Some([left.converted(common)?, right.converted(common)?])
 }
 
 fn wrapped(exact: i128, width: Width) -> (Value, bool) {
