@@ -26,6 +26,8 @@ pub struct Style {
 pub enum Lists {
     /// As many items on each line as fit, aligned after the bracket.
     Filled,
+    /// Likewise, even where the bracket is so far to the right that the lines get too long.
+    Aligned,
     /// The bracket starts a new line, and if that is still too long each item gets its own. A long name is broken
     /// after a dot.
     Stacked,
@@ -65,6 +67,10 @@ impl Style {
         }
     }
 
+    fn is_filled(&self) -> bool {
+        matches!(self.lists, Lists::Filled | Lists::Aligned)
+    }
+
     fn write_comment(&self, out: &mut String, indent: usize, comment: &str) {
         const DEEPEST: usize = 30;
         let mut rest = comment.trim_start();
@@ -88,7 +94,7 @@ impl Style {
             let wanted = indent + line.len() - line.trim_start().len();
             // A name that cannot be broken gives up its place if that makes it fit, unless it starts the construct or
             // is aligned with a bracket.
-            let may_move = number > 0 && self.lists != Lists::Filled;
+            let may_move = number > 0 && !self.is_filled();
             let room = self.width.checked_sub(text.len()).filter(|room| may_move && *room < wanted && *room >= 3);
             push_line(out, room.map_or(wanted, |room| room / 3 * 3), &[text]);
         }
@@ -144,7 +150,7 @@ impl Style {
             .map(|brackets| outer.iter().copied().filter(|at| brackets.as_bytes().contains(&code.as_bytes()[*at])));
         match opening.zip(closing).filter(|(open, close)| open < close).max_by_key(|(open, close)| close - open) {
             Some((open, close)) => self.list(arena, code, open, close),
-            None if self.lists != Lists::Filled => name(arena, code, &outer).nest(step),
+            None if !self.is_filled() => name(arena, code, &outer).nest(step),
             None => arena.text(code),
         }
     }
@@ -156,8 +162,8 @@ impl Style {
         let (bracket, rest) = (arena.text(&code[open..=open]), self.construct(arena, &code[close + 1..]));
         let closed = |items: Doc<'a>| bracket.append(items).append(&code[close..=close]);
         let head = &code[..open];
-        if self.lists == Lists::Filled {
-            let deepest = self.width * 3 / 5;
+        if self.is_filled() {
+            let deepest = if self.lists == Lists::Aligned { usize::MAX } else { self.width * 3 / 5 };
             let [aligned, hanging] = [items.clone().align(), items.nest(step)].map(DocBuilder::into_doc);
             let items = arena.column(move |column| if column <= deepest { aligned } else { hanging });
             return self.construct(arena, head).append(closed(items)).append(rest);
@@ -172,7 +178,7 @@ impl Style {
 
     fn items<'a>(&self, arena: &'a Arena<'a>, code: &'a str, outer: &[usize]) -> Doc<'a> {
         let mut ends: Vec<usize> = find(code, outer, "; ").collect();
-        if ends.is_empty() || self.lists == Lists::Filled {
+        if ends.is_empty() || self.is_filled() {
             ends.extend(find(code, outer, ", "));
             ends.sort_unstable();
         }
@@ -181,7 +187,7 @@ impl Style {
             let item = self.construct(arena, &code[start..end]).append(code.get(end..=end));
             all = all.append(match self.lists {
                 _ if start == 0 => item,
-                Lists::Filled | Lists::Packed => arena.line().append(item.group()).group(),
+                Lists::Filled | Lists::Aligned | Lists::Packed => arena.line().append(item.group()).group(),
                 Lists::Stacked => arena.line().append(item),
             });
             start = end + 2;
