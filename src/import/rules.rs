@@ -56,11 +56,13 @@ fn settings(ty: &str, usual: Option<&str>) -> Vec<Setting> {
     if let Some((space, single, element)) = pointer(ty) {
         // A value in host memory would need a direction, which a Julia type does not give.
         let is_value = single && space != Space::Host;
-        settings.push(Setting::Spaces(vec![space_name(space)], is_value));
         // Arrays of device pointers are often typed as holding `Ptr`, so an inner one says nothing.
-        if let Some((inner, ..)) = pointer(element).filter(|(inner, ..)| *inner != Space::Host) {
-            settings.push(Setting::Spaces(vec![space_name(space), space_name(inner)], is_value));
+        let inner = pointer(element).map(|(inner, ..)| inner).filter(|inner| *inner != Space::Host);
+        let has_two_levels = usual.and_then(pointer).is_some_and(|(.., usual)| pointer(usual).is_some());
+        if inner.is_none() || !has_two_levels {
+            settings.push(Setting::Spaces(vec![space_name(space)], is_value));
         }
+        settings.extend(inner.map(|inner| Setting::Spaces(vec![space_name(space), space_name(inner)], is_value)));
         let same_element = usual.and_then(pointer).is_some_and(|(.., usual)| usual == element);
         follows |= same_element && (!single || is_value && element != "Cvoid");
     }

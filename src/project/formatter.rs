@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// How much of a failed formatter's output is shown.
-const LAST_LINES: usize = 12;
+const FIRST_LINES: usize = 12;
 
 impl Project {
     /// The formatter works on copies, so that a failure changes nothing and `--check` writes nothing.
@@ -51,8 +51,8 @@ fn run(command: &str, folder: &Path, files: &[PathBuf]) -> Result<()> {
         return Ok(());
     }
     let said = String::from_utf8_lossy(if output.stderr.is_empty() { &output.stdout } else { &output.stderr });
-    let lines: Vec<&str> = said.lines().collect();
+    let lines: Vec<&str> = said.lines().take(FIRST_LINES).collect();
     let mut error = Diagnostic::error(format!("the formatter `{program}` ended with {}", output.status));
-    error.notes.extend(Some(lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")).filter(|it| !it.is_empty()));
+    error.notes.extend(Some(lines.join("\n")).filter(|it| !it.is_empty()));
     Err(error.help("`targets.julia.formatter` must format the files whose paths follow it, and exit with 0").into())
 }

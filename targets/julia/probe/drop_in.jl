@@ -46,7 +46,12 @@ end
 
 function offset(@nospecialize(T), name::Symbol)
     has_own_properties = which(getproperty, (Ptr{T}, Symbol)).module === Raw
-    return has_own_properties ? Int(getproperty(Ptr{T}(0), name)) : fieldoffset(T, Base.fieldindex(T, name))
+    has_own_properties || return fieldoffset(T, Base.fieldindex(T, name))
+    try
+        return Int(getproperty(Ptr{T}(0), name))
+    catch e
+        return e isa UndefVarError ? UNDEFINED : rethrow()
+    end
 end
 
 # In Clang.jl's style, only a whole record can be asked for a bit-field's value.

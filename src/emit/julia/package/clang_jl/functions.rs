@@ -3,17 +3,21 @@
 use crate::api::{FunctionId, Item, Linkage, TypeId};
 use crate::c::{self, Scalar, Type, Written};
 use crate::diag::{Diagnostic, Result};
+use crate::emit::common::lines::{Lists, Style};
 use crate::emit::julia::declarations::OneLine;
 use crate::emit::julia::docs::Docstring;
 use crate::emit::julia::names::clang_jl::safe;
 use crate::emit::julia::names::is_in_base;
 use crate::emit::julia::options::{ClangJl, DropIn, TARGET};
-use crate::emit::julia::syntax::{Snippet, curly, is_separator, quoted, symbol, tuple};
+use crate::emit::julia::syntax::{STYLE, Snippet, curly, is_separator, quoted, symbol, tuple};
 use crate::emit::julia::types::{Model, Passing, convention, innermost};
 use crate::lower::Op;
 use askama::Template;
 use regex::Regex;
 use rustc_hash::FxHashSet;
+
+/// The layout that most of Clang.jl's users give their files, so that few lines change when they switch.
+const YAS: Style = Style { lists: Lists::Aligned, ..STYLE };
 
 #[derive(Template)]
 #[template(path = "julia/drop_in/clang_jl/function.jl.txt")]
@@ -225,7 +229,9 @@ impl Function<'_> {
         // Without this, a function that is called like one of Base's types would add to its constructor.
         let is_like_a_type = self.name.starts_with(char::is_uppercase) && is_in_base(&self.name);
         let declaration = is_like_a_type.then(|| OneLine::Function { name: &self.name }.to_string() + "\n\n");
-        Snippet::new(declaration.into_iter().chain(docstring).collect(), self)
+        let mut text = declaration.into_iter().chain(docstring).collect();
+        YAS.write_lines(&mut text, 0, &self.to_string());
+        Snippet { text, is_block: true }
     }
 
     fn uses_macro(&self) -> bool {
