@@ -81,11 +81,24 @@ impl Imported {
         style.aliases = !is_versioned || !captured(&ALIAS, code).is_disjoint(&wrappers);
     }
 
+    pub(super) fn ignore_names<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        let all = self.style.ignore.written.iter().cloned().chain(names.into_iter().map(regex::escape));
+        if let Ok(ignore) = Patterns::try_from(Vec::from_iter(all)) {
+            self.style.ignore = ignore;
+        }
+    }
+
     /// Carries over the constants that a prologue put at the top of a file of wrappers, and warns of what else is lost.
-    pub(super) fn keep_hand_written(&mut self, generated: &BTreeSet<String>) {
-        let opening = std::mem::take(&mut self.opening).into_iter();
-        let (kept, lines): (Vec<_>, Vec<_>) = opening.take_while(|(name, _)| !generated.contains(name)).unzip();
+    /// Of those that the headers also give, only a pointer type is taken for a correction: a number may be out of date.
+    pub(super) fn keep_hand_written(&mut self, generated: Option<&BTreeSet<String>>) {
+        let is_by_hand = |(name, line): &(String, String)| {
+            line.contains("Ptr{") || generated.is_some_and(|generated| !generated.contains(name))
+        };
+        let (kept, lines): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.opening).into_iter().take_while(is_by_hand).unzip();
         self.form.preamble.extend(lines);
+        self.ignore_names(kept.iter().map(String::as_str));
+        let Some(generated) = generated else { return };
         let is_made_otherwise = |name: &String| ["PREFIXES", "var"].contains(&&**name) || name.starts_with("__JL_");
         let is_lost = |name: &&String| {
             let is_there = generated.contains(*name) || kept.contains(name) || self.style.function_macros.matches(name);

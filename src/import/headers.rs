@@ -6,7 +6,6 @@
 use super::Imported;
 use super::spec::link_name;
 use crate::c::{Listing, Written};
-use crate::emit::julia::Patterns;
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Imported {
@@ -30,7 +29,7 @@ impl Imported {
             .entries
             .iter()
             .filter(|it| umbrellas.contains(&it.file) && !it.name.is_empty() && !is_empty(&it.written));
-        let unwanted: BTreeSet<String> = unwanted.map(|entry| regex::escape(&entry.name)).collect();
+        let unwanted: BTreeSet<&str> = unwanted.map(|entry| &*entry.name).collect();
         let files = listing.files.iter().enumerate().filter(|(_, file)| !file.system);
         let wrapped: BTreeSet<&str> =
             files.filter(|(at, it)| is_wrapped(*at, &it.name)).map(|(_, it)| &*it.name).collect();
@@ -51,11 +50,7 @@ impl Imported {
             .map(|start| regex::escape(start) + ".*")
             .chain(others.map(|name| regex::escape(name)))
             .collect();
-        if let Ok(ignore) =
-            Patterns::try_from(Vec::from_iter(self.style.ignore.written.iter().cloned().chain(unwanted)))
-        {
-            self.style.ignore = ignore;
-        }
+        self.ignore_names(unwanted);
         self.style.provided.retain(|name| listing.entries.iter().all(|entry| entry.name != *name));
         if self.has_whole_signatures {
             self.choose_libraries(listing);

@@ -105,8 +105,8 @@ impl Imported {
             Some(declared) => self.drop_undeclared(declared),
             None => self.guess_headers(),
         }
-        if let Some(declared) = declared.filter(|_| self.has_whole_signatures) {
-            self.keep_hand_written(&declared.defined);
+        if self.has_whole_signatures {
+            self.keep_hand_written(declared.map(|declared| &declared.defined));
         }
         spec::write(self, sources, &rules::rules(self, declared), declared.is_none())
     }

@@ -2,9 +2,14 @@
 
 using Test
 
+mkpath("stand_ins")
+write("stand_ins/Blas_jll.jl", "module Blas_jll; const libblas = \"libblas\"; export libblas; end")
+write("stand_ins/CEnum.jl", "module CEnum; include($(repr(joinpath(@__DIR__, "stand_ins.jl")))); end")
+push!(LOAD_PATH, abspath("stand_ins"))
+
 module Host
 const libblas = "libblas"
-include("stand_ins.jl")
+using CEnum: CuPtr, PtrOrCuPtr, CuRef, INITIALIZED, initialize_context, check, @checked, @gcsafe_ccall
 include(ARGS[1])
 end
 
@@ -18,10 +23,6 @@ end
     @test Host.BLAS_LIMIT == 16 && !isdefined(Host, :BLAS_VERSION) && !isdefined(Host, :blasSscal)
 end
 
-mkpath("stand_ins")
-write("stand_ins/Blas_jll.jl", "module Blas_jll; const libblas = \"libblas\"; export libblas; end")
-write("stand_ins/CEnum.jl", "module CEnum; include($(repr(joinpath(@__DIR__, "stand_ins.jl")))); export @cenum, Cenum; end")
-push!(LOAD_PATH, abspath("stand_ins"))
 include(ARGS[2])
 
 @testset "in the manner of Clang.jl" begin

@@ -13,7 +13,7 @@ macro cenum(head, body)
     name, storage = head.args
     pairs = [line.args[1] => line.args[2] for line in body.args if line isa Expr]
     return esc(Expr(:toplevel,
-                    :(Base.@__doc__ primitive type $name <: Cenum{$storage} 8 * sizeof($storage) end),
+                    :(Base.@__doc__ primitive type $name <: $Cenum{$storage} 8 * sizeof($storage) end),
                     :(enumerators(::Type{$name}) = $pairs),
                     (:(const $enumerator = $name($value)) for (enumerator, value) in pairs)...))
 end
