@@ -5,8 +5,6 @@
 //! Such a struct has its padding written out, or else is stored as bytes too.
 
 use super::layout::{Backing, LeafKind, MOST_ALIGNMENT, Shape, Shapes, leaves};
-use super::model::Model;
-use super::spelling::innermost;
 use crate::api::{Api, TypeId};
 use crate::c::{self, Naming, RecordId, RecordKind, Scalar, Type, Written};
 use crate::emit::Job;
@@ -33,6 +31,11 @@ const LARGEST_IN_REGISTERS: u64 = 32;
 
 pub(super) fn shapes(job: &Job<Options>) -> Shapes {
     Shapes(decided(job).shapes)
+}
+
+/// The plain structs whose gaps must be fields.
+pub fn padded_structs(job: &Job<Options>) -> FxHashSet<RecordId> {
+    decided(job).padded
 }
 
 fn decided<'a>(job: &Job<'a, Options>) -> Decider<'a> {
@@ -67,9 +70,10 @@ fn record_of(ty: &Type) -> Option<RecordId> {
 
 /// Whether a field's type is a struct, union or enum that is written in place, without a tag.
 fn is_unnamed(unit: &c::Unit, ty: &Type) -> bool {
-    match innermost(ty) {
-        Some(TypeId::Record(id)) => unit[id].naming == Naming::Derived,
-        Some(TypeId::Enum(id)) => unit[id].naming == Naming::Derived,
+    match ty.unqualified() {
+        Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } => is_unnamed(unit, inner),
+        Type::Record(id) => unit[*id].naming == Naming::Derived,
+        Type::Enum(id) => unit[*id].naming == Naming::Derived,
         _ => false,
     }
 }
@@ -157,36 +161,5 @@ impl Decider<'_> {
             Type::Vector { layout, .. } => (layout.size == align && align <= MOST_ALIGNMENT).then_some([align; 2]),
             _ => Some([align.min(MOST_ALIGNMENT); 2]),
         }
-    }
-}
-
-impl Model<'_> {
-    /// The plain structs whose gaps must be fields, in Clang.jl's style.
-    pub fn padded_structs(&self) -> FxHashSet<RecordId> {
-        decided(self.job).padded
-    }
-
-    /// Whether a plain struct needs `pointer.member`: it has no name, or no value of it can be built from numbers.
-    pub fn is_filled_in_place(&self, record: &c::Record) -> bool {
-        record.naming == Naming::Derived
-            || self.holds(record, &|id| self.api.c[id].naming == Naming::Derived || self.shapes[id] != Shape::Plain)
-    }
-
-    /// Whether a record is stored as bytes, or holds one that is. Julia may then align it less than C does.
-    pub fn has_bytes(&self, id: RecordId) -> bool {
-        let is_bytes = |id: RecordId| matches!(&self.shapes[id], Shape::Overlay(backing) if backing.word == 1);
-        is_bytes(id) || self.shapes[id] == Shape::Plain && self.holds(&self.api.c[id], &is_bytes)
-    }
-
-    /// Whether it holds such a record by value, at any depth.
-    fn holds(&self, record: &c::Record, is_such: &dyn Fn(RecordId) -> bool) -> bool {
-        let unit = &self.api.c;
-        record.fields.iter().any(|field| {
-            let mut ty = unit.resolved(&field.ty);
-            while let Type::Array { of, .. } = ty {
-                ty = unit.resolved(of);
-            }
-            record_of(ty).is_some_and(|id| is_such(id) || self.holds(&unit[id], is_such))
-        })
     }
 }

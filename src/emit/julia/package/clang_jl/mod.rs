@@ -19,7 +19,7 @@ use crate::emit::julia::declarations::OneLine;
 use crate::emit::julia::names::clang_jl::is_stream;
 use crate::emit::julia::options::{ClangJl, DropIn};
 use crate::emit::julia::syntax::{Snippet, string};
-use crate::emit::julia::types::{Model, innermost};
+use crate::emit::julia::types::{Model, innermost, padded_structs};
 use askama::Template;
 use functions::Functions;
 use macros::Macros;
@@ -75,7 +75,7 @@ impl Writer<'_> {
     fn declarations(&mut self, order: &[usize], functions: &Functions) {
         let (model, style, graph) = (self.model, self.style, self.graph);
         let (needed, mutable) = (self.needed_types(), mutability::mutable_structs(model, style, graph));
-        let padded = model.padded_structs();
+        let padded = padded_structs(model.job);
         let is_skipped = |body: &Body, item| matches!(body.bindings[&item], Binding::Skipped { .. });
         for node in order.iter().map(|at| &graph.nodes[*at]) {
             match node.subject {
