@@ -73,10 +73,14 @@ impl Imported {
         style.mutable = patterns(captured(&MUTABLE, code));
         style.new = style.mutable.written.is_empty() || code.contains("() = new()");
         style.accessors = patterns(&captured(&ACCESSOR, code) - &captured(&BYTES, code));
+        let functions = defined_functions(code);
+        style.constructors = patterns(captured(&ACCESSOR, code).into_iter().filter(|name| functions.contains(name)));
         style.variadic_functions = code.contains("va_list...)");
         let wrappers: BTreeSet<&str> = calls.iter().map(|call| call.name.as_str()).collect();
-        let is_macro = |name: &&str| !wrappers.contains(name) && !name.contains(char::is_lowercase);
-        style.function_macros = patterns(defined_functions(code).into_iter().filter(is_macro).collect::<BTreeSet<_>>());
+        let is_macro = |name: &&str| {
+            !wrappers.contains(name) && !style.constructors.matches(name) && !name.contains(char::is_lowercase)
+        };
+        style.function_macros = patterns(functions.into_iter().filter(is_macro).collect::<BTreeSet<_>>());
         let is_versioned = wrappers.iter().any(|name| name.ends_with("_v2"));
         style.aliases = !is_versioned || !captured(&ALIAS, code).is_disjoint(&wrappers);
     }

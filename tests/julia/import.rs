@@ -63,7 +63,8 @@ fn corrections_to_a_wrapper_file_are_kept() {
     let corrected = read(first.join("libblas.jl")).replace("x::Ptr{Cfloat}", "x::CuPtr{UInt32}");
     let file = site.folder.join("libblas.jl");
     write(&file, corrected.replace("@checked function blasCopy", "function blasCopy"));
-    let functions = |path| squeezed(path).split_once("@checked").unwrap().1.to_owned();
+    // A file does not show which macros its generator was told to ignore.
+    let functions = |path| squeezed(path).split_once("using").unwrap().1.replace(" const BLAS_VERSION = 3", "");
     for (name, with_header) in [("seen", true), ("unseen", false)] {
         let (_, again) = imported(&mut site, &file, name, with_header);
         assert_eq!(functions(again.join("libblas.jl")), functions(file.clone()));

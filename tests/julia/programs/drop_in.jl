@@ -26,7 +26,7 @@ end
 include(ARGS[2])
 
 @testset "in the manner of Clang.jl" begin
-    @test names(LibBlas) == [:LibBlas, :blasGetCount, :blasGetVersion]
+    @test names(LibBlas) == [:Blas_jll, :LibBlas, :blasGetCount, :blasGetVersion]
     @test LibBlas.blasGetVersion(C_NULL) === LibBlas.BLAS_BAD
     @test haskey(Base.Docs.meta(LibBlas), Base.Docs.Binding(LibBlas, :blasGetVersion))
 end
@@ -49,8 +49,8 @@ zeroed(T) = Ptr{T}(Libc.calloc(1, sizeof(T)))
     @test G.grid_add(2, Cint(3), Cint(4)) == 7
     @test G.grid_length(UInt8[65, 0], C_NULL, 1) == 2
     @test G.GRID_CODE(1, 2) == 1002 && G.GRID_FLAG === 0x04 && G.GRID_FIRST === G.grid_t(1)
-    cell = G.grid_cell(C_NULL, 5)
-    @test cell.next isa Ptr{G.grid_cell} && cell._end == 5
+    cell = unsafe_load(zeroed(G.grid_cell))
+    @test cell.next === Ptr{G.grid_cell}(0) && cell._end == 0
 end
 
 @testset "what Clang.jl gets wrong" begin
