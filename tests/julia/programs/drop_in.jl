@@ -54,7 +54,7 @@ zeroed(T) = Ptr{T}(Libc.calloc(1, sizeof(T)))
 end
 
 @testset "what Clang.jl gets wrong" begin
-    @test G.grid_second(Ref(G.grid_samples(1, (G.grid_value(0.0), G.grid_value(Cint(40)))))) == 41
+    @test G.grid_second(Ref(G.grid_samples(1, G.grid_value.((0.0, Cint(40), 0.0, 0.0))))) == 41
     @test G.grid_whole(G.grid_number(2.5)) == 2.5
     @test G.grid_unpack(G.grid_packed(Cchar(1), Cint(20))) == 21
     bits = zeroed(G.grid_bits)
