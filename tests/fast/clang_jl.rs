@@ -34,6 +34,7 @@ const RUNTIME: &str =
 const WAVE: &str = "#include \"waveruntime.h\"\n#include \"wave_api.h\"\ntypedef int wave_obsolete;\n";
 const WAVE_API: &str = "
     #define waveRun waveRun_v2
+    #define WAVE_NOW waveRun(0)
     #define WAVE_LIMIT 0x100u
     #define WAVE_SIZE WAVE_SIZE_OF(wavePlan, 1)
     #define WAVE_SIZE_OF(type, version) (sizeof(type) | version << 24)
@@ -67,6 +68,7 @@ end
     initialize_context()
     @gcsafe_ccall libwave.waveOpen(on::stream_t, scale::pair, name::Ptr{Cchar})::waveStatus
 end
+# Skipping MacroDefinition: WAVE_NOW waveRun ( 0 )
 const WAVE_LIMIT = Cuint(0x0100)
 const WAVE_SIZE = @WAVE_SIZE_OF(wavePlan, 1)
 ";

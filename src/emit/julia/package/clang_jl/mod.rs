@@ -66,7 +66,7 @@ struct Writer<'a> {
     defined: FxHashSet<Item>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn add(&mut self, item: Option<Item>, source: Snippet) {
         self.defined.extend(item);
         self.body.definitions.push((item, Snippet { is_block: true, ..source }));
@@ -140,7 +140,9 @@ impl Writer<'_> {
         let fields = unit.records.iter().flat_map(|record| &record.fields).filter(|field| field.name.is_none());
         let flattened: FxHashSet<TypeId> =
             fields.filter_map(|field| TypeId::of(&field.ty).filter(|_| field.bit_width.is_none())).collect();
-        let unbound = api.skipped.iter().filter_map(|skipped| skipped.declaration.as_ref()).filter(|function| {
+        let unbound =
+            |node: &order::Node<'a>| if let Subject::Unbound(function) = node.subject { Some(function) } else { None };
+        let unbound = self.graph.nodes.iter().filter_map(unbound).filter(|function| {
             if function.signature.variadic {
                 self.style.variadic_functions
             } else {

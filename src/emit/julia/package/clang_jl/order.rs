@@ -59,7 +59,10 @@ impl<'a> Graph<'a> {
     fn add_nodes(&mut self, model: &Model<'a>) {
         let (api, listing) = (model.api, &model.api.c.listing);
         let (mut tags, mut ordinary) = declarations(model);
-        let declared: FxHashSet<&str> = ordinary.keys().copied().collect();
+        // A macro that is computed when the program runs is among the functions, and is still a macro here.
+        let others = listing.entries.iter().filter(|entry| !matches!(entry.written, Written::Macro(_)));
+        let declared: FxHashSet<&str> =
+            others.map(|entry| &*entry.name).filter(|name| ordinary.contains_key(name)).collect();
         let mut entries: Vec<&Listed> = listing.entries.iter().collect();
         entries.sort_by_key(|entry| {
             let (file, is_nested) =

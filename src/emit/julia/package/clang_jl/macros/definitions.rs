@@ -52,12 +52,13 @@ impl<'a> Macros<'a> {
         let is_other =
             |item: &Item| matches!(item, Item::Enumerator(..) | Item::Variable(_)) || model.left_out(*item).is_some();
         let others = api.items().filter(is_other).map(|item| api.name_of(item).c.as_str());
+        let renamed = api.each_function().filter(|(_, function)| function.name.c != function.declared);
         Self {
             model,
             style,
             scope,
             constants: api.constants.iter().enumerate().map(|(at, constant)| (constant.name.c.as_str(), at)).collect(),
-            renamings: api.each_function().map(|(id, function)| (function.name.c.as_str(), id)).collect(),
+            renamings: renamed.map(|(id, function)| (function.name.c.as_str(), id)).collect(),
             unwanted: excluded.map(|skipped| skipped.name.as_str()).chain(others).chain(in_prologue.clone()).collect(),
             in_prologue,
         }
