@@ -203,6 +203,18 @@ impl Unit {
         self.layout(ty).is_some_and(|layout| layout.size <= largest) && self.has_corner(ty, 0)
     }
 
+    /// The class and the layout of a record of plain words that every compiler passes as the library's does `ty`.
+    pub fn stand_in(&self, ty: &Type) -> Option<(Class, Layout)> {
+        let (class, layout) =
+            (self.class(ty).filter(|_| self.platform.is_system_v())?, self.layout(self.resolved(ty))?);
+        let has_every_word = match &class {
+            Class::Registers(words) => layout.align == 16 || words.len() as u64 == layout.size.div_ceil(8),
+            Class::Memory => layout.size > 2,
+            Class::Vector | Class::LongDouble => true,
+        };
+        has_every_word.then_some((class, layout))
+    }
+
     fn has_corner(&self, ty: &Type, offset: u64) -> bool {
         let Some(Layout { size, align }) = self.layout(self.resolved(ty)).filter(|layout| layout.size > 0) else {
             return true;

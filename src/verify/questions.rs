@@ -25,6 +25,14 @@ pub(super) enum Form {
         size: usize,
         member: String,
     },
+    /// An object of this type and size in which one member, an integer of `width` bytes, is 0x0201. That shows the
+    /// order of its bytes as well as its offset.
+    Ordered {
+        ty: String,
+        size: usize,
+        member: String,
+        width: usize,
+    },
 }
 
 impl Form {
@@ -46,6 +54,12 @@ impl Form {
                 let set: Vec<usize> =
                     (0..8 * bytes.len().min(*size)).filter(|&bit| bytes[bit / 8] >> place(bit) & 1 == 1).collect();
                 format!("{} {}", set.first().unwrap_or(&0), set.len())
+            }
+            Self::Ordered { size, width, .. } => {
+                let place = |wanted: u8| bytes.iter().take(*size).position(|&byte| byte == wanted).unwrap_or(0);
+                let is_big = place(2) < place(1);
+                let offset = if is_big { (place(1) + 1).saturating_sub(*width) } else { place(1) };
+                format!("{offset}{}", if is_big == big_endian { "" } else { " with its bytes reversed" })
             }
         }
     }
@@ -100,6 +114,19 @@ impl<'a> Questions<'a> {
         Self { api, records }
     }
 
+    /// The position and the size of the member that shows a record's byte order: its first integer of several bytes.
+    fn witness(&self, id: RecordId) -> Option<(usize, usize)> {
+        const LARGEST_OBJECT: u64 = 4096;
+        let unit = &self.api.c;
+        unit[id].layout.filter(|layout| layout.size <= LARGEST_OBJECT)?;
+        unit.members(id).iter().enumerate().find_map(|(at, member)| {
+            let (field, width) = (member.field, unit.layout(&member.field.ty)?.size as usize);
+            let is_integer = matches!(unit.resolved(&field.ty), Type::Scalar(scalar) if !scalar.is_float());
+            (is_integer && width > 1 && field.bit_width.is_none() && !unit.is_volatile(&field.ty))
+                .then_some((at, width))
+        })
+    }
+
     /// None where C has no way to ask, as for the size of an anonymous member.
     pub fn about(&self, fact: Fact) -> Option<Question> {
         let unit = &self.api.c;
@@ -119,6 +146,9 @@ impl<'a> Questions<'a> {
                 names.push(member.clone());
                 match fact {
                     Fact::Bits(..) => (Form::Bits { ty, size: unit[id].layout?.size as usize, member }, names),
+                    _ if let Some((_, width)) = self.witness(id).filter(|(witness, _)| *witness == at) => {
+                        (Form::Ordered { ty, size: unit[id].layout?.size as usize, member, width }, names)
+                    }
                     _ => (Form::Integer(format!("__builtin_offsetof({ty}, {member})")), names),
                 }
             }

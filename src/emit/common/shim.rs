@@ -27,6 +27,8 @@ struct Shim<'a> {
     defines: Vec<(&'a str, &'a str)>,
     headers: &'a [String],
     entries: Vec<Entry>,
+    /// A function to which only the library's own compiler passes the right values, and whether that is clang.
+    disputed: Option<(&'a str, bool)>,
 }
 
 struct Entry {
@@ -47,7 +49,11 @@ pub fn entry_point(api: &Api, function: &Function) -> String {
 /// The C source for these functions. It is compiled with [`Api::includes`], and linked with the
 /// libraries if an inline function calls into them.
 pub fn source(api: &Api, functions: &[FunctionId]) -> Result<String> {
+    let is_disputed =
+        |function: &&Function| function.symbol().is_some() && api.c.disputed(&function.signature).is_some();
+    let disputed = functions.iter().map(|id| &api[*id]).find(is_disputed);
     let shim = Shim {
+        disputed: disputed.map(|function| (&*function.name.c, api.c.platform.compiler == c::Compiler::Clang)),
         banner: super::banner(api),
         defines: api.includes.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1"))).collect(),
         headers: &api.includes.headers,

@@ -3,7 +3,6 @@
 use crate::api::{Api, Function, Linkage};
 use crate::c::{self, Type};
 use crate::emit::Support::{Moot, Yes};
-use crate::emit::r::types::redeclare::Carrier;
 use crate::emit::{Feature, Support};
 use crate::lower::Plan;
 use rustc_hash::FxHashSet;
@@ -79,7 +78,7 @@ fn unpassable(unit: &c::Unit, ty: &Type) -> Option<String> {
     /// A larger record goes in memory on every platform, whatever it holds.
     const LARGEST_IN_REGISTERS: u64 = 64;
     if unit.is_peculiar(ty) {
-        return Carrier::of(unit, ty).is_none().then(|| unit.spell(ty));
+        return unit.stand_in(ty).is_none().then(|| unit.spell(ty));
     }
     let (mut waiting, mut seen) = (vec![ty], FxHashSet::default());
     while let Some(part) = waiting.pop() {

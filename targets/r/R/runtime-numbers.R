@@ -10,8 +10,9 @@
 
 .pkg_digits <- function(text) structure(text, class = c("pkg_r_int64", "numeric"))
 
+# The value may be another package's.
 .pkg_is_wide <- function(x) {
-  !is.null(attr(x, "rest", exact = TRUE)) || inherits(x, "integer64") || (is.character(x) && inherits(x, "pkg_r_int64"))
+  !is.null(attr(x, "rest", exact = TRUE)) || inherits(x, "integer64") || (is.character(x) && inherits(x, "numeric"))
 }
 
 .pkg_near <- function(x) {
@@ -161,5 +162,5 @@ Summary.pkg_r_int64 <- function(..., na.rm = FALSE) {
   ends <- function() unname(x[base::order(x)[c(1L, length(x))]])
   is_large <- base::sum(base::abs(.pkg_near(x))) >= 2^53
   if (!is_large || .Generic %in% c("prod", "any", "all")) return(.pkg_base(.Generic, list(.pkg_plain(x))))
-  switch(.Generic, min = ends()[1L], max = ends()[2L], range = ends(), sum = .pkg_running_sum(x)[[length(x)]])
+  base::switch(.Generic, min = ends()[1L], max = ends()[2L], range = ends(), sum = .pkg_running_sum(x)[[length(x)]])
 }

@@ -20,14 +20,7 @@ pub fn needs_words(unit: &c::Unit, ty: &Type) -> bool {
 
 /// The class and the layout of a record of plain words that can stand in for such a value.
 pub fn words(unit: &c::Unit, ty: &Type) -> Option<(c::Class, c::Layout)> {
-    let (class, layout) = (unit.class(ty).filter(|_| unit.platform.is_system_v())?, unit.layout(unit.resolved(ty))?);
-    let can_be_written = match &class {
-        c::Class::Registers(words) => layout.align == 16 || words.len() as u64 == layout.size.div_ceil(8),
-        c::Class::Memory => layout.size > 2,
-        c::Class::LongDouble => true,
-        c::Class::Vector => false,
-    };
-    can_be_written.then_some((class, layout))
+    unit.stand_in(ty).filter(|(class, _)| *class != c::Class::Vector)
 }
 
 fn passes_by_value(unit: &c::Unit, ty: &Type) -> bool {

@@ -44,14 +44,7 @@ pub struct Carrier {
 
 impl Carrier {
     pub fn of(unit: &c::Unit, ty: &Type) -> Option<Self> {
-        (unit.platform.is_system_v() && unit.is_peculiar(ty)).then_some(())?;
-        let (class, layout) = (unit.class(ty)?, unit.layout(unit.resolved(ty))?);
-        let has_every_word = match &class {
-            c::Class::Registers(words) => layout.align == 16 || words.len() as u64 == layout.size.div_ceil(8),
-            c::Class::Memory => layout.size > 2,
-            c::Class::Vector | c::Class::LongDouble => true,
-        };
-        has_every_word.then_some(Self { class, layout })
+        unit.is_peculiar(ty).then(|| unit.stand_in(ty))?.map(|(class, layout)| Self { class, layout })
     }
 
     /// Those that any function or callback of the package needs.
