@@ -235,6 +235,11 @@ impl Unit {
         }
     }
 
+    /// A signature, and those of the function pointers in it.
+    pub fn with_callbacks<'s>(&'s self, signature: &'s Signature) -> impl Iterator<Item = &'s Signature> {
+        std::iter::once(signature).chain(signature.types().filter_map(|ty| self.pointed_signature(ty)))
+    }
+
     /// The first type of a signature that GCC and clang pass differently.
     pub fn disputed<'s>(&self, signature: &'s Signature) -> Option<&'s Type> {
         let by = |compiler, ty: &Type| Classifier { unit: self, compiler }.class(ty);

@@ -185,7 +185,7 @@ impl Resolver<'_> {
             )
         } else if let Some(ty) = signature.types().find(|ty| unit.is_unknown(ty)) {
             Some(format!("it passes `{}` by value, which cannot be done exactly; wrap it in C", unit.spell(ty)))
-        } else if let Some(ty) = unit.unsettled(signature) {
+        } else if let Some(ty) = unit.with_callbacks(signature).find_map(|signature| unit.unsettled(signature)) {
             Some(format!(
                 "it passes `{}` by value, which versions of clang do differently; wrap it in C",
                 unit.spell(ty)
@@ -236,9 +236,7 @@ impl Resolver<'_> {
     fn warn_of_disputes(&mut self) {
         let unit = &self.api.c;
         let disputed = self.candidates.iter().filter(|_| self.spec.compiler.is_none()).filter_map(|candidate| {
-            let signature = &candidate.function.signature;
-            let mut all =
-                std::iter::once(signature).chain(signature.types().filter_map(|ty| unit.pointed_signature(ty)));
+            let mut all = unit.with_callbacks(&candidate.function.signature);
             Some((&candidate.function.name, all.find_map(|signature| unit.disputed(signature))?))
         });
         let disputed: Vec<_> = disputed.collect();

@@ -101,8 +101,17 @@ c.pkg_r_int64 <- function(..., recursive = FALSE, use.names = TRUE) {
   unlist(lapply(values, function(x) if (inherits(x, "pkg_r_int64")) .pkg_plain(x) else x), use.names = use.names)
 }
 
-# What match() and %in% compare. A complex number holds both halves, and equals a plain one if the rest is zero.
-mtfrm.pkg_r_int64 <- function(x) if (.pkg_is_wide(x)) .pkg_near(x) + 1i * .pkg_rest(x) else .pkg_near(x)
+# What match() and %in% compare. Against text, they write a double as R prints it, such as 1e+05, so a value that a
+# double holds is written so here too. Only factor() compares with as.character(), which gives plain digits.
+mtfrm.pkg_r_int64 <- function(x) {
+  if (!.pkg_is_wide(x)) return(.pkg_near(x))
+  text <- .Call(.C_decimal, x)
+  callers <- lapply(base::pmax(base::sys.nframe() - 2:3, 1L), base::sys.function)
+  if (any(vapply(callers, base::identical, NA, base::factor))) return(text)
+  near <- .pkg_near(x)
+  short <- base::which(base::abs(near) < 2^53 & as.double(as.character(near)) == near)
+  `[<-`(text, short, as.character(near[short]))
+}
 
 # What order() and sort() compare: each value's place among the others.
 xtfrm.pkg_r_int64 <- function(x) {
