@@ -72,6 +72,11 @@ impl Package<'_> {
 
     /// What `source` prints. In Ada it is a procedure called `Main`, which gets a `with` for the unit of each of `names`.
     pub fn run(&self, source: &str, names: &[&str]) -> Result<String, String> {
+        self.run_with(source, names, "-O0")
+    }
+
+    /// Likewise, with a level of optimisation for Ada.
+    pub fn run_with(&self, source: &str, names: &[&str], level: &str) -> Result<String, String> {
         match self.language {
             Language::R => {
                 write(self.folder.join("main.R"), source);
@@ -100,6 +105,7 @@ impl Package<'_> {
                     "program/main.gpr",
                     "-cargs:Ada",
                     "-gnatws",
+                    level,
                 ]))?;
                 cleanly(&mut self.command(self.folder.join("program/main").to_str().unwrap()))
             }

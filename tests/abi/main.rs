@@ -5,6 +5,8 @@ pub mod common;
 pub mod corpus;
 pub mod languages;
 
+mod corners;
+mod names;
 mod platforms;
 mod random;
 mod real;

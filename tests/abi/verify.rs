@@ -1,6 +1,6 @@
 //! `verify` on packages that are right, and on packages that are not.
 
-use crate::common::{Run, assert_contains, build_library, read, scratch, tool, write};
+use crate::common::{Run, assert_contains, build_library, program, read, scratch, tool, write};
 use crate::languages::Language;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -102,4 +102,60 @@ fn a_package_that_does_not_build_fails() {
 fn a_missing_tool_is_an_error_with_a_cure() {
     let folder = project("missing_tool");
     assert_contains(&run(&folder, &["verify"]).env("CC", "no-such-cc").exits(2).stderr, "name another in CC");
+}
+
+/// What `verify` says of a header that GCC compiles, when the spec says that `compiler` does.
+fn against_gcc(name: &str, header: &str, compiler: &str, status: i32) -> String {
+    let folder = scratch(&format!("{name}-{compiler}"));
+    write(folder.join("lib.h"), header);
+    write(folder.join("bindgen-multi.yaml"), format!("format: 1\nname: lib\nheaders: lib.h\ncompiler: {compiler}\n"));
+    tool(&folder).args(["verify", "--headers-only"]).env("CC", "gcc").exits(status).stdout
+}
+
+#[test]
+fn a_representation_that_only_gcc_has_is_a_difference_unless_it_was_followed() {
+    let header = r#"
+        #if __GNUC__ > 4
+        #define ERA 2
+        #else
+        #define ERA 1
+        #endif
+        enum { LAST = 3 };
+        #define LAST (LAST + 1)
+        struct __attribute__((scalar_storage_order("big-endian"))) wire { char kind; int length; };
+        #pragma scalar_storage_order big-endian
+        struct frame { short port; };
+        #pragma scalar_storage_order default
+        enum __attribute__((aligned(8))) mode { QUIET };
+        struct setting { char flag; enum mode mode; };
+        struct colour { char channels[3]; };
+        struct pixel { _Atomic struct colour colour; };
+    "#;
+    assert_contains(&against_gcc("representation", header, "gcc", 0), "no differences");
+    let stdout = against_gcc("representation", header, "clang", 1);
+    for expected in [
+        "value of ERA is 1, but 2 in C",
+        "offset of struct wire.length is 4, but 4 with its bytes reversed in C",
+        "offset of struct frame.port is 0, but 0 with its bytes reversed in C",
+        "offset of struct setting.mode is 8, but 4 in C",
+        "size of struct pixel is 4, but 3 in C",
+    ] {
+        assert_contains(&stdout, expected);
+    }
+}
+
+#[test]
+fn a_shim_refuses_a_compiler_that_would_call_the_library_wrongly() {
+    for (compiler, other) in [("gcc", "clang"), ("clang", "gcc")] {
+        let folder = scratch(&format!("shim-of-{compiler}"));
+        let header = "typedef struct { float x; int rest[]; } open;
+            long double measure(open record);";
+        write(folder.join("lib.h"), header);
+        let spec = format!("format: 1\nname: lib\nheaders: lib.h\nshim: true\ncompiler: {compiler}\n");
+        write(folder.join("bindgen-multi.yaml"), spec);
+        tool(&folder).args(["--target", "julia", "--out", "out"]).succeeds();
+        let compile = |name| program(name, &folder).args(["-fsyntax-only", "-I.", "out/julia/deps/shim.c"]).outcome();
+        assert_eq!(compile(compiler).code, Some(0));
+        assert_contains(&compile(other).stderr, &format!("set CC to the library's compiler, {compiler}"));
+    }
 }

@@ -3,6 +3,7 @@
 mod command_line;
 #[path = "../common/mod.rs"]
 pub mod common;
+mod corners;
 mod files;
 mod init;
 mod layout;

@@ -40,7 +40,7 @@ test("elements of every kind", {
   same(mix_double_parts(list(list(id = 1, weight = 2), mix_part(3, 4)))[[2L]], list(id = 3L, weight = 8))
   same(mix_letters(list(list(name = "stir", times = 2), mix_step("add", 1))), 11L)
   same(c(mix_digits(rbind(1:2, 3:4)), mix_digits(list(1:2, 3:4)), mix_digits(1:4)), rep(1234L, 3))
-  fails(mix_digits(rbind(1:4)), "`grid`", "dimensions")
+  fails(mix_digits(rbind(1:4)), "`grid`", "dimension 2")
   same(list(mix_upper("abc"), mix_longest(c("a", "bcd")), mix_view_sum(1:3)), list("ABC", 3, 6))
   same(mix_bake(list(oven = mix_oven(5))), -30)
   stopifnot(mix_recipes(2)[[2L]]$oven == 3)

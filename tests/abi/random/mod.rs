@@ -1,30 +1,40 @@
-//! Random records travel by value from C into each language and back, among random parameters.
+//! Random records travel by value from C into each language and back, among random parameters and through callbacks.
 //!
-//! `ABI_SEED=N` tries other records.
+//! `ABI_SEED=N` tries other records, and `ABI_RECORDS=N` more of them.
 
 mod library;
 mod model;
 mod programs;
 
-use crate::common::{Report, Run, build_library, scratch, tool, write};
+pub use programs::in_frame;
+
+use crate::common::{Report, Run, program, scratch, tool, write};
 use crate::languages::{Language, Package};
 
-const RECORDS: usize = 60;
-
-fn values_make_the_round_trip(language: Language) {
-    let seed = std::env::var("ABI_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let records = model::records(seed, RECORDS);
-    let folder = scratch(&format!("random-{}", language.name()));
+/// `compiler` builds the library. The package is built as usual, with GCC, so only a library of GCC's gets a shim.
+fn values_make_the_round_trip(language: Language, compiler: &str) {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
+    let seed = setting("ABI_SEED", 1);
+    let records = model::records(seed, setting("ABI_RECORDS", 60) as usize);
+    let folder = scratch(&format!("random-{}-{compiler}", language.name()));
     write(folder.join("shapes.h"), library::header(&records));
     write(folder.join("shapes.c"), library::source(&records));
-    build_library(&folder.join("shapes.c"), &folder, "shapes", &[]);
+    program(compiler, &folder).args(["-shared", "-fPIC", "-O1", "-w", "shapes.c", "-o", "libshapes.so"]).succeeds();
 
-    let options = ["--target", language.name(), "--out", "out", "--shim", "--library", "./libshapes.so", "shapes.h"];
-    tool(&folder).args(options).args(["--report", "report.json"]).succeeds();
+    let has_shim = compiler == "gcc";
+    let spec = format!(
+        "format: 1\nname: shapes\nheaders: shapes.h\nlibrary: ./libshapes.so\ncompiler: {compiler}\nshim: {has_shim}\n\
+         rules: [{{match: {{parameter: visit}}, set: {{scope: call}}}}]\n"
+    );
+    write(folder.join("bindgen-multi.yaml"), spec);
+    tool(&folder).args(["--target", language.name(), "--out", "out", "--report", "report.json"]).succeeds();
     let report = Report::read(folder.join("report.json"));
     let name = report.0["packages"][language.name()].as_str().unwrap();
     let package = Package { language, folder: &folder, name, library_folders: &[] };
     let program = programs::Program::new(language, &records, &report);
+    let (bound, all, least_percent) = (program.bound_functions(), 3 * records.len(), if has_shim { 85 } else { 65 });
+    println!("{bound} of {all} functions are bound");
+    assert!(100 * bound >= least_percent * all, "seed {seed}: too few functions are bound");
 
     let printed = package.build().and_then(|()| package.run(&program.source(), &program.names()));
     let printed = printed.unwrap_or_else(|failure| panic!("seed {seed}: {failure}"));
@@ -32,16 +42,34 @@ fn values_make_the_round_trip(language: Language) {
 }
 
 #[test]
-fn r() {
-    values_make_the_round_trip(Language::R);
+fn r_and_gcc() {
+    values_make_the_round_trip(Language::R, "gcc");
 }
 
 #[test]
-fn julia() {
-    values_make_the_round_trip(Language::Julia);
+fn julia_and_gcc() {
+    values_make_the_round_trip(Language::Julia, "gcc");
 }
 
 #[test]
-fn ada() {
-    values_make_the_round_trip(Language::Ada);
+fn ada_and_gcc() {
+    values_make_the_round_trip(Language::Ada, "gcc");
+}
+
+#[test]
+#[ignore = "slow: scripts/test --test abi random -- --ignored"]
+fn r_and_clang() {
+    values_make_the_round_trip(Language::R, "clang");
+}
+
+#[test]
+#[ignore = "slow: scripts/test --test abi random -- --ignored"]
+fn julia_and_clang() {
+    values_make_the_round_trip(Language::Julia, "clang");
+}
+
+#[test]
+#[ignore = "slow: scripts/test --test abi random -- --ignored"]
+fn ada_and_clang() {
+    values_make_the_round_trip(Language::Ada, "clang");
 }

@@ -61,6 +61,7 @@ void fill_through(int *through, size_t *capacity) { TRACE("capacity %zu", *capac
 int row_size(int row) { TRACE("size of row %d", row); return row; }
 void copy_row(int row, int *copied, int capacity) { (void)row; count_to(copied, capacity); }
 const int *lend_ints(int count) { static const int lent[] = {4, 5, 6}; return count < 0 ? NULL : lent; }
+const int *lend_nothing(int count, int is_missing) { (void)count, (void)is_missing; return NULL; }
 void give_ints(int **given, size_t *count) { *given = memcpy(malloc(16), (int[4]){8, 9}, 16); *count = 2; }
 char *give_text(void) { return strcpy(malloc(16), "given"); }
 void give_unwanted_text(char **ignored) { *ignored = give_text(); }

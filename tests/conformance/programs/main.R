@@ -57,6 +57,7 @@ scenario("arrays", {
   numbers("row", copy_row(2))
   attempt("a negative size", copy_row(-1))
   numbers("lent", lend_ints(2)); numbers("lent", lend_ints(-1))
+  numbers("absent", c(is.null(lend_nothing(0, 0)), is.null(lend_nothing(0, 1))))
   numbers("given", give_ints())
   say_text("given", give_text())
   give_unwanted_text()

@@ -139,6 +139,8 @@ procedure Main is
       exception when E : others => Report ("a negative size", E); end;
       Numbers ("lent", Lend_Ints (2));
       Numbers ("lent", Lend_Ints (-1));
+      Numbers ("absent", (Boolean'Pos (Lend_Nothing (0, 0)'First = No_Index'First),
+                          Boolean'Pos (Lend_Nothing (0, 1)'First = No_Index'First)));
       Numbers ("given", Give_Ints);
       Say_Text ("given", Give_Text);
       Give_Unwanted_Text;

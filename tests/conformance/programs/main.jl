@@ -70,6 +70,7 @@ scenario("arrays") do
     numbers("row", copy_row(2))
     attempt(() -> copy_row(-1), "a negative size")
     numbers("lent", lend_ints(2)); numbers("lent", lend_ints(-1))
+    numbers("absent", [isnothing(lend_nothing(0, 0)), isnothing(lend_nothing(0, 1))])
     numbers("given", give_ints())
     say_text("given", give_text())
     give_unwanted_text()

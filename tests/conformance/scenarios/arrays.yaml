@@ -15,6 +15,7 @@ rules:
   - {match: {parameter: spelled}, set: {query: return}}
   - {match: {parameter: copied}, set: {query: row_size}}
   - {match: {function: lend_ints}, set: {length: count}}
+  - {match: {function: lend_nothing}, set: {length: count, null_when: is_missing}}
   - {match: {parameter: given}, set: {direction: out, shape: slice, length: count, free: take_back}}
   - {match: {function: give_text}, set: {free: take_back_through}}
   - {match: {parameter: ignored}, set: {direction: out, free: take_back, result: hidden}}

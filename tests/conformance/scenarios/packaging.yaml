@@ -8,6 +8,7 @@ search: [../absent, ../library/include]
 include_dirs: [../library/more]
 defines: [FROM_DEFINES=20]
 clang_args: [-DFROM_CLANG_ARGS=3]
+compiler: gcc
 own_headers: 'lab.*\.h'
 foreign_headers: lab_foreign.h
 library:

@@ -48,7 +48,7 @@ fn parameters_decay_and_keep_their_names() {
 
 #[test]
 fn unusual_types_are_exact_or_marked() {
-    let unit = unit(
+    let request = super::request_for(
         "#include <stdint.h>
          #include <stdatomic.h>
          typedef float three __attribute__((ext_vector_type(3)));
@@ -56,6 +56,9 @@ fn unusual_types_are_exact_or_marked() {
          struct all { _Float16 h; _Atomic(uint32_t) a; atomic_int b; _Atomic(struct odd *) p; float _Complex z;
                       _Atomic(struct odd) padded; _BitInt(7) seven; __int128 wide; three v; int : 3; int : 0; };",
     );
+    // GCC does not pad the odd record.
+    let compiler = Some(bindgen_multi::c::Compiler::Clang);
+    let unit = super::parsed(&bindgen_multi::parse::Request { compiler, ..request }).unit;
     assert_eq!(
         fields(&unit, "struct all"),
         [

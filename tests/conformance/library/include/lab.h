@@ -57,6 +57,7 @@ int spell(int size, char *spelled, int capacity);
 int row_size(int row);
 void copy_row(int row, int *copied, int capacity);
 const int *lend_ints(int count);
+const int *lend_nothing(int count, int is_missing);
 void give_ints(int **given, size_t *count);
 char *give_text(void);
 void give_unwanted_text(char **ignored);
