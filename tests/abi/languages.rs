@@ -75,7 +75,7 @@ impl Package<'_> {
         self.run_with(source, names, "-O0")
     }
 
-    /// Likewise, with a level of optimisation for Ada.
+    /// Likewise, with a level of optimisation for Ada and Julia.
     pub fn run_with(&self, source: &str, names: &[&str], level: &str) -> Result<String, String> {
         match self.language {
             Language::R => {
@@ -84,7 +84,7 @@ impl Package<'_> {
             }
             Language::Julia => {
                 write(self.folder.join("main.jl"), format!("import {}\n{source}", self.name));
-                cleanly(self.julia().arg("main.jl"))
+                cleanly(self.julia().args([level, "main.jl"]))
             }
             Language::Ada => {
                 let units = names

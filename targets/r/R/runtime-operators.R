@@ -57,10 +57,10 @@
 
 # R dispatches on two classed operands only if both methods are identical, environment and all. This
 # one holds nothing of the package, so values of different classes and of different packages can meet.
-Ops.pkg_r_int64 <- base::local(envir = baseenv(), function(e1, e2) {
+Ops.pkg_r_int64 <- `environment<-`(function(e1, e2) {
   package <- gsub("^Ops[.]|_r_.*", "", .Method[nzchar(.Method)][[1L]])
   base::asNamespace(package)$.operate(.Generic, e1, e2)
-})
+}, baseenv())
 
 Ops.pkg_r_enum <- Ops.pkg_r_int64
 

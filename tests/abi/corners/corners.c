@@ -47,6 +47,8 @@ const int primes[4] = {2, 3, 5, 7};
 double cell(int rows, int columns, const double grid[rows][columns], int row, int column) { return grid[row][column]; }
 double fixed_cell(const double grid[2][3], int row, int column) { return grid[row][column]; }
 
+int sum_between(const int *terms, int min, int max, int abs) { return terms[min] + terms[max] + abs; }
+
 float open_ended_x(open_ended record, int seven) { return seven == 7 ? record.x : 0; }
 float closed_off_x(closed_off record, int seven) { return seven == 7 ? record.x : 0; }
 int askew_value(askew record, int seven) { return seven == 7 ? record.value : 0; }

@@ -42,6 +42,9 @@ extern const int primes[4];
 double cell(int rows, int columns, const double grid[rows][columns], int row, int column);
 double fixed_cell(const double grid[2][3], int row, int column);
 
+/* Its parameters are called as the functions in its size are. */
+int sum_between(const int *terms, int min, int max, int abs);
+
 /* Small records that GCC passes otherwise than their fields suggest. */
 typedef struct { float x; int more[]; } open_ended;
 typedef struct { float x; int none[0]; } closed_off;

@@ -6,3 +6,4 @@ compiler: gcc
 shim: true
 rules:
   - {match: {parameter: [wholes, reals, integers]}, set: {direction: inout, length: count}}
+  - {match: {parameter: terms}, set: {at_least: 'max(abs(min(min, max)), max) + 1'}}

@@ -28,6 +28,8 @@ test("a matrix keeps its rows", {
   fails(cell(2, 3, c(11, 12, 13), 0, 0), "grid")
 })
 
+test("a parameter may be called min", same(sum_between(1:2, 0, 1, 10), 13L))
+
 test("small records travel as GCC has them", {
   same(c(open_ended_x(list(x = 1.5), 7), closed_off_x(list(x = 2.5), 7)), c(1.5, 2.5))
   same(c(askew_value(askew_of(9), 7), restless_value(list(value = 8), 7)), c(9L, 8L))
@@ -47,6 +49,7 @@ test("base R tells 64-bit integers apart", {
   same(c(match(serial(1), x), match(digits(1), x), match(1e5, c(x, 1e5))), c(3L, 3L, 5L))
   same(as.integer(factor(c(x, 1e5))), c(3L, 4L, 2L, 4L, 1L))
   same(as.character(range(x)), digits(1, 5))
+  same(as.character(c(sum(x[1:2]), cumsum(x[1:2])[2], abs(-x[1]))), c(rep("18000000000000000007", 2), digits(2)))
   same(x > serial(2), c(FALSE, TRUE, FALSE, TRUE))
   mixed <- corners_int64(c("10000000000000000", "-9000000000000000001", "9", NA))
   same(order(mixed), c(2L, 3L, 1L, 4L))

@@ -32,6 +32,7 @@ begin
 
    Expect ("constant array", Primes (3) = 7);
    Expect ("matrix", Cell (2, 3, Grid, 1, 0) = 21.0);
+   Expect ("a parameter called min", Sum_Between (Int_Array'(1, 2), 0, 1, 10) = 13);
 
    Expect ("flexible array", Open_Ended_X ((X => 1.5, others => <>), 7) = 1.5);
    Expect ("empty array", Closed_Off_X ((X => 2.5, others => <>), 7) = 2.5);

@@ -29,6 +29,8 @@ end
     @test_throws DimensionMismatch fixed_cell(grid[1:1, :], 0, 0)
     @test_throws "grid" cell(2, 3, Float64[11, 12, 13], 0, 0)
 
+    @test sum_between(Cint[1, 2], 0, 1, 10) == 13
+
     @test [open_ended_x((x = 1.5,), 7), closed_off_x((x = 2.5,), 7)] == [1.5, 2.5]
     @test [askew_value(askew_of(9), 7), restless_value((value = 8,), 7)] == [9, 8]
 end

@@ -4,6 +4,9 @@ use crate::common::{Run, assert_contains, program, read, repository, scratch, to
 use crate::languages::{Language, Package};
 use std::path::{Path, PathBuf};
 
+/// Only optimised code would leave a read out of a loop.
+const OPTIMISED: &str = "-O2";
+
 fn generated(language: Language) -> PathBuf {
     let folder = scratch(&format!("corners-{}", language.name()));
     for name in ["corners.h", "corners.c", "corners.map", "corners.yaml"] {
@@ -35,7 +38,11 @@ fn r() {
 
 #[test]
 fn julia() {
-    assert_finished(built(Language::Julia, &generated(Language::Julia)).run(include_str!("main.jl"), &[]));
+    assert_finished(built(Language::Julia, &generated(Language::Julia)).run_with(
+        include_str!("main.jl"),
+        &[],
+        OPTIMISED,
+    ));
 }
 
 #[test]
@@ -44,6 +51,5 @@ fn ada() {
     let (package, names) = (built(Language::Ada, &folder), ["Corners.Api.Primes"]);
     let writing = "procedure Main is\nbegin\n   Corners.Api.Primes (0) := 1;\nend Main;\n";
     assert_contains(&package.run(writing, &names).unwrap_err(), "must be a variable");
-    // Only optimised code would leave a read out of a loop.
-    assert_finished(package.run_with(include_str!("main.adb"), &names, "-O2"));
+    assert_finished(package.run_with(include_str!("main.adb"), &names, OPTIMISED));
 }

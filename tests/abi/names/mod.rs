@@ -42,7 +42,18 @@ fn identifiers(language: Language, folder: &Path) -> Vec<String> {
     }
     // The fixtures' own names tell nothing, but their packages' helpers become this one's.
     let own = Regex::new("(?i)^(tank|mixer)_").unwrap();
-    let helpers = ["Names", "names", "names_address", "names_int64", "names_r_call", "names_error", "NamesError"];
+    // R's own functions may call `eval` and `quote` in the package's namespace.
+    let helpers = [
+        "eval",
+        "quote",
+        "Names",
+        "names",
+        "names_address",
+        "names_int64",
+        "names_r_call",
+        "names_error",
+        "NamesError",
+    ];
     found.retain(|name| name.is_ascii() && !own.is_match(name) && !NOT_NAMES.split(' ').any(|word| word == name));
     found.extend(helpers.map(str::to_owned));
     found.into_iter().collect()
