@@ -1,7 +1,7 @@
 //! Every identifier in generated code becomes the C name of a function, a parameter, a field, a type and a constant.
 //! The package must build, and give each its own value.
 
-use crate::common::{Report, Run, fixture, program, scratch, tool, tree, write};
+use crate::common::{Report, Run, fixture, program, repository, scratch, tool, tree, write};
 use crate::languages::{Language, Package};
 use regex::Regex;
 use std::collections::BTreeSet;
@@ -39,6 +39,11 @@ fn identifiers(language: Language, folder: &Path) -> Vec<String> {
         for (_, text) in tree(&folder.join(fixture_name)).iter().filter(|(path, _)| is_code(path)) {
             found.extend(word.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str().to_owned())));
         }
+    }
+    // In R's C code, a declaration's name follows a word like these, which the runtime also uses.
+    let suffix = Regex::new(r"\bpkg_(?:as|from|function|handle|linked|routine|type|variable)_(\w+)").unwrap();
+    for text in tree(&repository("targets/r/src")).values().filter(|_| language == Language::R) {
+        found.extend(suffix.captures_iter(text).map(|found| found[1].to_owned()));
     }
     // The fixtures' own names tell nothing, but their packages' helpers become this one's.
     let own = Regex::new("(?i)^(tank|mixer)_").unwrap();

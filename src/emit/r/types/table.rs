@@ -52,7 +52,9 @@ impl<'a> Types<'a> {
         let (api, handles) = (job.api, by_type(job.api));
         let (entries, taken, named, reserved, records, seen) = Default::default();
         let mut types = Self { job, api, names, entries, taken, named, reserved, records, handles, seen };
-        let built_in = Scalar::ALL.into_iter().map(scalar_id).chain(["void", "named"].map(String::from));
+        // The runtime has these after `type_`, `as_` or `from_`, as a type's table and converters have its name.
+        let taken = "code complete_type elements enum for named size type user void".split(' ');
+        let built_in = Scalar::ALL.into_iter().map(scalar_id).chain(taken.map(String::from));
         types.taken = built_in.map(|id| types.symbol(&id)).collect();
         for (index, handle) in api.handles.iter().enumerate() {
             let symbol = types.handle(HandleId(index), &handle.ty);
