@@ -28,6 +28,10 @@ package Tank.Base with Pure is
    type Half is mod 2**16 with Size => 16;
    --  The bits of an IEEE binary16 number
 
+   type Unaligned_Short is new Interfaces.Integer_16 with Alignment => 1;
+   --  At an odd offset, it makes a record travel in memory, as a packed one
+   --  does in C.
+
    type Complex_Float is record
       Re, Im : Float;
    end record with Convention => C_Pass_By_Copy;

@@ -58,8 +58,24 @@ package body Native is
 
    function Last_Error return String is (Support.Value (Error));
 
+   --  Name@Version is that version of a symbol. Only glibc can be asked.
+
    function Symbol (Handle : Slot; Name : String) return Slot is
-     (Find (Handle, Name & ASCII.NUL));
+      Mark    : constant Natural := Index (Name, "@");
+      Routine : constant Slot :=
+        (if Mark = 0 then 0 else Symbol (Process, "dlvsym"));
+      Place   : constant System.Address := System'To_Address (Routine);
+
+      function Find_Version (Handle : Slot; Name, Version : String) return Slot
+        with Import, Convention => C, Address => Place;
+   begin
+      if Routine = 0 then
+         return Find (Handle, Name & ASCII.NUL);
+      end if;
+      return Find_Version
+        (Handle, Name (Name'First .. Mark - 1) & ASCII.NUL,
+         Name (Mark + 1 .. Name'Last) & ASCII.NUL);
+   end Symbol;
 
    function Folders return String is
      (Environment.Value ("LD_LIBRARY_PATH", Default => "") & ":"

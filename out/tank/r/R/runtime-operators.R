@@ -12,11 +12,11 @@
   if (any(bottom %% 1 != 0 | (top - 2^64) + bottom >= 0 | (top + 2^63) + bottom < 0, na.rm = TRUE)) {
     stop("the result is not a 64-bit integer", call. = FALSE)
   }
-  .tank_wide(near, unname((top - near) + bottom))
+  tank_int64(.tank_wide(near, unname((top - near) + bottom)))
 }
 
 .tank_operate_on_numbers <- function(operator, a, b) {
-  is_exact <- function(x) is.numeric(x) && all(is.finite(x))
+  is_exact <- function(x) is.numeric(x) && !any(base::is.infinite(.tank_near(x)))
   if (is_exact(a) && is_exact(b)) {
     if (operator %in% c("==", "!=", "<", "<=", ">", ">=")) {
       return(.tank_base(operator, list((.tank_near(a) - .tank_near(b)) + (.tank_rest(a) - .tank_rest(b)), 0)))
@@ -24,15 +24,16 @@
     is_large <- .tank_is_wide(a) || .tank_is_wide(b) || any(base::abs(.tank_near(a)) + base::abs(.tank_near(b)) >= 2^53)
     if (operator %in% c("+", "-") && is_large) return(.tank_add(a, b, if (operator == "+") 1 else -1))
   }
-  if (is.character(a) || is.character(b)) return(.tank_base(operator, list(as.character(a), as.character(b))))
+  is_text <- function(x) is.character(x) && !is.numeric(x)
+  if (is_text(a) || is_text(b)) return(.tank_base(operator, list(as.character(a), as.character(b))))
   .tank_base(operator, list(.tank_plain(a), .tank_plain(b)))
 }
 
 .tank_operate_on_enums <- function(operator, a, b) {
   enum <- if (inherits(a, "tank_r_enum")) a else b
   type <- base::get(class(enum)[[1L]], envir = topenv(), inherits = FALSE)
-  if (is.character(a)) a <- tank_as(a, type)
-  if (is.character(b)) b <- tank_as(b, type)
+  if (is.character(a) && !is.numeric(a)) a <- tank_as(a, type)
+  if (is.character(b) && !is.numeric(b)) b <- tank_as(b, type)
   if (!operator %in% c("|", "&")) return(unname(.tank_operate_on_numbers(operator, a, b)))
   bits <- .Call(.C_bits, list(a, b), operator == "&")
   is_mixed <- inherits(a, "bindgen_labelled") && inherits(b, "bindgen_labelled") && class(a)[[1L]] != class(b)[[1L]]
@@ -58,10 +59,10 @@
 
 # R dispatches on two classed operands only if both methods are identical, environment and all. This
 # one holds nothing of the package, so values of different classes and of different packages can meet.
-Ops.tank_r_int64 <- base::local(envir = baseenv(), function(e1, e2) {
+Ops.tank_r_int64 <- `environment<-`(function(e1, e2) {
   package <- gsub("^Ops[.]|_r_.*", "", .Method[nzchar(.Method)][[1L]])
   base::asNamespace(package)$.operate(.Generic, e1, e2)
-})
+}, baseenv())
 
 Ops.tank_r_enum <- Ops.tank_r_int64
 

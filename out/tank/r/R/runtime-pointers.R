@@ -14,6 +14,8 @@ tank_string <- function(x) .Call(.C_string, x)
 
 tank_about <- function(x) .Call(.C_describe, x)
 
+.tank_by_rows <- function(x) `dim<-`(base::aperm(x), NULL)
+
 `$.tank_r_pointer` <- function(x, name) .Call(.C_field, x, name)
 
 `$<-.tank_r_pointer` <- function(x, name, value) .Call(.C_set_field, x, name, value)

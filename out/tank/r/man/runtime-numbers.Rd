@@ -10,8 +10,14 @@ double beyond \eqn{2^{53}}{2^53} are errors where C wants an integer.
 
 C's \code{int} comes back as an integer, except that its lowest value, which is R's \code{NA},
 comes as a double. Wider types come as doubles. From 100000 on, a 64-bit value has a class that
-keeps and prints every digit, and under which comparing, adding and subtracting are exact.
-Values of \pkg{bit64} are accepted too.
+keeps and prints every digit. Comparing, adding, subtracting, sorting, matching and tabulating are
+exact, in a data frame too. Other arithmetic gives doubles, with a warning if digits are lost.
+
+A vector that has a value of more than 15 digits holds its digits as text. Where R drops the class,
+as \code{sapply} and \code{unlist} do, that text is left. The package's functions accept it, and
+\code{tank_int64} makes numbers of it again.
+
+Values of \pkg{bit64} are accepted too, and its \code{as.integer64} converts the other way.
 }
 \usage{
 tank_int64(x)
@@ -19,7 +25,7 @@ tank_bitor(...)
 tank_bitand(...)
 }
 \arguments{
-  \item{x}{Whole numbers, or strings of decimal or hexadecimal digits.}
+  \item{x}{Whole numbers, values of \pkg{bit64}, or strings of decimal or hexadecimal digits.}
   \item{...}{Whole numbers, from \eqn{-2^{63}}{-2^63} to \eqn{2^{64} - 1}{2^64 - 1}.}
 }
 \value{
@@ -27,5 +33,6 @@ tank_bitand(...)
 }
 \examples{
 tank_int64("0xffffffffffffffff") - 1
+sort(tank_int64(c("9007199254740993", "9007199254740992")))
 tank_bitor(1, 2^40)
 }

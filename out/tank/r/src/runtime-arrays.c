@@ -12,7 +12,8 @@ static int holds_bytes(const tank_r_type *type) {
 }
 
 static int is_one_string(SEXP x) {
-    return TYPEOF(x) == STRSXP && XLENGTH(x) == 1 && STRING_ELT(x, 0) != NA_STRING;
+    return TYPEOF(x) == STRSXP && XLENGTH(x) == 1 && STRING_ELT(x, 0) != NA_STRING &&
+           !(Rf_isObject(x) && tank_r_is_digits(x));
 }
 
 static tank_r_type *innermost(tank_r_type *type) {
@@ -194,6 +195,24 @@ void tank_r_set_array(tank_r_type *type, SEXP x, void *to, const tank_r_place *p
     tank_r_set_elements(innermost(type), x, by_column, 0, place);
     reorder(type, to, by_column, innermost(type)->size, 1);
     UNPROTECT(1);
+}
+
+/* The argument, with the elements of a matrix in C's order. The plan has a size for each dimension, or NULL. */
+SEXP tank_r_by_rows(tank_r_call *call, const tank_r_step *step) {
+    SEXP x = call->given[step->argument];
+    SEXP given = Rf_isVectorAtomic(x) ? Rf_getAttrib(x, R_DimSymbol) : R_NilValue;
+    if (Rf_xlength(given) < 2) return x;
+    tank_r_place place = {.name = call->function->slots[step->slot].name};
+    if (XLENGTH(given) != step->key) tank_r_refuse(&place, "must have %d dimensions, not %d", step->key, LENGTH(given));
+    for (int i = 0; i < step->key; i++) {
+        uint64_t has = (uint64_t)INTEGER(given)[i];
+        uint64_t wanted = step->sizes[i] ? tank_r_size_for(call, step->slot, step->sizes[i]) : has;
+        /* C may use only the first rows. */
+        if (i ? has != wanted : has < wanted) {
+            tank_r_refuse(&place, "must have %llu in dimension %d, not %d", (unsigned long long)wanted, i + 1, (int)has);
+        }
+    }
+    return tank_r_protect(call, tank_r_evaluate(".tank_by_rows", Rf_list1(x)));
 }
 
 SEXP tank_r_get_array(tank_r_type *type, const void *from, tank_r_reader *reader) {

@@ -143,11 +143,12 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
         case TANK_R_GIVE_TYPE:
             contents[at].small.pointer = tank_r_type_for(step->type_codes, tank_r_work_out(call, at, step->term));
             continue;
-        case TANK_R_CONVERT:
-            if (!take_quickly(&slots[at], &contents[at], given[step->argument])) {
-                tank_r_convert(call, at, given[step->argument]);
-            }
+        case TANK_R_ARRANGE: contents[at].argument = tank_r_by_rows(call, step); continue;
+        case TANK_R_CONVERT: {
+            SEXP x = contents[at].argument ? contents[at].argument : given[step->argument];
+            if (!take_quickly(&slots[at], &contents[at], x)) tank_r_convert(call, at, x);
             continue;
+        }
         case TANK_R_REQUIRE_NOT_NULL:
             if (!contents[at].small.bits) tank_r_refuse(&(tank_r_place){.name = slots[at].name}, "must not be NULL");
             continue;

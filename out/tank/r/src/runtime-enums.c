@@ -160,6 +160,16 @@ SEXP tank_r_label(tank_r_type *type, SEXP values, const void *from) {
         Rf_namesgets(values, names);
         UNPROTECT(1);
     }
+    if (type->kind == TANK_R_INTEGER && TYPEOF(values) == STRSXP) {
+        SEXP wide = Rf_getAttrib(values, R_ClassSymbol), classes = PROTECT(Rf_allocVector(STRSXP, 4));
+        SET_STRING_ELT(classes, 0, Rf_mkCharCE(type->label, CE_UTF8));
+        SET_STRING_ELT(classes, 1, STRING_ELT(wide, 0));
+        SET_STRING_ELT(classes, 2, Rf_mkChar(TANK_R_LABELLED));
+        SET_STRING_ELT(classes, 3, STRING_ELT(wide, 1));
+        Rf_classgets(values, classes);
+        UNPROTECT(2);
+        return values;
+    }
     if (!type->classes) {
         const char *family = is_enum ? "tank_r_enum " TANK_R_LABELLED : "tank_r_distinct " TANK_R_LABELLED;
         type->classes = is_s4 ? s4_class(type->label) : tank_r_classes(type->label, type->aliases, family);

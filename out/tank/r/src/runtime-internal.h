@@ -229,6 +229,7 @@ typedef struct {
 
 /* runtime-numbers.c */
 TANK_R_SHARED const tank_r_named_type tank_r_scalars[];
+TANK_R_SHARED int tank_r_is_digits(SEXP x);
 TANK_R_SHARED tank_r_whole tank_r_whole_at(SEXP x, R_xlen_t index, const tank_r_place *place);
 TANK_R_SHARED void tank_r_check_range(tank_r_whole value, int bits, int is_signed, const tank_r_place *place);
 TANK_R_SHARED SEXP tank_r_truth_as_number(const tank_r_type *type, SEXP x);
@@ -266,6 +267,7 @@ TANK_R_SHARED void *tank_r_as_elements(tank_r_type *type, SEXP x, size_t *size, 
                                  const tank_r_place *place);
 TANK_R_SHARED SEXP tank_r_get_elements(tank_r_type *type, const void *from, size_t count, tank_r_reader *reader);
 TANK_R_SHARED void tank_r_set_array(tank_r_type *type, SEXP x, void *to, const tank_r_place *place);
+TANK_R_SHARED SEXP tank_r_by_rows(tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED SEXP tank_r_get_array(tank_r_type *type, const void *from, tank_r_reader *reader);
 
 /* runtime-records.c */
@@ -509,9 +511,9 @@ TANK_R_SHARED int tank_r_call_with_integer(tank_r_function *function, uint64_t f
 /* The routines that the R half of the runtime calls, each with its number of arguments. */
 #define TANK_R_EACH_ROUTINE(X)                                                                       \
     X(address, 1) X(as, 2) X(bits, 2) X(buffer, 3) X(bytes, 2) X(close, 1) X(decimal, 1)          \
-    X(describe, 1) X(element, 2) X(field, 2) X(has, 1) X(int64, 1) X(layout, 1) X(offset, 3)      \
-    X(open, 1) X(pointer, 4) X(read, 2) X(record, 2) X(set_field, 3) X(sizes, 0) X(string, 1)     \
-    X(symbol, 1) X(write, 3)
+    X(describe, 1) X(element, 2) X(field, 2) X(half, 2) X(has, 1) X(int64, 1) X(layout, 1)        \
+    X(offset, 3) X(open, 1) X(pointer, 4) X(read, 2) X(record, 2) X(set_field, 3) X(sizes, 0)     \
+    X(string, 1) X(symbol, 1) X(write, 3)
 #define TANK_R_TAKES_0 void
 #define TANK_R_TAKES_1 SEXP
 #define TANK_R_TAKES_2 SEXP, SEXP

@@ -5,7 +5,7 @@
 #include <windows.h>
 #else
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* for dladdr() and dlinfo() */
+#define _GNU_SOURCE /* for dladdr(), dlinfo() and dlvsym() */
 #endif
 #include <dlfcn.h>
 #endif
@@ -41,6 +41,13 @@ static tank_r_address address_in(SEXP library, const char *symbol) {
 #ifdef _WIN32
     return (tank_r_address)GetProcAddress(R_ExternalPtrAddr(library), symbol);
 #else
+#ifdef __GLIBC__
+    const char *version = strchr(symbol, '@');
+    if (version) {
+        char *name = memcpy(S_alloc(version - symbol + 1, 1), symbol, (size_t)(version - symbol));
+        return (tank_r_address)(uintptr_t)dlvsym(R_ExternalPtrAddr(library), name, version + 1);
+    }
+#endif
     return (tank_r_address)(uintptr_t)dlsym(R_ExternalPtrAddr(library), symbol);
 #endif
 }

@@ -11,6 +11,8 @@
 
 /* Up to here a double holds every integer. */
 #define TANK_R_EXACT 9007199254740992.0
+/* From here R rounds a double when it makes a text of it, so a 64-bit value is kept as its digits. */
+#define TANK_R_TOO_LONG 1e15
 
 #define TANK_R_SIGN_OF(type) ((type)-1 < (type)1 ? TANK_R_SIGNED : 0)
 #define TANK_R_WHOLE(X, id, type, flags)                                                                                  \
@@ -70,7 +72,45 @@ static tank_r_whole signed_whole(int64_t value) {
     return (tank_r_whole){(uint64_t)value, value < 0};
 }
 
-/* Beyond 2^53, a value is the nearest double, and its attribute "rest" holds what that leaves out. */
+static tank_r_whole parse_whole(const char *text, const tank_r_place *place) {
+    int negative = *text == '-';
+    const char *digits = text + negative;
+    unsigned base = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X') ? 16 : 10;
+    if (base == 16) digits += 2;
+    if (!*digits || digits[strspn(digits, base == 16 ? "0123456789abcdefABCDEF" : "0123456789")]) {
+        tank_r_refuse(place, "must be decimal or hexadecimal digits, not \"%.40s\"", text);
+    }
+    uint64_t size = 0;
+    for (; *digits; digits++) {
+        unsigned digit = *digits <= '9' ? (unsigned)(*digits - '0') : (unsigned)((*digits | 32) - 'a' + 10);
+        if (size > (UINT64_MAX - digit) / base) tank_r_refuse(place, "does not fit in 64 bits");
+        size = size * base + digit;
+    }
+    if (negative && size > (uint64_t)1 << 63) tank_r_refuse(place, "does not fit in 64 bits");
+    return (tank_r_whole){negative ? -size : size, negative && size};
+}
+
+/* c() and unlist() write a double among texts as they would print it, such as 1e+05. */
+static tank_r_whole parse_digits(const char *text, const tank_r_place *place) {
+    char *end;
+    double value = strstr(text, "e+") ? R_strtod(text, &end) : 0;
+    int is_short = value && !*end && fabs(value) < TANK_R_TOO_LONG && value == floor(value);
+    return is_short ? signed_whole((int64_t)value) : parse_whole(text, place);
+}
+
+/* Whether it is a 64-bit vector that holds its digits, or what is left of one without its class. */
+int tank_r_is_digits(SEXP x) {
+    if (TYPEOF(x) != STRSXP) return 0;
+    if (Rf_isObject(x)) return Rf_inherits(x, "numeric");
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
+        const char *text = CHAR(STRING_ELT(x, i));
+        size_t digits = strspn(text += *text == '-', "0123456789");
+        if (digits > 15 && !text[digits]) return 1;
+    }
+    return 0;
+}
+
+/* An enum or an address beyond 2^53 is the nearest double, and its attribute "rest" holds what that leaves out. */
 static tank_r_whole wide_at(SEXP x, R_xlen_t index, double near, const tank_r_place *place) {
     SEXP rests = Rf_getAttrib(x, Rf_install("rest"));
     if (TYPEOF(rests) != REALSXP || XLENGTH(rests) != XLENGTH(x)) {
@@ -102,6 +142,10 @@ tank_r_whole tank_r_whole_at(SEXP x, R_xlen_t index, const tank_r_place *place) 
         if (isinf(value)) tank_r_refuse(place, "must be finite");
         if (fabs(value) == TANK_R_EXACT && !Rf_isObject(x)) return signed_whole((int64_t)value);
         return wide_at(x, index, value, place);
+    }
+    if (type == STRSXP && tank_r_is_digits(x)) {
+        if (STRING_ELT(x, index) == NA_STRING) tank_r_refuse(place, "must not be NA");
+        return parse_digits(CHAR(STRING_ELT(x, index)), place);
     }
     if (type == RAWSXP) return signed_whole(RAW(x)[index]);
     if ((type != INTSXP && type != LGLSXP) || (Rf_isObject(x) && Rf_isFactor(x))) tank_r_expected(place, "a number", x);
@@ -141,8 +185,9 @@ static double real_at(SEXP x, R_xlen_t index, const tank_r_place *place) {
         int value = INTEGER_ELT(x, index);
         return value == NA_INTEGER ? NA_REAL : value;
     }
-    if (TYPEOF(x) != REALSXP) tank_r_expected(place, "a number", x);
-    if (!Rf_isObject(x) || !(Rf_inherits(x, "integer64") || Rf_getAttrib(x, Rf_install("rest")) != R_NilValue)) {
+    if (TYPEOF(x) != REALSXP && !tank_r_is_digits(x)) tank_r_expected(place, "a number", x);
+    if (TYPEOF(x) == REALSXP &&
+        (!Rf_isObject(x) || !(Rf_inherits(x, "integer64") || Rf_getAttrib(x, Rf_install("rest")) != R_NilValue))) {
         return REAL_ELT(x, index);
     }
     tank_r_whole value = tank_r_whole_at(x, index, place);
@@ -272,6 +317,17 @@ static SEXP get_wholes(const tank_r_type *type, const char *from, size_t count) 
         for (size_t i = 0; i < count; i++) to[i] = (int)whole_in(type, from + i * size).bits;
         return values;
     }
+    if (largest >= TANK_R_TOO_LONG && type->kind != TANK_R_ENUM) {
+        SEXP texts = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
+        for (size_t i = 0; i < count; i++) {
+            char text[24];
+            tank_r_print_whole(whole_in(type, from + i * size), text);
+            SET_STRING_ELT(texts, (R_xlen_t)i, Rf_mkChar(text));
+        }
+        mark_wide(texts, NULL);
+        UNPROTECT(1);
+        return texts;
+    }
     SEXP values = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)count));
     SEXP rests = PROTECT(largest >= TANK_R_EXACT ? Rf_allocVector(REALSXP, (R_xlen_t)count) : R_NilValue);
     double *to = REAL(values);
@@ -315,28 +371,18 @@ SEXP tank_r_get_numbers(const tank_r_type *type, const void *from, size_t count,
     }
 }
 
-static tank_r_whole parse_whole(const char *text, const tank_r_place *place) {
-    int negative = *text == '-';
-    const char *digits = text + negative;
-    unsigned base = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X') ? 16 : 10;
-    if (base == 16) digits += 2;
-    if (!*digits || digits[strspn(digits, base == 16 ? "0123456789abcdefABCDEF" : "0123456789")]) {
-        tank_r_refuse(place, "must be decimal or hexadecimal digits, not \"%.40s\"", text);
-    }
-    uint64_t size = 0;
-    for (; *digits; digits++) {
-        unsigned digit = *digits <= '9' ? (unsigned)(*digits - '0') : (unsigned)((*digits | 32) - 'a' + 10);
-        if (size > (UINT64_MAX - digit) / base) tank_r_refuse(place, "does not fit in 64 bits");
-        size = size * base + digit;
-    }
-    if (negative && size > (uint64_t)1 << 63) tank_r_refuse(place, "does not fit in 64 bits");
-    return (tank_r_whole){negative ? -size : size, negative && size};
-}
-
 /* One vector may hold both -1 and 2^64 - 1, so these routines work in 128 bits. */
 static void put_whole(char *to, tank_r_whole value) {
     memset(to, value.negative ? 0xFF : 0, 16);
     tank_r_store(8, to + TANK_R_LOW_HALF, value.bits);
+}
+
+static int is_missing(SEXP x, R_xlen_t index) {
+    if (TYPEOF(x) == STRSXP) return STRING_ELT(x, index) == NA_STRING;
+    if (TYPEOF(x) == INTSXP) return INTEGER_ELT(x, index) == NA_INTEGER;
+    if (TYPEOF(x) != REALSXP) return TYPEOF(x) == LGLSXP && LOGICAL_ELT(x, index) == NA_LOGICAL;
+    double value = REAL_ELT(x, index);
+    return Rf_inherits(x, "integer64") ? value == 0 && signbit(value) : isnan(value);
 }
 
 SEXP tank_r_do_int64(SEXP x) {
@@ -345,10 +391,16 @@ SEXP tank_r_do_int64(SEXP x) {
     size_t count = (size_t)XLENGTH(x);
     char *wholes = R_alloc(count, 16);
     for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
-        int is_text = TYPEOF(x) == STRSXP;
-        put_whole(wholes + 16 * i, is_text ? parse_whole(CHAR(STRING_ELT(x, i)), &place) : tank_r_whole_at(x, i, &place));
+        put_whole(wholes + 16 * i, is_missing(x, i)      ? signed_whole(0)
+                                   : TYPEOF(x) == STRSXP ? parse_digits(CHAR(STRING_ELT(x, i)), &place)
+                                                         : tank_r_whole_at(x, i, &place));
     }
     SEXP values = PROTECT(get_wholes(&tank_r_type_int128, wholes, count));
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
+        if (!is_missing(x, i)) continue;
+        if (TYPEOF(values) == STRSXP) SET_STRING_ELT(values, i, NA_STRING);
+        else REAL(values)[i] = NA_REAL;
+    }
     mark_wide(values, NULL);
     UNPROTECT(1);
     return values;
@@ -359,12 +411,23 @@ SEXP tank_r_do_decimal(SEXP x) {
     SEXP texts = PROTECT(Rf_allocVector(STRSXP, XLENGTH(x)));
     for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
         char text[24];
-        int missing = TYPEOF(x) == REALSXP ? isnan(REAL_ELT(x, i)) : INTEGER_ELT(x, i) == NA_INTEGER;
+        int missing = is_missing(x, i);
         if (!missing) tank_r_print_whole(tank_r_whole_at(x, i, &place), text);
         SET_STRING_ELT(texts, i, missing ? NA_STRING : Rf_mkChar(text));
     }
     UNPROTECT(1);
     return texts;
+}
+
+/* The nearest doubles, or what those leave out. */
+SEXP tank_r_do_half(SEXP x, SEXP wants_rest) {
+    double (*half)(tank_r_whole) = Rf_asLogical(wants_rest) ? rest_of : nearest;
+    SEXP halves = PROTECT(Rf_allocVector(REALSXP, XLENGTH(x)));
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
+        REAL(halves)[i] = is_missing(x, i) ? NA_REAL : half(tank_r_whole_at(x, i, &(tank_r_place){.name = "x"}));
+    }
+    UNPROTECT(1);
+    return halves;
 }
 
 /* The bitwise or of every element of every vector in a list, or their bitwise and. */

@@ -69,7 +69,8 @@ static SEXP get_array(tank_r_call *call, const tank_r_output *output, tank_r_typ
 static SEXP get_slice(tank_r_call *call, const tank_r_output *output, const tank_r_slot *slot, const void *pointer_at) {
     const char *from;
     memcpy(&from, pointer_at, sizeof from);
-    if (!from && (slot->flags & TANK_R_NULLABLE)) return R_NilValue;
+    int may_be_absent = !from && (slot->flags & TANK_R_NULLABLE);
+    if (may_be_absent && (!output->absent || tank_r_size_for(call, output->slot, output->absent))) return R_NilValue;
     size_t size = 0;
     if (!from) {
         from = "";
@@ -82,9 +83,10 @@ static SEXP get_slice(tank_r_call *call, const tank_r_output *output, const tank
         }
     }
     if (!(slot->flags & TANK_R_AS_TEXT)) return get_array(call, output, slot->element, from, size);
-    /* A string cannot hold a NUL, so text that has one inside stays bytes. */
+    /* A string cannot hold a NUL, so text that has one stays bytes. Final ones are padding, unless a function that
+       measures the text has counted them. */
     size_t length = size;
-    while (length && !from[length - 1]) length--;
+    while (length && !from[length - 1] && !(output->size && output->size->is == TANK_R_IS_ASKED)) length--;
     return memchr(from, 0, length) ? tank_r_get_elements(&tank_r_type_void, from, size, NULL) : tank_r_get_text(from, length);
 }
 

@@ -2,6 +2,8 @@
 
 /* One value of any type, both ways; and strings. */
 #include <limits.h>
+#include <locale.h>
+#include <stdlib.h>
 
 #include "runtime-internal.h"
 
@@ -32,10 +34,19 @@ SEXP tank_r_end_symbol(void) {
     return symbol ? symbol : (symbol = Rf_install("bindgen_end"));
 }
 
-/* Text goes to C as UTF-8. In a locale that says nothing of its bytes, they go as they are. */
+static int is_in_c_locale(void) {
+    const char *name = setlocale(LC_CTYPE, NULL);
+    return !name || !strcmp(name, "C") || !strcmp(name, "POSIX");
+}
+
+/* Text goes to C as UTF-8. Bytes that mean nothing in the locale, as in the C locale, go as they are. */
 const char *tank_r_text_at(SEXP x, R_xlen_t index) {
     SEXP text = STRING_ELT(x, index);
-    return Rf_getCharCE(text) == CE_LATIN1 ? Rf_translateCharUTF8(text) : CHAR(text);
+    const char *bytes = CHAR(text), *at = bytes;
+    if (Rf_getCharCE(text) == CE_LATIN1) return Rf_translateCharUTF8(text);
+    if (Rf_getCharCE(text) != CE_NATIVE) return bytes;
+    while (*at && !(*at & 0x80)) at++;
+    return *at && mbstowcs(NULL, bytes, 0) != (size_t)-1 && !is_in_c_locale() ? Rf_translateCharUTF8(text) : bytes;
 }
 
 static int is_utf8(const unsigned char *at, const unsigned char *end) {

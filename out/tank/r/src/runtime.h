@@ -30,7 +30,7 @@
 #define TANK_R_SHARED extern attribute_hidden
 #endif
 
-#define TANK_R_LAYOUT "4"
+#define TANK_R_LAYOUT "5"
 #define TANK_R_UNKNOWN_SIZE ((size_t)-1)
 
 typedef struct tank_r_type tank_r_type;
@@ -164,6 +164,11 @@ typedef struct {
 #endif
 #define TANK_R_ALIGNED(align) __attribute__((aligned(align)))
 
+/* What stands in for a small value that compilers pass differently: the words of its registers, or something that no
+   compiler puts in any. */
+typedef double tank_r_whole_vector __attribute__((vector_size(16)));
+#define TANK_R_IN_MEMORY(size) struct __attribute__((packed)) { char first; short misplaced; char rest[(size) - 3]; } all
+
 /* Functions. Each is a plan: slots, and then the steps that act on them. There is a slot for each of C's
    parameters, then one for the return value, and then any that the steps need for themselves. */
 
@@ -273,6 +278,7 @@ typedef struct {
     int unless_lent;    /* it is not owned if it has been lent to an open capture */
     const int *parents; /* the first that was given counts; may be NULL */
     const tank_r_size *size;
+    const tank_r_size *absent; /* if there is one, a slice that is NULL is empty unless this is above zero */
     const tank_r_size *used; /* how much of an array C filled */
     tank_r_function *free;
 } tank_r_output;
@@ -282,6 +288,7 @@ typedef struct {
     const uint64_t *values;
 } tank_r_codes;
 
+#define TANK_R_SIZES(...) ((const tank_r_size *const[]){__VA_ARGS__})
 #define TANK_R_CODES(...) {sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), (const uint64_t[]){__VA_ARGS__}}
 #define TANK_R_AMONG(...) (&(const tank_r_codes)TANK_R_CODES(__VA_ARGS__))
 
@@ -302,6 +309,7 @@ typedef struct {
 
 typedef enum {
     TANK_R_GIVE_TYPE,        /* the slot points at the type that `term` stands for among `type_codes` */
+    TANK_R_ARRANGE,          /* if R's `argument` is a matrix, check its `key` dimensions against `sizes`; put it in C's order */
     TANK_R_CONVERT,          /* check R's `argument`, and put it in the slot */
     TANK_R_REQUIRE_NOT_NULL,
     TANK_R_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
@@ -359,6 +367,7 @@ typedef struct {
     union {
         const int *slots, *results;
         const tank_r_size *size;
+        const tank_r_size *const *sizes;
         const tank_r_codes *codes;
         tank_r_context *context;
         const tank_r_term *term;

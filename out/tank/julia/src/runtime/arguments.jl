@@ -34,6 +34,7 @@ is_single(::Type{P}) where {P} = P <: Union{Ref,CuRef,RefOrCuRef} && !(P <: Ptr)
 
 "Whether memory that holds `S` will do where C expects `T`."
 Base.@assume_effects :foldable function is_compatible(T::Type, S::Type)
+    T, S = unqualified(T), unqualified(S)
     (T === S || T === Cvoid) && return true
     S === Cvoid && return true
     isbitstype(S) && isbitstype(T) || return false

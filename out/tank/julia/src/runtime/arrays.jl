@@ -65,6 +65,21 @@ block_as_array(x::Allocation) = is_null(x[]) ? Nothing[] : x
     return gather(T, x)
 end
 
+"""
+`x`, with the elements of a matrix in C's order, so that C's `a[i][j]` is `x[i + 1, j + 1]`. It must
+have the `dimensions` that are known, but may have more rows.
+"""
+@inline function by_rows(name::Symbol, x, dimensions::Tuple; is_written::Bool = false)
+    x isa AbstractArray && ndims(x) > 1 || return x
+    fits(axis) = (wanted = dimensions[axis]) === nothing || (axis == 1 ? size(x, 1) >= wanted : size(x, axis) == wanted)
+    if ndims(x) != length(dimensions) || !all(fits, 1:ndims(x))
+        throw(DimensionMismatch("$name is $(join(size(x), '×')), not $(join(something.(dimensions, "any"), '×'))"))
+    end
+    x isa PermutedDimsArray{<:Any,2,(2, 1)} && return vec(parent(x))
+    is_written && throw(ArgumentError("C writes to $name row by row: pass a vector, or PermutedDimsArray(matrix, (2, 1))"))
+    return vec(permutedims(x, ndims(x):-1:1))
+end
+
 has_presets(::Type{T}) where {T} = T <: Record && blank(T) !== zeroed(T)
 
 "Like [`input_array`](@ref), with a null pointer after the last element."

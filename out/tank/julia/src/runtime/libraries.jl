@@ -320,9 +320,17 @@ function handles_for(entry::Entry)
     return Ptr{Cvoid}[load!(source, String(entry.symbol)) for source in (isempty(present) ? sources : present)]
 end
 
+"`name@VERSION` is that version of a symbol."
+function symbol_in(handle::Ptr{Cvoid}, symbol::String)
+    Sys.islinux() && '@' in symbol || return Libdl.dlsym(handle, symbol; throw_error = false)
+    name, version = split(symbol, '@'; limit = 2)
+    address = ccall(:dlvsym, Ptr{Cvoid}, (Ptr{Cvoid}, Cstring, Cstring), handle, name, version)
+    return address == C_NULL ? nothing : address
+end
+
 function lookup(entry::Entry)
     for handle in handles_for(entry)
-        address = Libdl.dlsym(handle, entry.symbol; throw_error = false)
+        address = symbol_in(handle, String(entry.symbol))
         address === nothing || return address
     end
     return C_NULL
@@ -356,33 +364,3 @@ function bind_all(@nospecialize(libraries::Tuple), entries::Vector{Entry})
 end
 
 process_handle() = unsafe_load(cglobal(:jl_RTLD_DEFAULT_handle, Ptr{Cvoid}))
-
-"""
-An `extern` variable that is stored as a `T`. Read it with `variable[]` and, unless it is `const`,
-assign it with `variable[] = value`. `pointer(variable)` is its address.
-"""
-struct Variable{T,View}
-    entry::Entry
-    writable::Bool
-end
-
-function Variable{T}(source, symbol::Symbol; writable = true, view = nothing, since = nothing,
-                     entries = Entry[]) where {T}
-    push!(entries, Entry(source, symbol, since))
-    return Variable{T,view}(last(entries), writable)
-end
-
-Base.pointer(variable::Variable{T}) where {T} = Ptr{T}(resolve(variable.entry))
-Base.show(io::IO, variable::Variable{T}) where {T} = print(io, "extern ", variable.entry.symbol, "::", T)
-
-function Base.getindex(variable::Variable{T,View}) where {T,View}
-    # A text whose length the header does not give is declared as its first byte.
-    View === String && T <: Integer && return copy_string(pointer(variable))
-    return viewed(View, unsafe_load(pointer(variable)))
-end
-
-function Base.setindex!(variable::Variable{T}, x) where {T}
-    variable.writable || throw(ArgumentError("$(variable.entry.symbol) is const"))
-    unsafe_store!(pointer(variable), coerce(T, x))
-    return variable
-end

@@ -33,6 +33,7 @@ end
 struct BitPtr{T}
     record::Ptr{UInt8}
     field::BitField{T}
+    is_volatile::Bool
 end
 
 "The members of an [`Overlay`](@ref), as a named tuple."
@@ -61,7 +62,7 @@ end
 type_of(::Union{Member{T},Flexible{T},BitField{T}}) where {T} = T
 
 locate(p::Ptr, m::Union{Member{T},Flexible{T}}) where {T} = Ptr{T}(p + m.offset)
-locate(p::Ptr, field::BitField) = BitPtr(Ptr{UInt8}(p), field)
+locate(p::Ptr, field::BitField) = BitPtr(Ptr{UInt8}(p), field, false)
 
 load(p::Ptr, m) = unsafe_load(locate(p, m))
 load(::Ptr, ::Flexible) = throw(ArgumentError("a flexible array is reached through a pointer"))
@@ -79,6 +80,7 @@ function extend(bits::UInt128, f::BitField{T}) where {T}
 end
 
 function Base.unsafe_load(p::BitPtr{T}) where {T}
+    p.is_volatile && Threads.atomic_fence()
     bits = UInt128(0)
     for (index, shift) in spans(p.field)
         bits |= UInt128(unsafe_load(p.record, index)) << shift
@@ -97,6 +99,7 @@ function Base.unsafe_store!(p::BitPtr{T}, x) where {T}
         byte = unsafe_load(p.record, index) & ~mask | (bits >> shift) % UInt8 & mask
         unsafe_store!(p.record, byte, index)
     end
+    p.is_volatile && Threads.atomic_fence()
     return p
 end
 
@@ -195,11 +198,12 @@ end
 Base.@constprop :aggressive @inline function Base.getproperty(p::Ptr{T}, name::Symbol) where {T<:Record}
     V = get(views(T), name, String)
     address = locate(p, member(T, name))
-    return V === String ? address : Ptr{V}(address)
+    address = V === String ? address : Ptr{V}(address)
+    return name in volatile_members(T) ? as_volatile(address) : address
 end
 
 Base.@constprop :aggressive @inline function Base.setproperty!(p::Ptr{T}, name::Symbol, x) where {T<:Record}
-    store!(p, member(T, name), x)
+    name in volatile_members(T) ? unsafe_store!(as_volatile(locate(p, member(T, name))), x) : store!(p, member(T, name), x)
     return x
 end
 

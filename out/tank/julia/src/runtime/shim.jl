@@ -17,7 +17,9 @@ end
 
 function compile(shim::Shim, needed_for::String)
     source = project_folder(shim.package, joinpath("deps", "shim.c"))
-    folders = expand(project_folder(shim.package, shim.project), shim.folders)
+    local_folders = readlines(joinpath(dirname(source), "include-folders.txt"))
+    folders = [String[project_folder(shim.package, folder) for folder in local_folders];
+               expand(project_folder(shim.package, shim.project), shim.folders)]
     libraries = String[library_path(library) for library in shim.libraries if is_available(library)]
     compiler = Base.shell_split(get(ENV, "CC", "cc"))
     flags = [Base.shell_split(get(ENV, "CFLAGS", "")); pkg_config("--cflags", shim.pkg_config)]
