@@ -1,6 +1,6 @@
 //! The fields of records: their types, and the values that some must hold.
 
-use super::table::Types;
+use super::table::{Types, is_aligned};
 use super::ty::{Class, Ty};
 use crate::c::{RecordId, RecordKind, Scalar, Type};
 
@@ -14,6 +14,15 @@ impl Types<'_> {
         let field = &c[id].fields[index];
         if field.bit_width.is_some() && c.scalar(&field.ty) == Some(Scalar::Char) {
             return self.scalar(if c.platform.char_is_signed { Scalar::SignedChar } else { Scalar::UnsignedChar });
+        }
+        // GNAT gives a component of no size its type's alignment, whatever the clauses say. It is only an address.
+        let is_empty = c.layout(&field.ty).is_none_or(|layout| layout.size == 0);
+        if is_empty && field.bit_width.is_none() && !is_aligned(c, id, field) {
+            return self.indication(
+                &Type::Array { of: Box::new(Type::Scalar(Scalar::Char)), length: None },
+                site,
+                false,
+            );
         }
         let meant = field.bit_width.is_none().then(|| self.in_place(value, self.default_devices())).flatten();
         meant.unwrap_or_else(|| self.indication(&field.ty, site, self.is_aliased(id, field)))

@@ -111,7 +111,7 @@ impl<'a> Types<'a> {
 }
 
 /// Whether a field lies where Ada would align its type, wherever the record itself lies.
-fn is_aligned(unit: &c::Unit, record: RecordId, field: &c::Field) -> bool {
+pub(super) fn is_aligned(unit: &c::Unit, record: RecordId, field: &c::Field) -> bool {
     // A subtype cannot have the alignment that an attribute gives a typedef.
     let needed = unit.layout(element(unit, &field.ty)).map_or(1, |layout| layout.align);
     field.bit_offset.is_multiple_of(8 * needed) && unit[record].layout.is_some_and(|layout| layout.align >= needed)
