@@ -7,16 +7,17 @@ static int by_name(const void *name, const void *entry) {
     return strcmp(name, ((const pkg_named_type *)entry)->name);
 }
 
+/* The library's own meaning comes first, since it may have a typedef called bool. */
 static pkg_type *find_named(const char *name) {
-    for (const pkg_named_type *it = pkg_scalars; it->name; it++) {
-        if (strcmp(it->name, name) == 0) return it->type;
-    }
     static const char *const keywords[] = {"", "struct ", "union ", "enum "};
     for (int i = 0; i < 4; i++) {
         char spelled[PKG_MESSAGE_SIZE];
         snprintf(spelled, sizeof spelled, "%s%.1000s", keywords[i], name);
         const pkg_named_type *found = bsearch(spelled, pkg_named_types, pkg_named_type_count, sizeof *found, by_name);
         if (found) return found->type;
+        for (const pkg_named_type *it = pkg_scalars; i == 0 && it->name; it++) {
+            if (strcmp(it->name, name) == 0) return it->type;
+        }
     }
     return NULL;
 }

@@ -50,6 +50,7 @@ typedef struct { float x; int more[]; } open_ended;
 typedef struct { float x; int none[0]; } closed_off;
 typedef struct __attribute__((packed)) { char tag; int value; } askew;
 typedef struct __attribute__((packed)) { char length; int payload[]; } message;
+typedef struct { char flag; long : 0; } padded;
 typedef struct { volatile int value; } restless;
 float open_ended_x(open_ended record, int seven);
 float closed_off_x(closed_off record, int seven);

@@ -9,16 +9,17 @@ static int by_name(const void *name, const void *entry) {
     return strcmp(name, ((const tank_r_named_type *)entry)->name);
 }
 
+/* The library's own meaning comes first, since it may have a typedef called bool. */
 static tank_r_type *find_named(const char *name) {
-    for (const tank_r_named_type *it = tank_r_scalars; it->name; it++) {
-        if (strcmp(it->name, name) == 0) return it->type;
-    }
     static const char *const keywords[] = {"", "struct ", "union ", "enum "};
     for (int i = 0; i < 4; i++) {
         char spelled[TANK_R_MESSAGE_SIZE];
         snprintf(spelled, sizeof spelled, "%s%.1000s", keywords[i], name);
         const tank_r_named_type *found = bsearch(spelled, tank_r_named_types, tank_r_named_type_count, sizeof *found, by_name);
         if (found) return found->type;
+        for (const tank_r_named_type *it = tank_r_scalars; i == 0 && it->name; it++) {
+            if (strcmp(it->name, name) == 0) return it->type;
+        }
     }
     return NULL;
 }

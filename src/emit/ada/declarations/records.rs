@@ -15,6 +15,8 @@ struct Record<'a> {
     /// For a union, its discriminant and the variant that covers the most.
     union: Option<(String, usize)>,
     components: Vec<Component>,
+    /// Its last field is a bit-field of no width, which may make it larger than its components need.
+    ends_in_gap: bool,
     layout: Layout,
     comment: Comment,
 }
@@ -71,7 +73,9 @@ pub fn record(types: &mut Types, id: RecordId, name: &str, comment: Comment) -> 
         (names::fresh(&mut scope, "Member"), widest)
     });
     hiding.extend(union.iter().map(|(discriminant, _)| discriminant.clone()));
-    types.sources.declare_for_both(home, &Record { name, union, components, layout, comment }, hiding);
+    let mut sized = record.fields.iter().filter(|field| types.api.c.layout(&field.ty).is_some_and(|it| it.size > 0));
+    let ends_in_gap = sized.next_back().is_some_and(|field| field.bit_width == Some(0));
+    types.sources.declare_for_both(home, &Record { name, union, components, ends_in_gap, layout, comment }, hiding);
     let check = LayoutCheck { ty: ty.clone(), size: layout.size, alignment: Some(layout.align) };
     types.sources.implement(C_TYPES, &check, Vec::new());
     ty
