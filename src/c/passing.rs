@@ -127,7 +127,7 @@ impl Classifier<'_> {
             }
             // In a struct it does so only if the bit-field is just such an integer, and lies where one would.
             Some(width @ (16 | 32 | 64))
-                if is_gcc && field.bit_offset.is_multiple_of(width) && 8 * record % width > 0 =>
+                if is_gcc && field.bit_offset.is_multiple_of(width) && !(8 * record).is_multiple_of(width) =>
             {
                 [Word::Unknown; 2]
             }
