@@ -4,6 +4,7 @@ mod clang_jl;
 mod command_line;
 #[path = "../common/mod.rs"]
 pub mod common;
+mod corners;
 mod files;
 mod init;
 mod layout;
