@@ -126,4 +126,21 @@ rules:
 targets:
   r: {package: hdf5}
   julia: {module: HDF5Bindings}
-  ada: {root: HDF5, packages: {hdf5.h: {name: Api}}}
+  ada:
+    root: HDF5
+    packages:
+      hdf5.h: {name: Api}
+      H5public.h: {name: H5}
+      H5Apublic.h: {name: H5A}
+      H5Dpublic.h: {name: H5D}
+      H5Epublic.h: {name: H5E}
+      H5Fpublic.h: {name: H5F}
+      H5Gpublic.h: {name: H5G}
+      H5Ipublic.h: {name: H5I}
+      H5Lpublic.h: {name: H5L}
+      H5Opublic.h: {name: H5O}
+      H5Ppublic.h: {name: H5P}
+      H5Rpublic.h: {name: H5R}
+      H5Spublic.h: {name: H5S}
+      H5Tpublic.h: {name: H5T}
+      H5Zpublic.h: {name: H5Z}

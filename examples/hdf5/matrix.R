@@ -17,14 +17,14 @@ for (each in list(year, dataset, file)) close(each)
 
 dataset <- H5Dopen2(H5Fopen("moons.h5", H5F_ACC_RDONLY()), "orbits")
 shape <- H5Sget_simple_extent_dims(H5Dget_space(dataset))$dims
-cells <- hdf5_buffer("double", prod(shape))
+cells <- hdf5_buffer("double", length = prod(shape))
 H5Dread(dataset, H5T_NATIVE_DOUBLE(), buf = cells)
 stopifnot(identical(matrix(cells[], shape[1], byrow = TRUE), orbits))
-when <- hdf5_buffer("int", 1)
+when <- hdf5_buffer("int", length = 1)
 H5Aread(H5Aopen(dataset, "year"), H5T_NATIVE_INT(), when)
 stopifnot(when[] == 1610)
 
 # A buffer that is too short never reaches HDF5.
-stopifnot(inherits(try(H5Dread(dataset, H5T_NATIVE_DOUBLE(), buf = hdf5_buffer("double", 5)), silent = TRUE), "try-error"))
+stopifnot(inherits(try(H5Dread(dataset, H5T_NATIVE_DOUBLE(), buf = hdf5_buffer("double", length = 5)), silent = TRUE), "try-error"))
 
 writeLines(tryCatch(H5Fopen("absent.h5", H5F_ACC_RDONLY()), hdf5_error = conditionMessage))

@@ -10,7 +10,7 @@ renderer <- SDL_CreateSoftwareRenderer(SDL_CreateRGBSurfaceWithFormat(0, 4, 3, 3
 invisible(gc())
 SDL_SetRenderDrawColor(renderer, 200, 100, 50, 255)
 SDL_RenderFillRect(renderer, list(x = 1, y = 1, w = 2, h = 1))
-pixels <- sdl2_buffer("uint8_t", 4 * 4 * 3)
+pixels <- sdl2_buffer("uint8_t", length = 4 * 4 * 3)
 SDL_RenderReadPixels(renderer, list(w = 4, h = 3), SDL_PIXELFORMAT_RGBA32, pixels, 4 * 4)
 red <- matrix(as.integer(pixels[])[c(TRUE, FALSE, FALSE, FALSE)], 3, byrow = TRUE)
 stopifnot(red == rbind(0, c(0, 200, 200, 0), 0))

@@ -3,6 +3,7 @@
 --    bindgen-multi --target ada --spec sdl2
 
 with Ada.Streams; use Ada.Streams;
+with Ada.Text_IO;
 
 with SDL2.C_Types;     use SDL2.C_Types;
 with SDL2.Sdl;
@@ -30,9 +31,10 @@ procedure Draw is
       end if;
    end Push;
 begin
-   if Set_Hint (Hint_Videodriver, "dummy") then
-      SDL2.Sdl.Init (Uint32 (SDL2.Sdl.Init_Video));
+   if not Set_Hint (Hint_Videodriver, "dummy") then
+      Ada.Text_IO.Put_Line ("the environment has chosen a driver");
    end if;
+   SDL2.Sdl.Init (Uint32 (SDL2.Sdl.Init_Video));
 
    declare
       --  The renderer keeps its surface

@@ -195,6 +195,16 @@ fn the_sqlite_example_queries_with_a_callback() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn the_science_examples_give_the_known_answers() {
+    let printed = example("gsl", "gsl", "tour").program("tour").succeeds().stdout;
+    assert!(printed.starts_with("gsl_sf_log: GSL_EDOM (1): domain error"), "{printed}");
+    assert_eq!(example("sdl2", "sdl2", "draw").program("draw").succeeds().stdout, "the watch saw 7\n");
+    let workshop = example("hdf5", "hdf5", "matrix");
+    common::assert_moons(&workshop.folder, &workshop.program("matrix").succeeds().stdout);
+}
+
+#[test]
 fn the_zstd_example_compresses_a_file() {
     let workshop = example("zstd", "zstd", "compress");
     let plain: String = (0..200_000).map(|number| format!("{number}\n")).collect();

@@ -253,3 +253,12 @@ pub fn follow(page: &str, folder: &Path, variables: &[(&str, &Path)]) -> usize {
     }
     compared
 }
+
+/// Checks what an HDF5 example printed, and has `h5dump` confirm the file that it wrote.
+pub fn assert_moons(folder: &Path, printed: &str) {
+    assert_contains(printed, "unable to open file: name = 'absent.h5'");
+    let dump = program("h5dump", folder).args(["--properties", "moons.h5"]).succeeds().stdout;
+    for part in ["(0,0): 1.5, 2, 3,", "(1,0): 4, 5, 6", "DEFLATE { LEVEL 6 }", "ATTRIBUTE \"year\"", "(0): 1610"] {
+        assert_contains(&dump, part);
+    }
+}

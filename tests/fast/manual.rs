@@ -45,6 +45,7 @@ const HEADINGS: &[(&str, &str)] = &[
     ("Errors", "Key of an error"),
     ("Handle", "Key of a handle"),
     ("Context", "Key of a context"),
+    ("Conversion", "Key of a conversion"),
     ("Capture", "Key of `capture`"),
     ("Enum", "Key of an enum"),
     ("Distinct", "Key of a distinct type"),

@@ -5,16 +5,37 @@ use crate::{Site, VERSIONS};
 
 /// What an example prints, on the package of the shipped spec that its folder is named after.
 fn output(library: &str, file: &str, prepare: impl FnOnce(&Site) -> Vec<&'static str>) -> String {
+    let site = shipped(library);
+    site.julia(VERSIONS[0]).arg("-O0").arg(example(library, file)).args(prepare(&site)).succeeds().stdout
+}
+
+fn shipped(library: &str) -> Site {
     let mut site = Site::new(library);
     site.generate(library, &[&"--spec", &library]);
-    let example = repository("examples").join(library).join(file);
-    site.julia(VERSIONS[0]).arg("-O0").arg(example).args(prepare(&site)).succeeds().stdout
+    site
+}
+
+fn example(library: &str, file: &str) -> std::path::PathBuf {
+    repository("examples").join(library).join(file)
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_science_examples_give_the_known_answers() {
+    assert_contains(&output("gsl", "tour.jl", |_| Vec::new()), "domain error");
+    assert_eq!(output("sdl2", "draw.jl", |_| Vec::new()), "the watch saw 7\n");
+    let site = shipped("hdf5");
+    let printed = site.julia(VERSIONS[0]).arg("-O0").arg(example("hdf5", "matrix.jl")).succeeds().stdout;
+    crate::common::assert_moons(&site.folder, &printed);
 }
 
 #[test]
 fn a_database_is_queried_with_a_callback() {
     let expected = "name = oil, litres = 12.5\nname = water, litres = 40.0\nno such table: barrels\n";
-    assert_eq!(output("sqlite3", "query.jl", |_| Vec::new()), expected);
+    let site = shipped("sqlite3");
+    let run = |file| site.julia(VERSIONS[0]).arg("-O0").arg(file).succeeds().stdout;
+    assert_eq!(run(example("sqlite3", "query.jl")), expected);
+    run(fixture("sqlite/exact.jl"));
 }
 
 #[test]

@@ -195,15 +195,26 @@ fn the_real_cuda_runtime_answers() {
 }
 
 /// Runs an example, which checks its own results, on the package of the shipped spec of that name.
-fn example(spec: &str, name: &str) {
+fn example(spec: &str, name: &str) -> (Site, String) {
     let site = Site::new(spec);
     site.bind(spec, spec, &["--no-docs"]);
-    site.r("Rscript").arg(repository("examples").join(spec).join(name)).succeeds();
+    let printed = site.r("Rscript").arg(repository("examples").join(spec).join(name)).succeeds().stdout;
+    (site, printed)
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_science_examples_give_the_known_answers() {
+    common::assert_contains(&example("gsl", "tour.R").1, "GSL_EDOM (1): domain error");
+    assert_eq!(example("sdl2", "draw.R").1, "the watch saw 7\n");
+    let (site, printed) = example("hdf5", "matrix.R");
+    common::assert_moons(&site.folder, &printed);
 }
 
 #[test]
 fn a_database_is_queried_with_a_callback() {
-    example("sqlite3", "query.R");
+    let (site, _) = example("sqlite3", "query.R");
+    site.r("Rscript").arg(common::fixture("sqlite/exact.R")).succeeds();
 }
 
 #[test]

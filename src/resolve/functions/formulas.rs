@@ -226,7 +226,13 @@ impl Resolver<'_> {
             return Some("its own expressions call a function".to_owned());
         }
         let is_passed_on = |((_, wanted), given): ((usize, &Parameter), &usize)| {
-            caller.parameters.get(*given).is_some_and(|given| super::results::will_do(unit, given, wanted))
+            let Some(given) = caller.parameters.get(*given) else {
+                let is_handle = |value: &Value| matches!(value.meaning, Meaning::Handle(_));
+                return produced(caller, Source::Return).is_some_and(is_handle)
+                    && matches!(&wanted.role, Role::Value(value) if is_handle(value))
+                    && unit.canonical(&caller.signature.returns) == unit.canonical(&wanted.ty);
+            };
+            super::results::will_do(unit, given, wanted)
         };
         let wanted: Vec<&str> = callee.arguments().map(|(_, parameter)| parameter.name.c.as_str()).collect();
         let fits = wanted.len() == call.arguments.len() && callee.arguments().zip(&call.arguments).all(is_passed_on);

@@ -158,7 +158,7 @@ static void take_span(pkg_call *call, int position, SEXP x, const pkg_place *pla
 /* What to convert in place of the argument. */
 SEXP pkg_lend(pkg_call *call, const pkg_step *step) {
     SEXP x = call->given[step->argument];
-    if (!Rf_isVectorAtomic(x) || TYPEOF(x) == STRSXP || Rf_inherits(x, "bindgen_sentinel")) return x;
+    if (!Rf_isVector(x) || TYPEOF(x) == STRSXP || Rf_inherits(x, "bindgen_sentinel")) return x;
     SEXP name = pkg_protect(call, Rf_mkString(call->function->slots[step->slot].name));
     SEXP position = pkg_protect(call, Rf_ScalarInteger(step->key));
     return pkg_protect(call, pkg_evaluate(".pkg_lend", Rf_list4(x, position, name, Rf_ScalarLogical(step->is_written))));

@@ -37,6 +37,21 @@ package body Freeing is
       end if;
    end Require_Owned;
 
+   function Has_Other_Rules (Handle : Key; Rules : Rules_Access) return Boolean
+   is
+      Object : Ticket;
+   begin
+      Lock;
+      Object := Find_Owned (Handle);
+      return Result : constant Boolean :=
+        Object /= null
+        and then Object.Handle = Handle
+        and then Object.Rules not in null | Rules
+      do
+         Unlock;
+      end return;
+   end Has_Other_Rules;
+
    function Is_Put_Off
      (Handle : Key; Frees_Kept : Boolean := False) return Boolean
    is

@@ -227,6 +227,9 @@ package Tank.Lifetimes is
       procedure Require_Owned (Handle : Key);
       --  Raises Ownership_Error if it is known to be borrowed, or closed
 
+      function Has_Other_Rules
+        (Handle : Key; Rules : Rules_Access) return Boolean;
+
       function Is_Put_Off
         (Handle : Key; Frees_Kept : Boolean := False) return Boolean;
       --  Whether C needs it. It is then closed, and freed later.

@@ -120,6 +120,14 @@ package body Tank.Owning is
       return Own (Handle, Parent, Size, Zero_Is_Null);
    end Exchanged;
 
+   procedure Require_Kind (Handle : Lifetimes.Key; Parameter : String) is
+   begin
+      if Lifetimes.Freeing.Has_Other_Rules (Handle, Own_Rules) then
+         raise Constraint_Error
+           with Parameter & " must be a " & Name & ", but is another kind";
+      end if;
+   end Require_Kind;
+
    procedure Discard (Item : System.Address; Zero_Is_Null : Boolean := False)
    is
    begin

@@ -67,6 +67,9 @@ package Tank.Owning is
    procedure Discard (Item : System.Address; Zero_Is_Null : Boolean := False);
    --  Frees the handle that lies at Item, and never raises
 
+   procedure Require_Kind (Handle : Lifetimes.Key; Parameter : String);
+   --  Raises Constraint_Error if an owner of another kind has that handle
+
    procedure Drain_At (Handle : System.Address);
    --  Never raises
 

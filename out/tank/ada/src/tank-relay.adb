@@ -261,6 +261,34 @@ package body Tank.Relay is
    -- Entry points --
    ------------------
 
+   type Bundled (Count : Natural);
+   type Bundled_Access is access Bundled;
+
+   type Bundled (Count : Natural) is record
+      Next      : Bundled_Access;
+      Callbacks : Support.Address_Array (1 .. Count);
+   end record;
+
+   Bundles : Bundled_Access;
+
+   function Bundle (Callbacks : Support.Address_Array) return System.Address is
+      use type Support.Address_Array;
+
+      Item : Bundled_Access;
+   begin
+      Lock;
+      Item := Bundles;
+      while Item /= null and then Item.Callbacks /= Callbacks loop
+         Item := Item.Next;
+      end loop;
+      if Item = null then
+         Item := new Bundled'(Callbacks'Length, Bundles, Callbacks);
+         Bundles := Item;
+      end if;
+      Unlock;
+      return Item.Callbacks'Address;
+   end Bundle;
+
    procedure Enter
      (Self : in out Table; Callback : System.Address; Held : out Lease) is
    begin

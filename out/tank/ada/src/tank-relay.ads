@@ -10,6 +10,7 @@ with System;
 
 with Tank.Lifetimes;
 pragma Elaborate_All (Tank.Lifetimes);
+with Tank.Support;
 
 package Tank.Relay with Elaborate_Body is
 
@@ -49,6 +50,16 @@ package Tank.Relay with Elaborate_Body is
    pragma Unreferenced_Objects (Aside);
    --  While one exists, earlier exceptions do not count on this thread. Those
    --  that it saves meanwhile are forgotten at its end.
+
+   function Bundle (Callbacks : Support.Address_Array) return System.Address;
+   --  User data that leads to each of these. They are at library level, so
+   --  there are few such lists, and each is kept for good.
+
+   function Member
+     (Bundle : System.Address; Position : Support.Word) return System.Address
+   is
+     (Support.Address_At
+        (Support.Element (Bundle, Position, Standard'Address_Size / 8)));
 
    subtype Entry_Number is Positive;
 

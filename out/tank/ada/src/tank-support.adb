@@ -2,6 +2,7 @@
 --  regenerate.
 
 with Ada.Strings.Fixed;
+with Ada.Strings.UTF_Encoding.Wide_Wide_Strings;
 with GNAT.OS_Lib;
 
 package body Tank.Support is
@@ -10,6 +11,8 @@ package body Tank.Support is
    use Interfaces;
    use System.Storage_Elements;
    use type System.Address;
+
+   package UTF renames Ada.Strings.UTF_Encoding.Wide_Wide_Strings;
 
    Pointer_Size : constant := Standard'Address_Size / System.Storage_Unit;
 
@@ -286,6 +289,34 @@ package body Tank.Support is
       return Text (To_Address (Item), Word (Length (Item)));
    end Value;
 
+   function Wide_Value
+     (Source : System.Address; Unit : Word; Most : Word := Word'Last)
+      return Wide_Wide_String
+   is
+      Length : Natural := 0;
+   begin
+      if Is_Null (Source) then
+         return (if Most = 0 then "" else No_Wide_String);
+      end if;
+      while Word (Length) < Most
+        and then Word_At (Element (Source, Word (Length) + 1, Unit), 8 * Unit)
+                 /= 0
+      loop
+         Length := Length + 1;
+      end loop;
+      declare
+         Short : constant Wide_String (1 .. Length)
+           with Import, Address => Source;
+         Long  : constant Wide_Wide_String (1 .. Length)
+           with Import, Address => Source;
+      begin
+         if Unit = 2 then
+            return UTF.Decode (Short);
+         end if;
+         return Long;
+      end;
+   end Wide_Value;
+
    function Length_Before_Nul
      (Source : System.Address; Most : Word) return Word
    is (if Most = 0 then 0 else Word (Length_Of (Source, C.size_t (Most))));
@@ -322,7 +353,9 @@ package body Tank.Support is
    begin
       return Result : String_Array (First (Length) .. Last (Length)) do
          for Index in Items'Range loop
-            Result (Index) := +Value (To_Chars (Items (Index)));
+            Result (Index) :=
+              (if Is_Null (Items (Index)) then No_Item
+               else +Value (To_Chars (Items (Index))));
          end loop;
       end return;
    end Strings;
@@ -398,6 +431,27 @@ package body Tank.Support is
       end if;
    end Copy;
 
+   procedure Copy_Wide
+     (Self      : in out Buffer;
+      Text      : Wide_Wide_String;
+      Unit      : Word;
+      Parameter : String) is
+   begin
+      if Is_Null_Wide (Text) then
+         return;
+      elsif (for some Item of Text => Wide_Wide_Character'Pos (Item) = 0) then
+         Refuse (Parameter, "holds a NUL, where C would stop reading");
+      elsif Unit = 4 then
+         Copy (Self, Text'Address, Text'Length, Unit, Unit);
+         return;
+      end if;
+      declare
+         Short : Wide_String renames UTF.Encode (Text);
+      begin
+         Copy (Self, Short'Address, Short'Length, Unit, Unit);
+      end;
+   end Copy_Wide;
+
    procedure Pack
      (Self : in out Buffer; Items : String_Array; Parameter : String)
    is
@@ -418,7 +472,8 @@ package body Tank.Support is
                Item : String renames Terminated (+Items (Index), Parameter);
             begin
                Copy_Memory (Next, Item'Address, Item'Length);
-               Table (Index - Items'First + 1) := Next;
+               Table (Index - Items'First + 1) :=
+                 (if Is_Null (Item) then System.Null_Address else Next);
                Next := Next + Item'Length;
             end;
          end loop;
@@ -537,18 +592,58 @@ package body Tank.Support is
    function Errno_Text (Code : Word) return String is
      (GNAT.OS_Lib.Errno_Message (Integer (Code)));
 
+   Heard      : String (1 .. 1024) := (others => ' ')
+     with Thread_Local_Storage;
+   Heard_Last : Integer := -1 with Thread_Local_Storage;
+   First_Code : Word := 0 with Thread_Local_Storage;
+
+   --  It needs no secondary stack, which a thread of C's may lack
+
+   procedure Hear (Text : System.Address; Code : Word) is
+      Part : constant String (1 .. Heard'Length) with Import, Address => Text;
+      Last : Natural;
+   begin
+      if not Has_Heard then
+         Heard_Last := 0;
+         First_Code := Code;
+      end if;
+      if not Is_Null (Text) and then Heard_Last < Heard'Last - 2 then
+         if Heard_Last > 0 then
+            Heard (Heard_Last + 1 .. Heard_Last + 2) := "; ";
+            Heard_Last := Heard_Last + 2;
+         end if;
+         Last :=
+           Natural (Length_Before_Nul (Text, Word (Heard'Last - Heard_Last)));
+         Heard (Heard_Last + 1 .. Heard_Last + Last) := Part (1 .. Last);
+         Heard_Last := Heard_Last + Last;
+      end if;
+   end Hear;
+
+   function Has_Heard return Boolean is (Heard_Last >= 0);
+
+   function Heard_Code return Word is (First_Code);
+
+   procedure Forget_Heard is
+   begin
+      Heard_Last := -1;
+   end Forget_Heard;
+
    procedure Raise_Failure
      (Id   : Ada.Exceptions.Exception_Id;
       Call : String;
       Code : Word;
       Name : String;
-      Text : String) is
+      Text : String)
+   is
+      Best : constant String :=
+        (if Heard_Last > 0 then Heard (1 .. Heard_Last) else Text);
    begin
+      Forget_Heard;
       Ada.Exceptions.Raise_Exception
         (Id,
          Call & ": " & (if Name = "" then "error" else Name)
          & " (" & Decimal (Code) & ")"
-         & (if Text = "" then "" else ": " & Text));
+         & Because (Best));
    end Raise_Failure;
 
    function Code_Of (Error : Ada.Exceptions.Exception_Occurrence) return Word

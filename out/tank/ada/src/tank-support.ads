@@ -26,6 +26,12 @@ package Tank.Support with Preelaborate is
    function Is_Null (Text : String) return Boolean is
      (Text'First = 0 and then Text'Last = -1);
 
+   No_Wide_String : constant Wide_Wide_String (0 .. -1) := "";
+   --  Likewise, where C has wide characters
+
+   function Is_Null_Wide (Text : Wide_Wide_String) return Boolean is
+     (Text'First = 0 and then Text'Last = -1);
+
    pragma Warnings (Off, "null range");
    subtype No_Index is Natural range Natural'Last .. 0;
    pragma Warnings (On, "null range");
@@ -38,8 +44,17 @@ package Tank.Support with Preelaborate is
    function "+" (Text : String) return Ada.Strings.Unbounded.Unbounded_String
      renames Ada.Strings.Unbounded.To_Unbounded_String;
 
+   function No_Item return Ada.Strings.Unbounded.Unbounded_String is
+     (+(1 => ASCII.NUL));
+   --  NULL as an element of a String_Array. No string of C's can equal it.
+
+   function Is_Null
+     (Item : Ada.Strings.Unbounded.Unbounded_String) return Boolean
+   is (Ada.Strings.Unbounded."=" (Item, No_Item));
+
    function "+" (Text : Ada.Strings.Unbounded.Unbounded_String) return String
-     renames Ada.Strings.Unbounded.To_String;
+   is (if Is_Null (Text) then No_String
+       else Ada.Strings.Unbounded.To_String (Text));
 
    function No_Strings return String_Array;
 
@@ -215,6 +230,11 @@ package Tank.Support with Preelaborate is
 
    function Value (Item : Chars) return String;
 
+   function Wide_Value
+     (Source : System.Address; Unit : Word; Most : Word := Word'Last)
+      return Wide_Wide_String;
+   --  From UTF-16 or UTF-32, whose units have this many bytes, up to a NUL
+
    function Length_Before_Nul
      (Source : System.Address; Most : Word) return Word;
 
@@ -281,6 +301,13 @@ package Tank.Support with Preelaborate is
    procedure Copy (Self : in out Buffer; Text : String; Parameter : String);
    --  As Terminated does. It leaves Self null for No_String.
 
+   procedure Copy_Wide
+     (Self      : in out Buffer;
+      Text      : Wide_Wide_String;
+      Unit      : Word;
+      Parameter : String);
+   --  Likewise, as Wide_Value reads it
+
    procedure Pack
      (Self : in out Buffer; Items : String_Array; Parameter : String);
    --  Makes an array of C strings
@@ -319,6 +346,17 @@ package Tank.Support with Preelaborate is
    procedure Set_Errno (Code : Word);
 
    function Errno_Text (Code : Word) return String;
+
+   procedure Hear (Text : System.Address; Code : Word);
+   --  The library describes a failure on this thread. Raise_Failure prefers
+   --  such texts to its own, and then forgets them.
+
+   function Has_Heard return Boolean;
+
+   function Heard_Code return Word;
+   --  The first
+
+   procedure Forget_Heard;
 
    procedure Raise_Failure
      (Id   : Ada.Exceptions.Exception_Id;

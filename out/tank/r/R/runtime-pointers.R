@@ -62,3 +62,13 @@ print.tank_r_pointer <- function(x, ...) {
   writeLines(format(x))
   invisible(x)
 }
+
+# A pointer to a C function, which the package's function `caller` calls.
+.tank_callable <- function(pointer, caller) {
+  caller <- base::get(caller, base::topenv())
+  structure(function(...) caller(pointer, ...), pointer = pointer, class = c("tank_r_function", "bindgen_function", "function"))
+}
+
+format.tank_r_function <- function(x, ...) format(attr(x, "pointer"))
+
+print.tank_r_function <- print.tank_r_pointer

@@ -34,7 +34,11 @@ tank_layout <- function(type) {
   list(size = layout$size, alignment = layout$alignment, fields = list2DF(layout[-(1:2)]))
 }
 
-tank_as <- function(x, type) .Call(.C_as, x, type)
+tank_as <- function(x, type) {
+  is_array <- base::is.atomic(x) && !is.character(x) && !is.null(x) && length(.tank_conversions)
+  position <- if (is_array) .tank_conversion_for(type)
+  if (is.null(position)) .Call(.C_as, x, type) else .tank_lend(x, position, "x", FALSE)
+}
 
 tank_bytes <- function(x, type = NULL) .Call(.C_bytes, x, type)
 

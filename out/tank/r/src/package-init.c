@@ -5,7 +5,7 @@
 
 const char tank_r_package[] = "tank";
 const int tank_r_uses_s4 = 0;
-const int tank_r_replaces_types = 0;
+const int tank_r_needs_bags = 0;
 
 TANK_R_SHARED SEXP tank_r_routine_tank_device_alloc(SEXP);
 TANK_R_SHARED SEXP tank_r_routine_tank_device_free(SEXP);

@@ -41,6 +41,11 @@ static tank_r_handle tank_r_handle_tank_block = {
     .context = &tank_r_context1_site,
 };
 
+const tank_r_errand tank_r_on_load[] = {
+    {NULL},
+};
+const tank_r_errors *const tank_r_handled = NULL;
+
 const tank_r_errors tank_r_errors1_tank_status = {
     .fails = TANK_R_FAILS_UNLESS, .values = TANK_R_CODES(0),
     .message = &tank_r_function_tank_strerror, .message_of = TANK_R_OF_CODE,

@@ -157,12 +157,33 @@ static void take_span(tank_r_call *call, int position, SEXP x, const tank_r_plac
     tank_r_preset(slot->span->record, contents->small.pointer, 1);
 }
 
+/* What to convert in place of the argument. */
+SEXP tank_r_lend(tank_r_call *call, const tank_r_step *step) {
+    SEXP x = call->given[step->argument];
+    if (!Rf_isVectorAtomic(x) || TYPEOF(x) == STRSXP || Rf_inherits(x, "bindgen_sentinel")) return x;
+    SEXP name = tank_r_protect(call, Rf_mkString(call->function->slots[step->slot].name));
+    SEXP position = tank_r_protect(call, Rf_ScalarInteger(step->key));
+    return tank_r_protect(call, tank_r_evaluate(".tank_lend", Rf_list4(x, position, name, Rf_ScalarLogical(step->is_written))));
+}
+
+/* A handle that is borrowed from an owner is of the owner's kind. */
+void tank_r_require_kind(const tank_r_call *call, int position) {
+    const tank_r_slot *slot = &call->function->slots[position];
+    const tank_r_handle *wanted = tank_r_plain(slot->type)->handle;
+    const tank_r_object *given = tank_r_live_argument(call, position);
+    const tank_r_object *owner = given ? tank_r_owner_of(given->address, given->to, given->handle) : NULL;
+    const tank_r_handle *kind = owner ? owner->handle : given ? given->handle : NULL;
+    if (kind && kind->is_kind && strcmp(kind->label, wanted->label) != 0) {
+        tank_r_refuse(&(tank_r_place){.name = slot->name}, "must be a %s, not a %s", wanted->label, kind->label);
+    }
+}
+
 void tank_r_convert(tank_r_call *call, int position, SEXP x) {
     const tank_r_slot *slot = &call->function->slots[position];
     tank_r_contents *contents = &call->contents[position];
     /* What a converter makes of a field or an element has nothing else to keep it alive, and what keeps a record's
        contents needs to know which objects those were. */
-    if (tank_r_replaces_types || (slot->flags & TANK_R_SEARCHED) || tank_r_state->open_captures) add_bag(call, position);
+    if (tank_r_needs_bags || (slot->flags & TANK_R_SEARCHED) || tank_r_state->open_captures) add_bag(call, position);
     tank_r_keeper keeper;
     tank_r_place place = place_of(call, position, &keeper);
     if (slot->converter && !call->is_plain) {

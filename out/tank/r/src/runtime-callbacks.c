@@ -27,6 +27,10 @@ void tank_r_note_thread(void) {
     r_thread = TANK_R_THIS_THREAD;
 }
 
+int tank_r_is_on_r_thread(void) {
+    return TANK_R_ON_R_THREAD;
+}
+
 typedef struct {
     tank_r_callback *callback;
     int entry, finished;
@@ -34,12 +38,20 @@ typedef struct {
     jmp_buf back;
 } invocation;
 
+/* NULL if there is none. */
+static SEXP closure_for(const invocation *it) {
+    const tank_r_callback *callback = it->callback;
+    if (callback->user_data == TANK_R_NOWHERE) return tank_r_closure_at(callback, it->entry);
+    void **argument = &it->arguments[callback->user_data];
+    SEXP data = callback->finder ? (SEXP)(uintptr_t)tank_r_call_with(callback->finder, argument) : *(SEXP *)*argument;
+    return data && callback->member ? VECTOR_ELT(data, callback->member - 1) : data;
+}
+
 static SEXP run(void *data) {
     invocation *it = data;
     tank_r_callback *callback = it->callback;
     tank_r_function *signature = &callback->signature;
-    SEXP closure = callback->user_data == TANK_R_NOWHERE ? tank_r_closure_at(callback, it->entry)
-                                                      : *(SEXP *)it->arguments[callback->user_data];
+    SEXP closure = closure_for(it);
     tank_r_contents contents[signature->slot_count];
     tank_r_call call = {.function = signature, .contents = contents};
     SEXP function = tank_r_enter_closure(tank_r_protect(&call, closure ? closure : R_NilValue));
@@ -91,6 +103,15 @@ static void run_under_wrapper(invocation *it) {
     R_ReleaseObject(jump);
 }
 
+static void sound_alarm(const tank_r_callback *callback, void **arguments) {
+    tank_r_errand errand = *callback->alarm;
+    if (callback->alarm_from) {
+        errand.position = 0;
+        memcpy(&errand.listener, arguments[callback->alarm_from - 1], sizeof errand.listener);
+    }
+    if (tank_r_find(&errand.function->symbol)) tank_r_run_errand(&errand, NULL);
+}
+
 void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void **arguments) {
     invocation it = {.callback = callback, .entry = entry, .result = result, .arguments = arguments};
     if (!TANK_R_ON_R_THREAD) {
@@ -113,6 +134,7 @@ void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void *
         vmaxset(memory);
     }
     const tank_r_type *returns = callback->signature.slots[callback->signature.returned].type;
+    if (!it.finished && callback->alarm && TANK_R_ON_R_THREAD) sound_alarm(callback, arguments);
     if (it.finished || !returns->size) return;
     memset(result, 0, returns->size);
     if (returns->kind == TANK_R_REAL && returns->size == sizeof(double)) {

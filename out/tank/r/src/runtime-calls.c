@@ -48,6 +48,7 @@ TANK_R_INLINE void call_c(tank_r_call *call, void **arguments, int with_errno) {
     state->pending = call->pending;
     state->waiter.function = function;
     state->waiter.given = call->given;
+    tank_r_heard_length = 0;
     if (with_errno) errno = 0;
     function->caller(function->symbol.address, call->contents[function->returned].value, arguments);
     if (with_errno) call->saved_errno = errno;
@@ -74,6 +75,13 @@ static TANK_R_RAISES void fail(tank_r_call *call, const tank_r_step *step) {
     tank_r_free_queued();
     if (call->pending) R_ContinueUnwind(call->pending);
     tank_r_fail(call, Rf_listAppend(description, Rf_list1(PROTECT(tank_r_carried(call)))));
+}
+
+static TANK_R_RAISES void fail_as_heard(tank_r_call *call, const tank_r_step *step) {
+    SEXP description = PROTECT(tank_r_describe_heard(call->function));
+    tank_r_abandon(call, step->results);
+    tank_r_free_queued();
+    tank_r_fail(call, description);
 }
 
 static __attribute__((noinline)) void repeat(tank_r_call *call, const tank_r_step *step) {
@@ -144,6 +152,9 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             contents[at].small.pointer = tank_r_type_for(step->type_codes, tank_r_work_out(call, at, step->term));
             continue;
         case TANK_R_ARRANGE: contents[at].argument = tank_r_by_rows(call, step); continue;
+        case TANK_R_LEND: contents[at].argument = tank_r_lend(call, step); continue;
+        case TANK_R_BUNDLE: tank_r_bundle_slots(call, step); continue;
+        case TANK_R_REQUIRE_KIND: tank_r_require_kind(call, at); continue;
         case TANK_R_CONVERT: {
             SEXP x = contents[at].argument ? contents[at].argument : given[step->argument];
             if (!take_quickly(&slots[at], &contents[at], x)) tank_r_convert(call, at, x);
@@ -235,6 +246,9 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             tank_r_abandon(call, step->results);
             tank_r_free_queued();
             R_ContinueUnwind(call->pending);
+        case TANK_R_HEED:
+            if (tank_r_heard_length) fail_as_heard(call, step);
+            continue;
         case TANK_R_RETURN: return results(call);
         }
         /* Unlike a default, this saves the test of the range and keeps the warning about a missing case. */
@@ -279,16 +293,19 @@ TANK_R_INLINE SEXP finish(tank_r_call *call, const tank_r_step *first) {
     return values;
 }
 
+/* Before anything else, so that a missing symbol changes nothing. */
+void tank_r_study(tank_r_function *function) {
+    tank_r_resolve(function);
+    tank_r_start_library();
+    function->makes_views = tank_r_makes_views(function);
+    tank_r_find_shortcut(function);
+    function->is_studied = 1;
+}
+
 /* With `is_plain`, the arguments have been through their converters, and the result must not go through its own.
    With an `answer`, a result that is an integer may be put there instead, and NULL is then returned. */
 SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain, tank_r_whole *answer) {
-    if (!function->is_studied) {
-        /* First of all, so that a missing symbol changes nothing. */
-        tank_r_resolve(function);
-        function->makes_views = tank_r_makes_views(function);
-        tank_r_find_shortcut(function);
-        function->is_studied = 1;
-    }
+    if (!function->is_studied) tank_r_study(function);
     tank_r_contents contents[function->slot_count];
     void *arguments[function->slot_count];
     tank_r_call call = {function, given, contents, arguments, 0, NULL, 0, 0, is_plain, NULL, answer};
@@ -297,13 +314,13 @@ SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain
     return finish(&call, function->steps);
 }
 
-/* Takes over from the shortcut once C has returned, given what each slot holds. */
-SEXP tank_r_resume(tank_r_function *function, const tank_r_scalar *values) {
-    tank_r_contents contents[TANK_R_SHORTCUT_SLOTS];
-    void *arguments[TANK_R_SHORTCUT_SLOTS];
-    tank_r_call call = {.function = function, .contents = contents, .arguments = arguments};
+/* Takes over at `step` once C has returned, given what each slot holds. */
+SEXP tank_r_resume(tank_r_function *function, const tank_r_step *step, const tank_r_scalar *values) {
+    tank_r_contents contents[function->slot_count];
+    void *arguments[function->slot_count];
+    tank_r_call call = {.function = function, .contents = contents, .arguments = arguments, .saved_errno = errno};
     start(&call);
     for (int i = 0; i < function->slot_count; i++) contents[i].small = values[i];
     note_outcome(&call);
-    return finish(&call, function->shortcut.after_call);
+    return finish(&call, step);
 }

@@ -8,8 +8,8 @@
 
 #define TANK_R_CLOSURE_BUCKETS 1024
 
-/* What it protects: the function, until it is uninstalled, and what the value that it last gave C points at. */
-enum { TANK_R_ITS_FUNCTION, TANK_R_ITS_RESULT, TANK_R_CLOSURE_PARTS };
+/* What it protects: the function, until it is uninstalled, what the value that it last gave C points at, and its bundle. */
+enum { TANK_R_ITS_FUNCTION, TANK_R_ITS_RESULT, TANK_R_ITS_BUNDLE, TANK_R_CLOSURE_PARTS };
 
 /* Its tag. */
 typedef struct {
@@ -73,6 +73,7 @@ static int same_size(const tank_r_size *a, const tank_r_size *b) {
 static int are_alike(const tank_r_callback *one, const tank_r_callback *other) {
     const tank_r_function *a = &one->signature, *b = &other->signature;
     if (one->user_data != other->user_data || one->on_error != other->on_error) return 0;
+    if (one->member || other->member || one->finder != other->finder) return 0;
     if (a->slot_count != b->slot_count || a->result_count != b->result_count) return 0;
     for (int i = 0; i < a->slot_count; i++) {
         const tank_r_slot *x = &a->slots[i], *y = &b->slots[i];
@@ -116,7 +117,7 @@ static void add_lasting(SEXP function, SEXP reference) {
     tank_r_push(VECTOR_ELT(lasting, at), reference);
 }
 
-static SEXP new_closure(tank_r_callback *callback, SEXP function, const tank_r_place *place) {
+SEXP tank_r_new_closure(tank_r_callback *callback, SEXP function, const tank_r_place *place) {
     int entry = callback->user_data == TANK_R_NOWHERE ? free_entry(callback, place) : 0;
     SEXP parts = PROTECT(Rf_allocVector(VECSXP, TANK_R_CLOSURE_PARTS));
     SET_VECTOR_ELT(parts, TANK_R_ITS_FUNCTION, function);
@@ -151,13 +152,15 @@ void tank_r_refer_to_closure(SEXP closure) {
 void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place) {
     const tank_r_slot *slot = &call->function->slots[position];
     tank_r_contents *contents = &call->contents[position];
+    x = tank_r_code_of(x);
+    if (slot->callback->finder) tank_r_resolve(slot->callback->finder);
     if (tank_r_object_of(x) || Rf_inherits(x, "bindgen_sentinel")) {
         tank_r_set_pointer(slot->type, x, &contents->small, 0, place);
         return;
     }
     if (!Rf_isFunction(x)) tank_r_expected(place, "a function", x);
     SEXP cell = find_lasting(slot->callback, x);
-    SEXP closure = cell == R_NilValue ? new_closure(slot->callback, x, place) : R_WeakRefKey(CAR(cell));
+    SEXP closure = cell == R_NilValue ? tank_r_new_closure(slot->callback, x, place) : R_WeakRefKey(CAR(cell));
     contents->carrier = tank_r_protect(call, closure);
     tank_r_hold(place, NULL, closure);
     const closure_state *state = state_of(closure);
@@ -234,7 +237,7 @@ SEXP tank_r_enter_closure(SEXP closure) {
 /* For a call that R cannot run, which uses up a closure all the same. This may be another thread, so it only reads R's
    objects, which do not move. */
 void tank_r_note_stray(tank_r_callback *callback, int entry, void **arguments) {
-    if (callback->life != TANK_R_ONCE) return;
+    if (callback->life != TANK_R_ONCE || callback->finder) return;
     SEXP closure = callback->user_data == TANK_R_NOWHERE ? __atomic_load_n(&callback->held[entry], __ATOMIC_SEQ_CST)
                                                       : *(SEXP *)arguments[callback->user_data];
     if (closure) __atomic_add_fetch(&state_of(closure)->strays, 1, __ATOMIC_SEQ_CST);
@@ -249,6 +252,10 @@ void tank_r_sweep_closures(void) {
         if ((state->is_listed = state->is_preserved)) before = cell;
         else SETCDR(before, CDR(cell));
     }
+}
+
+void tank_r_join_bundle(SEXP closure, SEXP bundle) {
+    SET_VECTOR_ELT(R_ExternalPtrProtected(closure), TANK_R_ITS_BUNDLE, bundle);
 }
 
 void tank_r_keep_result(SEXP closure, SEXP bag) {

@@ -95,6 +95,11 @@ static int ask(tank_r_function *function, const uint64_t *values) {
 
 static int ask_current(const tank_r_context *context, uint64_t *current) {
     tank_r_scalar value = {.bytes = {0}};
+    if (context->current && !context->current->returned) {
+        if (!tank_r_is_found(context->current)) return 0;
+        *current = tank_r_call_with(context->current, NULL);
+        return !context->current->errors || !tank_r_is_failure(context->current, *current);
+    }
     if (context->current && !ask(context->current, (uint64_t[]){(uintptr_t)&value})) return 0;
     *current = tank_r_load(context->type, &value);
     return 1;

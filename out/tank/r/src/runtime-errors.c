@@ -124,21 +124,34 @@ static SEXP string_or_null(const char *text) {
     return text ? tank_r_get_text(text, TANK_R_UNKNOWN_SIZE) : R_NilValue;
 }
 
-/* The arguments for tank_r_fail, which hold a copy of the text. `detail` may be NULL. */
-SEXP tank_r_describe_failure(const tank_r_call *call, const tank_r_detail *detail, int subject) {
-    const tank_r_errors *errors = call->function->errors;
-    uint64_t code;
-    const tank_r_type *type = code_of(call, &code);
-    const char *name = NULL, *words = detail ? detail_of(call, detail, subject) : NULL;
+/* The arguments for tank_r_fail, which hold a copy of the text. */
+static SEXP describe(const tank_r_function *function, const tank_r_errors *errors, const tank_r_type *type, uint64_t code,
+                     const char *words) {
+    const char *name = NULL;
     for (size_t i = 0; i < errors->code_count && !name; i++) {
         if (same_bits(type, errors->codes[i].value, code)) name = errors->codes[i].name;
     }
     tank_r_type number = {.kind = TANK_R_ENUM, .size = 8, .flags = type->flags & TANK_R_SIGNED};
-    SEXP text = PROTECT(string_or_null(words ? words : message_of(errors, call->status, code)));
-    SEXP code_name = PROTECT(string_or_null(name)), function = PROTECT(string_or_null(call->function->name));
-    SEXP description = Rf_list4(function, PROTECT(tank_r_get_numbers(&number, &code, 1, NULL)), code_name, text);
+    SEXP text = PROTECT(string_or_null(words));
+    SEXP code_name = PROTECT(string_or_null(name)), called = PROTECT(string_or_null(function->name));
+    SEXP description = Rf_list4(called, PROTECT(tank_r_get_numbers(&number, &code, 1, NULL)), code_name, text);
     UNPROTECT(4);
     return description;
+}
+
+/* `detail` may be NULL. */
+SEXP tank_r_describe_failure(const tank_r_call *call, const tank_r_detail *detail, int subject) {
+    const tank_r_errors *errors = call->function->errors;
+    uint64_t code;
+    const tank_r_type *type = code_of(call, &code);
+    if (errors->stack && tank_r_find(&errors->stack->function->symbol)) tank_r_run_errand(errors->stack, NULL);
+    const char *words = tank_r_take_heard();
+    if (!words && detail) words = detail_of(call, detail, subject);
+    return describe(call->function, errors, type, code, words ? words : message_of(errors, call->status, code));
+}
+
+SEXP tank_r_describe_heard(const tank_r_function *function) {
+    return describe(function, tank_r_handled, &tank_r_type_int64_t, tank_r_heard_code, tank_r_take_heard());
 }
 
 void tank_r_fail(const tank_r_call *call, SEXP description) {

@@ -19,7 +19,10 @@
 
 /* Defined by the generated files. */
 TANK_R_SHARED const char tank_r_package[];
-TANK_R_SHARED const int tank_r_uses_s4, tank_r_replaces_types;
+TANK_R_SHARED const int tank_r_uses_s4;
+TANK_R_SHARED const int tank_r_needs_bags; /* converting a record may make objects that nothing else keeps alive */
+TANK_R_SHARED const tank_r_errand tank_r_on_load[];
+TANK_R_SHARED const tank_r_errors *const tank_r_handled; /* those whose codes the error handler gets; or NULL */
 TANK_R_SHARED const tank_r_named_type tank_r_named_types[]; /* sorted by name */
 TANK_R_SHARED const size_t tank_r_named_type_count;
 TANK_R_SHARED const R_CallMethodDef tank_r_routines[];
@@ -414,7 +417,28 @@ TANK_R_SHARED void tank_r_check_pointees(tank_r_object *buffer, const tank_r_pla
 
 /* runtime-calls.c */
 TANK_R_SHARED SEXP tank_r_interpret(tank_r_function *function, const SEXP *given, int is_plain, tank_r_whole *answer);
-TANK_R_SHARED SEXP tank_r_resume(tank_r_function *function, const tank_r_scalar *values);
+TANK_R_SHARED void tank_r_study(tank_r_function *function);
+TANK_R_SHARED SEXP tank_r_resume(tank_r_function *function, const tank_r_step *step, const tank_r_scalar *values);
+
+/* runtime-errands.c */
+TANK_R_SHARED void tank_r_start_library(void);
+TANK_R_SHARED int tank_r_find_recipe(tank_r_recipe *recipe, int is_required);
+TANK_R_SHARED uint64_t tank_r_run_errand(const tank_r_errand *errand, void *result);
+TANK_R_SHARED size_t tank_r_heard_length;
+TANK_R_SHARED uint64_t tank_r_heard_code;
+TANK_R_SHARED const char *tank_r_take_heard(void);
+
+/* runtime-bundles.c */
+TANK_R_SHARED SEXP tank_r_code_of(SEXP x);
+TANK_R_SHARED int tank_r_takes_as_closure(const tank_r_field *field, SEXP x);
+TANK_R_SHARED void tank_r_bundle_slots(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_set_closure(const tank_r_field *field, SEXP x, char *record, SEXP bundle, SEXP earlier,
+                                const tank_r_place *place);
+TANK_R_SHARED SEXP tank_r_bundle_at(tank_r_object *record, const char *at);
+
+/* runtime-wide.c */
+TANK_R_SHARED void *tank_r_to_wide(const char *text, size_t width, const void *at, const tank_r_place *place);
+TANK_R_SHARED SEXP tank_r_get_wide(const void *text, size_t width, size_t room);
 
 /* runtime-shortcut.c */
 TANK_R_SHARED void tank_r_find_shortcut(tank_r_function *function);
@@ -422,6 +446,8 @@ TANK_R_SHARED void tank_r_find_shortcut(tank_r_function *function);
 /* runtime-arguments.c */
 TANK_R_SHARED void tank_r_make_room_for_views(tank_r_call *call);
 TANK_R_SHARED void tank_r_set_up(tank_r_call *call, int position);
+TANK_R_SHARED SEXP tank_r_lend(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_require_kind(const tank_r_call *call, int position);
 TANK_R_SHARED void tank_r_convert(tank_r_call *call, int position, SEXP x);
 TANK_R_SHARED void tank_r_make_array(tank_r_call *call, int position, uint64_t length);
 
@@ -478,13 +504,17 @@ TANK_R_SHARED int tank_r_is_among(const tank_r_codes *codes, const tank_r_type *
 TANK_R_SHARED int tank_r_is_refused(const tank_r_call *call, const tank_r_codes *codes);
 TANK_R_SHARED int tank_r_has_code(const tank_r_call *call, const tank_r_codes *codes);
 TANK_R_SHARED SEXP tank_r_describe_failure(const tank_r_call *call, const tank_r_detail *detail, int subject);
+TANK_R_SHARED SEXP tank_r_describe_heard(const tank_r_function *function);
 TANK_R_SHARED TANK_R_RAISES void tank_r_fail(const tank_r_call *call, SEXP description);
 
 /* runtime-callbacks.c */
 TANK_R_SHARED void tank_r_note_thread(void);
+TANK_R_SHARED int tank_r_is_on_r_thread(void);
 TANK_R_SHARED void tank_r_warn_of_strays(void);
 
 /* runtime-closures.c */
+TANK_R_SHARED SEXP tank_r_new_closure(tank_r_callback *callback, SEXP function, const tank_r_place *place);
+TANK_R_SHARED void tank_r_join_bundle(SEXP closure, SEXP bundle);
 TANK_R_SHARED void tank_r_take_closure(tank_r_call *call, int position, SEXP x, const tank_r_place *place);
 TANK_R_SHARED void tank_r_install(const tank_r_callback *callback, tank_r_contents *contents);
 TANK_R_SHARED void tank_r_uninstall(tank_r_contents *contents);
@@ -504,6 +534,7 @@ TANK_R_SHARED void tank_r_stay_loaded(void);
 TANK_R_SHARED tank_r_address tank_r_find(tank_r_symbol *symbol);
 TANK_R_SHARED tank_r_address tank_r_require(tank_r_symbol *symbol, const char *name);
 TANK_R_SHARED void tank_r_find_helper(tank_r_function *function);
+TANK_R_SHARED void tank_r_call_into(tank_r_function *function, void *result, void **arguments);
 TANK_R_SHARED uint64_t tank_r_call_with(tank_r_function *function, void **arguments);
 TANK_R_SHARED int tank_r_call_plainly(tank_r_function *function, void *first, void *second, uint64_t *result);
 TANK_R_SHARED int tank_r_call_with_integer(tank_r_function *function, uint64_t first, void *second, uint64_t *result);

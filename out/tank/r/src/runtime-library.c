@@ -91,6 +91,9 @@ static SEXP tank_r_do_ask_version(SEXP library, SEXP symbol, SEXP form, SEXP arg
 
 /* Takes a reference to the package's own DLL, which is never given back. */
 void tank_r_stay_loaded(void) {
+    static int is_taken;
+    if (is_taken) return;
+    is_taken = 1;
 #ifdef _WIN32
     GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, tank_r_package, &(HMODULE){0});
 #else
@@ -102,6 +105,9 @@ void tank_r_stay_loaded(void) {
 /* NULL if the library or the symbol is missing. */
 tank_r_address tank_r_find(tank_r_symbol *symbol) {
     if (symbol->address || !symbol->name) return symbol->address;
+    if (symbol->recipe) {
+        return symbol->address = tank_r_find_recipe(symbol->recipe, 0) ? (tank_r_address)(uintptr_t)symbol->recipe : NULL;
+    }
     /* Later libraries are opened only if the earlier ones lack it. */
     for (int index = symbol->library ? symbol->library : 1; !symbol->address; index++) {
         SEXP library = tank_r_evaluate(".tank_open", Rf_list1(Rf_ScalarInteger(index)));
@@ -114,6 +120,7 @@ tank_r_address tank_r_find(tank_r_symbol *symbol) {
 
 tank_r_address tank_r_require(tank_r_symbol *symbol, const char *name) {
     if (tank_r_find(symbol) || !symbol->name) return symbol->address;
+    if (symbol->recipe) tank_r_find_recipe(symbol->recipe, 1);
     const char *texts[] = {name, symbol->name, symbol->since ? symbol->since : ""};
     SEXP about = PROTECT(Rf_allocVector(STRSXP, 3));
     for (int i = 0; i < 3; i++) SET_STRING_ELT(about, i, Rf_mkCharCE(texts[i], CE_UTF8));
@@ -135,16 +142,21 @@ void tank_r_find_helper(tank_r_function *function) {
 }
 
 /* Calls a function that has been found, given the addresses of its arguments, with no conversion and no check. */
+void tank_r_call_into(tank_r_function *function, void *result, void **arguments) {
+    /* No wrapper is waiting for this call, which matters if it calls back. */
+    tank_r_waiter waiter = tank_r_state->waiter;
+    tank_r_state->waiter.function = NULL;
+    function->caller(function->symbol.address, result, arguments);
+    tank_r_state->waiter = waiter;
+}
+
+/* Likewise, for a result that is an integer or an address. */
 uint64_t tank_r_call_with(tank_r_function *function, void **arguments) {
     const tank_r_type *returns = function->slots[function->returned].type;
     tank_r_scalar small = {.bytes = {0}};
     void *value =
         returns->size > sizeof small ? tank_r_allocate(returns->size, returns->align, NULL, &(tank_r_place){0}) : &small;
-    /* No wrapper is waiting for this call, which matters if it calls back. */
-    tank_r_waiter waiter = tank_r_state->waiter;
-    tank_r_state->waiter.function = NULL;
-    function->caller(function->symbol.address, value, arguments);
-    tank_r_state->waiter = waiter;
+    tank_r_call_into(function, value, arguments);
     return tank_r_load(returns, value);
 }
 
@@ -182,7 +194,7 @@ SEXP tank_r_do_has(SEXP name) {
 SEXP tank_r_do_symbol(SEXP name) {
     static tank_r_type any_function = {.name = "", .kind = TANK_R_CODE, .align = 1};
     tank_r_symbol other, *symbol = symbol_named(name, &other);
-    if (!symbol->name) Rf_error("%s is inline or a macro, so it has no address", other.name);
+    if (!symbol->name || symbol->recipe) Rf_error("%s is inline or a macro, so it has no address", other.name);
     return tank_r_new_object(&any_function, NULL, (uintptr_t)tank_r_require(symbol, other.name), 0)->self;
 }
 

@@ -101,6 +101,24 @@ SEXP tank_r_do_field(SEXP x, SEXP name) {
     return read_in_place(object, field->type, field->offset);
 }
 
+static void replace_closure(tank_r_object *object, const tank_r_field *field, SEXP value) {
+    char *record = tank_r_memory(object);
+    SEXP earlier = tank_r_bundle_at(object, record + field->offset + field->user_data);
+    SEXP bundle = earlier == R_NilValue ? Rf_allocVector(VECSXP, (R_xlen_t)object->to->count) : Rf_shallow_duplicate(earlier);
+    tank_r_set_closure(field, value, record, PROTECT(bundle), earlier, &(tank_r_place){"x", NULL, 0, &(tank_r_keeper){object, 0, NULL}});
+    UNPROTECT(1);
+}
+
+/* Whether an entry point in the record would be left without its bundle, were `field` changed. */
+static int leads_to_closures(tank_r_object *object, const tank_r_field *field) {
+    const char *record = tank_r_memory(object);
+    for (const tank_r_field *other = object->to->fields; other < object->to->fields + object->to->count; other++) {
+        if (!other->callback || other->offset + (size_t)other->user_data != field->offset) continue;
+        if (memcmp(record + other->offset, other->callback->entries, sizeof(tank_r_address)) == 0) return 1;
+    }
+    return 0;
+}
+
 SEXP tank_r_do_set_field(SEXP x, SEXP name, SEXP value) {
     tank_r_object *object = readable(x);
     tank_r_field field = *field_of(object, name);
@@ -111,6 +129,13 @@ SEXP tank_r_do_set_field(SEXP x, SEXP name, SEXP value) {
         return x;
     }
     tank_r_check_writable(object, &x_place);
+    if (tank_r_takes_as_closure(&field, value)) {
+        replace_closure(object, &field, value);
+        return x;
+    }
+    if (leads_to_closures(object, &field)) {
+        tank_r_refuse(&(tank_r_place){field.name, &x_place, 0, NULL}, "leads to the record's R functions: set those to NULL first");
+    }
     size_t size = field.width ? (field.first_bit + field.width + 7u) / 8 : field.type->size;
     tank_r_keeper keeper;
     void *staged = stage(&keeper, object, destination, size);
@@ -211,6 +236,7 @@ SEXP tank_r_do_string(SEXP x) {
 }
 
 SEXP tank_r_do_pointer(SEXP x, SEXP type_name, SEXP length, SEXP space) {
+    x = tank_r_code_of(x);
     tank_r_object *whole = tank_r_object_of(x) ? address_object(x) : NULL;
     tank_r_type *to = type_name != R_NilValue ? tank_r_as_type(type_name) : whole ? whole->to : &tank_r_type_void;
     size_t size = whole ? whole->size : TANK_R_UNKNOWN_SIZE;
@@ -245,6 +271,7 @@ SEXP tank_r_do_offset(SEXP x, SEXP distance, SEXP in_bytes) {
 
 SEXP tank_r_do_address(SEXP x) {
     uint64_t address = 0;
+    x = tank_r_code_of(x);
     if (Rf_inherits(x, "bindgen_sentinel")) address = tank_r_whole_at(x, 0, &x_place).bits;
     else if (x != R_NilValue) address = tank_r_live_object(x, &x_place)->address;
     const tank_r_object *object = tank_r_object_of(x);
@@ -295,8 +322,9 @@ SEXP tank_r_do_close(SEXP x) {
 
 /* Reads a variable of the library's, or sets it if `value` is a list of one element. */
 SEXP tank_r_access(tank_r_variable *variable, SEXP value) {
-    tank_r_object *object =
-        tank_r_new_object(variable->type, NULL, (uintptr_t)tank_r_require(&variable->symbol, variable->name), 0);
+    uint64_t address = variable->locator ? tank_r_call_with(variable->locator, NULL)
+                                         : (uintptr_t)tank_r_require(&variable->symbol, variable->name);
+    tank_r_object *object = tank_r_new_object(variable->type, NULL, address, 0);
     PROTECT(object->self);
     if (variable->type->size) object->size = variable->type->size;
     if (variable->is_constant) object->flags |= TANK_R_IS_READ_ONLY;

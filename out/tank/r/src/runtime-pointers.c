@@ -113,7 +113,9 @@ int tank_r_compatible(const tank_r_type *wanted, const tank_r_type *given) {
     given = tank_r_plain(given);
     if (wanted == given || wanted->kind == TANK_R_VOID) return 1;
     if (wanted->kind == TANK_R_CODE) {
-        return given->kind == TANK_R_CODE && (!*given->name || !strcmp(wanted->name, given->name));
+        /* A function that looks another up returns it as one of these. */
+        int is_any = given->kind == TANK_R_VOID || !*given->name || !strcmp(given->name, "void (void)");
+        return is_any || (given->kind == TANK_R_CODE && !strcmp(wanted->name, given->name));
     }
     if (given->kind == TANK_R_VOID) return 1;
     if (wanted->kind == TANK_R_ARRAY || wanted->kind == TANK_R_TEXT) return tank_r_compatible(wanted->to, given);
@@ -144,11 +146,14 @@ void tank_r_check_writable(const tank_r_object *object, const tank_r_place *plac
 
 static TANK_R_RAISES void refuse_type(const tank_r_type *type, SEXP x, const tank_r_place *place) {
     if (type->handle && !type->handle->is_memory) {
-        tank_r_refuse(place, "must be a %s, not %s", type->handle->label, tank_r_describe(x));
+        const char *given = tank_r_describe(x);
+        int is_namesake = strncmp(given, "a ", 2) == 0 && strcmp(given + 2, type->handle->label) == 0;
+        tank_r_refuse(place, "must be a %s, not %s%s", type->handle->label, is_namesake ? "something of that name" : given,
+                   is_namesake ? " from another package or of another C type" : "");
     }
     if (type->to->kind == TANK_R_CODE) {
         tank_r_refuse(place, "must be the address of a C function, %s, not %s%s", type->to->name, tank_r_describe(x),
-                   Rf_isFunction(x) ? ": only a parameter with a `scope` in the spec takes an R function" : "");
+                   Rf_isFunction(x) ? ": an R function needs a `scope` or `user_data` in the spec" : "");
     }
     tank_r_refuse(place, "must be a pointer to %s, not %s", type->to->name, tank_r_describe(x));
 }
@@ -192,10 +197,12 @@ static size_t set_from_vector(tank_r_type *type, SEXP x, void *to, const tank_r_
 /* Returns how many bytes are behind the pointer, if that is known. */
 size_t tank_r_set_pointer(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_r_place *place) {
     size_t size;
+    x = tank_r_code_of(x);
     if (tank_r_object_of(x)) {
         tank_r_object *object = tank_r_live_object(x, place);
         int is_handle = object->handle && !object->handle->is_memory;
-        if ((is_handle && object->handle->by_value) || !tank_r_compatible(type->to, object->to)) {
+        int is_data_for_code = type->to->kind == TANK_R_CODE && (object->handle || (object->flags & TANK_R_IS_IN_R));
+        if ((is_handle && object->handle->by_value) || is_data_for_code || !tank_r_compatible(type->to, object->to)) {
             refuse_type(type, x, place);
         }
         if (type->to->kind != TANK_R_CODE) tank_r_check_space(type->space, object, place);

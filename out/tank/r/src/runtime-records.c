@@ -137,7 +137,7 @@ static int is_unchanged(const tank_r_field *field, SEXP x, const void *original,
         return 0;
     }
     SEXP before = PROTECT(tank_r_get_field(field, original, &(tank_r_reader){NULL, 1, 0}));
-    const tank_r_object *was = tank_r_object_of(before), *is = tank_r_object_of(x);
+    const tank_r_object *was = tank_r_object_of(before), *is = tank_r_object_of(tank_r_code_of(x));
     int same = was && is ? was->address == is->address : R_compute_identical(before, x, 0) != 0;
     /* A plain pointer may be only another member's bytes, but a dead handle is to be refused. */
     if (is && is->handle && tank_r_why_dead(x)) same = 0;
@@ -160,6 +160,16 @@ static void copy_record(const tank_r_type *type, SEXP x, char *to, const tank_r_
     }
 }
 
+/* They come last, so that any user data that the list gives is there to be refused. */
+static void set_closures(const tank_r_type *type, SEXP x, SEXP names, void *to, const tank_r_place *place) {
+    SEXP bundle = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)type->count));
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) {
+        const tank_r_field *field = tank_r_field_named(type, tank_r_text_at(names, i), place);
+        if (tank_r_takes_as_closure(field, VECTOR_ELT(x, i))) tank_r_set_closure(field, VECTOR_ELT(x, i), to, bundle, bundle, place);
+    }
+    UNPROTECT(1);
+}
+
 void tank_r_set_record(tank_r_type *type, SEXP x, void *to, const tank_r_place *place) {
     if (tank_r_object_of(x)) {
         copy_record(type, x, to, place);
@@ -178,6 +188,7 @@ void tank_r_set_record(tank_r_type *type, SEXP x, void *to, const tank_r_place *
 
     x = PROTECT(Rf_coerceVector(x, VECSXP));
     const tank_r_field **written = (const tank_r_field **)R_alloc((size_t)XLENGTH(x), sizeof *written);
+    int has_closures = 0;
     for (R_xlen_t i = 0, count = 0; i < XLENGTH(x); i++) {
         const tank_r_field *field = tank_r_field_named(type, tank_r_text_at(names, i), place);
         if (original && is_unchanged(field, VECTOR_ELT(x, i), original, is_in_union(type, field))) {
@@ -193,8 +204,10 @@ void tank_r_set_record(tank_r_type *type, SEXP x, void *to, const tank_r_place *
             }
         }
         written[count++] = field;
-        tank_r_set_field(field, VECTOR_ELT(x, i), to, place);
+        if (tank_r_takes_as_closure(field, VECTOR_ELT(x, i))) has_closures = 1;
+        else tank_r_set_field(field, VECTOR_ELT(x, i), to, place);
     }
+    if (has_closures) set_closures(type, x, names, to, place);
     tank_r_preset(type, to, 1);
     UNPROTECT(2);
 }

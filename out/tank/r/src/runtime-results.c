@@ -94,6 +94,7 @@ static SEXP get_filled(tank_r_call *call, const tank_r_output *output, const tan
     SEXP given = slot->storage == TANK_R_ELEMENTS ? contents->argument : NULL;
     if (given && tank_r_object_of(given) && !tank_r_is_address(tank_r_plain(slot->type))) return given;
     size_t size = tank_r_bytes_used(call, output->slot, output->used);
+    if ((slot->flags & TANK_R_AS_TEXT) && slot->type->size > 1) return tank_r_get_wide(contents->value, slot->type->size, size);
     if (slot->flags & TANK_R_AS_TEXT) return tank_r_get_text(contents->value, size);
     if (contents->carrier && size == contents->size) return contents->carrier;
     SEXP values = PROTECT(get_array(call, output, slot->type, contents->value, size));
@@ -125,7 +126,7 @@ static SEXP get_output(tank_r_call *call, const tank_r_output *output) {
         return tank_r_to_r(type, field);
     }
     if (slot->storage == TANK_R_ELEMENTS || slot->storage == TANK_R_SPAN) return get_filled(call, output, slot, contents);
-    if (slot->type->kind == TANK_R_HANDLE || slot->type->kind == TANK_R_POINTER) {
+    if (slot->type->kind == TANK_R_HANDLE || (slot->type->kind == TANK_R_POINTER && !slot->type->caller)) {
         const tank_r_object *given = left_alone(call, output->slot);
         return given ? given->self : get_handle(call, output, slot->type, contents->value);
     }

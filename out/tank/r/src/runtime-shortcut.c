@@ -67,6 +67,7 @@ void tank_r_find_shortcut(tank_r_function *function) {
     if (!step || (function->errors && !find_success(function, &shortcut))) return;
     if (step->op == TANK_R_CHECK) step += 1 + step->inner;
     if (step->op == TANK_R_RETHROW) step++;
+    if (step->op == TANK_R_HEED) step++;
     if (step->op == TANK_R_RETURN) function->shortcut = shortcut;
 }
 
@@ -100,6 +101,7 @@ SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
     }
     tank_r_session *state = tank_r_state;
     state->pending = NULL;
+    tank_r_heard_length = 0;
     state->waiter.function = function;
     state->waiter.given = given;
     function->caller(function->symbol.address, &values[at], arguments);
@@ -110,5 +112,5 @@ SEXP tank_r_invoke(tank_r_function *function, const SEXP *given) {
         SEXP value = tank_r_give_number(function->slots[from].type, &values[from]);
         if (value) return value;
     }
-    return tank_r_resume(function, values);
+    return tank_r_resume(function, shortcut->after_call, values);
 }

@@ -130,6 +130,7 @@ SEXP tank_r_do_layout(SEXP type) {
 SEXP tank_r_do_as(SEXP x, SEXP type_name) {
     tank_r_type *type = tank_r_as_complete_type(type_name);
     tank_r_place place = {.name = "x"};
+    x = tank_r_code_of(x);
     void *value = tank_r_allocate(type->size, type->align, NULL, &place);
     int is_address = type->kind == TANK_R_HANDLE || type->kind == TANK_R_POINTER;
     if (is_address && tank_r_object_of(x)) {

@@ -77,12 +77,13 @@ SEXP tank_r_get_text(const char *text, size_t room) {
 
 static void set_string(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_r_place *place) {
     tank_r_check_label(type, x, place);
-    if (TYPEOF(x) != STRSXP && TYPEOF(x) != RAWSXP) {
+    int is_wide = type->to->size > 1;
+    if (TYPEOF(x) != STRSXP && (TYPEOF(x) != RAWSXP || is_wide)) {
         if (x != R_NilValue && !tank_r_object_of(x) && !Rf_inherits(x, "bindgen_sentinel")) {
             tank_r_expected(place, "a string", x);
         }
         tank_r_type bytes = {.name = type->name, .kind = TANK_R_POINTER, .size = sizeof(char *), .flags = TANK_R_CONST,
-                          .to = &tank_r_type_char};
+                          .to = type->to};
         tank_r_set_pointer(&bytes, x, to, flags, place);
         return;
     }
@@ -90,7 +91,9 @@ static void set_string(tank_r_type *type, SEXP x, void *to, unsigned flags, cons
     if (TYPEOF(x) == STRSXP && STRING_ELT(x, 0) == NA_STRING) tank_r_refuse(place, "must not be NA");
     const char *text = TYPEOF(x) == STRSXP ? tank_r_text_at(x, 0) : (const char *)RAW(x);
     /* R's strings are shared, so C gets a copy of one that it keeps or that it might change. */
-    if (TYPEOF(x) == RAWSXP || place->keeper || !(type->flags & TANK_R_CONST)) {
+    if (is_wide) {
+        text = tank_r_to_wide(text, type->to->size, to, place);
+    } else if (TYPEOF(x) == RAWSXP || place->keeper || !(type->flags & TANK_R_CONST)) {
         size_t length = TYPEOF(x) == RAWSXP ? (size_t)XLENGTH(x) : strlen(text);
         char *copy = tank_r_allocate(length + 1, 1, to, place);
         text = length ? memcpy(copy, text, length) : copy;
@@ -184,7 +187,18 @@ static SEXP get_string(tank_r_type *type, const void *from, tank_r_reader *reade
     memcpy(&text, from, sizeof text);
     if (!text) return R_NilValue;
     if (reader->in_union) return tank_r_new_object(&tank_r_type_char, NULL, (uintptr_t)text, 0)->self;
+    if (type->to->size > 1) return tank_r_get_wide(text, type->to->size, TANK_R_UNKNOWN_SIZE);
     return tank_r_label(type, tank_r_get_text(text, TANK_R_UNKNOWN_SIZE), from);
+}
+
+/* An R function, unless the pointer is NULL or may really be another member of a union. */
+static SEXP get_callable(tank_r_type *type, const void *from, tank_r_reader *reader) {
+    SEXP pointer = PROTECT(tank_r_get_pointer(type, from, reader));
+    if (pointer != R_NilValue && !reader->in_union) {
+        pointer = tank_r_evaluate(".tank_callable", Rf_list2(pointer, Rf_mkString(type->caller)));
+    }
+    UNPROTECT(1);
+    return pointer;
 }
 
 static SEXP get_text(const tank_r_type *type, const char *from, tank_r_reader *reader) {
@@ -205,7 +219,7 @@ SEXP tank_r_get(tank_r_type *type, const void *from, tank_r_reader *reader) {
     case TANK_R_COMPLEX: return tank_r_label(type, tank_r_get_numbers(type, from, 1, reader), from);
     case TANK_R_STRING: return get_string(type, from, reader);
     case TANK_R_TEXT: return get_text(type, from, reader);
-    case TANK_R_POINTER:
+    case TANK_R_POINTER: return type->caller ? get_callable(type, from, reader) : tank_r_get_pointer(type, from, reader);
     case TANK_R_HANDLE: return tank_r_get_pointer(type, from, reader);
     case TANK_R_RECORD: return tank_r_get_record(type, from, reader);
     case TANK_R_ARRAY: return tank_r_get_array(type, from, reader);

@@ -35,6 +35,7 @@
 
 typedef struct tank_r_type tank_r_type;
 typedef struct tank_r_function tank_r_function;
+typedef struct tank_r_callback tank_r_callback;
 typedef void (*tank_r_address)(void);
 
 #ifdef __FLT16_MAX__
@@ -88,6 +89,8 @@ typedef struct {
     unsigned char first_bit, width; /* of a bit-field, counted from `offset` */
     unsigned char is_preset;
     uint64_t preset;
+    tank_r_callback *callback; /* if it takes an R function */
+    ptrdiff_t user_data;    /* how far from it the pointer to that function's bundle lies */
 } tank_r_field;
 
 typedef struct tank_r_context {
@@ -115,6 +118,7 @@ typedef struct {
     tank_r_function *free, *drain, *wait;
     tank_r_context *context;
     unsigned char automatic, is_memory;
+    unsigned char is_kind;        /* one of several on its type */
     unsigned char minds_captures; /* it is not freed automatically during one */
     unsigned char is_studied;     /* its functions have been looked for */
     unsigned char by_value; /* an integer or a record, which is no address */
@@ -135,6 +139,7 @@ struct tank_r_type {
     tank_r_handle *handle;
     const char *label;   /* its class in R; for a pointer, the converter of the values that may stand in for it */
     const char *aliases; /* further classes, between spaces */
+    const char *caller;  /* the R function that calls a pointer to a C function */
     SEXP classes;
 };
 
@@ -203,8 +208,6 @@ typedef struct {
 } tank_r_span;
 
 #define TANK_R_CARRIED_BY(record, data, length) (&(const tank_r_span){record, data, length})
-
-typedef struct tank_r_callback tank_r_callback;
 
 typedef struct {
     const char *name;
@@ -310,6 +313,9 @@ typedef struct {
 typedef enum {
     TANK_R_GIVE_TYPE,        /* the slot points at the type that `term` stands for among `type_codes` */
     TANK_R_ARRANGE,          /* if R's `argument` is a matrix, check its `key` dimensions against `sizes`; put it in C's order */
+    TANK_R_LEND,             /* if R's `argument` is a vector, make it the record of conversion `key`, unless it `is_written` */
+    TANK_R_BUNDLE,           /* the slot leads to the closures in `slots` */
+    TANK_R_REQUIRE_KIND,     /* the handle is of no other kind than the slot's */
     TANK_R_CONVERT,          /* check R's `argument`, and put it in the slot */
     TANK_R_REQUIRE_NOT_NULL,
     TANK_R_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
@@ -354,6 +360,7 @@ typedef enum {
     TANK_R_END_NUMBERED,     /* it is gone */
     TANK_R_END_CONTEXT,      /* the `context` in the slot is gone; with no slot, some context is */
     TANK_R_RETHROW,          /* if a callback's error is waiting: free the handles among `results`, and raise it */
+    TANK_R_HEED,             /* likewise if the error handler has been called */
     TANK_R_RETURN
 } tank_r_op;
 
@@ -363,7 +370,8 @@ typedef struct {
     short inner; /* how many of the steps that follow are inside it */
     union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most; };
     short key;
-    unsigned char replaces, is_loose;
+    unsigned char is_loose;
+    union { unsigned char replaces, is_written; };
     union {
         const int *slots, *results;
         const tank_r_size *size;
@@ -383,6 +391,14 @@ typedef struct {
     };
 } tank_r_step;
 
+/* A call whose arguments never change. A list of them ends with one that has no function. */
+typedef struct {
+    tank_r_function *function;
+    const uint64_t *arguments;
+    tank_r_address listener; /* if there is one, it is the argument at `position` */
+    int position;
+} tank_r_errand;
+
 typedef struct {
     enum { TANK_R_FAILS_UNLESS, TANK_R_FAILS_IF_EQUAL, TANK_R_FAILS_IF_NEGATIVE, TANK_R_FAILS_IF_PREDICATE } fails;
     tank_r_codes values;
@@ -390,6 +406,7 @@ typedef struct {
     int uses_errno;
     enum { TANK_R_OF_NOTHING, TANK_R_OF_CODE, TANK_R_OF_STATUS } message_of;
     int message_is_output;
+    const tank_r_errand *stack; /* its listener hears the text of a failure */
     const tank_r_enumerator *codes;
     size_t code_count;
 } tank_r_errors;
@@ -406,7 +423,17 @@ typedef struct {
     int library;      /* from 1; 0 to try each */
     const char *since;
     tank_r_address address;
+    struct tank_r_recipe *recipe; /* for a macro, which has this as its address once all that it needs has been found */
 } tank_r_symbol;
+
+/* What a macro does that is computed when the program runs. */
+typedef struct tank_r_recipe {
+    const tank_r_errand *errands;
+    size_t size; /* of its value */
+    enum { TANK_R_GIVES_LAST, TANK_R_GIVES_CONSTANT, TANK_R_GIVES_CONTENTS, TANK_R_GIVES_ADDRESS } gives;
+    uint64_t constant;
+    tank_r_symbol variable;
+} tank_r_recipe;
 
 #define TANK_R_SHORTCUT_SLOTS 8
 
@@ -448,6 +475,10 @@ struct tank_r_callback {
     enum { TANK_R_DURING_CALL, TANK_R_ONCE, TANK_R_WHILE_KEPT, TANK_R_FOREVER } life;
     uint64_t on_error;
     int user_data; /* among its own slots; TANK_R_NOWHERE if it has every entry point */
+    tank_r_function *finder; /* if there is one, it gives the user data for that slot */
+    int member;           /* unless 0, the user data is a bundle, in which the closure has this position from 1 */
+    const tank_r_errand *alarm; /* the call that tells C of an error */
+    int alarm_from;          /* from 1: the parameter that is its first argument */
     const tank_r_address *entries;
     SEXP occupants; /* a weak reference to the closure behind each entry point */
     SEXP held[TANK_R_MOST_ENTRIES]; /* the same closure while C may call it, which outlasts the reference */
@@ -458,6 +489,7 @@ typedef struct {
     tank_r_symbol symbol;
     tank_r_type *type;
     int is_constant;
+    tank_r_function *locator; /* it gives the address of one that is thread-local */
 } tank_r_variable;
 
 /* Declares a symbol for the linker to resolve, whatever the library's own header says of its type. */
@@ -476,6 +508,9 @@ TANK_R_SHARED tank_r_type tank_r_type_void, tank_r_type_bool, tank_r_type_char, 
 /* For the generated files */
 
 TANK_R_SHARED SEXP tank_r_invoke(tank_r_function *function, const SEXP *arguments);
+TANK_R_SHARED SEXP tank_r_map(tank_r_function *function, const SEXP *arguments);
+TANK_R_SHARED tank_r_caller tank_r_follow_recipe;
+TANK_R_SHARED void tank_r_hear(const void *text, uint64_t code);
 TANK_R_SHARED SEXP tank_r_access(tank_r_variable *variable, SEXP value);
 TANK_R_SHARED void tank_r_call_back(tank_r_callback *callback, int entry, void *result, void **arguments);
 

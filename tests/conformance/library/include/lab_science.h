@@ -16,7 +16,7 @@ void job_plan(void (*open)(job *which), void (*shut)(job *which), void *data);
 void job_run(void);
 
 typedef int (*halver)(int whole, int *half);
-typedef struct { int (*add)(int left, int right); } toolbox;
+typedef struct { int (*add)(int augend, int addend); } toolbox;
 void toolbox_fill(toolbox *tools);
 halver find_halver(int is_there);
 

@@ -23,7 +23,7 @@ end
 "`x` as `ccall` converts it for a parameter that is declared as a `T`, for a wrapper that needs that sooner."
 @inline function argument(::Type{T}, x) where {T}
     passed(T) <: Argument && return hold(T, check_open(x))
-    return T <: Record ? rooted(coerce(T, x), x) : cconvert(T, x)
+    return T <: Record ? carried(T, x) : cconvert(T, x)
 end
 
 pointee(::Type{Cstring}) = Cchar
@@ -37,6 +37,7 @@ Base.@assume_effects :foldable function is_compatible(T::Type, S::Type)
     T, S = unqualified(T), unqualified(S)
     (T === S || T === Cvoid) && return true
     S === Cvoid && return true
+    T <: Code && S <: Code && return true
     isbitstype(S) && isbitstype(T) || return false
     T <: Tuple && fieldcount(T) > 0 && is_compatible(fieldtype(T, 1), S) && return true
     sizeof(T) == sizeof(S) || return false
@@ -71,13 +72,14 @@ Base.getindex(x::Rooted) = x.memory[]
 
 # A record that is passed by value must not outlive the handles that it was made of.
 @inline rooted(record, given) = isbits(given) ? record : Rooted(record, given isa Rooted ? given.roots : given)
-Base.cconvert(::Type{T}, x::NamedTuple) where {T<:Record} = rooted(coerce(T, x), x)
+Base.cconvert(::Type{T}, x::Union{NamedTuple,Box{T}}) where {T<:Record} = carried(T, x)
+coerce(::Type{T}, x::Box{T}) where {T<:Record} = x[]
 Base.cconvert(::Type{T}, x::Rooted{T}) where {T<:Record} = x
 Base.unsafe_convert(::Type{T}, x::Rooted{T}) where {T<:Record} = x.memory
 coerce(::Type{T}, x::Rooted{T}) where {T<:Record} = x.memory
 
 "`x` as a record with its presets, to be passed by value."
-@inline by_value(::Type{T}, x) where {T} = rooted(preset(coerce(T, x)), x)
+@inline by_value(::Type{T}, x) where {T} = is_indirect(T, typeof(x)) ? carried(T, x) : rooted(preset(coerce(T, x)), x)
 
 "What a type of the user's, or of another package's, made of itself to be passed as a `Q`."
 struct Foreign{Q,X}
@@ -87,7 +89,8 @@ end
 "Check `x` as an argument of type `P`, and return what must stay alive during the call."
 function hold end
 
-hold(::Type, x::Union{Nothing,Callback,Rooted,Foreign}) = x
+hold(::Type, x::Union{Nothing,Callback,Bundle,Rooted,Foreign}) = x
+hold(::Type{P}, x::NamedTuple) where {P} = hold_value(P, x)
 hold(::Type{P}, x::Wrapper{Q}) where {P,Q} = Q <: AnyPointer ? admit(P, Q, x) : hold_value(P, x)
 
 @inline function hold(::Type{P}, x::AnyPointer) where {P}
@@ -165,6 +168,7 @@ address(x::Ref) = UInt(unsafe_convert(Ptr{Cvoid}, x))
 address(x::Union{String,Wrapper}) = reinterpret(UInt, pointer(x))
 address(x::Rooted) = address(x.memory)
 address(x::Callback) = UInt(unsafe_convert(Ptr{Cvoid}, x.entry))
+address(x::Bundle) = UInt(pointer_from_objref(x))
 address(x::Foreign{Q}) where {Q} = reinterpret(UInt, unsafe_convert(Q, x.value))
 
 # An empty array may be wrapped around NULL, which to C means that there is no array. Any aligned address will do.
@@ -202,12 +206,6 @@ function lowered(::Type{T}, x) where {T}
     return root, cast(T, address(root))
 end
 
-function lowered(::Type{T}, x::NamedTuple{names}) where {T<:Record,names}
-    isbits(x) && return x, preset(coerce(T, x))
-    parts = map((name, value) -> lowered(type_of(member(T, name)), value), names, Tuple(x))
-    return map(first, parts), preset(coerce(T, NamedTuple{names}(map(last, parts))))
-end
-
 function coerce(::Type{P}, x::Union{AbstractString,AbstractArray}) where {P<:AnyPointer}
     refuse(P, typeof(x), "nothing would keep it alive; use its `pointer` under `GC.@preserve`, or pass " *
                          "a named tuple where C takes the record by reference, or a Box")
@@ -242,6 +240,9 @@ referents(::Nothing) = Any[]
     return isbits(root) ? boxed(value) : Rooted(boxed(value), root)
 end
 
+"The function that `x` points at, for `ccall`."
+@inline code_at(x) = Ptr{Cvoid}(address(hold(Ptr{Cvoid}, check_not_null(:callee, x))))
+
 "`x`, which must not be NULL."
 @inline function check_not_null(name::Symbol, x)
     is_null(x) && (x isa Wrapper && !isopen(x) ? use_after_free(x) : null_argument(name))
@@ -261,6 +262,18 @@ end
     is_wrong = x isa Wrapper ? kind_name(x) !== kind : x isa Union{AbstractArray,AbstractString,Base.RefValue}
     is_wrong && wrong_handle(kind, x)
     return x
+end
+
+"Check that `x` is not known to be one that another function frees than `kind`'s."
+@inline function check_kind(name::Symbol, kind::Kind, x)
+    x isa Handle && x.resource.kind !== nothing && x.resource.kind.free !== kind.free && wrong_kind(name, kind, x)
+    return nothing
+end
+
+# A borrowed handle has the resource of its lender.
+@noinline function wrong_kind(name::Symbol, @nospecialize(kind::Kind), @nospecialize(x::Handle))
+    x.resource.key == key(kind_name(x), x) || return nothing
+    throw(ArgumentError("$name must be a handle that $(nameof(kind.free)) frees, but this one takes $(nameof(x.resource.kind.free))"))
 end
 
 @noinline wrong_handle(kind::Symbol, x) = throw(ArgumentError("expected a $kind, got $(x isa Wrapper ? x : typeof(x))"))

@@ -127,7 +127,7 @@ count_in(::Type{T}, bytes) where {T} = number(bytes) ÷ sizeof(T)
 filled(array::Vector, count) = resize!(array, min(number(count), length(array)))
 
 "The text in `bytes`, up to its first NUL."
-function text_of(bytes::AbstractVector{<:Byte})
+function text_of(bytes::AbstractVector{<:Integer})
     count = something(findfirst(iszero, bytes), length(bytes) + 1) - 1
     return input_text(view(bytes, 1:count))
 end

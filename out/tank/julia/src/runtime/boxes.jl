@@ -42,10 +42,10 @@ Base.@constprop :aggressive Base.getproperty(box::Box, name::Symbol) = getproper
 Base.show(io::IO, box::Box) = print(io, "Box(", repr(box[]), ')')
 
 function Base.setindex!(box::Box{T}, x) where {T}
-    if T <: Record && x isa NamedTuple && !isbits(x)
-        parts = map((name, value) -> lowered(type_of(member(T, name)), value), keys(x), Tuple(x))
-        GC.@preserve parts box[] = NamedTuple{keys(x)}(map(last, parts))
-        append!(empty!(roots_of(box)), Pair{Symbol,Any}[name => first(part) for (name, part) in zip(keys(x), parts)])
+    if T <: Record && x isa NamedTuple && needs_roots(T, x)
+        parts = lowered_members(T, x)
+        GC.@preserve parts box[] = map(last, parts)
+        append!(empty!(roots_of(box)), Pair{Symbol,Any}[name => first(part) for (name, part) in pairs(parts)])
     else
         GC.@preserve box unsafe_store!(pointer(box), coerce(T, x))
         isbits(x) || root!(box, Symbol("#whole"), x)
@@ -54,10 +54,13 @@ function Base.setindex!(box::Box{T}, x) where {T}
 end
 
 Base.@constprop :aggressive function Base.setproperty!(box::Box{T}, name::Symbol, x) where {T}
-    root, value = isbits(x) ? (nothing, x) : lowered(type_of(member(T, name)), x)
-    GC.@preserve box setproperty!(pointer(box), name, value)
-    # A bare address may be another place in the same memory.
-    (root !== nothing || is_null(x)) && root!(box, name, root)
+    if needs_roots(type_of(member(T, name)), x) || any(names -> name in names, closure_members(T))
+        store_members!(box, NamedTuple{(name,)}((x,)))
+    else
+        GC.@preserve box setproperty!(pointer(box), name, x)
+        # A bare address may be another place in the same memory.
+        is_null(x) && root!(box, name, nothing)
+    end
     return x
 end
 

@@ -2,7 +2,8 @@
 
 """
 A Julia function that C can call with arguments `A`, for a result `R`. `slot` is the position of
-the user-data pointer among those arguments, or zero if there is none.
+the user-data pointer among those arguments, or zero if there is none. Or it is a tuple: a position, the
+function that gives the user data for that argument or `nothing`, and a position in a [`Bundle`](@ref) or zero.
 """
 mutable struct Responder{R,A,slot,F,Adapter}
     const f::F
@@ -22,6 +23,7 @@ mutable struct Callback
     "What `@cfunction` made. It does not keep the responder alive."
     const entry::Union{Ptr{Cvoid},Base.CFunction}
     const data::Ptr{Cvoid}
+    bundle::Any
 end
 
 # By their user data: each callback that only C refers to, and how many times it is installed.
@@ -47,12 +49,12 @@ function callback(adapter::Adapter, f::F, ::Type{R}, ::Type{A}, ::Val{slot};
     isempty(methods(f)) && throw(ArgumentError("expected a function, got a $F"))
     MAY_CALL_BACK[] = true
     id = hash(objectid(f), hash(form, hash(on_error, objectid(Responder{R,A,slot}))))
-    known = life === :once ? nothing : @lock BOOKS lasting_callback(id, f)
+    known = life === :once || is_bundled(slot) ? nothing : @lock BOOKS lasting_callback(id, f)
     known === nothing || return known
     fallback = isprimitivetype(R) ? cast(R, on_error) : zeroed(R)
     responder = Responder{R,A,slot,F,Adapter}(f, adapter, fallback, life, life === :call ? current_task() : nothing, false)
-    made = Callback(responder, entry_point(responder), pointer_from_objref(responder))
-    return life === :kept || life === :forever ? remember(id, f, made) : made
+    made = Callback(responder, entry_point(responder), pointer_from_objref(responder), nothing)
+    return (life === :kept || life === :forever) && !is_bundled(slot) ? remember(id, f, made) : made
 end
 
 function lasting_callback(id::UInt, @nospecialize(f))
@@ -101,7 +103,7 @@ mutable struct Forwarder{C}
 end
 
 (::Trampoline{C})(arguments::Vararg{Any,N}) where {R,A,slot,C<:Responder{R,A,slot},N} =
-    respond(unsafe_pointer_to_objref(cast(Ptr{Cvoid}, arguments[slot]))::C, arguments)
+    respond(responder_at(slot, arguments)::C, arguments)
 (forwarder::Forwarder{C})(arguments::Vararg{Any,N}) where {C,N} =
     respond(unsafe_pointer_to_objref(forwarder.data)::C, arguments)
 

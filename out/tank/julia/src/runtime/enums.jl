@@ -4,7 +4,7 @@
     CEnum{T}
 
 A C enum that is stored as a `T`. Unlike a `Base.Enum`, it may have several names for a value,
-and values with no name. It converts to and from integers, and compares with them.
+and values with no name. It converts to and from integers, and compares and calculates with them.
 """
 abstract type CEnum{T<:Integer} end
 
@@ -30,6 +30,19 @@ Base.isless(x::E, y::E) where {E<:CEnum} = isless(Integer(x), Integer(y))
 Base.iszero(x::CEnum) = iszero(Integer(x))
 Base.:~(x::CEnum) = typeof(x)(~Integer(x))
 Base.in(x::E, set::E) where {E<:CEnum} = x & set === x
+
+Base.isless(x::CEnum, y::Integer) = isless(Integer(x), y)
+Base.isless(x::Integer, y::CEnum) = isless(x, Integer(y))
+Base.:-(x::CEnum) = -Integer(x)
+
+# As in C, the result is a number.
+for op in (:+, :-, :*, :div, :rem, :mod, :<<, :>>)
+    @eval begin
+        Base.$op(x::CEnum, y::CEnum) = $op(Integer(x), Integer(y))
+        Base.$op(x::CEnum, y::Integer) = $op(Integer(x), y)
+        Base.$op(x::Integer, y::CEnum) = $op(x, Integer(y))
+    end
+end
 
 # Headers do not say which enums are flags, so all of them combine.
 for op in (:|, :&, :xor)

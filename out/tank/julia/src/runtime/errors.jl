@@ -60,8 +60,9 @@ end
 
 function exception(call::Symbol, E::Type, status, code, describe, handle)
     @nospecialize
-    text = nothing
-    is_null(handle) || (text = optional_text(() -> copy_string(describe(handle))))
+    optional_text(() -> walk_stack(E))
+    text = take_heard()
+    text !== nothing || is_null(handle) || (text = optional_text(() -> copy_string(describe(handle))))
     text === nothing && (text = optional_text(() -> error_text(E, status, code)))
     name = something(name_in(error_names(E), number(code)), :unknown)
     return E(call, code, String(name), something(text, ""), (;))

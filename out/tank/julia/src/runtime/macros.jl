@@ -6,10 +6,10 @@ module Macros
 Base.Experimental.@compiler_options compile = min infer = false optimize = 0
 
 using Base: cconvert, unsafe_convert
-using ..Runtime: Runtime, Argument, CEnum, CFlags, Entry, Record, passed, resolve, shim_call, unwrapped
+using ..Runtime: Runtime, Argument, CEnum, CFlags, Entry, Record, code_at, passed, resolve, shim_call, unwrapped
 import ..Runtime: Context, Kind, Library, Shim
 
-export @cenum, @cflags, @lazy_ccall, check_layout, check_platform
+export @cenum, @cflags, @lazy_address, @lazy_ccall, check_layout, check_platform
 
 function enum_definition(scope::Module, kind::UnionAll, head::Expr, body::Expr)
     name = esc(head.args[1])
@@ -95,7 +95,7 @@ end
     @lazy_ccall [option = value ...] library.symbol(argument::Type, ...)::Result
 
 Like `@ccall`, but the library is looked for at the first call, and pointer arguments are checked.
-The options are:
+In the place of `library.symbol` may stand a variable that holds a function pointer. The options are:
 
   - `gc_safe = true`, so that other threads can collect garbage meanwhile;
   - `clear_errno = true`, to set `errno` to zero once the symbol has been found;
@@ -115,7 +115,7 @@ macro lazy_ccall(parts...)
     end
     signature = parts[end]::Expr
     call, result = signature.args[1]::Expr, type_named(__module__, signature.args[2])
-    entry = entry_named(__module__, call.args[1]::Expr, since)
+    entry = call.args[1] isa Symbol ? nothing : entry_named(__module__, call.args[1]::Expr, since)
 
     arguments, fixed = call.args[2:end], nothing
     if !isempty(arguments) && (arguments[1]::Expr).head === :parameters
@@ -135,8 +135,8 @@ macro lazy_ccall(parts...)
         push!(types, passed(T))
     end
 
-    callee = Expr(:call, resolve, entry)
-    body = if entry.source isa Shim
+    callee = entry === nothing ? Expr(:call, code_at, call.args[1]) : Expr(:call, resolve, entry)
+    body = if entry !== nothing && entry.source isa Shim
         Expr(:call, shim_call, entry, C_NULL, gc_safe, result, Expr(:tuple, declared...), values...)
     elseif shim !== nothing
         Expr(:call, shim_call, shim, callee, gc_safe, result, Expr(:tuple, declared...), values...)
@@ -151,6 +151,11 @@ macro lazy_ccall(parts...)
     end
     # Inlining keeps a wrapper's `Ref`s off the heap.
     return esc(Expr(:block, Expr(:meta, :inline), body))
+end
+
+"The address of `library.symbol`, which is looked for when this first runs."
+macro lazy_address(path)
+    return Expr(:call, resolve, entry_named(__module__, path::Expr, nothing))
 end
 
 function entry_named(scope::Module, path::Expr, since::Union{Nothing,String})

@@ -3,9 +3,13 @@
 """
 A C struct or union. `T(; member = value)` makes one whose other members are zero, and
 [`with`](@ref) a changed copy. Given `p::Ptr{T}`, `p.member` is the member's address, and
-`p.member = value` stores into it.
+`p.member = value` stores into it. A record that is given a function, or another record to point
+at, comes in a [`Box`](@ref), which keeps that alive.
 """
 abstract type Record end
+
+"What a function pointer that C hands out points at. A `Ptr` to one is called like any function."
+abstract type Code{tag} end
 
 """
 A record that Julia would not lay out as C does: a union, or a struct that is packed, aligned or
@@ -126,7 +130,7 @@ end
 
 "Convert `x` to what C stores as a `T`. This takes more than `convert` does."
 coerce(::Type{T}, x) where {T} = convert(T, unwrapped(T, x))
-coerce(::Type{T}, x::NamedTuple) where {T<:Record} = T(; x...)
+coerce(::Type{T}, x::NamedTuple) where {T<:Record} = changed(blank(T), x)
 coerce(::Type{T}, x::Tuple) where {T<:Record} = T(x...)
 coerce(::Type{T}, x::Complex) where {T<:Record} = T(real(x), imag(x))
 coerce(::Type{VecElement{T}}, x::Number) where {T} = VecElement{T}(x)
@@ -175,7 +179,9 @@ with(record::Record; changes...) = changed(record, values(changes))
     end
 end
 
-(::Type{T})(; members...) where {T<:Record} = changed(blank(T), values(members))
+function (::Type{T})(; members...) where {T<:Record}
+    return is_indirect(T, typeof(values(members))) ? Box{T}(; members...) : changed(blank(T), values(members))
+end
 
 "An [`Overlay`](@ref) from the values of its first members, as a C initializer gives them."
 function initialized(::Type{T}, values::NTuple{N,Any}) where {T,N}

@@ -26,4 +26,5 @@ export tank_address_of, tank_read_address, tank_current_site, tank_enter_site
 export tank_reset_site, tank_set_weights, tank_weight_sum, tank_set_overflow
 export tank_overflow_name, tank_upload_later, tank_wait, tank_each, tank_listen
 export tank_when_done, tank_apply, tank_on_thread, tank_sum_two, tank_site, tank_plain_name
-export tank_mangled_name, TankError, CuPtr, PtrOrCuPtr, CuRef, RefOrCuRef
+export tank_mangled_name, tank_t_handle, tank_gauge_handle, tank_ticket_handle, TankError
+export CuPtr, PtrOrCuPtr, CuRef, RefOrCuRef

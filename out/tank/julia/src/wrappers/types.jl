@@ -27,6 +27,21 @@ struct tank_mangled_name <: Runtime.Distinct{String}
     value::String
 end
 
+"""
+The concrete type of a `tank_t` handle, as for a struct's field.
+"""
+const tank_t_handle = Runtime.Handle{:tank_t,tank_t}
+
+"""
+The concrete type of a `tank_gauge` handle, as for a struct's field.
+"""
+const tank_gauge_handle = Runtime.Handle{:tank_gauge,Ptr{tank_gauge}}
+
+"""
+The concrete type of a `tank_ticket` handle, as for a struct's field.
+"""
+const tank_ticket_handle = Runtime.Handle{:tank_ticket,tank_ticket}
+
 const SITE_CONTEXT = Runtime.Context(
     :site, Cint;
     get = Runtime.Helper(C.tank_current_site, TankError{:tank_status}),
