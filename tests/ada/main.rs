@@ -190,8 +190,11 @@ fn example(spec: &str, root: &str, name: &str) -> Workshop {
 fn the_sqlite_example_queries_with_a_callback() {
     let expected = "name=Earth moons=1\nname=Mars moons=2\n\
                     sqlite3_step: SQLITE_CONSTRAINT (19): ";
-    let printed = example("sqlite3", "sqlite", "query").program("query").succeeds().stdout;
+    let workshop = example("sqlite3", "sqlite", "query");
+    let printed = workshop.program("query").succeeds().stdout;
     assert!(printed.starts_with(expected), "{printed}");
+    workshop.build(&["exact"], Some(&common::fixture("sqlite"))).succeeds();
+    workshop.program("exact").succeeds();
 }
 
 #[test]

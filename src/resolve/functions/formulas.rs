@@ -138,7 +138,8 @@ impl Resolver<'_> {
                     let is_freed = |(index, it): (usize, &crate::api::Handle)| {
                         it.free.is_some() && (index == handle.handle.0 || it.base == Some(handle.handle))
                     };
-                    let can = self.api.handles.iter().enumerate().any(is_freed) && self.api[handle.handle].memory.is_none();
+                    let can =
+                        self.api.handles.iter().enumerate().any(is_freed) && self.api[handle.handle].memory.is_none();
                     can.then(|| self.api.identity(handle.handle))
                 }
                 _ => None,

@@ -16,6 +16,8 @@
 .tank_lend <- function(x, position, name, is_written) {
   how <- .tank_conversions[[position]]
   type <- names(.tank_conversions)[[position]]
+  # The fields themselves, as in a view that C returned by value.
+  if (is.list(x)) return(.Call(.C_record, type, x))
   sizes <- if (is.null(base::dim(x))) length(x) else base::dim(x)
   if (is_written) {
     stop("C may write to `", name, "`, so a plain vector will not do: make a record with tank_as(), and read that with as.array()", call. = FALSE)

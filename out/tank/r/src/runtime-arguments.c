@@ -160,7 +160,7 @@ static void take_span(tank_r_call *call, int position, SEXP x, const tank_r_plac
 /* What to convert in place of the argument. */
 SEXP tank_r_lend(tank_r_call *call, const tank_r_step *step) {
     SEXP x = call->given[step->argument];
-    if (!Rf_isVectorAtomic(x) || TYPEOF(x) == STRSXP || Rf_inherits(x, "bindgen_sentinel")) return x;
+    if (!Rf_isVector(x) || TYPEOF(x) == STRSXP || Rf_inherits(x, "bindgen_sentinel")) return x;
     SEXP name = tank_r_protect(call, Rf_mkString(call->function->slots[step->slot].name));
     SEXP position = tank_r_protect(call, Rf_ScalarInteger(step->key));
     return tank_r_protect(call, tank_r_evaluate(".tank_lend", Rf_list4(x, position, name, Rf_ScalarLogical(step->is_written))));
