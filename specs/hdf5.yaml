@@ -75,6 +75,8 @@ rules:
   # Outputs
   - {match: {function: 'H5.*(get|is|are|fill_value)_.*|H5Inmembers', const: false, points_at: [number, enum, record]}, set: {direction: out}}
   - {match: {function: 'H5[FP]get_mdc_(image_)?config|H5Pget_file_image_callbacks', points_at: record}, set: {direction: inout}}
+  - {match: {function: 'H5Tfind|H5Lunpack_elink_val', parameter: 'pcdata|flags|filename|obj_path'}, set: {direction: out}}
+  - {match: {function: H5Lunpack_elink_val, parameter: ext_linkval}, set: {length: link_size}}
   - {match: {function: 'H5.*iterate.*', parameter: idx}, set: {value: 'NULL'}}
   - {match: {function: 'H5.*', returns: 'char *'}, set: {free: H5free_memory}}
   # The size that these give leaves out the final NUL, so the caller says how much room there is.

@@ -50,7 +50,9 @@ impl Handle {
         freeing.retain(|(it, verb)| shim || it.function.symbol.is_some() || counts_down(verb));
         freeing.sort_by_key(|(it, verb)| {
             let rank = FREEING_WORDS.iter().position(|word| word == verb);
-            (!counts_down(verb), it.function.origin.deprecated.is_some(), rank, it.function.name.len())
+            // To free a stream without closing it would lose what it has not yet written.
+            let does_both = it.comment(None).starts_with(&["close and free", "closes and frees"]);
+            (!counts_down(verb), it.function.origin.deprecated.is_some(), !does_both, rank, it.function.name.len())
         });
         let (first, first_verb) = *freeing.first()?;
         // Calling one that is not listed would lead to a second free.

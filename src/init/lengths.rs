@@ -24,13 +24,13 @@ pub fn subject(name: &Phrase) -> Option<String> {
         return Some(words.filter(|word| !LENGTH_WORDS.contains(word)).collect());
     }
     let joined: String = words.collect();
-    // `npts` and `nitems`, but not `nodes`.
+    // `npts` and `nitems`, but not `nodes` or `ncid`.
     let is_counted = |rest: &&str| {
         !rest.starts_with(['a', 'e', 'i', 'o', 'u']) || ["el", "ev", "it", "arg"].iter().any(|it| rest.starts_with(it))
     };
     let rest = (["length", "len", "size", "count", "bytes"].iter().find_map(|word| joined.strip_suffix(word)))
         .or_else(|| ["len", "num", "size"].iter().find_map(|word| joined.strip_prefix(word)))
-        .or_else(|| joined.strip_prefix('n').filter(is_counted))?;
+        .or_else(|| joined.strip_prefix('n').filter(is_counted).filter(|rest| !rest.ends_with("id")))?;
     Some(if QUALIFIERS.contains(&rest) { String::new() } else { rest.to_owned() })
 }
 
@@ -116,7 +116,8 @@ impl<'a> Lengths<'a> {
         let is_a_name = it.is_text(it.ty(at)) && constant && !it.parameters[at].has(TEXTS);
         let is_an_index = |next: usize| {
             let name = &it.parameters[next];
-            is_a_name && (name.0 == ["n"] && !it.is_size(it.ty(next)) || name.has(&["size", "count", "num"]))
+            let is_of_the_named = name.has(&["size", "count", "num"]) || it.parameters[at].ends_with(&["name"]);
+            is_a_name && (name.0 == ["n"] && !it.is_size(it.ty(next)) || is_of_the_named)
         };
         let is_after = |next: &usize| {
             self.names(*next, at)

@@ -208,7 +208,7 @@ fn the_science_examples_give_the_known_answers() {
     common::assert_contains(&example("gsl", "tour.R").1, "GSL_EDOM (1): domain error");
     assert_eq!(example("sdl2", "draw.R").1, "the watch saw 7\n");
     let (site, printed) = example("hdf5", "matrix.R");
-    common::assert_moons(&site.folder, &printed);
+    common::assert_moons(&site.0, &printed);
 }
 
 #[test]

@@ -105,3 +105,13 @@ void g_copy(enum g_way way); void g_sum(const float *values, size_t count); void
     assert_outlines(&api, &[("g_sum", "(values, count) ->"), ("g_put", "(host_values) ->")]);
     assert_contains(&text, "add `space: device`");
 }
+
+#[test]
+fn the_length_of_what_is_named_and_an_identifier_stay_arguments() {
+    let (api, _) = guessed(
+        "named",
+        "void nc_def_dim(int ncid, const char *name, size_t len); void nc_inq_grp(int ncid, int *grp_ncid);",
+    );
+    assert_outlines(&api, &[("nc_def_dim", "(ncid, name, len) ->")]);
+    assert!(matches!(parameter(&api, "nc_inq_grp", "ncid").role, bindgen_multi::api::Role::Value(_)));
+}

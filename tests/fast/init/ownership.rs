@@ -98,6 +98,7 @@ void m_quit(void);",
     assert_eq!((automatic, api.handles.len()), (vec!["M_IOops", "dict", "list"], 7));
     assert_eq!(parameter(&api, "M_IOclose", "it").release, Some(Release::Frees));
     assert!(parameter(&api, "list_use", "words").keep.is_some());
+    assert_contains(&text, "free: [M_IOclose, M_FreeIO]");
     assert_contains(&text, "automatic: false} # m_load");
     assert!(api.handles.iter().all(|it| it.context.is_some()));
     assert_eq!(function(&api, "m_quit").effects.len(), 1);

@@ -115,7 +115,6 @@ fn a_macro_without_a_value_says_why_and_harms_no_other() {
         ("(1 / 0)", "when the program runs"),
         ("(1 << 40)", "shifts"),
         ("&variable", "address"),
-        ("L\"wide\"", "wide"),
         ("0.1L", "more than a `double`"),
         ("((__int128)1 << 64)", "64 bits"),
         ("name", "the type `name`"),

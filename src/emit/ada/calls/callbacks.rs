@@ -6,10 +6,10 @@
 use super::super::names::{self, CHECKS};
 use super::super::syntax::{Comment, Formal, Profile, call, own};
 use super::super::types::{Carrier, Class, Definition, Frame, Ty, Typed, Types};
-use super::checks::Helping;
 use super::errands::errand_among;
 use super::raw::Raws;
 use super::reading::{Hold, Read};
+use super::statuses::Helping;
 use super::subject::Subject;
 use super::terms::{self, Incoming};
 use crate::api::{Meaning, Operand, Value};

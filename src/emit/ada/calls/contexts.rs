@@ -3,9 +3,9 @@
 use super::super::names::{Catalog, OWNERS, TARGET};
 use super::super::syntax::{address_of, attribute, entity, lifetimes};
 use super::super::types::{Frame, Ty, Typed, Types};
-use super::checks::Helping;
 use super::keys;
 use super::raw::{Raw, Raws};
+use super::statuses::Helping;
 use crate::api::{self, ContextId, FunctionId, Item};
 use crate::lower::Op;
 use askama::Template;

@@ -3,8 +3,8 @@
 use super::super::names::CHECKS;
 use super::super::syntax::{Formal, Profile, address_of};
 use super::super::types::{Frame, Ty, Typed, Types};
-use super::checks::Helping;
 use super::raw::Raws;
+use super::statuses::Helping;
 use crate::api::{Errand, Listener, Operand};
 use crate::c::Type;
 use askama::Template;

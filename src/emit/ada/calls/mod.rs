@@ -21,6 +21,7 @@ mod requiring;
 mod results;
 mod signature;
 mod sizes;
+mod statuses;
 mod steps;
 mod subject;
 mod terms;

@@ -3,12 +3,12 @@
 use super::super::syntax::{address_of, attribute, is_among, lifetimes, string, support, word_literal};
 use super::super::types::{Content, Ty, Typed};
 use super::bookkeeping::Bookkeeping;
-use super::checks::Checking;
 use super::places::{Holding, Installation, Place};
 use super::raw::Raw;
 use super::reading::{Read, Returning};
 use super::requiring::IfKnown;
 use super::sizes::Sizes;
+use super::statuses::Checking;
 use super::subject::Subject;
 use super::{checked, keys, results, terms};
 use crate::api::{Direction, Item, Meaning};

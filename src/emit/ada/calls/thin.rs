@@ -3,9 +3,9 @@
 use super::super::names::{Catalog, thin};
 use super::super::syntax::{Comment, Piece, Profile, call, external_name, string};
 use super::super::types::{Carrier, Frame, Sources, Ty, Typed, Types, obstacle};
-use super::checks::Helping;
 use super::errands;
 use super::raw::{Raw, Raws};
+use super::statuses::Helping;
 use crate::api::{FunctionId, Item, LibraryId, Linkage, Linking, Notes, Recipe};
 use crate::c::Outcome;
 use crate::emit::shim;

@@ -2,13 +2,13 @@
 
 use super::super::syntax::{Piece, string};
 use super::super::types::{Frame, Types};
-use super::checks::Checking;
 use super::keys;
 use super::places::{Holding, Installation, Place, places};
 use super::raw::{Raw, Raws};
 use super::results::read;
 use super::signature::Signature;
 use super::sizes::{Asked, Sizes};
+use super::statuses::Checking;
 use super::steps::{Shared, Steps};
 use super::subject::Subject;
 use crate::lower::{Life, Op, SlotId};

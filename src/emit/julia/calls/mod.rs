@@ -1,8 +1,8 @@
 //! Functions: the raw ones, which have C's signature, and the wrappers that spell each plan.
 
+mod adapters;
 mod arguments;
 mod copies;
-mod errands;
 mod functions;
 mod raw;
 mod steps;
@@ -10,6 +10,5 @@ mod terms;
 mod values;
 mod wrapper;
 
-pub use arguments::Closure;
-pub use errands::errand;
+pub use adapters::adapters;
 pub use functions::{Defined, Outcome, outcomes};

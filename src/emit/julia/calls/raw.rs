@@ -1,8 +1,8 @@
 //! A function with C's exact signature.
 
-use super::errands::errand;
 use crate::api::{Function, FunctionId, Item, Linkage, Meaning};
 use crate::c::{Outcome, Type};
+use crate::emit::julia::declarations::errand;
 use crate::emit::julia::options::TARGET;
 use crate::emit::julia::syntax::{curly, quoted, string, symbol, tuple};
 use crate::emit::julia::types::{Convention, Model};

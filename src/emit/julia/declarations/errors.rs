@@ -1,7 +1,7 @@
 //! The package's exception, and what makes each status one.
 
+use super::errands::errand;
 use crate::api::{CodeSource, ErrorDomain, ErrorId, Failure, FunctionId, Item, MessageArgument, Name, TypeId};
-use crate::emit::julia::calls::errand;
 use crate::emit::julia::names::Locals;
 use crate::emit::julia::syntax::{Snippet, call, symbol, tuple};
 use crate::emit::julia::types::Model;

@@ -8,7 +8,7 @@ use crate::emit::julia::docs::{self, Docstring};
 use crate::emit::julia::options::Pointers;
 use crate::emit::julia::syntax::{Snippet, legal, listed, map_words, stacked, string};
 use crate::emit::julia::types::{Model, is_on_host};
-use crate::emit::julia::{declarations, names};
+use crate::emit::julia::{calls, declarations, names};
 use crate::emit::{self, Package, shim};
 use crate::files::FileSet;
 use askama::Template;
@@ -144,7 +144,7 @@ fn root(model: &Model, contents: &Contents) -> Files {
     let mut files = vec![
         ("wrappers/errors.jl".to_owned(), stacked(&declarations::errors(model))),
         ("wrappers/types.jl".to_owned(), stacked(&declarations::handles(model))),
-        ("wrappers/records.jl".to_owned(), stacked(&declarations::adapters(model))),
+        ("wrappers/records.jl".to_owned(), stacked(&calls::adapters(model))),
     ];
     let wrappers = contents.functions().filter_map(|(id, each)| Some((Item::Function(id), each.wrapper.as_ref()?)));
     files.extend(grouped(model, wrappers));

@@ -2,11 +2,11 @@
 
 use super::callbacks::Callback;
 use super::callers::Callers;
-use super::errands::ErrandC;
 use super::slots::{Fate, Frame, Row};
 use super::steps::{Step, steps};
 use crate::api::{self, Api, FunctionId, Item, Linkage, Linking, Refusal};
 use crate::c::Outcome;
+use crate::emit::r::declarations::ErrandC;
 use crate::emit::r::names::{Names, Routine};
 use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::support::Route;

@@ -2,12 +2,10 @@
 
 mod callbacks;
 mod callers;
-mod errands;
 mod functions;
 mod slots;
 mod steps;
 
 pub use callbacks::Callback;
 pub use callers::Callers;
-pub use errands::ErrandC;
 pub use functions::{Function, Variable, signature};

@@ -1,12 +1,12 @@
 //! The tables of types, handles, contexts and errors, and the converters that hand-written C gets.
 
+use super::errands::ErrandC;
 use crate::api::{
     Api, CodeSource, Context, ContextId, ElementKind, ErrorId, Failure, HandleId, MessageArgument, PoolIdentity,
     TypeCodesId,
 };
 use crate::c::{Member, RecordId, Type};
 use crate::emit::Job;
-use crate::emit::r::calls::ErrandC;
 use crate::emit::r::names::{Names, class};
 use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::syntax::{c_bits, c_stored, c_string, identifier};

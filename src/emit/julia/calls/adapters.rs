@@ -1,8 +1,8 @@
 //! What lets a record take Julia's own values: a function in a field, or an array in the place of the whole.
 
+use super::arguments::Closure;
 use crate::api::Conversion;
 use crate::c::{RecordId, Type};
-use crate::emit::julia::calls::Closure;
 use crate::emit::julia::names;
 use crate::emit::julia::syntax::{Snippet, symbol, tuple};
 use crate::emit::julia::types::Model;
