@@ -94,7 +94,7 @@ impl Diagnostic {
     #[must_use]
     pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         const MOST_LISTED: usize = 40;
-        let candidates: Vec<&str> = candidates.into_iter().collect();
+        let candidates: Vec<&str> = candidates.into_iter().filter(|candidate| *candidate != word).collect();
         match nearest(word, candidates.iter().copied()) {
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None if (1..=MOST_LISTED).contains(&candidates.len()) => {

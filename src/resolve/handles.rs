@@ -77,7 +77,7 @@ impl Resolver<'_> {
             (None, None) => {
                 return Err(Diagnostic::error(format!("these headers have no type `{}`", name.value))
                     .at(&name.span)
-                    .help("name a typedef or a record, or give its `type`; for a block of memory, add `memory: host` or `memory: device`")
+                    .help("name a typedef or a record, or write `NAME: {type: int}` for a plain integer; for a block of memory, add `memory: host` or `memory: device`")
                     .suggest(name, self.type_names()));
             }
         };

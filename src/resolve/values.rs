@@ -265,7 +265,7 @@ impl Resolver<'_> {
         let owned = match &settings.ownership {
             Some(ownership) if ownership.value == Ownership::Owned && !can_be_owned => {
                 return Err(Diagnostic::error(format!("`{what}` cannot be owned")).at(&ownership.span).help(
-                    "only a result can, and its type needs an entry with `free` in `handles`; for a string, set `free`",
+                    "only a handle that C hands out can, and its type needs a `free` in `handles`; for a string, set `free` in this rule",
                 ));
             }
             ownership => can_be_owned && ownership.as_ref().is_none_or(|it| it.value != Ownership::Borrowed),

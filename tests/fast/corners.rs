@@ -140,3 +140,20 @@ fn import_takes_an_ending_in_capitals() {
     tool(&folder).args(["import", "GENERATOR.TOML", "--output", "pump.yaml"]).succeeds();
     assert_contains(&read(folder.join("pump.yaml")), "pump");
 }
+
+#[test]
+fn rules_that_would_give_c_no_room_or_an_impossible_number_are_refused() {
+    let header = "void fill(int m, int n, double out[m][n], float scale);";
+    for (name, rule, complaint) in [
+        ("rows", "{match: {parameter: out}, set: {direction: out, shape: value}}", "size is not fixed"),
+        ("huge", "{match: {parameter: scale}, set: {default: 1e300}}", "cannot hold that"),
+    ] {
+        let folder = folder(&format!("corners-{name}"), header, &format!("rules: [{rule}]"));
+        assert_contains(&tool(&folder).args(["--target", "r"]).exits(2).stderr, complaint);
+    }
+}
+
+#[test]
+fn a_callable_pattern_that_matches_no_function_pointer_is_reported() {
+    assert_contains(&generate("callable", "", "callable: absent").1.stderr, "matches nothing: `absent`");
+}

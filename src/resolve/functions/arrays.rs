@@ -13,6 +13,9 @@ use crate::resolve::values::{Usage, shape};
 use crate::resolve::{Hints, Resolver, Step};
 use crate::spec::{self, Settings, Shape, Text};
 
+pub const ROWS_OF_NO_SIZE: &str =
+    "set no `shape` or `length`: the wrapper takes your memory, and checks it against the declared dimensions";
+
 fn unit_of(settings: &Settings) -> Unit {
     if settings.unit.as_ref().is_some_and(|unit| unit.value == spec::Unit::Bytes) {
         Unit::Bytes
@@ -74,7 +77,7 @@ impl Resolver<'_> {
         if unit.layout(ty).is_none_or(|layout| layout.size == 0) {
             let mut error = Diagnostic::error(format!("`{what}` cannot be an array: `{}` has no size", unit.spell(ty)));
             error.span = settings.length.as_ref().or(settings.query.as_ref()).map(|it| it.span.clone());
-            return Err(error.help("narrow the rule"));
+            return Err(error.help(if unit.innermost(ty) == ty { "narrow the rule" } else { ROWS_OF_NO_SIZE }));
         }
         let mut of_each = Settings { nullable: None, ..settings.clone() };
         // A slice's `free` is for the slice; the wrapper's own array needs none, so there it is for each string.

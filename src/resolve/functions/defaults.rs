@@ -11,6 +11,14 @@ pub fn is_null(text: &str) -> bool {
     matches!(text, "NULL" | "null")
 }
 
+fn greatest(scalar: c::Scalar) -> f64 {
+    match scalar {
+        c::Scalar::Half => 65504.0,
+        c::Scalar::Float => f32::MAX.into(),
+        _ => f64::MAX,
+    }
+}
+
 impl Resolver<'_> {
     pub(super) fn plan_defaults(&self, candidate: &Candidate, function: &mut Function) -> Step<()> {
         for (index, (parameter, settings)) in function.parameters.iter_mut().zip(&candidate.parameters).enumerate() {
@@ -42,6 +50,9 @@ impl Resolver<'_> {
             Some(Meaning::Number(scalar)) if scalar.is_float() => {
                 match (constant.map(|it| &it.literal), text.parse::<f64>()) {
                     (Some(literal @ c::Literal::Float(_)), _) => literal.clone(),
+                    (_, Ok(number)) if number.abs() > greatest(*scalar) => {
+                        return Err(refusal("its type cannot hold that"));
+                    }
                     (_, Ok(number)) if number.is_finite() => c::Literal::Float(number.to_bits()),
                     _ => c::Literal::Float((self.integer(text, at, None)? as f64).to_bits()),
                 }

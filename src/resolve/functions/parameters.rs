@@ -201,6 +201,12 @@ impl Resolver<'_> {
             let error = Diagnostic::error(format!("`{}` points at one value, but has no direction", it.what));
             return Err(error.at(&stated.span).help("set `direction` to `in`, `out` or `inout`"));
         }
+        if self.has_rows_of_no_size(it.ty) {
+            let mut error =
+                Diagnostic::error(format!("`{}` is a matrix whose size is not fixed, and not one value", it.what));
+            error.span = it.settings.shape.as_ref().map(|stated| stated.span.clone());
+            return Err(error.help(super::arrays::ROWS_OF_NO_SIZE));
+        }
         let mut settings = it.settings.clone();
         // For an input, it is the reference that may be left out.
         settings.nullable.take_if(|_| it.direction == Direction::In);

@@ -36,11 +36,11 @@ impl Resolver<'_> {
     pub(super) fn pointer_calls(&self, wanted: &[Candidate]) -> Step<Vec<Candidate>> {
         let unit = &self.api.c;
         let mut found: IndexMap<String, (c::Type, &c::Origin, bool)> = IndexMap::new();
-        for (index, typedef) in unit.typedefs.iter().enumerate().filter(|(_, it)| self.spec.callable.matches(&it.name))
-        {
+        for (index, typedef) in unit.typedefs.iter().enumerate().filter(|_| !self.spec.callable.is_empty()) {
             let ty = c::Type::Typedef(c::TypedefId(index));
             let ty = if matches!(unit.resolved(&ty), c::Type::Function(_)) { ty.pointer() } else { ty };
-            found.extend(key(unit, &ty, String::new).map(|key| (key, (ty, &typedef.origin, true))));
+            let asked = key(unit, &ty, String::new).filter(|_| self.spec.callable.matches(&typedef.name));
+            found.extend(asked.map(|key| (key, (ty, &typedef.origin, true))));
         }
         for (key, ty, origin) in self.handed_out(wanted) {
             found.entry(key).or_insert((ty.unqualified().clone(), origin, false));

@@ -16,7 +16,13 @@ impl Resolver<'_> {
             if entry.matched.get() {
                 warnings.extend(dead.map(|expression| self.matches_nothing(expression, "this pattern")));
             } else if let Some(expression) = dead.next() {
-                warnings.push(self.matches_nothing(expression, "this rule"));
+                let warning = self.matches_nothing(expression, "this rule");
+                warnings.push(match entry.rule.matcher.callback {
+                    Some(_) => warning.note(
+                        "rules see a callback's parameters only once it has a `user_data`, a `scope` or a `kept_by`",
+                    ),
+                    None => warning,
+                });
             } else {
                 let warning = Diagnostic::warning("this rule matches nothing").at(&entry.rule.matcher.span);
                 warnings.push(
@@ -26,7 +32,7 @@ impl Resolver<'_> {
                 );
             }
         }
-        let patterns = [&spec.include, &spec.exclude].into_iter();
+        let patterns = [&spec.include, &spec.exclude, &spec.callable].into_iter();
         let patterns = patterns
             .chain(spec.groups.iter().map(|(_, pattern)| pattern))
             .chain(

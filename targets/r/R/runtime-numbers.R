@@ -53,6 +53,8 @@ pkg_bitand <- function(...) .Call(.C_bits, list(...), TRUE)
 
 is.numeric.pkg_r_int64 <- function(x) TRUE
 
+is.finite.pkg_r_int64 <- function(x) !is.na(x)
+
 as.character.pkg_r_int64 <- function(x, ...) .Call(.C_decimal, x)
 
 format.pkg_r_int64 <- function(x, big.mark = "", width = 0L, ...) {

@@ -34,7 +34,9 @@
 }
 
 as.array.tank_r_pointer <- function(x, ...) {
-  how <- .tank_conversions[[.Call(.C_describe, x)$type]]
+  about <- .Call(.C_describe, x)
+  # Reading one that has been freed raises the error that says so.
+  how <- if (is.null(about$problem)) .tank_conversions[[about$type]]
   if (is.null(how)) return(base::as.array(x[]))
   number <- function(field) as.numeric(.Call(.C_field, x, field))
   sizes <- vapply(how$sizes, number, 0, USE.NAMES = FALSE)

@@ -55,6 +55,8 @@ tank_bitand <- function(...) .Call(.C_bits, list(...), TRUE)
 
 is.numeric.tank_r_int64 <- function(x) TRUE
 
+is.finite.tank_r_int64 <- function(x) !is.na(x)
+
 as.character.tank_r_int64 <- function(x, ...) .Call(.C_decimal, x)
 
 format.tank_r_int64 <- function(x, big.mark = "", width = 0L, ...) {

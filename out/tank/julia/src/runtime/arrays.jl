@@ -76,7 +76,8 @@ have the `dimensions` that are known, but may have more rows.
         throw(DimensionMismatch("$name is $(join(size(x), '×')), not $(join(something.(dimensions, "any"), '×'))"))
     end
     x isa PermutedDimsArray{<:Any,2,(2, 1)} && return vec(parent(x))
-    is_written && throw(ArgumentError("C writes to $name row by row: pass a vector, or PermutedDimsArray(matrix, (2, 1))"))
+    is_written && throw(ArgumentError("C writes to $name row by row: pass a flat vector, or " *
+        "a = PermutedDimsArray(permutedims(matrix), (2, 1)), and read the result from a"))
     return vec(permutedims(x, ndims(x):-1:1))
 end
 
