@@ -62,7 +62,7 @@ fn of_function(function: &Function) -> impl Iterator<Item = FunctionId> {
     sizes
         .chain(function.terms().flat_map(Term::calls).map(|call| call.function))
         .chain(detail)
-        .chain(callbacks.flat_map(|callback| of_callback(callback)))
+        .chain(callbacks.flat_map(of_callback))
         .chain(errands.iter().map(|errand| errand.function))
         .chain(finders)
         .chain(function.values().flat_map(of_value).flatten())
