@@ -38,6 +38,17 @@ package body Binding_Root.Support is
       raise Constraint_Error with Parameter & " " & Reason;
    end Refuse;
 
+   --  A conditional expression would copy the text to the stack
+
+   function "+" (Text : Ada.Strings.Unbounded.Unbounded_String) return String
+   is
+   begin
+      if Is_Null (Text) then
+         return No_String;
+      end if;
+      return Ada.Strings.Unbounded.To_String (Text);
+   end "+";
+
    function No_Strings return String_Array is (No_Index => <>);
 
    function Is_Null (Items : Byte_Array) return Boolean is

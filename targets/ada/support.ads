@@ -49,9 +49,7 @@ package Binding_Root.Support with Preelaborate is
      (Item : Ada.Strings.Unbounded.Unbounded_String) return Boolean
    is (Ada.Strings.Unbounded."=" (Item, No_Item));
 
-   function "+" (Text : Ada.Strings.Unbounded.Unbounded_String) return String
-   is (if Is_Null (Text) then No_String
-       else Ada.Strings.Unbounded.To_String (Text));
+   function "+" (Text : Ada.Strings.Unbounded.Unbounded_String) return String;
 
    function No_Strings return String_Array;
 

@@ -1,7 +1,7 @@
 //! Arrays, slices and spans, and the parameters that hold their lengths.
 
 use super::inference::inferred;
-use super::parameters::Draft;
+use super::parameters::{Draft, ROWS_OF_NO_SIZE};
 use super::{Candidate, Site, recast};
 use crate::api::{
     Amount, Array, ArrayLength, Count, Direction, Extent, Failure, Formula, Function, Initial, Meaning, Query, Role,
@@ -12,9 +12,6 @@ use crate::diag::{self, Diagnostic, Spanned};
 use crate::resolve::values::{Usage, shape};
 use crate::resolve::{Hints, Resolver, Step};
 use crate::spec::{self, Settings, Shape, Text};
-
-pub const ROWS_OF_NO_SIZE: &str =
-    "set no `shape` or `length`: the wrapper takes your memory, and checks it against the declared dimensions";
 
 fn unit_of(settings: &Settings) -> Unit {
     if settings.unit.as_ref().is_some_and(|unit| unit.value == spec::Unit::Bytes) {

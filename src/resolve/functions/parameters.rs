@@ -9,6 +9,9 @@ use crate::resolve::values::{Usage, shape};
 use crate::resolve::{Resolver, Step, decisions};
 use crate::spec::{self, Requirement, Settings, Shape, Subject};
 
+pub const ROWS_OF_NO_SIZE: &str =
+    "set no `shape` or `length`: the wrapper takes your memory, and checks it against the declared dimensions";
+
 /// One parameter, with what has been settled about it so far.
 pub struct Draft<'a> {
     pub candidate: &'a Candidate,
@@ -205,7 +208,7 @@ impl Resolver<'_> {
             let mut error =
                 Diagnostic::error(format!("`{}` is a matrix whose size is not fixed, and not one value", it.what));
             error.span = it.settings.shape.as_ref().map(|stated| stated.span.clone());
-            return Err(error.help(super::arrays::ROWS_OF_NO_SIZE));
+            return Err(error.help(ROWS_OF_NO_SIZE));
         }
         let mut settings = it.settings.clone();
         // For an input, it is the reference that may be left out.
