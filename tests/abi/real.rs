@@ -9,10 +9,10 @@ fn passes(library: &str, language: Language, depth: Depth) {
     assert!(failures.is_empty(), "{} in {language:?}:\n{}", library.name, failures.join("\n"));
 }
 
-/// libuv has unions and many of the system's types, and Julia brings a copy of its own.
+/// libuv has unions and many of the system's types, and Julia brings a copy of its own. `scripts/corpus` verifies the rest.
 #[test]
-fn libuv_in_every_language() {
-    Language::ALL.into_iter().for_each(|language| passes("uv", language, Depth::Verify));
+fn libuv_in_julia() {
+    passes("uv", Language::Julia, Depth::Verify);
 }
 
 #[test]

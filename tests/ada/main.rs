@@ -182,7 +182,8 @@ fn example(spec: &str, root: &str, name: &str) -> Workshop {
     let mut workshop = Workshop::new(spec);
     workshop.package(root, &[&"--spec", &spec]);
     let mut build = workshop.build(&[name], Some(&repository(&format!("examples/{spec}"))));
-    build.args(["-gnatwa", "-gnatwe", "-gnatyy"]).succeeds();
+    // GSL returns NaN for a domain error, which is invalid data to the validity checks on floats.
+    build.args(["-gnatwa", "-gnatwe", "-gnatyy", "-gnatVF"]).succeeds();
     workshop
 }
 
