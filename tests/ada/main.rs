@@ -182,8 +182,11 @@ fn example(spec: &str, root: &str, name: &str) -> Workshop {
     let mut workshop = Workshop::new(spec);
     workshop.package(root, &[&"--spec", &spec]);
     let mut build = workshop.build(&[name], Some(&repository(&format!("examples/{spec}"))));
-    // GSL returns NaN for a domain error, which is invalid data to the validity checks on floats.
-    build.args(["-gnatwa", "-gnatwe", "-gnatyy", "-gnatVF"]).succeeds();
+    // GSL returns NaN for a domain error, which is invalid data to the validity checks, so it is built again without them.
+    build
+        .args(["-gnatwa", "-gnatwe", "-gnatyy"])
+        .args((spec == "gsl").then_some(["-gnatVn", "-gargs", "-s"]).iter().flatten())
+        .succeeds();
     workshop
 }
 

@@ -82,3 +82,7 @@ const char *in_hexadecimal(const char *text) {
 }
 
 const char *accented(void) { return "\xc3\xa9"; }
+
+FOREIGN int foreign_difference(int left, int right) { return left - right; }
+
+int chain_digits(const chain *first) { return first ? first->digit + 10 * chain_digits(first->next) : 0; }

@@ -58,6 +58,18 @@ int askew_value(askew record, int seven);
 askew askew_of(int value);
 int restless_value(restless record, int seven);
 
+#ifdef __x86_64__
+#define FOREIGN __attribute__((ms_abi))
+#else
+#define FOREIGN
+#endif
+FOREIGN int foreign_difference(int left, int right);
+
+/* For Julia. */
+typedef enum { GEAR_LOW = 1, GEAR_HIGH = 4 } gear;
+typedef struct chain { int digit; const struct chain *next; } chain;
+int chain_digits(const chain *first);
+
 /* For R. */
 int64_t serial(int last);
 int64_t same_signed(int64_t x);

@@ -118,4 +118,6 @@ test("text is UTF-8 to C in every locale", {
   }
 })
 
+test("another calling convention is followed", same(foreign_difference(7, 2), 5L))
+
 cat("done\n")

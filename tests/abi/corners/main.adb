@@ -39,5 +39,6 @@ begin
    Expect ("packed result", Askew_Of (9).Value = 9);
    Expect ("packed argument", Askew_Value ((Value => 9, others => <>), 7) = 9);
    Expect ("volatile field", Restless_Value ((Value => 8), 7) = 8);
+   Expect ("another calling convention", Foreign_Difference (7, 2) = 5);
    Ada.Text_IO.Put_Line ("done");
 end Main;

@@ -33,5 +33,10 @@ end
 
     @test [open_ended_x((x = 1.5,), 7), closed_off_x((x = 2.5,), 7)] == [1.5, 2.5]
     @test [askew_value(askew_of(9), 7), restless_value((value = 8,), 7)] == [9, 8]
+
+    @test foreign_difference(7, 2) == 5
+    @test chain_digits((digit = 1, next = (digit = 2, next = (digit = 3,)))) == 321
+    @test [GEAR_HIGH + 1, 2 * GEAR_HIGH, GEAR_HIGH - GEAR_LOW] == [5, 8, 3]
+    @test GEAR_LOW < 2 <= GEAR_HIGH
 end
 println("done")
