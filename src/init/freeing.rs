@@ -11,6 +11,10 @@ use indexmap::IndexMap;
 const FINAL_WORDS: &[&str] = &["destroy", "free", "unref", "decref"];
 const COUNTING_DOWN: &[&str] = &["unref", "decref", "release"];
 
+fn closes_and_frees(it: &Clues) -> bool {
+    it.comment(None).starts_with(&["close and free", "closes and frees"])
+}
+
 impl Handle {
     fn is_returned_by(&self, it: &Clues) -> bool {
         self.is(it.unit, &it.function.signature.returns)
@@ -51,13 +55,13 @@ impl Handle {
         freeing.sort_by_key(|(it, verb)| {
             let rank = FREEING_WORDS.iter().position(|word| word == verb);
             // To free a stream without closing it would lose what it has not yet written.
-            let does_both = it.comment(None).starts_with(&["close and free", "closes and frees"]);
+            let does_both = closes_and_frees(it);
             (!counts_down(verb), it.function.origin.deprecated.is_some(), !does_both, rank, it.function.name.len())
         });
         let (first, first_verb) = *freeing.first()?;
         // Calling one that is not listed would lead to a second free.
         let alike = freeing.iter().filter(|(it, verb)| {
-            let is_said_to = it.comment(None).starts_with(&["close and free", "closes and frees", "free", "frees"]);
+            let is_said_to = closes_and_frees(it) || it.comment(None).starts_with(&["free", "frees"]);
             *verb == first_verb
                 || is_said_to
                 || FINAL_WORDS.contains(verb)
