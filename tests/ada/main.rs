@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 mod harness;
+mod light;
 
 use common::{Run, assert_contains, build_library, cuda, fixture, manual_blocks, program, read, repository, write};
 use harness::{Workshop, passed};

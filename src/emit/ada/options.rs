@@ -14,6 +14,8 @@ pub struct Options {
     pub root: Option<String>,
     /// Where the package goes, relative to the spec.
     pub folder: Option<String>,
+    /// How much of Ada's runtime the package may use.
+    pub profile: Profile,
     /// The type of a pointer to device memory.
     pub device_pointers: DevicePointers,
     /// Hand-written units to copy among the sources.
@@ -22,6 +24,18 @@ pub struct Options {
     pub device_files: Vec<Attachment>,
     /// What to change in the package of a header, by the header's name as in an `#include`.
     pub packages: IndexMap<String, PackageOptions>,
+}
+
+/// How much of Ada's runtime the package may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "AdaProfile")]
+pub enum Profile {
+    /// All of it: failures are exceptions, and owners free what they hold.
+    #[default]
+    Full,
+    /// No loader, heap, finalization, secondary stack or exception: statuses are results.
+    Light,
 }
 
 /// The type of a pointer to device memory.
@@ -80,6 +94,10 @@ impl PackageOptions {
 }
 
 impl Options {
+    pub fn is_light(&self) -> bool {
+        self.profile == Profile::Light
+    }
+
     pub fn has_device_variant(&self) -> bool {
         !self.device_files.is_empty() || self.packages.values().any(|package| !package.device.is_empty())
     }

@@ -1,0 +1,1 @@
+//! The profile for light runtimes, and the project file.
