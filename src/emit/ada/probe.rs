@@ -68,6 +68,7 @@ pub fn probe(types: &mut Types, facts: &[Fact]) -> Result<Probe> {
     for (position, fact) in facts.iter().enumerate() {
         let code = Measure { position, question: question(types, *fact) }.render()? + "\n";
         resolve(&code, &mut parts[position / FACTS_PER_PART], |out, unit, name, _| {
+            let unit = types.catalog.unit_for(unit);
             let unit = if unit.starts_with('.') { format!("{root}{unit}") } else { unit.to_owned() };
             out.extend(["Standard.", &unit, ".", name]);
             withs.insert(unit);

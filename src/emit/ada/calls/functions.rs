@@ -44,13 +44,13 @@ enum Body<'a> {
 /// A subprogram under its own name in another package.
 #[derive(Template)]
 #[template(path = "ada/profile.ads.txt", block = "renaming")]
-struct Renaming<'a> {
-    keyword: &'a str,
-    name: &'a str,
+pub struct Renaming<'a> {
+    pub keyword: &'a str,
+    pub name: &'a str,
     /// None for a generic one, which GNAT cannot mark as obsolescent.
-    profile: Option<&'a Profile>,
-    of: String,
-    obsolescent: Option<&'a str>,
+    pub profile: Option<&'a Profile>,
+    pub of: String,
+    pub obsolescent: Option<&'a str>,
 }
 
 /// Defines every subprogram. `look_ups` has, for each error domain, the function from a code to its exception.
@@ -109,7 +109,7 @@ fn unit_of<'a>(catalog: &'a Catalog, id: FunctionId) -> &'a str {
 }
 
 /// Why Ada cannot call a function exactly.
-fn why_not(catalog: &Catalog, id: FunctionId) -> Option<String> {
+pub fn why_not(catalog: &Catalog, id: FunctionId) -> Option<String> {
     let (api, signature) = (catalog.api, &catalog.api[id].signature);
     let in_callback = catalog.plans[id].callbacks().find_map(|(_, callback)| obstacle(api, &callback.signature));
     let unsized_type = signature.types().find(|ty| !api.c.is_void(ty) && api.c.layout(ty).is_none());
@@ -131,7 +131,7 @@ fn why_not(catalog: &Catalog, id: FunctionId) -> Option<String> {
 }
 
 /// A declaration as the report shows it, without the names of units.
-fn plain_text(name: &str, profile: &Profile) -> String {
+pub fn plain_text(name: &str, profile: &Profile) -> String {
     let mut text = String::new();
     resolve(&format!("{} {name}{profile}", profile.keyword()), &mut text, |out, _, name, _| out.push_str(name));
     text

@@ -61,7 +61,7 @@ impl Checking {
 }
 
 /// A status as the `Word` that the domain's functions take, for which `(unsigned)-1` may have to be -1.
-fn status_word(catalog: &Catalog, domain: &ErrorDomain, status: &Typed) -> String {
+pub fn status_word(catalog: &Catalog, domain: &ErrorDomain, status: &Typed) -> String {
     let bytes = match status.ty.class {
         Class::Modular(bytes) => bytes,
         _ if status.ty.is_pointer() => catalog.api.c.platform.pointer.size,

@@ -114,8 +114,8 @@ impl<'a> Thin<'a> {
     where
         'a: 's,
     {
-        let (api, libraries) = (sources.catalog.api, &sources.catalog.names.internals.libraries);
-        let linked = (api.linking == Linking::Direct).then(|| frame.name("Symbol"));
+        let libraries = &sources.catalog.names.internals.libraries;
+        let linked = (sources.catalog.linking() == Linking::Direct).then(|| frame.name("Symbol"));
         if linked.is_none() {
             self.slots.entry(sources.package).or_default().push(slot.to_owned());
         }
@@ -137,7 +137,7 @@ impl<'a> Thin<'a> {
         let declared = signature.parameters.iter().map(|parameter| &parameter.ty).chain([&signature.returns]);
         let spelled = raw.parameters.iter().map(|parameter| Some(&parameter.ty)).chain([raw.returns.as_ref()]);
         let carriers: Vec<_> = declared.zip(spelled).map(|(ty, spelled)| types.carrier(ty, spelled?)).collect();
-        let is_as_declared = api.linking == Linking::Direct && carriers.iter().all(Option::is_none);
+        let is_as_declared = types.catalog.linking() == Linking::Direct && carriers.iter().all(Option::is_none);
         let is_exact = obstacle(api, signature).is_none();
         let linked = match linkage {
             Linkage::Symbol { .. } if is_exact && is_as_declared => None,

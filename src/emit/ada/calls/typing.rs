@@ -236,7 +236,7 @@ impl Typing<'_, '_> {
     }
 }
 
-fn default_for(ty: &Ty, literal: &Literal) -> Option<String> {
+pub fn default_for(ty: &Ty, literal: &Literal) -> Option<String> {
     match (literal, ty.class) {
         (Literal::Integer(value), Class::Enumeration) => {
             Some(call(&attribute(&ty.text, "Enum_Val"), &[value.to_string()]))

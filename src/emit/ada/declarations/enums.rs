@@ -21,7 +21,8 @@ struct Constants<'a> {
 #[template(path = "ada/image.ada.txt", blocks = ["spec", "body"])]
 struct Image<'a> {
     ty: &'a Ty,
-    image: String,
+    /// None in the light profile, where no function returns a `String`.
+    image: Option<String>,
     /// Only for flags.
     has: Option<String>,
     table: String,
@@ -99,6 +100,9 @@ fn image(types: &mut Types, id: EnumId, ty: &Ty) {
         .map(|(index, enumerator)| (ty.wrapped(enumerator.value), names.of(Item::Enumerator(id, index))));
     let has = api[id].flags.then(|| overloaded("Has"));
     let frame = if has.is_some() { Frame::new(["Item", "Set", "Flags"]) } else { Frame::new(["Item"]) };
-    let view = Image { ty, image: overloaded("Image"), has, table: name_table(entries) };
-    types.sources.define(package, &view.as_spec(), &view.as_body(), &frame);
+    let image = (!types.catalog.options.is_light()).then(|| overloaded("Image"));
+    if image.is_some() || has.is_some() {
+        let view = Image { ty, image, has, table: name_table(entries) };
+        types.sources.define(package, &view.as_spec(), &view.as_body(), &frame);
+    }
 }

@@ -9,7 +9,7 @@ use super::super::options::Options;
 use super::identifiers::{TARGET, components};
 use super::items::{Names, is_imported, namesake};
 use super::packages::C_TYPES;
-use crate::api::{Api, HandleId, Item, Meaning, TypeId};
+use crate::api::{Api, HandleId, Item, Linking, Meaning, TypeId};
 use crate::c::{self, HeaderId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Binding, Job};
@@ -60,6 +60,16 @@ impl<'a> Catalog<'a> {
 
     pub fn root(&self) -> &str {
         &self.names.packages.root
+    }
+
+    /// The light profile has no loader, whatever the spec asks of other targets.
+    pub fn linking(&self) -> Linking {
+        if self.options.is_light() { Linking::Direct } else { self.api.linking }
+    }
+
+    /// The unit that a mark stands for. Ada's own package of C strings needs the heap and the secondary stack.
+    pub fn unit_for<'u>(&self, marked: &'u str) -> &'u str {
+        if self.options.is_light() && marked == "Interfaces.C.Strings" { ".Support" } else { marked }
     }
 
     /// The binding that declares `ty`, and the type there.

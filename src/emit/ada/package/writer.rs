@@ -155,6 +155,7 @@ impl<'a> Writer<'a> {
 
     /// Writes the shortest name for an entity that nothing hides.
     fn qualify(&mut self, out: &mut String, unit: &str, name: &str, whole: &str, hiding: &[String]) {
+        let unit = self.sources.catalog.unit_for(unit);
         let is_local = |word: &str| hiding.iter().any(|name| name.eq_ignore_ascii_case(word));
         let is_here = unit.strip_prefix('.') == Some(self.unit.name.as_str());
         if (is_here || self.unit.subtypes.contains(whole)) && !is_local(name) {
