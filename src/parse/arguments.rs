@@ -43,6 +43,10 @@ impl Invocation {
         if libclang.version().split('.').next().and_then(|major| major.parse().ok()) < Some(15) {
             for_clang.extend(["-Xclang", "-fallow-half-arguments-and-returns"].map(Into::into));
         }
+        // GCC gives an enum as few bytes as its values need there, and clang never less than an int.
+        if request.triple.as_deref().is_some_and(is_bare_arm) && request.built_by() == Compiler::Gcc {
+            for_clang.push("-fshort-enums".into());
+        }
         if guise == Compiler::Gcc {
             for_clang.extend(as_gcc(request));
         }
@@ -83,7 +87,7 @@ impl Request {
     /// The compiler that built the library, as far as is known.
     pub(super) fn built_by(&self) -> Compiler {
         let is_gnu =
-            |triple: &String| ["linux", "gnu", "mingw", "none", "elf"].iter().any(|word| triple.contains(word));
+            |triple: &String| is_bare_arm(triple) || ["linux", "gnu", "mingw", "none", "elf"].iter().any(|word| triple.contains(word));
         let is_gccs =
             self.triple.as_ref().map_or(cfg!(target_os = "linux"), |it| is_gnu(it) && !it.contains("android"));
         self.compiler.unwrap_or(if is_gccs { Compiler::Gcc } else { Compiler::Clang })
@@ -130,7 +134,7 @@ impl System {
         let mut system = Self::default();
         let mut searched = vec!["/usr/local/include".into(), format!("/usr/include/{debian}"), "/usr/include".into()];
         if request.triple.is_some() && (debian != host || !cfg!(target_os = "linux")) {
-            let cross = [format!("/usr/{debian}/include"), format!("/usr/{debian}/sys-root/mingw/include")];
+            let cross = [format!("/usr/{debian}/include"), format!("/usr/lib/{debian}/include"), format!("/usr/{debian}/sys-root/mingw/include")];
             let found = cross.into_iter().find(|folder| Path::new(folder).join("stdio.h").is_file());
             system.options.push("-nostdlibinc".into());
             system.foreign = true;
@@ -158,8 +162,19 @@ pub(super) fn architecture(triple: &str) -> &str {
     }
 }
 
+/// Whether it is a 32-bit ARM with no operating system, as `arm-none-eabi` and `thumbv7em-none-eabihf` are.
+fn is_bare_arm(triple: &str) -> bool {
+    let parts: Vec<&str> = triple.split('-').collect();
+    let [processor, between @ .., "eabi" | "eabihf"] = &parts[..] else { return false };
+    (processor.starts_with("arm") || processor.starts_with("thumb"))
+        && between.iter().all(|part| ["none", "unknown"].contains(part))
+}
+
 /// The name that Debian gives a platform in its cross compilers and their folders.
 pub fn debian_name(triple: &str) -> String {
+    if is_bare_arm(triple) {
+        return "arm-none-eabi".to_owned();
+    }
     let architecture = match architecture(triple) {
         arm if arm.starts_with("armv") => "arm",
         other => other,

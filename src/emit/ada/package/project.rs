@@ -26,11 +26,12 @@ enum Links {
 }
 
 #[derive(Template)]
-#[template(path = "ada/project.txt", blocks = ["project", "manifest", "compiler", "absent", "test_project", "test"])]
+#[template(path = "ada/project.txt", blocks = ["project", "manifest", "configuration", "compiler", "absent", "test_project", "test"])]
 struct Project<'a> {
     catalog: &'a Catalog<'a>,
     api: &'a Api,
     root: &'a str,
+    name: String,
     project_folder: &'a str,
     has_shim: bool,
     /// The shim is compiled by a script, since a project file can neither search, read a file nor run pkg-config. On
@@ -51,13 +52,28 @@ impl Project<'_> {
     }
 }
 
+/// A project whose name has a dot would have to import its parent's project.
+fn project_name(catalog: &Catalog) -> String {
+    catalog.root().replace('.', "_")
+}
+
 pub fn project_file(catalog: &Catalog) -> String {
-    format!("{}.gpr", catalog.root().to_lowercase())
+    format!("{}.gpr", project_name(catalog).to_lowercase())
+}
+
+/// The project in which Alire notes its build profile.
+fn configuration(catalog: &Catalog) -> String {
+    let capitalized = |word: &str| word[..1].to_uppercase() + &word[1..];
+    crate_name(catalog).split('_').chain(["config"]).map(capitalized).collect::<Vec<_>>().join("_")
+}
+
+fn configuration_file(catalog: &Catalog) -> String {
+    format!("config/{}_config.gpr", crate_name(catalog))
 }
 
 /// Alire wants 3 to 64 characters.
 fn crate_name(catalog: &Catalog) -> String {
-    let name = catalog.root().to_lowercase();
+    let name = project_name(catalog).to_lowercase();
     if name.len() < 3 { name + "_ada" } else { at_most(&name, 64).trim_end_matches('_').to_owned() }
 }
 
@@ -82,16 +98,20 @@ pub fn add_project(
     let has_patterns = api.includes.folders.iter().any(|folder| folder.contains('*'));
     let is_windows = api.c.platform.system == System::Windows;
     let has_script = has_shim && (!is_windows || has_patterns || !api.includes.pkg_config.is_empty());
-    let links = match api.linking {
+    let links = match catalog.linking() {
         Linking::Runtime if shimmed.iter().all(|id| !api[*id].is_only_in_shim()) => Links::Never,
         Linking::Runtime if api.c.platform.system == System::Linux => Links::IfPresent,
         Linking::Runtime | Linking::Direct => Links::Always,
     };
-    let view = Project { catalog, api, root, project_folder, has_shim, has_script, links, on_device };
-    let stem = root.to_lowercase();
+    let view =
+        Project { catalog, api, root, name: project_name(catalog), project_folder, has_shim, has_script, links, on_device };
+    let stem = view.name.to_lowercase();
     files.add(project_file(catalog), view.as_project().render()?)?;
     let policy = Policy::Shared(merge_manifest);
     files.insert("alire.toml", File { text: view.as_manifest().render()?, executable: false, policy })?;
+    let policy = Policy::Shared(|existing, _| Ok(existing.to_owned()));
+    let text = view.as_configuration().render()?;
+    files.insert(configuration_file(catalog), File { text, executable: false, policy })?;
     if has_shim {
         files.add(format!("shim/{stem}_shim.c"), shim::source(api, shimmed)?)?;
     }

@@ -74,7 +74,7 @@ pub fn add_runtime(sources: &Sources, files: &mut FileSet) -> Result<()> {
         }
         let all = RUNTIME.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)));
         for (name, text) in all.filter(|(name, _)| name.starts_with(&unit.to_lowercase()) && !name.contains(other)) {
-            let name = [root.to_lowercase(), name.replace(system, "")].join("-");
+            let name = [root.to_lowercase().replace('.', "-"), name.replace(system, "")].join("-");
             let lines = text.lines().filter(|line| !line.ends_with(other));
             let text = lines.flat_map(|line| [line.trim_end_matches(system).trim_end_matches(ONLY), "\n"]);
             texts.push((name, ["\n", &String::from_iter(text).replace(PLACEHOLDER, root)].concat()));
