@@ -86,8 +86,9 @@ impl Invocation {
 impl Request {
     /// The compiler that built the library, as far as is known.
     pub(super) fn built_by(&self) -> Compiler {
-        let is_gnu =
-            |triple: &String| is_bare_arm(triple) || ["linux", "gnu", "mingw", "none", "elf"].iter().any(|word| triple.contains(word));
+        let is_gnu = |triple: &String| {
+            is_bare_arm(triple) || ["linux", "gnu", "mingw", "none", "elf"].iter().any(|word| triple.contains(word))
+        };
         let is_gccs =
             self.triple.as_ref().map_or(cfg!(target_os = "linux"), |it| is_gnu(it) && !it.contains("android"));
         self.compiler.unwrap_or(if is_gccs { Compiler::Gcc } else { Compiler::Clang })
@@ -134,7 +135,11 @@ impl System {
         let mut system = Self::default();
         let mut searched = vec!["/usr/local/include".into(), format!("/usr/include/{debian}"), "/usr/include".into()];
         if request.triple.is_some() && (debian != host || !cfg!(target_os = "linux")) {
-            let cross = [format!("/usr/{debian}/include"), format!("/usr/lib/{debian}/include"), format!("/usr/{debian}/sys-root/mingw/include")];
+            let cross = [
+                format!("/usr/{debian}/include"),
+                format!("/usr/lib/{debian}/include"),
+                format!("/usr/{debian}/sys-root/mingw/include"),
+            ];
             let found = cross.into_iter().find(|folder| Path::new(folder).join("stdio.h").is_file());
             system.options.push("-nostdlibinc".into());
             system.foreign = true;

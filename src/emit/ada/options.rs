@@ -22,6 +22,8 @@ pub struct Options {
     pub files: Vec<Attachment>,
     /// Hand-written units that only the device variant has, or that it has in place of the host's.
     pub device_files: Vec<Attachment>,
+    /// Files to copy beside the project file, such as a project of your own.
+    pub project_files: Vec<Attachment>,
     /// What to change in the package of a header, by the header's name as in an `#include`.
     pub packages: IndexMap<String, PackageOptions>,
 }

@@ -39,6 +39,7 @@ pub fn package(mut sources: Sources, defined: Defined, project_folder: &str) -> 
     for (folder, attached) in [(SOURCES, &options.files), (DEVICE_SOURCES, &options.device_files)] {
         attached.iter().try_for_each(|file| files.add(format!("{folder}/{}", file.name), file.text.clone()))?;
     }
+    options.project_files.iter().try_for_each(|file| files.add(file.name.clone(), file.text.clone()))?;
 
     let [base, types] = ["Base", C_TYPES].map(|unit| [root, unit].join("."));
     let shared = [(root, false), (&base, false), (&types, false), (&types, true)]

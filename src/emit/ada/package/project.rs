@@ -103,8 +103,17 @@ pub fn add_project(
         Linking::Runtime if api.c.platform.system == System::Linux => Links::IfPresent,
         Linking::Runtime | Linking::Direct => Links::Always,
     };
-    let view =
-        Project { catalog, api, root, name: project_name(catalog), project_folder, has_shim, has_script, links, on_device };
+    let view = Project {
+        catalog,
+        api,
+        root,
+        name: project_name(catalog),
+        project_folder,
+        has_shim,
+        has_script,
+        links,
+        on_device,
+    };
     let stem = view.name.to_lowercase();
     files.add(project_file(catalog), view.as_project().render()?)?;
     let policy = Policy::Shared(merge_manifest);
