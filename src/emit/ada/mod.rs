@@ -44,17 +44,22 @@ impl Target for Ada {
         options.folder.as_deref()
     }
 
-    fn support(feature: Feature, _: &Options) -> Support {
-        support::support(feature)
+    fn support(feature: Feature, options: &Options) -> Support {
+        if options.is_light() { support::light(feature) } else { support::support(feature) }
     }
 
     fn emit(job: &Job<Options>) -> Result<Package> {
+        support::check_profile(job)?;
         let catalog = Catalog::new(job)?;
         let mut types = Types::new(&catalog);
         declarations::named_types(&mut types);
         declarations::constants(&mut types);
-        let look_ups = declarations::exceptions(&mut types);
-        let defined = calls::define(&mut types, &look_ups);
+        let defined = if job.options.is_light() {
+            calls::light::define(&mut types)
+        } else {
+            let look_ups = declarations::exceptions(&mut types);
+            calls::define(&mut types, &look_ups)
+        };
         package::package(types.sources, defined, job.project_folder)
     }
 

@@ -1,7 +1,9 @@
 //! What a package does about each feature of a spec.
 
-use crate::emit::Support::{Moot, Yes};
-use crate::emit::{Feature, Support};
+use super::options::{DevicePointers, Options};
+use crate::diag::{Diagnostic, Result};
+use crate::emit::Support::{Moot, No, Yes};
+use crate::emit::{Feature, Job, Support};
 
 pub fn support(feature: Feature) -> Support {
     match feature {
@@ -40,4 +42,57 @@ pub fn support(feature: Feature) -> Support {
         Feature::ReplacedTypes => Yes("your type"),
         Feature::ReplacedParameters => Yes("your type"),
     }
+}
+
+/// Likewise in the light profile.
+pub fn light(feature: Feature) -> Support {
+    match feature {
+        Feature::Outputs | Feature::OutParameters => Yes("`out` parameters"),
+        Feature::Arrays => Yes("the caller's arrays"),
+        Feature::Room => Yes("a precondition of an overload that takes arrays"),
+        Feature::Errors => Yes("statuses are results"),
+        Feature::NamedResults | Feature::ResultVectors => Moot("outputs are parameters in the light profile"),
+        Feature::Retrying | Feature::Contexts => Moot("the light profile frees nothing by itself"),
+        Feature::Blocking => Moot("no exception leaves a callback in the light profile"),
+        Feature::Typing => No("in the light profile the pointer has no type, and its size is not checked"),
+        Feature::Sides => No("the light profile does not check which side a pointer is on"),
+        Feature::Remembering => No("the light profile has no table of handles, so what needs a note is not checked"),
+        Feature::Conversions => No("in the light profile you fill the record yourself"),
+        Feature::Listening => No("the light profile installs no handler, and a failure has no text"),
+        Feature::Starting => No("in the light profile you make these calls yourself"),
+        Feature::Handles => No("the light profile has no owners, so you free each handle yourself"),
+        Feature::Keeping | Feature::Capturing => No("in the light profile you keep alive what C goes on using"),
+        Feature::Locking => No("the light profile has no lock, so call from one task at a time"),
+        Feature::Closures | Feature::SingleUseClosures => {
+            No("in the light profile a callback has C's signature, and you pass its user data")
+        }
+        Feature::DirectLinking
+        | Feature::Shim
+        | Feature::Groups
+        | Feature::Spaces
+        | Feature::Nullable
+        | Feature::FixedValues
+        | Feature::Defaults
+        | Feature::Vectorizing
+        | Feature::Retyping
+        | Feature::Initializer
+        | Feature::ReplacedTypes
+        | Feature::ReplacedParameters => support(feature),
+    }
+}
+
+/// Refuses the options that do not go with the profile.
+pub fn check_profile(job: &Job<Options>) -> Result<()> {
+    let error = match job.used.iter().find(|used| used.options.profile != job.options.profile) {
+        Some(used) => {
+            Diagnostic::error(format!("`{}` uses `{}`, which has another Ada profile", job.api.name, used.api.name))
+                .help("give both specs the same `targets.ada.profile`, since they share their types")
+        }
+        None if job.options.is_light() && job.options.device_pointers == DevicePointers::Both => {
+            Diagnostic::error("the light profile has no overloads for `device_pointers: both`")
+                .help("set `targets.ada.device_pointers` to `typed` or `address`")
+        }
+        None => return Ok(()),
+    };
+    Err(error.into())
 }

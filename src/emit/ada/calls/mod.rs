@@ -12,6 +12,7 @@ mod forwarding;
 mod functions;
 mod generics;
 mod keys;
+pub mod light;
 mod overloads;
 mod owners;
 mod places;

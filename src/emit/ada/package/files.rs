@@ -17,7 +17,7 @@ use crate::files::FileSet;
 pub fn package(mut sources: Sources, defined: Defined, project_folder: &str) -> Result<Package> {
     let (catalog, api, options, root) =
         (sources.catalog, sources.catalog.api, sources.catalog.options, sources.catalog.root());
-    if api.linking == Linking::Runtime {
+    if catalog.linking() == Linking::Runtime {
         add_libraries(&mut sources, project_folder);
     }
     let (mut files, plain) = (FileSet::default(), PackageOptions::default());

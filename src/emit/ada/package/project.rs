@@ -16,6 +16,9 @@ use std::collections::BTreeSet;
 /// The folder that the linker searches last. It has an empty stand-in for each library.
 const ABSENT: &str = "shim/absent";
 
+/// The configuration pragmas that a package of the light profile keeps to.
+const RESTRICTIONS: &str = "restrictions.adc";
+
 /// Whether a program is linked with the libraries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Links {
@@ -42,6 +45,12 @@ struct Project<'a> {
 }
 
 impl Project<'_> {
+    fn is_bare_arm(&self) -> bool {
+        let platform = &self.api.c.platform;
+        platform.system == System::Other
+            && ["arm", "thumb"].iter().any(|start| platform.architecture.starts_with(start))
+    }
+
     /// Whether the linker is given a file's name to search for. `-lNAME` would take whichever version comes first.
     fn is_linked_by_file(&self, library: &Library) -> bool {
         if library.paths.is_empty() {
@@ -121,6 +130,12 @@ pub fn add_project(
     let policy = Policy::Shared(|existing, _| Ok(existing.to_owned()));
     let text = view.as_configuration().render()?;
     files.insert(configuration_file(catalog), File { text, executable: false, policy })?;
+    if catalog.options.is_light() {
+        files.add(
+            RESTRICTIONS,
+            remark(&banner(api)) + "\n" + include_str!("../../../../targets/ada/light/restrictions.adc"),
+        )?;
+    }
     if has_shim {
         files.add(format!("shim/{stem}_shim.c"), shim::source(api, shimmed)?)?;
     }

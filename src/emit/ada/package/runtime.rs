@@ -20,9 +20,15 @@ const ONLY: &str = "  --  only";
 /// The file of each unit is called as GNAT calls it, but for the root's name and perhaps a system's.
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/targets/ada");
 
+/// The folder of [`RUNTIME`] that has the light profile's own `Support`.
+const LIGHT: &str = "light";
+
 /// The units of the run time that a binding needs.
 fn needed(catalog: &Catalog) -> Vec<&'static str> {
     let mut units = vec!["Base", "Support"];
+    if catalog.options.is_light() {
+        return units;
+    }
     units.extend((catalog.api.linking == Linking::Runtime).then_some("Loader"));
     units.extend(catalog.has_relay.then_some("Relay"));
     units.extend(["Lifetimes", "Owning"].into_iter().filter(|_| catalog.has_lifetimes));
@@ -72,7 +78,11 @@ pub fn add_runtime(sources: &Sources, files: &mut FileSet) -> Result<()> {
             stubs.push(Stub { is_generic: unit == "Owning", ..shared });
             continue;
         }
-        let all = RUNTIME.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)));
+        let light = RUNTIME.get_dir(LIGHT).filter(|_| catalog.options.is_light() && unit == "Support");
+        let all = light
+            .unwrap_or(&RUNTIME)
+            .files()
+            .filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents_utf8()?)));
         for (name, text) in all.filter(|(name, _)| name.starts_with(&unit.to_lowercase()) && !name.contains(other)) {
             let name = [root.to_lowercase().replace('.', "-"), name.replace(system, "")].join("-");
             let lines = text.lines().filter(|line| !line.ends_with(other));
