@@ -2,6 +2,9 @@ with System.Storage_Elements; use System.Storage_Elements;
 
 package body Binding_Root.Support is
 
+   pragma Warnings (".X");
+   --  A check that fails goes to the last chance handler, and needs no warning
+
    use type Interfaces.Unsigned_64;
    use type System.Bit_Order;
 

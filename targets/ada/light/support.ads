@@ -7,6 +7,9 @@ with System;
 
 package Binding_Root.Support with Preelaborate is
 
+   pragma Warnings (".X");
+   --  A check that fails goes to the last chance handler, and needs no warning
+
    type chars_ptr is private;
    pragma Preelaborable_Initialization (chars_ptr);
    --  C's char *. Interfaces.C.Strings has one too, but needs a full runtime.

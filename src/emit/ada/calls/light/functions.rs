@@ -2,7 +2,7 @@
 
 use super::super::super::docs::{self, Parts};
 use super::super::super::names::{Catalog, thin};
-use super::super::super::syntax::{Comment, Kind, Piece, Profile, own, string};
+use super::super::super::syntax::{Comment, Piece, Profile, own, string};
 use super::super::super::types::{Frame, Types};
 use super::super::functions::{Defined, Renaming, plain_text, why_not};
 use super::super::overloads::is_measured;
@@ -37,10 +37,13 @@ struct Subprogram<'a> {
     frame: Frame,
 }
 
-/// Has the preconditions of a package checked, whatever the switches of the build.
+/// The pragmas that a package starts with.
 #[derive(Template)]
 #[template(path = "ada/light/parts.ads.txt", block = "policy")]
-struct Policy;
+struct Policy {
+    /// Preconditions are checked, whatever the switches of the build.
+    checks: bool,
+}
 
 /// Defines every subprogram and variable.
 pub fn define(types: &mut Types) -> Defined {
@@ -73,8 +76,13 @@ pub fn define(types: &mut Types) -> Defined {
             }
         }
     }
-    for unit in types.sources.units.values_mut().filter(|unit| unit.kind == Kind::Ordinary && !unit.body.is_empty()) {
-        unit.spec.insert(0, Piece::new(&Policy, Vec::new()));
+    for unit in types.sources.units.values_mut() {
+        let has_wrappers = catalog.names.packages.headers.values().any(|package| *package == unit.name);
+        for (pieces, is_body) in [(&mut unit.spec, false), (&mut unit.body, true)] {
+            if !pieces.is_empty() {
+                pieces.insert(0, Piece::new(&Policy { checks: has_wrappers && !is_body }, Vec::new()));
+            }
+        }
     }
     Defined { bindings, shimmed: layer.finish(&mut types.sources) }
 }
@@ -129,14 +137,16 @@ fn subprogram<'s, 'a: 's>(
     trim(&mut statements);
     let label = statements.iter().any(Statement::leaves).then(|| wrapper.label.clone());
     let comment = comment(&mut wrapper);
-    let Wrapper { formals, conditions, mut locals, defaults, deliveries, returned, frame, .. } = wrapper;
+    let Wrapper { formals, conditions, mut locals, mut defaults, deliveries, returned, frame, .. } = wrapper;
     let profile = Profile { formals, returns: returned.as_ref().map(|value| value.ty.text.clone()) };
     let mut returned = returned.map(|value| value.code);
     if label.is_some() {
+        let early = || statements.iter().take_while(|statement| !statement.leaves()).filter_map(Statement::target);
+        defaults.retain(|default| early().all(|target| Some(target) != default.target()));
         statements.splice(..0, defaults);
     } else if let ([before @ .., Statement::Assign(last, call)], []) = (&statements[..], &deliveries[..])
         && returned.as_ref() == Some(last)
-        && !before.iter().any(|it| matches!(it, Statement::Assign(target, _) if target == last))
+        && before.iter().all(|statement| statement.target() != Some(last) && statement.body().is_empty())
     {
         // A call whose result is only handed on needs no variable.
         locals.retain(|local| local.name != *last);

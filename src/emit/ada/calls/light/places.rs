@@ -29,10 +29,14 @@ pub fn late_room(plan: &Plan, array: SlotId) -> Option<SlotId> {
 
 /// The condition that a pointer of any type is not null.
 pub fn is_given(pointer: &Typed) -> String {
+    if pointer.ty.is_pointer() { format!("not {}", is_null(pointer)) } else { format!("{} /= 0", pointer.word()) }
+}
+
+fn is_null(pointer: &Typed) -> String {
     match pointer.ty.class {
-        Class::Chars => format!("not {}", support("Is_Null", &[&pointer.code])),
-        _ if pointer.ty.is_pointer() => format!("not {}", support("Is_Null", &[&pointer.address()])),
-        _ => format!("{} /= 0", pointer.word()),
+        Class::Chars => support("Is_Null", &[&pointer.code]),
+        _ if pointer.ty.is_pointer() => support("Is_Null", &[&pointer.address()]),
+        _ => format!("{} = 0", pointer.word()),
     }
 }
 
@@ -239,6 +243,14 @@ impl Wrapper<'_, '_> {
         place.start = Some(support("Start", &[&text, &address_of(&object.code)]));
     }
 
+    /// Whether another argument has this type, so that the caller may pass one variable for both.
+    fn has_twin(&self, id: SlotId, ty: &Type) -> bool {
+        let unit = &self.types.api.c;
+        let is_twin =
+            |slot: &Slot| unit.resolved(unit.pointee(&slot.ty).map_or(&slot.ty, |(to, _)| to)) == unit.resolved(ty);
+        self.subject.plan.arguments().any(|(other, slot)| other != id && is_twin(slot))
+    }
+
     fn cell(&mut self, id: SlotId, value: &Value, place: &mut Place) {
         let (subject, plan, stored) = (self.subject, self.subject.plan, self.subject.stored(id));
         let is_status = plan.status.is_some_and(|status| status.slot == id);
@@ -257,8 +269,13 @@ impl Wrapper<'_, '_> {
         if let Some(entry) = place.entry.as_ref().filter(|_| self.must_be_filled(value)) {
             self.require(is_given(entry));
         }
+        let is_copied = match mode {
+            Some(Mode::In) => !place.presets.is_empty(),
+            Some(Mode::Out) => stored.is_composite() && self.has_twin(id, &value.ty),
+            _ => false,
+        };
         let object = match formal {
-            Some(formal) if ty.base == stored.base && (mode != Some(Mode::In) || place.presets.is_empty()) => formal,
+            Some(formal) if ty.base == stored.base && !is_copied => formal,
             Some(formal) => {
                 let value = place.entry.as_ref().map(|entry| self.frame.convert(entry, stored));
                 let name = format!("{}_Copy", place.name);
@@ -325,8 +342,8 @@ impl Wrapper<'_, '_> {
                 }
             }
             Some(element) if elements.terminated || elements.text && mode == Mode::In => {
-                let is_end = format!("{} = 0", last(&element).word());
-                self.require(array.if_given(format!("({name}'Length > 0 and then {is_end})")));
+                self.require(array.if_given(format!("{name}'Length > 0")));
+                self.require(array.if_given(is_null(&last(&element))));
                 self.notes.push(format!("The last element of {name} must be null, and marks its end."));
                 array.length = support("Or_Zero", &[&format!("{} - {}", array.length, array.scale)]);
             }

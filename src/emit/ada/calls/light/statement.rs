@@ -16,7 +16,7 @@ pub enum Statement {
     Require(String),
     /// The name of the element, the array, and what to do with each element.
     Each(String, String, Vec<Statement>),
-    /// The name of the counter, and the condition for one more round.
+    /// The name of the counter, and the condition that no more rounds are needed.
     Repeat(String, String, Vec<Statement>),
     /// It goes to this label, where the results are handed over.
     Leave(String),
@@ -56,11 +56,17 @@ impl Statement {
         (!body.is_empty()).then_some(Self::If(condition, body))
     }
 
+    /// What it assigns to.
+    pub fn target(&self) -> Option<&str> {
+        if let Self::Assign(target, _) = self { Some(target) } else { None }
+    }
+
+    pub fn body(&self) -> &[Self] {
+        if let Self::If(_, body) | Self::Each(.., body) | Self::Repeat(.., body) = self { body } else { &[] }
+    }
+
     pub fn leaves(&self) -> bool {
-        match self {
-            Self::If(_, body) | Self::Each(.., body) | Self::Repeat(.., body) => body.iter().any(Self::leaves),
-            other => matches!(other, Self::Leave(_)),
-        }
+        matches!(self, Self::Leave(_)) || self.body().iter().any(Self::leaves)
     }
 }
 

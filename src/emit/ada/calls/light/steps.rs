@@ -1,13 +1,22 @@
 //! A plan's steps, as a light wrapper's precondition and statements.
 
 use super::super::super::syntax::{address_of, attribute, call, is_among, own, support};
-use super::super::super::types::{Ty, Typed};
+use super::super::super::types::{Class, Ty, Typed};
 use super::places::{is_given, late_room, sized_by};
 use super::sizes::Moment;
 use super::statement::Statement;
 use super::wrapper::{Array, Wrapper};
-use crate::api::{CodeSource, Direction};
+use crate::api::CodeSource;
 use crate::lower::{Condition, Op, Output, Reading, Requirement, Size, SlotId, Storage};
+
+/// An amount as a number of elements, of which each is `scale`. `rounding` is the run time's function that divides.
+fn elements(rounding: &str, amount: &str, scale: u64) -> String {
+    if scale == 1 { call("Natural", &[amount]) } else { support(rounding, &[amount, &scale.to_string()]) }
+}
+
+fn calls_c(op: &Op) -> bool {
+    matches!(op, Op::Call { .. }) || op.body().iter().any(calls_c)
+}
 
 impl Wrapper<'_, '_> {
     pub fn body(&mut self) -> Vec<Statement> {
@@ -20,9 +29,7 @@ impl Wrapper<'_, '_> {
         }
         let mut moment = Moment::Entry;
         for op in &plan.body {
-            if matches!(op, Op::Call { .. })
-                || op.body().iter().any(|inner| !matches!(inner, Op::Require(_) | Op::GiveType { .. }))
-            {
+            if calls_c(op) {
                 moment = Moment::Body;
             }
             self.step(op, moment, &mut out);
@@ -66,8 +73,10 @@ impl Wrapper<'_, '_> {
             }
             Op::Repeat { needed, room, tolerated, body } => {
                 let (needed, room) = (self.size(needed, Moment::Body, None), self.object(*room).code);
-                let goes_on = self.status().map(|_| format!("not ({}) and then ", self.fails(tolerated)));
-                let condition = format!("{}{needed} > {room}", goes_on.unwrap_or_default());
+                let fails = self.status().map(|_| self.fails(tolerated));
+                let fails = fails.map(|fails| if tolerated.is_empty() { fails } else { format!("({fails})") });
+                let condition =
+                    Vec::from_iter(fails.into_iter().chain([format!("{needed} <= {room}")])).join(" or else ");
                 out.push(Statement::Repeat(self.frame.name("Round"), condition, self.steps(body)));
             }
             Op::Return => self.subject.plan.results.iter().for_each(|output| self.read(output, out)),
@@ -117,7 +126,7 @@ impl Wrapper<'_, '_> {
         let (slot, array) = (&self.subject.plan[id], self.places[id.0].array.clone());
         if let (Storage::Span(span), Some(array)) = (&slot.storage, &array) {
             let (data, length) = (self.field(id, span.data), self.field(id, span.length));
-            out.extend((slot.direction == Direction::Out).then(|| Statement::clear(&array.object)));
+
             out.push(Statement::clear(&self.object(id)));
             out.push(Statement::Assign(
                 data.code,
@@ -177,14 +186,29 @@ impl Wrapper<'_, '_> {
         match self.places[slot.0].needed.clone() {
             Some(needed) => {
                 let room = self.size(length, Moment::Body, None);
-                out.push(Statement::Assign(needed.clone(), support("Elements", &[&room, &array.scale.to_string()])));
+                out.push(Statement::Assign(needed.clone(), elements("Elements", &room, array.scale)));
                 let is_short = format!("{needed} > {}", attribute(&array.object.code, "Length"));
                 out.push(Statement::If(is_short, vec![self.leave()]));
             }
-            None => self.compare(slot, ">=", length, moment, out),
+            None => {
+                if late_room(self.subject.plan, slot).is_some() {
+                    self.notes.push(format!(
+                        "Constraint_Error is raised if {} is shorter than C says it must be.",
+                        array.object.code
+                    ));
+                }
+                self.compare(slot, ">=", length, moment, out);
+            }
         }
-        out.push(Statement::clear(&array.object));
+        // Numbers are left alone, so that one array can be both the input and the output.
+        let is_text = self.subject.plan[slot].elements().is_some_and(|elements| elements.text);
+        let has_numbers = array.element.as_ref().is_some_and(|ty| ty.is_integer() || ty.class == Class::Float);
+        out.extend((is_text || !has_numbers || self.discards(slot)).then(|| Statement::clear(&array.object)));
         out.extend(self.preset_each(&array));
+    }
+
+    fn discards(&self, slot: SlotId) -> bool {
+        self.subject.plan.ops().any(|op| matches!(op, Op::Discard(discard) if discard.slot == slot))
     }
 
     fn call(&mut self, without: &[SlotId], errno: bool, out: &mut Vec<Statement>) {
@@ -232,8 +256,8 @@ impl Wrapper<'_, '_> {
             (Reading::Consumed(position), _) => call("Natural", &[self.field(slot, *position).guarded("Or_Zero")]),
             (Reading::Slice { length: Some(length), .. }, None) => {
                 let (mut body, scale) = (Vec::new(), plan[slot].value().and_then(|value| self.types.slice(value)));
-                let (length, scale) = (self.worked_out(length, &mut body), scale.map_or(1, |it| it.scale).to_string());
-                body.push(Statement::Assign(extent.clone(), support("Whole_Elements", &[&length, &scale])));
+                let (length, scale) = (self.worked_out(length, &mut body), scale.map_or(1, |sequence| sequence.scale));
+                body.push(Statement::Assign(extent.clone(), elements("Whole_Elements", &length, scale)));
                 out.push(Statement::Assign(extent, "0".to_owned()));
                 return out.push(Statement::If(is_given(&self.object(slot)), body));
             }
@@ -242,8 +266,7 @@ impl Wrapper<'_, '_> {
                 if let Some(used) = &output.used {
                     filled = call(&attribute(&Ty::word().text, "Min"), &[self.worked_out(used, out), filled]);
                 }
-                let (name, count) =
-                    (&array.object.code, support("Whole_Elements", &[&filled, &array.scale.to_string()]));
+                let (name, count) = (&array.object.code, elements("Whole_Elements", &filled, array.scale));
                 let count = match plan[slot].elements().is_some_and(|elements| elements.text) {
                     true => support("Length_Before_Nul", &[&address_of(name), &count, &array.size.to_string()]),
                     false => count,
