@@ -35,6 +35,8 @@ pub struct Function {
     pub heeds: bool,
     pub effects: Vec<Effect>,
     pub remembering: Vec<Remembering>,
+    /// The integer arguments and results that C counts from zero, each with the number that the user counts from.
+    pub indexes: Vec<(Source, u8)>,
     /// It has its effects only when it returns this integer.
     pub done_when: Option<i128>,
     pub capturing: Option<Capturing>,
@@ -352,6 +354,11 @@ impl Function {
             _ => None,
         });
         self.returns.iter().chain(parameters)
+    }
+
+    /// The user's number for C's zero.
+    pub fn counts_from(&self, source: Source) -> u8 {
+        self.indexes.iter().find(|(index, _)| *index == source).map_or(0, |(_, first)| *first)
     }
 
     pub fn is_only_in_shim(&self) -> bool {

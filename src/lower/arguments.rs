@@ -58,7 +58,8 @@ fn convert(api: &Api, function: &Function, id: SlotId, slot: &Slot) -> impl Iter
         _ => None,
     };
     let kind = kind.filter(|kind| api[*kind].free.is_some()).map(|kind| Op::Require(Requirement::Kind(id, kind)));
-    [typing, arrange, lend(api, function, id, slot), Some(Op::Convert(id)), require, kind].into_iter().flatten()
+    let index = (slot.counts_from > 0).then_some(Op::IndexToC(id));
+    [typing, arrange, lend(api, function, id, slot), Some(Op::Convert(id)), require, kind, index].into_iter().flatten()
 }
 
 fn lend(api: &Api, function: &Function, id: SlotId, slot: &Slot) -> Option<Op> {

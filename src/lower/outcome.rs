@@ -44,12 +44,15 @@ pub fn settle(
         results.iter().enumerate().filter(|(_, output)| is_wanted(output)).map(|(position, _)| position).collect()
     };
     let heeded = api.handler.filter(|_| function.heeds);
-    if may_call_back || heeded.is_some() || !bookkeeping.is_empty() {
+    let indexes = results.iter().map(|output| output.slot).filter(|slot| slots[*slot].counts_from > 0);
+    let indexes: Vec<Op> =
+        indexes.map(|slot| Op::IndexFromC { slot, abandoned: positions(&Output::is_owned) }).collect();
+    if may_call_back || heeded.is_some() || !bookkeeping.is_empty() || !indexes.is_empty() {
         ops.extend(positions(&must_be_read).into_iter().map(Op::Read));
     }
     let rethrow = may_call_back.then(|| Op::Rethrow { abandoned: positions(&Output::is_owned) });
     let heed = heeded.map(|domain| Op::Heed { domain, abandoned: positions(&Output::is_owned) });
-    ops.into_iter().chain(bookkeeping).chain(rethrow).chain(heed).chain([Op::Return]).collect()
+    ops.into_iter().chain(bookkeeping).chain(rethrow).chain(heed).chain(indexes).chain([Op::Return]).collect()
 }
 
 /// A call that only answers has let go of nothing and ended nothing, but may hold its arguments.

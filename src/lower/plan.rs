@@ -60,6 +60,8 @@ pub struct Slot {
     pub replacement: PerTarget<String>,
     pub lasts: Lasts,
     pub default: Option<Fallback>,
+    /// The user's number for C's zero. Another wrapper that is asked gets the user's number.
+    pub counts_from: u8,
 }
 
 /// What a slot holds, and so what C gets for it. Of a [`Value`], a target reads only how it is typed: who frees it
@@ -257,6 +259,11 @@ pub enum Op {
     /// [`Given::Always`], and inside a cell or an array unless its value is nullable. A bare number is refused for a
     /// pointer to one `void` that has been given no type.
     Convert(SlotId),
+    /// After its [`Op::Convert`]: refuse an integer below [`Slot::counts_from`], and take that from it.
+    IndexToC(SlotId),
+    /// Add [`Slot::counts_from`] to an integer result. If its type cannot hold that, free the owned handles among
+    /// these results, which have been read, and raise.
+    IndexFromC { slot: SlotId, abandoned: Vec<usize> },
     /// Raise an error that names the argument, unless this holds.
     Require(Requirement),
     /// Make a cell hold zeros, and its record's presets. The same cell may be cleared again later.

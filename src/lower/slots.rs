@@ -19,7 +19,9 @@ impl Slots {
     pub fn new(api: &Api, function: &Function) -> Self {
         let mut slots: Vec<Slot> = function.parameters.iter().map(|parameter| slot(api, function, parameter)).collect();
         slots.push(returned(&function.signature, function.returns.as_ref()));
-        Self { slots, returned: SlotId(function.parameters.len()) }
+        let returned = SlotId(function.parameters.len());
+        function.indexes.iter().for_each(|(source, first)| slots[position(*source, returned).0].counts_from = *first);
+        Self { slots, returned }
     }
 
     pub fn returned(&self) -> SlotId {
@@ -141,6 +143,7 @@ fn plain(name: Name, ty: c::Type, storage: Storage) -> Slot {
         replacement: PerTarget::default(),
         lasts: Lasts::Call,
         default: None,
+        counts_from: 0,
     }
 }
 
@@ -191,6 +194,7 @@ fn slot(api: &Api, function: &Function, parameter: &Parameter) -> Slot {
         spaces: parameter.spaces.clone(),
         replacement: parameter.replacement.clone(),
         default: parameter.default.clone().filter(|_| !is_optional),
+        counts_from: 0,
         lasts: if parameter.keep.is_some_and(|keep| keep.itself) { Lasts::Kept } else { Lasts::Call },
     }
 }

@@ -56,6 +56,7 @@ fn of_rule(rule: &Rule) -> impl Iterator<Item = (Feature, &Span)> {
             "nullable" => Feature::Nullable,
             "value" => Feature::FixedValues,
             "default" => Feature::Defaults,
+            "counts_from" => Feature::Indexes,
             "vectorize" if is(&set.vectorize, true) => Feature::Vectorizing,
             "as" => Feature::Retyping,
             "result" if is(&set.result, Delivery::Parameter) => Feature::OutParameters,

@@ -89,6 +89,7 @@ const VALUE_KEYS: &[&str] = &["space", "shape", "as", "nullable", "handle"];
 #[rustfmt::skip]
 const RESULT_KEYS: &[&str] = &[
     "length", "unit", "query", "size", "result", "ownership", "even_on_failure", "parent", "free", "remembers", "null_when",
+    "counts_from",
 ];
 #[rustfmt::skip]
 const PARAMETER_KEYS: &[&str] = &[

@@ -246,7 +246,7 @@ macro_rules! plain_settings {
         }
     )*};
 }
-plain_settings!(bool, Direction, Space, Shape, Unit, Ownership, Part, Scope, Delivery);
+plain_settings!(bool, u8, Direction, Space, Shape, Unit, Ownership, Part, Scope, Delivery);
 
 impl Setting for Text {
     fn expanded(&self, captures: &Captures) -> Result<Self, String> {
@@ -408,6 +408,8 @@ settings! {
     value "value": Text,
     /// What an argument is when the user leaves it out: a number, a constant, `NULL`, or several joined by `|`.
     default "default": Text,
+    /// The number by which the user knows what C numbers 0.
+    counts_from "counts_from": u8,
     /// An enum, a distinct type, or `bool`, in place of C's type.
     retype "as": Text,
     /// How an output or a return value reaches the user.

@@ -20,6 +20,7 @@ extends:
   - scenarios/matching.yaml
   - scenarios/naming.yaml
   - scenarios/science.yaml
+  - scenarios/indexing.yaml
 targets:
   r: {files: programs/phasor.R}
   ada: {packages: {lab.h: {name: Api}}}

@@ -54,6 +54,12 @@ pub fn of_wrapper(function: &Function, plan: &Plan, parts: &Parts) -> Comment {
     let results: Vec<&str> = parts.results.iter().copied().filter_map(text).filter(|text| !text.is_empty()).collect();
     tags.extend((!results.is_empty()).then(|| ["@return ", &results.join("; ")].concat()));
     tags.extend(parts.lent.iter().map(|name| format!("C goes on using {name} after the call.")));
+    let indexes = plan.slots.iter().zip((0..).map(SlotId)).filter(|(slot, _)| slot.counts_from > 0);
+    tags.extend(indexes.map(|(slot, id)| {
+        let parameter = parts.parameters.iter().find(|(known, _)| *known == id).map(|(_, name)| *name);
+        let name = parameter.unwrap_or(if id == plan.returned { "What C returns" } else { &slot.name.c });
+        format!("{name} is counted from {} here, and from 0 in C.", slot.counts_from)
+    }));
     tags.extend(parts.unchecked.iter().cloned());
     tags.extend(plan.carried().zip(1..).map(|((_, output), position)| {
         format!("After a failure, Support.Carried ({position}) gives {}.", plan[output.slot].name.c)

@@ -18,6 +18,7 @@ pub fn support(feature: Feature) -> Support {
         Feature::Nullable => Yes("`null`, `No_String`, or an array left out"),
         Feature::FixedValues => Yes("hidden"),
         Feature::Defaults => Yes("default expressions"),
+        Feature::Indexes => Yes("shifted and checked"),
         Feature::Conversions => Yes("an overload that takes arrays"),
         Feature::Vectorizing => Moot("a loop in Ada is as quick as one in C"),
         Feature::Listening => Yes("the exception's message"),

@@ -34,6 +34,7 @@ features! {
     Nullable "`nullable`",
     FixedValues "`value`",
     Defaults "`default`",
+    Indexes "`counts_from`",
     Conversions "`conversions`",
     Vectorizing "`vectorize`",
     Retyping "`as`",

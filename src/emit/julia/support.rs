@@ -40,6 +40,7 @@ fn in_a_package(feature: Feature) -> Support {
         Feature::Nullable => Yes("`nothing`"),
         Feature::FixedValues => Yes("hidden"),
         Feature::Defaults => Yes("optional and keyword arguments"),
+        Feature::Indexes => Yes("shifted and checked"),
         Feature::Conversions => Yes("any array"),
         Feature::Vectorizing => Moot("any function can be broadcast"),
         Feature::Listening => Yes("the exception's message"),

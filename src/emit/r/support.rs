@@ -22,6 +22,7 @@ pub fn support(feature: Feature) -> Support {
         Feature::Nullable => Yes("`NULL`, or 0 for an integer handle"),
         Feature::FixedValues => Yes("hidden"),
         Feature::Defaults => Yes("default arguments"),
+        Feature::Indexes => Yes("shifted and checked"),
         Feature::Conversions => Yes("a vector or a matrix, where C only reads it"),
         Feature::Vectorizing => Yes("a loop in C"),
         Feature::Listening => Yes("the condition's message"),

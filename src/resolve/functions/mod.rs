@@ -8,6 +8,7 @@ mod computed;
 mod defaults;
 mod forms;
 mod formulas;
+mod indexes;
 mod inference;
 mod keeping;
 mod lifetimes;
@@ -83,6 +84,7 @@ impl Resolver<'_> {
         for outcome in [
             self.link_size_calls(),
             self.check_calls(),
+            self.check_indexes(),
             self.plan_keeping(used),
             self.plan_capturing(),
             self.check_shared_results(),
@@ -131,6 +133,7 @@ impl Resolver<'_> {
             }),
             effects: Vec::new(),
             remembering: Vec::new(),
+            indexes: Vec::new(),
             done_when: (settings.done_when.as_ref())
                 .map(|text| {
                     self.stored(self.integer(text, &text.span, None)?, &declaration.signature.returns, &text.span)
@@ -153,6 +156,7 @@ impl Resolver<'_> {
         self.list_results(candidate, &mut function)?;
         self.plan_remembering(candidate, &mut function)?;
         self.plan_defaults(candidate, &mut function)?;
+        self.plan_indexes(candidate, &mut function)?;
         function.is_vectorized = settings.vectorize.as_ref().is_some_and(|it| it.value) && is_scalar(&function);
         self.check_decided(candidate, &function)?;
         self.check_formulas(candidate, &function)?;

@@ -126,6 +126,7 @@ impl Resolver<'_> {
                 REMOVE,
             ),
             (_, None) => Ignored("it returns nothing", "add `parameter:` to the rule's `match`"),
+            ("counts_from", _) => of_index(settings, function, Source::Return),
             ("result", _) => Fate::of(
                 delivery != Some(Delivery::Parameter),
                 "a return value cannot be an `out` parameter",
@@ -154,6 +155,7 @@ impl Resolver<'_> {
                 Needless("the wrapper fills it in")
             }
             ("kept_by" | "until" | "user_data", _) => Heeded,
+            ("counts_from", _) => of_index(settings, function, Source::Parameter(position)),
             ("default", _) => Fate::of(function.parameters[position].default.is_some(), "it is no argument", REMOVE),
             ("replaces" | "keep" | "kept_as" | "keyed_by", _) => {
                 Fate::of(keep.is_some(), "nothing keeps it", "add `kept_by`")
@@ -307,6 +309,11 @@ fn of_shape(settings: &Settings, value: &Value) -> Fate {
         ),
         Some(Shape::Array | Shape::Pointer) | None => Heeded,
     }
+}
+
+fn of_index(settings: &Settings, function: &Function, source: Source) -> Fate {
+    let first = settings.counts_from.as_ref().map_or(0, |first| first.value);
+    Fate::of(function.counts_from(source) == first, "the user does not get it", "set `result: returned`")
 }
 
 fn is_view(function: &Function, source: Source) -> bool {

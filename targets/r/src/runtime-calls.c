@@ -158,6 +158,8 @@ PKG_INLINE SEXP run(pkg_call *call, const pkg_step *step, const pkg_step *end) {
             if (!take_quickly(&slots[at], &contents[at], x)) pkg_convert(call, at, x);
             continue;
         }
+        case PKG_INDEX_TO_C: pkg_index_to_c(call, step); continue;
+        case PKG_INDEX_FROM_C: pkg_index_from_c(call, step); continue;
         case PKG_REQUIRE_NOT_NULL:
             if (!contents[at].small.bits) pkg_refuse(&(pkg_place){.name = slots[at].name}, "must not be NULL");
             continue;

@@ -464,6 +464,8 @@ PKG_SHARED uint64_t pkg_size_for(pkg_call *call, int position, const pkg_size *s
 PKG_SHARED size_t pkg_length_of(const pkg_call *call, int position);
 PKG_SHARED size_t pkg_bytes_used(pkg_call *call, int position, const pkg_size *used);
 PKG_SHARED void pkg_store_length(const pkg_type *type, void *to, uint64_t length, const pkg_slot *array);
+PKG_SHARED void pkg_index_to_c(pkg_call *call, const pkg_step *step);
+PKG_SHARED void pkg_index_from_c(pkg_call *call, const pkg_step *step);
 PKG_SHARED void pkg_store_size(pkg_call *call, int position, const pkg_size *size);
 PKG_SHARED void pkg_require_length(pkg_call *call, int position, const pkg_size *size);
 PKG_SHARED void pkg_require_room(pkg_call *call, int position, const pkg_size *size);

@@ -315,6 +315,8 @@ typedef enum {
     PKG_BUNDLE,           /* the slot leads to the closures in `slots` */
     PKG_REQUIRE_KIND,     /* the handle is of no other kind than the slot's */
     PKG_CONVERT,          /* check R's `argument`, and put it in the slot */
+    PKG_INDEX_TO_C,       /* take `first` from the integer, which must not be less */
+    PKG_INDEX_FROM_C,     /* add `first`; if that overflows, free the handles among `results`, and raise */
     PKG_REQUIRE_NOT_NULL,
     PKG_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
     PKG_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
@@ -366,7 +368,7 @@ typedef struct {
     pkg_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most; };
+    union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most, first; };
     short key;
     unsigned char is_loose;
     union { unsigned char replaces, is_written; };

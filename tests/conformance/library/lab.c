@@ -420,3 +420,13 @@ int camp_now(void) { return current_camp; }
 void camp_enter(int camp) { TRACE("enter camp %d", current_camp = camp); }
 tent_t tent_make(void) { return (tent_t)&current_camp; }
 void tent_drop(tent_t tent) { (void)tent; TRACE("free the tent in camp %d", current_camp); }
+
+/* Indexing */
+
+void row_show(int row) { TRACE("row %d", row); }
+int row_find(int found) { return found; }
+void row_next(unsigned *row) { TRACE("the row after %u", (*row)++); }
+int row_label_size(int row) { TRACE("the size of label %d", row); return 1; }
+void row_label(int row, char *label) { label[0] = (char)('a' + row); }
+seat_t seat_take(int seat_row, unsigned short *row) { *row = (unsigned short)seat_row; return (seat_t)&current_camp; }
+void seat_leave(seat_t seat) { (void)seat; TRACE("leave the seat"); }

@@ -443,6 +443,19 @@ scenario("science", {
   tent <- tent_make(); camp_enter(2); close(tent)
 })
 
+scenario("indexing", {
+  row_show(1)
+  attempt("below the first", row_show(0))
+  attempt("far below", row_show(-2^31))
+  numbers("found", c(row_find(0), row_find(-1), row_find(2^31 - 2)))
+  attempt("past the last", row_find(2^31 - 1))
+  number("next", row_next(3))
+  say_text("label", row_label(2))
+  seated <- seat_take(65534)
+  number("seated", seated$row); close(seated[[1]])
+  attempt("no such row", seat_take(65535))
+})
+
 scenario("sharing", {
   heard <- function(label, code) say(tryCatch(code, annex_error = function(e) sprintf("%s: %d, %s", label, as.integer(e$code), e$text)))
   number("started once", annex::ANNEX_LEVEL())

@@ -948,6 +948,30 @@ procedure Main is
       Numbers ("renamed", (Get_PCIe_Link, New_Name, Chosen_Name, Dial_Value));
    end Naming;
 
+   procedure Indexing is
+      Row : unsigned := 3;
+   begin
+      Row_Show (1);
+      begin Row_Show (0); Say ("below the first: no error");
+      exception when E : others => Report ("below the first", E); end;
+      begin Row_Show (int'First); Say ("far below: no error");
+      exception when E : others => Report ("far below", E); end;
+      Numbers ("found", (Row_Find (0), Row_Find (-1), Row_Find (int'Last - 1)));
+      begin Number ("past the last", Row_Find (int'Last));
+      exception when E : others => Report ("past the last", E); end;
+      Row_Next (Row);
+      Number ("next", int (Row));
+      Say_Text ("label", Row_Label (2));
+      declare
+         Seated : constant Seat_Take_Result := Seat_Take (65_534);
+      begin
+         Number ("seated", int (Seated.Row));
+         Seat_Leave (Seated.Value);
+      end;
+      begin Number ("no such row", int (Seat_Take_Result'(Seat_Take (65_535)).Row));
+      exception when E : others => Report ("no such row", E); end;
+   end Indexing;
+
    procedure Science is
       use Lab.Science;
 
@@ -1098,6 +1122,7 @@ begin
    Scenario ("matching", Matching'Access);
    Scenario ("naming", Naming'Access);
    Scenario ("science", Science'Access);
+   Scenario ("indexing", Indexing'Access);
    Scenario ("sharing", Sharing'Access);
    Scenario ("packaging", Packaging'Access);
 end Main;

@@ -474,6 +474,19 @@ scenario("science") do
     tent = tent_make(); camp_enter(2); close(tent)
 end
 
+scenario("indexing") do
+    row_show(1)
+    attempt(() -> row_show(0), "below the first")
+    attempt(() -> row_show(typemin(Cint)), "far below")
+    numbers("found", row_find.([0, -1, 2^31 - 2]))
+    attempt(() -> row_find(2^31 - 1), "past the last")
+    number("next", row_next(3))
+    say_text("label", row_label(2))
+    seated = seat_take(65534)
+    number("seated", seated.row); close(seated[1])
+    attempt(() -> seat_take(65535), "no such row")
+end
+
 scenario("sharing") do
     heard(code, label) = say(try code() catch e "$label: $((e::Annex.AnnexError).code), $(e.message)" end)
     number("started once", Annex.ANNEX_LEVEL())

@@ -2,6 +2,7 @@
 
 mod composition;
 mod idle;
+mod indexes;
 mod inference;
 mod meaning;
 mod mistakes;

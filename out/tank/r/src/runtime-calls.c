@@ -160,6 +160,8 @@ TANK_R_INLINE SEXP run(tank_r_call *call, const tank_r_step *step, const tank_r_
             if (!take_quickly(&slots[at], &contents[at], x)) tank_r_convert(call, at, x);
             continue;
         }
+        case TANK_R_INDEX_TO_C: tank_r_index_to_c(call, step); continue;
+        case TANK_R_INDEX_FROM_C: tank_r_index_from_c(call, step); continue;
         case TANK_R_REQUIRE_NOT_NULL:
             if (!contents[at].small.bits) tank_r_refuse(&(tank_r_place){.name = slots[at].name}, "must not be NULL");
             continue;

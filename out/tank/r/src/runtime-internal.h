@@ -466,6 +466,8 @@ TANK_R_SHARED uint64_t tank_r_size_for(tank_r_call *call, int position, const ta
 TANK_R_SHARED size_t tank_r_length_of(const tank_r_call *call, int position);
 TANK_R_SHARED size_t tank_r_bytes_used(tank_r_call *call, int position, const tank_r_size *used);
 TANK_R_SHARED void tank_r_store_length(const tank_r_type *type, void *to, uint64_t length, const tank_r_slot *array);
+TANK_R_SHARED void tank_r_index_to_c(tank_r_call *call, const tank_r_step *step);
+TANK_R_SHARED void tank_r_index_from_c(tank_r_call *call, const tank_r_step *step);
 TANK_R_SHARED void tank_r_store_size(tank_r_call *call, int position, const tank_r_size *size);
 TANK_R_SHARED void tank_r_require_length(tank_r_call *call, int position, const tank_r_size *size);
 TANK_R_SHARED void tank_r_require_room(tank_r_call *call, int position, const tank_r_size *size);

@@ -317,6 +317,8 @@ typedef enum {
     TANK_R_BUNDLE,           /* the slot leads to the closures in `slots` */
     TANK_R_REQUIRE_KIND,     /* the handle is of no other kind than the slot's */
     TANK_R_CONVERT,          /* check R's `argument`, and put it in the slot */
+    TANK_R_INDEX_TO_C,       /* take `first` from the integer, which must not be less */
+    TANK_R_INDEX_FROM_C,     /* add `first`; if that overflows, free the handles among `results`, and raise */
     TANK_R_REQUIRE_NOT_NULL,
     TANK_R_REQUIRE_LENGTH,   /* the array, if it was given, has exactly `size` */
     TANK_R_REQUIRE_ROOM,     /* the pointer has `size` bytes behind it, or nobody knows */
@@ -368,7 +370,7 @@ typedef struct {
     tank_r_op op;
     short slot;
     short inner; /* how many of the steps that follow are inside it */
-    union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most; };
+    union { int argument, taker, result, pool, with_errno, from, holder, work, frees_kept, most, first; };
     short key;
     unsigned char is_loose;
     union { unsigned char replaces, is_written; };

@@ -233,7 +233,7 @@ impl Placing<'_, '_> {
             return Place::new(name, Typed::new(name, ty), Holding::Variable(None), name.clone());
         };
         let presets = self.presets(id, &value.ty);
-        if !presets.is_empty() {
+        if !presets.is_empty() || self.subject.plan[id].counts_from > 0 {
             let copy = Typed::new(self.beside(id, "Copy"), &argument.object.ty);
             let actual = self.frame.convert(&copy, ty);
             return Place { presets, ..Place::new(name, copy, Holding::Variable(Some(name.clone())), actual) };

@@ -134,7 +134,8 @@ impl Sizes<'_> {
 
     fn ask(&self, function: FunctionId, arguments: impl Iterator<Item = SlotId>) -> Option<Typed> {
         let asked = self.asked.iter().find(|asked| asked.function == function)?;
-        let actual = |(slot, ty)| match self.object(slot) {
+        let index = |slot| self.signature.argument(slot).filter(|_| self.subject.plan[slot].counts_from > 0);
+        let actual = |(slot, ty)| match index(slot).map(|given| &given.object).or_else(|| self.object(slot)) {
             Some(object) => self.frame.convert(object, ty),
             None => self.frame.convert_word(&self.amount(slot, "Size"), ty),
         };

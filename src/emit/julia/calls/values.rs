@@ -59,6 +59,14 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// What another wrapper is given for a slot.
+    pub fn passed_on(&self, slot: &SlotId) -> String {
+        match self.slots[slot.0].counts_from {
+            0 => self.name(slot).to_owned(),
+            first => format!("{} + {first}", self.value(slot)),
+        }
+    }
+
     /// The symbol for the kind of handle in a slot. All memory counts as one kind.
     pub fn kind(&self, slot: &SlotId) -> String {
         match self.slots[slot.0].value().map(|value| &value.meaning) {

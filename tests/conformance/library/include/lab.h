@@ -7,6 +7,17 @@
 #include <lab_science.h>
 #include <lab_foreign.h>
 
+/* Indexing */
+
+typedef struct seat *seat_t;
+void row_show(int row);
+int row_find(int found);
+void row_next(unsigned *row);
+int row_label_size(int row);
+void row_label(int row, char *label);
+seat_t seat_take(int seat_row, unsigned short *row);
+void seat_leave(seat_t seat);
+
 /* The programs print through these, so that their lines and the library's keep their order. */
 void say(const char *text);
 void say_number(const char *label, double number);
