@@ -1,6 +1,8 @@
 //! The profile for light runtimes, and the project file.
 
-use crate::common::{self, Run, assert_contains, build_library, fixture, manual_blocks, program, read, repository, write};
+use crate::common::{
+    self, Run, assert_contains, build_library, fixture, manual_blocks, program, read, repository, write,
+};
 use crate::harness::{Workshop, passed};
 use std::path::Path;
 
@@ -76,9 +78,13 @@ fn the_light_profile_keeps_to_its_restrictions_and_checks_its_preconditions() {
 
     let blocks = manual_blocks("ada-light");
     write(folder.join("measure.adb"), &blocks.iter().find(|(info, _)| info == "ada measure.adb").unwrap().1);
-    let attributes = format!("for Source_Dirs use ({sources:?}, \".\"); for Object_Dir use \"obj\"; for Exec_Dir use \".\";");
+    let attributes =
+        format!("for Source_Dirs use ({sources:?}, \".\"); for Object_Dir use \"obj\"; for Exec_Dir use \".\";");
     let builder = "package Builder is for Global_Configuration_Pragmas use \"ada/restrictions.adc\"; end Builder;";
-    write(folder.join("light.gpr"), format!("with \"ada/tank.gpr\"; project Light is {attributes} {builder} end Light;"));
+    write(
+        folder.join("light.gpr"),
+        format!("with \"ada/tank.gpr\"; project Light is {attributes} {builder} end Light;"),
+    );
     let build = |arguments: &[&str]| {
         let mut command = program("gprbuild", folder);
         command.env("LIBRARY_PATH", folder).env("ADAFLAGS", "-gnatwa -gnatwe -gnatyg -gnatVa");
@@ -112,7 +118,7 @@ fn a_light_package_cannot_use_a_full_one() {
     write(folder.join("base.yaml"), "format: 1\nname: base\nheaders: base.h");
     let top = "format: 1\nname: top\nheaders: top.h\nuses: base.yaml\ntargets: {ada: {profile: light}}";
     write(folder.join("top.yaml"), top);
-    let refusal = common::tool(&folder).args(["--target", "ada", "--spec", "top.yaml"]).exits(1).stderr;
+    let refusal = common::tool(&folder).args(["--target", "ada", "--spec", "top.yaml"]).exits(2).stderr;
     assert_contains(&refusal, "`top` uses `base`, which has another Ada profile");
 }
 

@@ -74,6 +74,7 @@ pub fn light(feature: Feature) -> Support {
         | Feature::Nullable
         | Feature::FixedValues
         | Feature::Defaults
+        | Feature::Indexes
         | Feature::Vectorizing
         | Feature::Retyping
         | Feature::Initializer

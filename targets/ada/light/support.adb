@@ -6,7 +6,6 @@ package body Binding_Root.Support is
    --  A check that fails goes to the last chance handler, and needs no warning
 
    use type Interfaces.Unsigned_64;
-   use type System.Bit_Order;
 
    function As_Chars is
      new Ada.Unchecked_Conversion (System.Address, chars_ptr);
@@ -51,8 +50,10 @@ package body Binding_Root.Support is
       for Index in Bytes'Range loop
          Result := Interfaces.Shift_Left (Result, 8)
            or Interfaces.Unsigned_64
-                (Bytes (if System.Default_Bit_Order = System.High_Order_First
-                        then Index else Bytes'Last + 1 - Index));
+                (Bytes (case System.Default_Bit_Order is
+                          when System.High_Order_First => Index,
+                          when System.Low_Order_First =>
+                             Bytes'Last + 1 - Index));
       end loop;
       return Signed (Result);
    end Word_At;

@@ -11,7 +11,7 @@ with Light_Checks; use Light_Checks;
 
 procedure Light_Tank is
    use type Status, Tank_T, Valve, Double_Array, Int_Array, Float_Array;
-   use type Gauge_Access, Tank_Array_T, Interfaces.Unsigned_32;
+   use type Plain_Name, Tank_Array_T, Interfaces.Unsigned_32;
 
    Arguments : constant Integer with Import, External_Name => "gnat_argc";
 
@@ -35,7 +35,7 @@ begin
       when 5 => Check (Open ("a" & ASCII.NUL & "b", 1.0, Other) = Ok);
       when 6 => Check (Is_Null (Mangle ("open")));
       when 7 => Check (Copy_Name (Water, Text (11 .. 73), Last) = Ok);
-      when 8 => Check (Label (Water, Text (11 .. 17), Last) = Ok);
+      when 8 => Check (Label (Water, Text (11 .. 18), Last) = Ok);
       when 9 => Check (Total ((Water, null)) = 0.0);
       when 10 => Check (Count_Words ((1 => Name (Water))) = 0);
       when 11 => Check (Poll (Other) = Ok);
@@ -58,7 +58,8 @@ begin
    Check (C_Range (Water, Litres, Most) = Ok and then Litres + Most = 14.0);
    Litres := 5.0;
    Check (Clone (Water, Other) = Ok and then Drain (Other, Litres) = Ok);
-   Check (Litres = 4.0 and then Is_Empty (Other) and not Is_Empty (Water));
+   Check (Litres = 4.0 and then Is_Empty (Other));
+   Check (not Is_Empty (Water));
    Check (Set_Valves (Water, Valve_Inlet or Valve_Vent) = Ok);
    Check (Has (Valves (Water), Valve_Vent));
    Check (Twice (4) = 8 and then Sum_Two (1.0, 2.0) = 3.0);
@@ -79,7 +80,7 @@ begin
    Check (Last = 10 and then Needed = 9);
    Format (Water, Text (11 .. 19), Last, Needed);
    Check (Text (11 .. Last) = "water: 4");
-   Check (Label (Water, Text (11 .. 18), Last) = Ok);
+   Check (Label (Water, Text (11 .. 19), Last) = Ok);
    Check (Text (11 .. Last) = "[water]");
    Check (Equals (Mangle ("open" & ASCII.NUL), "_Zopen"));
    Check (Count_Spaces ("a b c") = 2);

@@ -177,9 +177,14 @@ impl Types<'_> {
     /// The volatile twin of `plain`, which spells `ty`.
     pub fn volatile(&mut self, plain: &Ty, ty: &Type) -> Ty {
         let is_atomic = self.can_be_atomic(ty);
+        // Before Ada 2022, a type that inherits operations, such as the shifts of `Unsigned_32`, can have no such aspect.
+        let widths = [Scalar::UnsignedChar, Scalar::UnsignedShort, Scalar::UnsignedInt, Scalar::UnsignedLongLong];
+        let may_shift = !plain.base.starts_with(&entity("Interfaces.C", ""));
+        let twin = widths.map(|scalar| self.scalar(scalar)).into_iter().find(|twin| twin.class == plain.class);
+        let parent = twin.filter(|_| may_shift).unwrap_or_else(|| plain.clone()).text.clone();
         self.made_type(format!("volatile {}", plain.text), || {
             let zero = plain.zero.clone().filter(|_| plain.is_integer() || plain.class == Class::Float);
-            let definition = Definition::Volatile { parent: plain.text.clone(), is_atomic };
+            let definition = Definition::Volatile { parent, is_atomic };
             (format!("Volatile_{}", plain.stem()), definition, like(plain.class).with_zero(zero))
         })
     }

@@ -17,6 +17,8 @@ procedure Board is
    Text          : String (1 .. 8);
    Last          : Integer;
    Needed        : Natural;
+   Channel       : Unsigned_8 := 3;
+   Before        : int;
    Grid          : constant Integer_16_Array := (1, 2, 3, 4, 5, 6);
 begin
    Check (Status'Object_Size = 8 and Trend'Object_Size = 8);
@@ -49,6 +51,8 @@ begin
    Name (Probe, Text, Last, Needed);
    Check (Text (1 .. Last) = "probe");
    Check (Total (Grid, Rows => 2, Columns => 3) = 21);
+   Check (Step (Channel, Before) = Ok and then Channel = 4 and then Before = 3);
+   Check (Failed (Step (Channel, Before)) and then Channel = 4);
    Finish;
 
    Check (Total (Grid, Rows => 3, Columns => 3) = 0);

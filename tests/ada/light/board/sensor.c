@@ -57,4 +57,10 @@ int32_t sensor_total(const int16_t *grid, int rows, int columns) {
     return total;
 }
 
+sensor_status sensor_step(uint8_t *channel, int *before) {
+    if (*channel == 3) return SENSOR_RANGE;
+    *before = (*channel)++;
+    return SENSOR_OK;
+}
+
 int sensor_ask(sensor_trend (*judge)(sensor_rate rate)) { return judge(SENSOR_FAST); }

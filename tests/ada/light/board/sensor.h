@@ -43,4 +43,6 @@ sensor_status sensor_read(sensor_t sensor, sensor_trend *trends, size_t *count);
 int sensor_name(sensor_t sensor, char *name, size_t size);
 /** Adds up a grid. */
 int32_t sensor_total(const int16_t *grid, int rows, int columns);
+/** Steps to the next channel, and gives the one before. The last has no next. */
+sensor_status sensor_step(uint8_t *channel, int *before);
 int sensor_ask(sensor_trend (*judge)(sensor_rate rate));

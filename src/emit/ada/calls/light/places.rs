@@ -196,7 +196,7 @@ impl Wrapper<'_, '_> {
         let ty = self.plain(id, value);
         let mut object = self.input(id, &place.name, &ty, self.is_needed(id));
         (place.entry, place.presets) = (Some(object.clone()), self.presets(id, &value.ty));
-        if !place.presets.is_empty() {
+        if !place.presets.is_empty() || subject.plan[id].counts_from > 0 {
             let value = Some(object.code.clone());
             object = self.local(&format!("{}_Copy", place.name), &ty, |local| Local { value, ..local });
         }
@@ -270,7 +270,7 @@ impl Wrapper<'_, '_> {
             self.require(is_given(entry));
         }
         let is_copied = match mode {
-            Some(Mode::In) => !place.presets.is_empty(),
+            Some(Mode::In) => !place.presets.is_empty() || plan[id].counts_from > 0,
             Some(Mode::Out) => stored.is_composite() && self.has_twin(id, &value.ty),
             _ => false,
         };

@@ -47,6 +47,17 @@ impl Wrapper<'_, '_> {
     fn step(&mut self, op: &Op, moment: Moment, out: &mut Vec<Statement>) {
         match op {
             Op::Convert(slot) => self.convert(*slot, out),
+            Op::IndexToC(slot) => {
+                if let Some(given) = self.places[slot.0].entry.clone() {
+                    let (index, first) = (given.amount(), self.subject.plan[*slot].counts_from);
+                    self.require(format!("{index} >= {first}"));
+                    self.places[slot.0].entry = Some(Typed::new(format!("({index} - {first})"), &Ty::word()));
+                }
+                out.push(self.shift(*slot, "-"));
+            }
+            Op::IndexFromC { slot, .. } if *slot == self.subject.plan.returned => out.push(self.shift(*slot, "+")),
+            // An argument must count as the user does after a failure too.
+            Op::IndexFromC { slot, .. } => self.deliveries.insert(0, self.shift(*slot, "+")),
             Op::Require(requirement) => self.requirement(requirement, moment, out),
             Op::Clear(slot) => {
                 let place = &self.places[slot.0];
@@ -114,6 +125,13 @@ impl Wrapper<'_, '_> {
             | Op::Rethrow { .. }
             | Op::Heed { .. } => {}
         }
+    }
+
+    /// Moves an index between the user's numbers and C's.
+    fn shift(&self, slot: SlotId, sign: &str) -> Statement {
+        let (Typed { code, ty }, first) = (self.object(slot), self.subject.plan[slot].counts_from);
+        let position = call(&attribute(&ty.text, "Pos"), &[&code]);
+        Statement::Assign(code, call(&attribute(&ty.text, "Val"), &[format!("{position} {sign} {first}")]))
     }
 
     fn preset_each(&self, array: &Array) -> Option<Statement> {
