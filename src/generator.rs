@@ -88,7 +88,7 @@ impl Generator {
         self
     }
 
-    /// Generates for another platform, such as `aarch64-linux-gnu`.
+    /// Generates for another platform, such as `aarch64-linux-gnu`, or for several with commas between them.
     pub fn triple(mut self, triple: impl Into<String>) -> Self {
         self.inputs.flags.triple = Some(triple.into());
         self

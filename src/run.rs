@@ -57,7 +57,7 @@ impl Run {
     }
 
     pub fn report(&self, project: &Project) -> Result<String> {
-        pretty_json(&Report::new(&project.api, &self.generated))
+        pretty_json(&Report::new(project, &self.generated))
     }
 }
 
@@ -68,7 +68,7 @@ pub fn pretty_json(value: &impl serde::Serialize) -> Result<String> {
 
 /// A package's outline, and how it differs from the one on disk, unless that is of another library.
 fn outline(project: &Project, generated: &Generated) -> Result<(String, Result<Changes, Diagnostic>)> {
-    let new = Report::outline(&project.api, generated);
+    let new = Report::outline(project, generated);
     let path = generated.folder.join(Records::of(&generated.destination()).path(report::OUTLINE));
     let text = files::reviewable_json(&new)?;
     // One that cannot be read is for the plan to complain of, like any other generated file.

@@ -69,6 +69,8 @@ pub enum Linkage {
     Pointer,
     /// It is a macro, and has no parameters.
     Recipe(super::Recipe),
+    /// Only other platforms have it. A call raises an error with this text.
+    Absent(String),
 }
 
 /// What the shim does with a function's declared name.

@@ -282,6 +282,27 @@ impl Api {
         }
     }
 
+    /// Whether any declaration has this scalar in its type.
+    pub fn uses(&self, scalar: c::Scalar) -> bool {
+        let fields = self.c.records.iter().flat_map(|record| &record.fields).map(|field| &field.ty);
+        let named = fields.chain(self.c.typedefs.iter().map(|typedef| &typedef.ty));
+        let values =
+            self.variables.iter().map(|one| &one.value.ty).chain(self.constants.iter().map(|one| &one.value.ty));
+        let mut is_found = false;
+        for ty in named.chain(values).chain(self.functions.iter().flat_map(|function| function.signature.types())) {
+            ty.walk(&mut |part| is_found |= *part == c::Type::Scalar(scalar));
+        }
+        is_found
+    }
+
+    /// Whether only other platforms declare it.
+    pub fn is_absent(&self, item: Item) -> bool {
+        match item {
+            Item::Function(id) => matches!(self[id].linkage, Linkage::Absent(_)),
+            _ => self.origin_of(item).is_borrowed(),
+        }
+    }
+
     /// The kind that the header gives it: a macro gathered into an enum is still a constant.
     pub fn kind_of(&self, item: Item) -> Kind {
         match item {

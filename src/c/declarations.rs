@@ -21,6 +21,13 @@ impl Origin {
     /// The line of a declaration that is added to the headers' own, as the C library's `free` is.
     pub const ADDED: u32 = 0;
 
+    /// The line of a type that only another platform declares, and that one of that platform's functions needs.
+    pub const BORROWED: u32 = u32::MAX - 1;
+
+    pub fn is_borrowed(&self) -> bool {
+        self.line == Self::BORROWED
+    }
+
     pub fn is_added(&self) -> bool {
         self.line == Self::ADDED
     }
@@ -119,6 +126,13 @@ pub struct Function {
     pub origin: Origin,
 }
 
+impl Function {
+    /// Whether only other platforms declare it.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.withheld, Some(Obstacle::Absent(_)))
+    }
+}
+
 /// What stands in the way of calling a function through its symbol and its signature.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Obstacle {
@@ -127,6 +141,8 @@ pub enum Obstacle {
     Overloaded,
     /// It is `inline` as C99 has it, so the library need not have its symbol.
     Inline,
+    /// Only other platforms declare it. This is the error that a call raises.
+    Absent(String),
 }
 
 /// An `extern` variable.

@@ -49,6 +49,11 @@ impl Platform {
         self.scalars[scalar as usize]
     }
 
+    /// Whether `long double` is IEEE's format of 128 bits.
+    pub fn has_quadruple(&self) -> bool {
+        self.long_double_digits == 113
+    }
+
     pub fn is_signed(&self, scalar: Scalar) -> bool {
         use Scalar::*;
         match scalar {

@@ -2,10 +2,12 @@
 //!
 //! Everything here is owned and serialisable, and the same under every libclang version.
 
+mod borrowing;
 mod declarations;
 mod doc;
 mod layout;
 mod listing;
+mod machine;
 mod passing;
 mod spelling;
 mod types;
@@ -14,10 +16,12 @@ pub use declarations::*;
 pub use doc::*;
 pub use layout::*;
 pub use listing::*;
+pub use machine::*;
 pub use passing::Class;
 pub use types::*;
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Declares an index type, and indexing of its table with it.
@@ -62,6 +66,8 @@ table_index!(
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     pub platform: Platform,
+    /// The platforms that its package serves: those that it is known to be right for, or else the spec's.
+    pub machines: Vec<Machine>,
     pub headers: Vec<Header>,
     pub records: Vec<Record>,
     pub enums: Vec<Enum>,
@@ -74,6 +80,17 @@ pub struct Unit {
     /// The platform's `errno` names and values, when they were asked for.
     pub errno: Vec<(String, i128)>,
     pub listing: Listing,
+    /// How the header writes each macro and enumerator that is not in decimal, by its name.
+    pub notations: BTreeMap<String, Notation>,
+}
+
+/// How an integer is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notation {
+    /// 2, 8 or 16.
+    pub base: u32,
+    /// Of its first such literal, with the leading zeros.
+    pub digits: usize,
 }
 
 /// A file that declares something.
@@ -91,7 +108,21 @@ impl Unit {
     /// A unit that declares nothing yet.
     pub fn empty(platform: Platform, headers: Vec<Header>) -> Self {
         let (records, enums, typedefs, functions, variables, constants, macros, errno, listing) = Default::default();
-        Self { platform, headers, records, enums, typedefs, functions, variables, constants, macros, errno, listing }
+        Self {
+            machines: vec![platform.machine()],
+            platform,
+            headers,
+            records,
+            enums,
+            typedefs,
+            functions,
+            variables,
+            constants,
+            macros,
+            errno,
+            listing,
+            notations: BTreeMap::new(),
+        }
     }
 
     /// `ty` with its outer typedefs and qualifiers removed.
@@ -163,6 +194,11 @@ impl Unit {
             Type::Enum(id) => Some(self[*id].integer),
             _ => None,
         }
+    }
+
+    /// Whether `ty` is one of the types in which C keeps raw bytes. An enum is not, however short.
+    pub fn is_byte(&self, ty: &Type) -> bool {
+        matches!(self.resolved(ty), Type::Scalar(scalar) if scalar.is_byte())
     }
 
     /// Whether `ty` is an integer or an enum.

@@ -1,6 +1,6 @@
 //! What a run bound and skipped, and how to use each package.
 
-use crate::api::{Api, Function, Kind};
+use crate::api::{Api, Function, Item, Kind};
 use crate::c;
 use crate::diag::Result;
 use crate::emit::Binding;
@@ -29,6 +29,8 @@ struct Summary<'a> {
     unchecked: usize,
     with_pointers: usize,
     used: Vec<&'a str>,
+    /// If there are several: each platform, and how many of the functions it lacks.
+    platforms: Vec<(c::Machine, usize)>,
 }
 
 struct PackageSummary<'a> {
@@ -49,12 +51,16 @@ pub fn summary(project: &Project, generated: &[Generated], tallies: &[Tally]) ->
     let others =
         api.skipped.iter().filter(|it| it.kind != Kind::Macro && !it.declaration.as_ref().is_some_and(has_form));
     let takes_a_pointer = |function: &&Function| function.parameters.iter().any(|it| !it.spaces.is_empty());
+    let lacking = |Project { api, .. }: &Project| {
+        (api.c.platform.machine(), api.each_function().filter(|(id, _)| api.is_absent(Item::Function(*id))).count())
+    };
     let summary = Summary {
         unchecked: api.functions.iter().filter(|function| api.gaps(function).next().is_some()).count(),
         with_pointers: api.functions.iter().filter(takes_a_pointer).count(),
         packages: generated.iter().zip(tallies).map(|(it, tally)| package(api, it, *tally)).collect(),
         skipped: by_reason(others.map(|it| (it.name.as_str(), it.reason.as_str()))),
         macros: api.skipped.iter().filter(|it| it.kind == Kind::Macro).count(),
+        platforms: project.platforms().filter(|_| !project.others.is_empty()).map(lacking).collect(),
         used: project.used.iter().map(|used| used.api.name.as_str()).collect(),
     };
     Ok(summary.render()?)

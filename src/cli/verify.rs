@@ -44,16 +44,39 @@ struct SymbolsText<'a> {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
-    let project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
-    let api = &project.api;
+    let whole = load(&arguments.inputs, &arguments.targets.languages(), console)?;
+    let mut passed = true;
+    for platform in whole.platforms() {
+        if whole.others.is_empty() {
+            passed = on_platform(arguments, &whole, platform, console)?;
+            break;
+        }
+        console.print(&format!("On {}:\n", platform.api.c.platform.machine()))?;
+        // One compiler that is missing need not hide what the others find.
+        passed &= on_platform(arguments, &whole, platform, console).unwrap_or_else(|error| {
+            console.show(&error.0);
+            false
+        });
+    }
+    Ok(if passed { Outcome::Success } else { Outcome::Different })
+}
+
+/// Whether all agrees on `project`'s platform, which is one of `whole`'s.
+fn on_platform(arguments: &Arguments, whole: &Project, project: &Project, console: &Console) -> Result<bool> {
+    let (api, runs_here) = (&project.api, verify::runs_here(&project.api.c.platform));
     let mut passed = true;
     let mut show = |subject: &str, comparison: &Comparison| {
         passed &= comparison.passed();
         console.print(&ComparisonText { subject, comparison }.render()?)
     };
 
+    // Of several platforms, CC can be for only one.
+    let command = match project.request.triple.as_deref() {
+        Some(triple) if !whole.others.is_empty() && !runs_here => Compiler::cross_command(triple),
+        triple => Compiler::usual_command(triple.filter(|_| whole.others.is_empty())),
+    };
     let compiler = Compiler {
-        command: Compiler::usual_command(project.request.triple.as_deref()),
+        command,
         headers: project.roots.iter().map(|&root| api.c[root].path.clone()).collect(),
         arguments: project.compiler_args.clone(),
         cplusplus: project.request.cplusplus,
@@ -62,19 +85,19 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     let reference = with_progress(&format!("Compiling the headers with {command}"), || Reference::new(api, &compiler))?;
     show(&format!("headers (libclang against {command})"), &reference.compare_headers())?;
 
-    if !verify::runs_here(&api.c.platform) {
+    if !runs_here {
         console.print("The packages are for another platform: run `verify` there to compare them too.\n")?;
     } else if !arguments.headers_only {
         let symbols = verify::symbols(api, &project.folder);
         let surroundings = Surroundings::new(&compiler, &symbols);
-        for (language, folder) in packages(arguments, &project) {
-            let (label, subject) = subject(&project, language, &folder, &reference)?;
+        for (language, folder) in packages(arguments, whole) {
+            let (label, subject) = subject(whole, project, language, &folder, &reference)?;
             let compare = || reference.compare_package(&subject, &surroundings);
             show(&label, &with_progress(&format!("Building and measuring {label}"), compare)?)?;
         }
         console.print(&SymbolsText { api, symbols: &symbols }.render()?)?;
     }
-    Ok(if passed { Outcome::Success } else { Outcome::Different })
+    Ok(passed)
 }
 
 /// The languages to verify, and their folders. `all` means those on disk, if there are any.
@@ -88,7 +111,13 @@ fn packages(arguments: &Arguments, project: &Project) -> Vec<(Language, PathBuf)
 }
 
 /// The package in `folder`, or a fresh one if there is none, and what to call it.
-fn subject(project: &Project, language: Language, folder: &Path, reference: &Reference) -> Result<(String, Subject)> {
+fn subject(
+    whole: &Project,
+    project: &Project,
+    language: Language,
+    folder: &Path,
+    reference: &Reference,
+) -> Result<(String, Subject)> {
     let way_back = project.way_back(folder);
     let job = project.job(&way_back);
     let package = language.emit(&job)?;
@@ -96,19 +125,22 @@ fn subject(project: &Project, language: Language, folder: &Path, reference: &Ref
     let facts: Vec<_> = reference.facts.iter().copied().filter(|fact| is_bound(fact.item())).collect();
 
     // The packages that it uses come first, and then those that they use.
-    let mut used: Vec<_> = job.used.iter().collect();
+    let mut used: Vec<&Project> = project.used.iter().collect();
     let mut next = 0;
     while let Some(&user) = used.get(next) {
         let known: Vec<&String> = used.iter().map(|it| &it.api.name).collect();
         used.extend(user.used.iter().filter(|it| !known.contains(&&it.api.name)));
         next += 1;
     }
-    let used = used.into_iter().map(|job| Ok(language.emit(job)?.files)).collect::<Result<_>>()?;
+    let used = used.into_iter().map(|used| Ok(used.emit(language, &way_back)?.0.files)).collect::<Result<_>>()?;
 
     let (place, sources) = if folder.is_dir() {
         (folder.display().to_string(), Sources::Folder(folder.to_owned()))
     } else {
-        (format!("generated afresh, as there is no {}", folder.display()), Sources::Fresh(package.files))
+        (
+            format!("generated afresh, as there is no {}", folder.display()),
+            Sources::Fresh(whole.emit(language, &way_back)?.0.files),
+        )
     };
     let probe = language.probe(&job, &facts)?;
     Ok((format!("{} ({place})", language.name()), Subject { sources, used, facts, probe }))

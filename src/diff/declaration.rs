@@ -58,15 +58,7 @@ impl Sides<'_> {
     /// A change that breaks the targets that bound `old`, and of which `breaks` is true.
     fn change(&self, what: What, old: &Declaration, breaks: impl Fn(&str) -> bool) -> Change {
         let breaking = self.breaking(|target| is_bound(old, target) && breaks(target));
-        Change {
-            what,
-            kind: Some(old.kind),
-            name: old.name.clone(),
-            old: None,
-            new: None,
-            details: Vec::new(),
-            breaking,
-        }
+        Change::new(what, Some(old.kind), old.name.clone(), breaking)
     }
 
     fn harmless(&self, what: What, declaration: &Declaration) -> Change {

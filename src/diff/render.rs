@@ -119,7 +119,8 @@ impl Change {
             (Some(old), Some(new)) => vec![format!("{old} -> {new}")],
             _ => Vec::new(),
         };
-        values.into_iter().chain(self.details.iter().cloned()).collect()
+        let places = (!self.platforms.is_empty()).then(|| format!("on {}", self.platforms.join(", ")));
+        places.into_iter().chain(values).chain(self.details.iter().cloned()).collect()
     }
 }
 

@@ -8,9 +8,10 @@ mod target;
 
 pub use common::support::{Feature, Support};
 pub use common::{banner, probe, shim};
-pub use target::{Binding, Job, Package, Target, Tool, Used, claim};
+pub use target::{Binding, Job, Joining, Package, Target, Tool, Used, claim};
 
 use crate::diag::Result;
+use crate::files::FileSet;
 use crate::names::Case;
 
 /// Lists the targets: each gets a [`Language`] and a key in the spec's `targets`.
@@ -74,6 +75,12 @@ macro_rules! targets {
             #[doc(hidden)]
             pub fn emit(self, job: &Job<Options>) -> Result<Package> {
                 match self { $(Self::$variant => $key::$variant::emit(&job.narrow(|all| &all.$key)),)* }
+            }
+
+            /// See [`Target::join`].
+            #[doc(hidden)]
+            pub fn join(self, joining: Joining) -> Result<FileSet> {
+                match self { $(Self::$variant => $key::$variant::join(joining),)* }
             }
 
             /// A program that reports `facts` as its package sees them.

@@ -3,6 +3,7 @@
 use super::common::probe::{Fact, Probe};
 use super::common::support::{Feature, Support};
 use crate::api::{Api, Item, Name};
+use crate::c::Machine;
 use crate::diag::Result;
 use crate::files::FileSet;
 use crate::lower::Plans;
@@ -28,8 +29,11 @@ pub trait Target {
     /// What its packages do about a feature of the spec.
     fn support(feature: Feature, options: &Self::Options) -> Support;
 
-    /// Generates the package.
+    /// Generates the package for one platform.
     fn emit(job: &Job<Self::Options>) -> Result<Package>;
+
+    /// Makes one package of those for each platform, which may be only one. It refuses any platform that it does not serve.
+    fn join(joining: Joining) -> Result<FileSet>;
 
     /// A program that reports `facts` as the package on disk sees them.
     fn probe(job: &Job<Self::Options>, facts: &[Fact]) -> Result<Probe>;
@@ -70,6 +74,27 @@ impl<'a, O> Job<'a, O> {
             used: self.used.iter().map(|used| used.narrow(part)).collect(),
             project_folder: self.project_folder,
         }
+    }
+}
+
+/// The packages that were generated for each platform.
+#[derive(Debug)]
+pub struct Joining<'a> {
+    /// The first platform's.
+    pub api: &'a Api,
+    /// As in [`Package::name`].
+    pub name: &'a str,
+    pub packages: Vec<(Machine, FileSet)>,
+}
+
+impl Joining<'_> {
+    /// The files of the only platform, or else what `weave` makes of them all.
+    pub fn files(mut self, weave: impl FnOnce(&Self) -> Result<FileSet>) -> Result<FileSet> {
+        if self.packages.len() == 1 { Ok(self.packages.remove(0).1) } else { weave(&self) }
+    }
+
+    pub fn machines(&self) -> Vec<Machine> {
+        self.packages.iter().map(|(machine, _)| machine.clone()).collect()
     }
 }
 

@@ -7,52 +7,67 @@ use serde_json::ser::Formatter;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// The top-level value and those directly in it are spread over lines.
-const SPREAD_DEPTH: usize = 2;
-
 /// `value` as JSON whose diffs can be read: each entry of each top-level table is on a line of its own.
 pub fn reviewable_json(value: &impl Serialize) -> Result<String> {
+    spread_json(value, 2)
+}
+
+/// Likewise, with a line for each entry of what is nested up to `spread` deep.
+pub fn spread_json(value: &impl Serialize, spread: usize) -> Result<String> {
     let mut bytes = Vec::new();
     value
-        .serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Lines::default()))
+        .serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Lines { spread, ..Lines::default() }))
         .map_err(|cause| Diagnostic::error(format!("cannot write JSON: {cause}")))?;
     bytes.push(b'\n');
     Ok(String::from_utf8(bytes).map_err(|cause| Diagnostic::error(format!("cannot write JSON: {cause}")))?)
 }
 
-/// Decodes the `bytes` of the file at `path`, which is a `kind` such as "report", in version `format`.
-/// `cure` is for a file that is malformed.
-pub fn read_versioned<T: DeserializeOwned>(
-    bytes: &[u8],
-    path: &Path,
-    kind: &str,
-    format: u32,
-    cure: &str,
-) -> Result<T, Diagnostic> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
+/// A file of a format that this release knows.
+pub struct Versioned<'a> {
+    pub format: u32,
+    bytes: &'a [u8],
+    path: &'a Path,
+    kind: &'a str,
+    cure: &'a str,
+}
+
+impl<'a> Versioned<'a> {
+    /// The `bytes` of the file at `path`, which is a `kind` such as "report", in a format up to `latest`.
+    /// `cure` is for a file that is malformed.
+    pub fn new(bytes: &'a [u8], path: &'a Path, kind: &'a str, latest: u32, cure: &'a str) -> Result<Self, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let file =
+            Self { format: 0, bytes: bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), path, kind, cure };
+        let format = file.decode::<Version>()?.format;
+        if !(1..=latest).contains(&format) {
+            let message =
+                format!("{} is a {kind} of format {format}, and this release reads format {latest}", path.display());
+            return Err(
+                Diagnostic::error(message).help("use the release of bindgen-multi that wrote it, or a later one")
+            );
+        }
+        Ok(Self { format, ..file })
     }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let malformed = |cause: serde_json::Error| {
-        let source = Source::new(path.display().to_string(), String::from_utf8_lossy(bytes));
-        let line: usize = source.text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
-        let at = line + cause.column().saturating_sub(1);
-        Diagnostic::error(format!("{} is not a {kind}: {cause}", path.display()))
-            .at(&Span::new(&source, at..at))
-            .help(cure)
-    };
-    let found = serde_json::from_slice::<Version>(bytes).map_err(malformed)?.format;
-    if found != format {
-        let message =
-            format!("{} is a {kind} of format {found}, and this release reads format {format}", path.display());
-        return Err(Diagnostic::error(message).help("use the release of bindgen-multi that wrote it, or a later one"));
+
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        serde_json::from_slice(self.bytes).map_err(|cause| {
+            let source = Source::new(self.path.display().to_string(), String::from_utf8_lossy(self.bytes));
+            let line: usize =
+                source.text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
+            let at = line + cause.column().saturating_sub(1);
+            Diagnostic::error(format!("{} is not a {}: {cause}", self.path.display(), self.kind))
+                .at(&Span::new(&source, at..at))
+                .help(self.cure)
+        })
     }
-    serde_json::from_slice(bytes).map_err(malformed)
 }
 
 #[derive(Default)]
 struct Lines {
+    spread: usize,
     depth: usize,
     has_entries: bool,
 }
@@ -65,7 +80,7 @@ impl Lines {
     }
 
     fn entry(&self, out: &mut (impl Write + ?Sized), first: bool) -> io::Result<()> {
-        match (self.depth <= SPREAD_DEPTH, first) {
+        match (self.depth <= self.spread, first) {
             (true, _) => write!(out, "{}\n{}", if first { "" } else { "," }, "  ".repeat(self.depth)),
             (false, true) => Ok(()),
             (false, false) => out.write_all(b", "),
@@ -74,7 +89,7 @@ impl Lines {
 
     fn close(&mut self, out: &mut (impl Write + ?Sized), bracket: &[u8]) -> io::Result<()> {
         self.depth -= 1;
-        if self.depth < SPREAD_DEPTH && self.has_entries {
+        if self.depth < self.spread && self.has_entries {
             self.entry(out, true)?;
         }
         out.write_all(bracket)

@@ -3,7 +3,7 @@
 use super::regions::{Marked, Region};
 use super::set::is_inside;
 use super::text::with_lf;
-use super::{File, Policy, RECORDS, read_versioned};
+use super::{File, Policy, RECORDS, Versioned};
 use crate::diag::Diagnostic;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -68,7 +68,7 @@ impl Manifest {
     /// Decodes the manifest at `path`, which must be `target`'s.
     pub fn read(bytes: &[u8], path: &Path, target: &str) -> Result<Self, Diagnostic> {
         const CURE: &str = "restore it from version control, or use `--force` to write a new one";
-        let manifest: Self = read_versioned(bytes, path, "manifest", FORMAT, CURE)?;
+        let manifest: Self = Versioned::new(bytes, path, "manifest", FORMAT, CURE)?.decode()?;
         if let Some(name) =
             manifest.names().find(|name| !is_inside(name) || name.starts_with(RECORDS) && name.ends_with(NAME))
         {

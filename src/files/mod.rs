@@ -22,7 +22,7 @@ mod text;
 pub use block::replace_block;
 pub use depfile::depfile;
 pub use edits::edits_as_patch;
-pub use json::{read_versioned, reviewable_json};
+pub use json::{Versioned, reviewable_json, spread_json};
 pub use loose::{Loose, touch};
 pub use patch::{FilePatch, make_patch};
 pub use plan::Tally;

@@ -147,7 +147,7 @@ impl<'a> Clues<'a> {
     }
 
     pub fn is_bytes(&self, ty: &c::Type) -> bool {
-        self.unit.is_void(ty) || self.unit.scalar(ty).is_some_and(c::Scalar::is_byte)
+        self.unit.is_void(ty) || self.unit.is_byte(ty)
     }
 
     /// Whether `ty` points at plain `char`.

@@ -19,6 +19,7 @@ mod markup;
 mod outline;
 mod ownership;
 mod platform;
+mod portability;
 mod probes;
 mod read;
 mod session;

@@ -10,7 +10,7 @@ use super::outline::Outline;
 use super::ownership::{self, Patterns};
 use super::probes::{self, Candidate};
 use super::read::{self, Answers, Reader};
-use super::{Libclang, Parsed, Request, callers, platform};
+use super::{Libclang, Parsed, Request, callers, platform, portability};
 use crate::c::Compiler;
 use crate::diag::{Diagnostic, Error, Result};
 use clang::{EntityKind, EvaluationResult, Index, TranslationUnit, Unsaved};
@@ -128,6 +128,7 @@ fn attempt<T>(
             reader.read_listing(roots);
         }
         let mut parsed = reader.finish(roots, types);
+        parsed.unit.machines = portability::machines(&parsed.unit, &files, &macros, request);
         parsed.macros = answers.integers(&candidates, |it| request.macros.contains(&it.name));
         let called = request.callers.iter().map(|paths| callers::called(paths, &parsed.unit, &macros));
         parsed.called = called.collect::<Result<_>>()?;

@@ -6,24 +6,26 @@ mod history;
 mod includes;
 pub(crate) mod installed;
 mod libraries;
+mod loading;
 mod patches;
 pub(crate) mod paths;
 mod pkg_config;
+mod platforms;
 mod support;
 
 pub use patches::Patches;
 
-use crate::api::{Api, Library};
+use crate::api::{Api, Item, Library};
 use crate::c;
 use crate::diag::{Diagnostic, Result, Severity};
-use crate::emit::{Job, Language, Options, Package};
+use crate::emit::{Binding, Job, Joining, Language, Options, Package};
 use crate::files::Destination;
 use crate::lower::Plans;
 use crate::parallel;
 use crate::parse::{self, Isolation};
-use crate::resolve;
-use crate::snapshot::{Constants, History};
-use crate::spec::{self, Loaded, Place, Spec};
+use crate::snapshot::{Constants, History, Snapshots};
+use crate::spec::{self, Place, Spec};
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
 /// What to bind. Whatever is given here wins over the spec.
@@ -60,7 +62,7 @@ pub struct Flags {
     /// Take flags and libraries from pkg-config
     #[arg(long, value_name = "NAME")]
     pub pkg_config: Vec<String>,
-    /// Generate for another platform, such as aarch64-linux-gnu
+    /// Generate for other platforms, with commas between them, such as x86_64-linux-gnu,aarch64-linux-gnu
     #[arg(long)]
     pub triple: Option<String>,
     /// Generate a C shim for inline functions and for types that a language cannot pass
@@ -82,6 +84,8 @@ pub struct Project {
     pub options: Options,
     /// The projects of the spec's `uses`.
     pub used: Vec<Project>,
+    /// The same library on each further platform that the packages serve. This project is the first platform's.
+    pub others: Vec<Project>,
     /// Where the IR's relative paths start: the spec's folder, or else the current one.
     pub folder: PathBuf,
     /// Where `out/` is when no folder is given.
@@ -92,8 +96,10 @@ pub struct Project {
     pub roots: Vec<c::HeaderId>,
     pub compiler_args: Vec<String>,
     pub patches: Option<Patches>,
-    /// The snapshot's path, and what it says.
-    history: Option<(PathBuf, History)>,
+    /// What the snapshot says of this platform.
+    history: Option<History>,
+    /// The snapshot's path, and what it says of every platform.
+    snapshots: Option<(PathBuf, Snapshots)>,
     /// Every file that the packages depend on.
     pub files_read: Vec<PathBuf>,
     /// The name of the spec's own file, unless it is shipped.
@@ -108,10 +114,18 @@ pub struct Project {
 pub struct Generated {
     pub language: Language,
     pub folder: PathBuf,
+    /// Its files serve every platform, and its bindings are the first's.
     pub package: Package,
+    /// The bindings of each of [`Project::others`].
+    pub others: Vec<FxHashMap<Item, Binding>>,
 }
 
 impl Generated {
+    /// What became of each declaration, on the platform at this position of [`Project::platforms`].
+    pub fn bindings(&self, platform: usize) -> &FxHashMap<Item, Binding> {
+        platform.checked_sub(1).map_or(&self.package.bindings, |other| &self.others[other])
+    }
+
     /// What [`crate::files::update`] and [`crate::files::check`] take.
     pub fn destination(&self) -> Destination<'_> {
         Destination { target: self.language.name(), folder: &self.folder, files: &self.package.files }
@@ -135,7 +149,7 @@ impl Inputs {
     pub(crate) fn parse(&self, isolation: &Isolation) -> Result<(String, parse::Parsed)> {
         let spec = Spec::default();
         let request = includes::request(&spec, self, &pkg_config::query(&spec, self)?, &[])?;
-        Ok((package_name(&spec, self, &request)?, parse::parse(&request, isolation)?))
+        Ok((loading::package_name(&spec, self, &request)?, parse::parse(&request, isolation)?))
     }
 
     /// For each library that the flags name, or else for the one called `name`: its link name or its path, and the
@@ -165,91 +179,16 @@ impl Project {
     /// Reads the spec and the headers.
     pub fn load(inputs: &Inputs, isolation: &Isolation) -> Result<Self> {
         let place = inputs.place()?;
-        let mut project = Self::load_from(place.as_ref(), inputs, isolation, &[])?;
+        let mut project = loading::load(place.as_ref(), inputs, isolation, &[])?;
         if inputs.flags.spec.is_none() {
             project.home.clone_from(&project.folder);
         }
         Ok(project)
     }
 
-    /// `users` are the specs that are waiting for this one.
-    fn load_from(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Self> {
-        let Loaded { spec, targets, inputs: spec_files } =
-            place.map(spec::load::<Options>).transpose()?.unwrap_or_default();
-        let folder = place.map_or(Path::new(""), Place::folder).to_owned();
-        let users: Vec<Place> = users.iter().cloned().chain(place.map(Place::identity)).collect();
-        let used = Self::load_used(&spec, inputs, isolation, &users)?;
-
-        let packages = pkg_config::query(&spec, inputs)?;
-        let mut request = includes::request(&spec, inputs, &packages, &used)?;
-        request.listing = targets.julia.clang_jl().is_some();
-        let name = package_name(&spec, inputs, &request)?;
-        let patches = spec.patches.as_ref().map(Patches::read).transpose()?;
-        let mut parsed =
-            parse::parse(&request, isolation).map_err(|error| includes::with_places_searched(error, &spec))?;
-        let constants = Constants { unit: &parsed.unit, foreign: &parsed.macros };
-        let libraries = libraries::libraries(&spec, inputs, &packages, &name, &folder, constants)?;
-        let history = history::restore(&spec, &mut parsed.unit)?;
-        let (mut api, messages) = resolve::resolve(resolve::Input {
-            shim: inputs.flags.shim || spec.shim.as_ref().is_some_and(|shim| shim.value),
-            libraries,
-            includes: includes::for_shim(&spec, inputs, &request, &parsed, &folder),
-            spec: &spec,
-            name,
-            unit: parsed.unit,
-            types: parsed.types,
-            called: parsed.called,
-            former_names: history.as_ref().map(|(_, it)| it.former_names()).unwrap_or_default(),
-            used: used.iter().map(|project| &project.api).collect(),
-            targets: Language::ALL.iter().map(|language| (language.name(), language.case())).collect(),
-        })?;
-        if let Some((_, history)) = &history {
-            history.apply(&mut api, &Language::ALL.iter().map(|language| language.name()).collect::<Vec<_>>());
-        }
-
-        // A folder's time changes when a patch is added to it.
-        let patch_files = patches.iter().flat_map(|it| it.paths.iter().chain([&it.folder])).filter(|it| it.exists());
-        let kept_files = patch_files.chain(history.iter().map(|(path, _)| path)).cloned();
-        let used_files = used.iter().flat_map(|project| project.files_read.clone());
-        let files_read = spec_files.into_iter().chain(parsed.inputs).chain(kept_files).chain(used_files).collect();
-        let (roots, compiler_args) = (parsed.roots, parsed.compiler_args);
-        Ok(Self {
-            plans: Plans::new(&api, used.iter().map(|project| &project.plans)),
-            api,
-            options: targets,
-            used,
-            folder,
-            home: PathBuf::new(),
-            request,
-            roots,
-            compiler_args,
-            patches,
-            history,
-            files_read,
-            own_spec: place.filter(|place| matches!(place, Place::File(_))).map(Place::name),
-            demands: support::demands(&spec),
-            messages: [parsed.warnings, messages].concat(),
-        })
-    }
-
-    /// A used package is read with the same include path, defines and platform, and is otherwise its spec's.
-    fn load_used(spec: &Spec, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Vec<Self>> {
-        let flags =
-            Flags { name: None, libraries: Vec::new(), pkg_config: Vec::new(), shim: false, ..inputs.flags.clone() };
-        let mut inputs = Inputs { headers: Vec::new(), flags };
-        inputs.flags.include_dirs.extend(includes::spec_folders(spec, &inputs));
-        let mut places: Vec<Place> = Vec::new();
-        for name in &spec.uses {
-            let place = Place::find(name, Some(&Place::of(&name.span.source))).map_err(|error| error.at(&name.span))?;
-            if users.contains(&place.identity()) {
-                let error = Diagnostic::error(format!("`{}` uses itself, through a cycle", name.value));
-                return Err(error.at(&name.span).help("bind both libraries in one package").into());
-            }
-            if !places.iter().any(|known| known.identity() == place.identity()) {
-                places.push(place);
-            }
-        }
-        places.iter().map(|place| Self::load_from(Some(place), &inputs, isolation, users)).collect()
+    /// This project, and then that of each other platform.
+    pub fn platforms(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
     }
 
     /// The warnings of a run for these languages.
@@ -295,20 +234,24 @@ impl Project {
     /// Generates one language's package.
     pub fn package(&self, language: Language, out: Option<&Path>) -> Result<Generated> {
         let folder = self.package_folder(language, out);
-        let mut package = language.emit(&self.job(&self.way_back(&folder)))?;
+        let (mut package, others) = self.emit(language, &self.way_back(&folder))?;
         self.format(language, &mut package.files)?;
         self.apply_patches(language, &mut package.files)?;
-        Ok(Generated { language, folder, package })
+        Ok(Generated { language, folder, package, others })
     }
-}
 
-fn package_name(spec: &Spec, inputs: &Inputs, request: &parse::Request) -> Result<String> {
-    let stem = || Some(Path::new(&request.headers.first()?.name).file_stem()?.to_string_lossy().into_owned());
-    let name = inputs.flags.name.clone().or_else(|| spec.name.clone()).or_else(stem).unwrap_or_default();
-    if !name.contains(|it: char| it.is_ascii_alphanumeric()) {
-        let error = Diagnostic::error(format!("`{}` cannot be a package's name", name.escape_debug()));
-        return Err(error.help("give a `--name`, or a `name` in the spec, with a letter or a digit in it").into());
+    /// The package for every platform, before it is formatted and patched, and the bindings of [`Project::others`].
+    pub fn emit(&self, language: Language, way_back: &str) -> Result<(Package, Vec<FxHashMap<Item, Binding>>)> {
+        let mut package = language.emit(&self.job(way_back))?;
+        let mut packages = vec![(self.api.c.platform.machine(), std::mem::take(&mut package.files))];
+        let mut others = Vec::new();
+        for other in &self.others {
+            let blame = |error| platforms::blame(error, other.request.triple.as_deref());
+            let Package { files, bindings, .. } = language.emit(&other.job(way_back)).map_err(blame)?;
+            packages.push((other.api.c.platform.machine(), files));
+            others.push(bindings);
+        }
+        package.files = language.join(Joining { api: &self.api, name: &package.name, packages })?;
+        Ok((package, others))
     }
-    // It goes into comments and file names in every language, where these would be more than text.
-    Ok(name.replace(|it: char| !it.is_alphanumeric() && !"_-.+ ".contains(it), "_"))
 }

@@ -1,15 +1,18 @@
 //! The report: every declaration, and what became of it in each language.
 
 mod facts;
+mod platforms;
 
 pub use facts::{Facts, Field, Layout};
 
 use crate::api::{self, Api, Direction, Gap, Item, Kind, Space};
+use crate::c;
 use crate::diag::{Diagnostic, Result};
 use crate::emit::Binding;
 use crate::parallel;
-use crate::project::Generated;
+use crate::project::{Generated, Project};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -19,19 +22,28 @@ pub const FORMAT: u32 = 1;
 /// Where a package keeps its [`Report::outline`].
 pub const OUTLINE: &str = ".bindgen-multi/api.json";
 
+/// A target's name, and what became of each declaration there on one platform.
+type Bindings<'a> = (&'static str, &'a FxHashMap<Item, Binding>);
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
     /// Each target's name for the package.
     pub packages: IndexMap<String, String>,
+    /// Such as `aarch64-linux`, if the packages serve several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub platforms: Vec<String>,
     pub declarations: Vec<Declaration>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Declaration {
     /// As C programmers write it.
     pub name: String,
     pub kind: Kind,
+    /// Those that this entry is about, unless it is about all. A declaration has an entry for each form that it takes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub platforms: Vec<String>,
     /// What is linked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
@@ -50,7 +62,7 @@ pub struct Declaration {
     pub targets: IndexMap<String, Binding>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub direction: Direction,
@@ -61,44 +73,62 @@ pub struct Parameter {
     pub decided_by: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unchecked {
     pub parameter: String,
     pub why: Gap,
 }
 
 impl Report {
-    pub fn new(api: &Api, generated: &[Generated]) -> Self {
-        let mut declarations: Vec<Declaration> = (api.items().map(|item| in_full(api, item, generated)))
-            .chain(api.skipped.iter().map(|it| skipped(api, it, generated)))
-            .collect();
-        declarations.sort_by_key(|declaration| declaration.kind);
-        let packages = generated.iter().map(|it| (it.language.name().to_owned(), it.package.name.clone())).collect();
-        Self { format: FORMAT, packages, declarations }
+    pub fn new(project: &Project, generated: &[Generated]) -> Self {
+        Self::of_each(project, generated, |api, generated| {
+            let declared = api.items().filter(|item| !api.is_absent(*item)).map(|item| in_full(api, item, generated));
+            let is_declared =
+                |skipped: &&api::Skipped| !skipped.declaration.as_ref().is_some_and(c::Function::is_absent);
+            let others = api.skipped.iter().filter(is_declared).map(|it| skipped(api, it, generated));
+            let mut declarations: Vec<Declaration> = declared.chain(others).collect();
+            declarations.sort_by_key(|declaration| declaration.kind);
+            declarations
+        })
     }
 
     /// What one package binds, for the next run to say what changed. It has nothing that an edit to the spec's
     /// comments, or a move between headers, would change.
-    pub fn outline(api: &Api, generated: &Generated) -> Self {
+    pub fn outline(project: &Project, generated: &Generated) -> Self {
         let target = generated.language.name();
-        let declarations = parallel::map(api.items(), |item| {
-            let mut declaration = bound(api, item, std::slice::from_ref(generated));
-            let Binding::Bound { raw, .. } = declaration.targets.get_mut(target)? else { return None };
-            *raw = None;
-            Some(declaration)
-        });
-        let packages = [(target.to_owned(), generated.package.name.clone())].into();
-        Self { format: FORMAT, packages, declarations: declarations.into_iter().flatten().collect() }
+        Self::of_each(project, std::slice::from_ref(generated), |api, generated| {
+            let declarations = parallel::map(api.items().filter(|item| !api.is_absent(*item)), |item| {
+                let mut declaration = bound(api, item, generated);
+                let Binding::Bound { raw, .. } = declaration.targets.get_mut(target)? else { return None };
+                *raw = None;
+                Some(declaration)
+            });
+            declarations.into_iter().flatten().collect()
+        })
+    }
+
+    fn of_each(
+        project: &Project,
+        generated: &[Generated],
+        declare: impl Fn(&Api, &[Bindings]) -> Vec<Declaration>,
+    ) -> Self {
+        let on_platform = |(at, platform): (usize, &Project)| {
+            let bindings: Vec<Bindings> = generated.iter().map(|it| (it.language.name(), it.bindings(at))).collect();
+            (platform.api.c.platform.machine().to_string(), declare(&platform.api, &bindings))
+        };
+        let (platforms, declarations) = platforms::united(project.platforms().enumerate().map(on_platform).collect());
+        let packages = generated.iter().map(|it| (it.language.name().to_owned(), it.package.name.clone())).collect();
+        Self { format: FORMAT, packages, platforms, declarations }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         const CURE: &str = "write one with `bindgen-multi --report FILE`";
         let bytes = std::fs::read(path).map_err(|cause| Diagnostic::io("read", path, &cause).help(CURE))?;
-        Ok(crate::files::read_versioned(&bytes, path, "report", FORMAT, CURE)?)
+        Ok(crate::files::Versioned::new(&bytes, path, "report", FORMAT, CURE)?.decode()?)
     }
 }
 
-fn in_full(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
+fn in_full(api: &Api, item: Item, generated: &[Bindings]) -> Declaration {
     let mut declaration = bound(api, item, generated);
     declaration.header.clone_from(&api.c[api.origin_of(item).header].name);
     declaration.facts.declaration = Facts::declaration(api, item);
@@ -112,13 +142,12 @@ fn in_full(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
     declaration
 }
 
-fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
-    let binding = |it: &Generated| {
-        let left_out = api.notes_of(item).left_out.get(it.language.name()).cloned();
-        let binding =
-            left_out.map(|skipped| Binding::Skipped { skipped }).or_else(|| it.package.bindings.get(&item).cloned());
+fn bound(api: &Api, item: Item, generated: &[Bindings]) -> Declaration {
+    let binding = |&(target, bindings): &Bindings| {
+        let left_out = api.notes_of(item).left_out.get(target).cloned();
+        let binding = left_out.map(|skipped| Binding::Skipped { skipped }).or_else(|| bindings.get(&item).cloned());
         let unexplained = || Binding::Skipped { skipped: "the target gave no reason; please report this".to_owned() };
-        (it.language.name().to_owned(), binding.unwrap_or_else(unexplained))
+        (target.to_owned(), binding.unwrap_or_else(unexplained))
     };
     let (symbol, parameters) = match item {
         Item::Function(id) => {
@@ -130,6 +159,7 @@ fn bound(api: &Api, item: Item, generated: &[Generated]) -> Declaration {
     Declaration {
         name: api.spelling_of(item),
         kind: api.kind_of(item),
+        platforms: Vec::new(),
         symbol,
         header: String::new(),
         facts: Facts::of(api, item),
@@ -155,9 +185,9 @@ fn parameter(parameter: &api::Parameter) -> Parameter {
     }
 }
 
-fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Generated]) -> Declaration {
-    let parameters = |function: &crate::c::Function| {
-        let undecided = |(it, position): (&crate::c::Parameter, usize)| {
+fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Bindings]) -> Declaration {
+    let parameters = |function: &c::Function| {
+        let undecided = |(it, position): (&c::Parameter, usize)| {
             let pointee = api.c.pointee(&it.ty);
             Parameter {
                 name: it.name.clone().unwrap_or_else(|| format!("arg{position}")),
@@ -172,12 +202,13 @@ fn skipped(api: &Api, skipped: &api::Skipped, generated: &[Generated]) -> Declar
     Declaration {
         name: skipped.name.clone(),
         kind: skipped.kind,
+        platforms: Vec::new(),
         symbol: skipped.declaration.as_ref().and_then(|function| function.symbol.clone()),
         header: api.c[skipped.header].name.clone(),
         facts: skipped.declaration.as_ref().map(|it| Facts::of_function(&api.c, it)).unwrap_or_default(),
         parameters: skipped.declaration.as_ref().map(parameters),
         unchecked: skipped.declaration.as_ref().map(|_| Vec::new()),
         opaque: None,
-        targets: generated.iter().map(|it| (it.language.name().to_owned(), binding.clone())).collect(),
+        targets: generated.iter().map(|&(target, _)| (target.to_owned(), binding.clone())).collect(),
     }
 }

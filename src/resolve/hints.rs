@@ -89,7 +89,7 @@ impl<'a> Hints<'a> {
         };
         unit.layout(to).is_some()
             && !parameter.is_array
-            && !unit.scalar(to).is_some_and(|scalar| scalar.is_byte() || scalar == c::Scalar::WChar)
+            && !(unit.is_byte(to) || unit.scalar(to) == Some(c::Scalar::WChar))
             && !matches!(unit.resolved(to), c::Type::Record(id) if is_open_ended(*id))
     }
 

@@ -138,7 +138,7 @@ impl Resolver<'_> {
 
     fn natural(&self, ty: &c::Type, spaces: &[Space], settings: &Settings, what: &str, usage: Usage) -> Step<Meaning> {
         let unit = &self.api.c;
-        let holds_bytes = |ty: &c::Type| unit.is_void(ty) || unit.scalar(ty).is_some_and(c::Scalar::is_byte);
+        let holds_bytes = |ty: &c::Type| unit.is_void(ty) || unit.is_byte(ty);
         let on_host = !matches!(spaces.first(), Some(Space::Device | Space::Either));
         let says_string = shape(settings) == Some(Shape::String) || settings.free.is_some();
         let is_default = matches!(shape(settings), None | Some(Shape::Value | Shape::Slice));

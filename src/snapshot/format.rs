@@ -9,7 +9,7 @@ use std::ops::Not;
 pub const FORMAT: u32 = 1;
 
 /// Each table is in the headers' order, with what they have dropped at its end.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot {
     pub(super) format: u32,

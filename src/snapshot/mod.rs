@@ -5,20 +5,19 @@
 
 mod check;
 mod counterparts;
+mod file;
 mod format;
 mod record;
 mod restore;
 mod version;
 
-pub use format::Snapshot;
+pub use file::Snapshots;
 pub use version::{Constants, constants_named, library_version};
 
 use crate::api::{Api, Item, Name, Notes, TypeId};
 use crate::c;
-use crate::diag::{Diagnostic, Result};
-use format::{FORMAT, Published};
+use format::Published;
 use std::collections::HashMap;
-use std::path::Path;
 
 /// Stands for a published name that is C's own.
 const AS_IN_C: &str = "=";
@@ -52,32 +51,6 @@ impl Key {
             Item::Enumerator(..) | Item::Constant(_) => Self::Constant(name),
             Item::Variable(_) => Self::Variable(name),
         }
-    }
-}
-
-fn platform_name(platform: &c::Platform) -> String {
-    format!("{}-{:?}", platform.architecture, platform.system).to_lowercase()
-}
-
-impl Snapshot {
-    /// The snapshot at `path`, or an empty one if there is none yet.
-    pub fn read(path: &Path, platform: &c::Platform) -> Result<Self> {
-        const CURE: &str = "restore it from version control; without it, what the headers have dropped is forgotten";
-        let platform = platform_name(platform);
-        let bytes = match std::fs::read(path) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
-            other => other.map_err(|cause| Diagnostic::io("read", path, &cause))?,
-        };
-        let snapshot: Self = crate::files::read_versioned(&bytes, path, "snapshot", FORMAT, CURE)?;
-        if snapshot.platform != platform {
-            let message = format!("{} is a snapshot for {}, not for {platform}", path.display(), snapshot.platform);
-            let cure =
-                "give each platform a spec that `extends` this one and has its own `snapshot`, or use `--triple`";
-            return Err(Diagnostic::error(message).help(cure).into());
-        }
-        let damaged = |problem| Diagnostic::error(format!("{} is damaged: {problem}", path.display())).help(CURE);
-        check::check(&snapshot).map_err(damaged)?;
-        Ok(snapshot)
     }
 }
 

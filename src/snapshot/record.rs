@@ -1,7 +1,7 @@
 //! The next snapshot: all that the packages now bind.
 
 use super::format::{self, Constant, Definition, Entry, FORMAT, Published, Snapshot, Type};
-use super::{AS_IN_C, History, Key, platform_name};
+use super::{AS_IN_C, History, Key};
 use crate::api::{Api, Item, TypeId};
 use crate::c;
 use indexmap::IndexMap;
@@ -32,7 +32,7 @@ impl History {
         };
         let snapshot = Snapshot {
             format: FORMAT,
-            platform: platform_name(&self.unit.platform),
+            platform: self.unit.platform.machine().to_string(),
             library_version: self.version.clone(),
             ..Snapshot::default()
         };
@@ -119,7 +119,7 @@ impl Recorder<'_> {
         let bound: Vec<c::Type> = api
             .types
             .iter()
-            .filter(|it| !matches!(it, TypeId::Enum(id) if api[*id].gathered))
+            .filter(|it| !matches!(it, TypeId::Enum(id) if api[*id].gathered) && !api.is_absent(Item::Type(**it)))
             .map(|it| it.ty())
             .collect();
         let needed = TypeId::reachable(

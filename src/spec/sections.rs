@@ -47,6 +47,8 @@ pub struct Spec {
     pub cplusplus: bool,
     /// The compiler that built the library, if it is not the platform's usual one.
     pub compiler: Option<Compiler>,
+    /// The platforms that one package serves: triples, or mappings. By default, this machine's.
+    pub platforms: Vec<Spanned<Named<Platform>>>,
     /// The shared libraries: link names, paths, or mappings.
     pub library: Vec<Spanned<Named<Library>>>,
     /// When symbols are resolved.
@@ -114,6 +116,21 @@ pub struct Spec {
     /// What is truly about one language.
     #[schemars(skip)]
     pub targets: serde::de::IgnoredAny,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Platform {
+    /// A triple, such as `aarch64-linux-gnu`.
+    pub name: String,
+    /// Its headers, in place of the spec's.
+    pub headers: Vec<Spanned<String>>,
+    /// Folders to search before the spec's.
+    pub include_dirs: Vec<Spanned<String>>,
+    /// Macros to define as well as the spec's.
+    pub defines: Vec<String>,
+    /// Arguments for clang as well as the spec's, such as `--sysroot`.
+    pub clang_args: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

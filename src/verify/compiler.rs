@@ -37,8 +37,15 @@ impl Compiler {
     /// The command in `CC`, or else the usual compiler for `triple` or for this machine.
     pub fn usual_command(triple: Option<&str>) -> Vec<String> {
         let given = std::env::var("CC").ok().and_then(|it| shlex::split(&it)).filter(|words| !words.is_empty());
-        let cross = triple.map(|it| format!("{}-gcc", parse::debian_name(it)));
-        given.unwrap_or_else(|| vec![cross.unwrap_or_else(|| "cc".into())])
+        given.unwrap_or_else(|| triple.map_or_else(|| vec!["cc".into()], Self::cross_command))
+    }
+
+    /// The usual compiler for another platform. Apple's have no GCC.
+    pub fn cross_command(triple: &str) -> Vec<String> {
+        match triple.contains("apple") {
+            true => vec!["clang".into(), format!("--target={triple}")],
+            false => vec![format!("{}-gcc", parse::debian_name(triple))],
+        }
     }
 
     /// The answer to each question. None where there is none, or this compiler does not see the declaration.

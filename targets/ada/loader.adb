@@ -5,6 +5,8 @@ with Ada.Unchecked_Deallocation;
 with GNAT.OS_Lib;
 with GNAT.Task_Lock;
 
+with Binding_Root.Platform_Check;
+pragma Unreferenced (Binding_Root.Platform_Check);
 with Binding_Root.Support;
 
 package body Binding_Root.Loader is

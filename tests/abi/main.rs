@@ -10,4 +10,5 @@ mod names;
 mod platforms;
 mod random;
 mod real;
+mod several;
 mod verify;

@@ -1,5 +1,7 @@
 //! What every test binary needs: running the tool and other programs, and building the fixtures.
 
+pub mod foreign;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;

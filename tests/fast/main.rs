@@ -12,5 +12,6 @@ mod library;
 mod lines;
 mod manual;
 mod parse;
+mod platforms;
 mod spec;
 mod upgrade;

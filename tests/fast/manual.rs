@@ -37,6 +37,7 @@ fn every_example_in_the_spec_reference_is_a_spec() {
 /// For each part of the schema, what heads the first column of the tables that list its keys.
 const HEADINGS: &[(&str, &str)] = &[
     ("Spec", "Top-level key"),
+    ("Platform", "Key of a platform"),
     ("Library", "Key of a library"),
     ("Naming", "Key of a block"),
     ("Rule", "Key of a rule"),

@@ -14,8 +14,9 @@ mod types;
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Feature, Job, Package, Support, Target, Tool};
+use super::{Feature, Job, Joining, Package, Support, Target, Tool};
 use crate::diag::Result;
+use crate::files::FileSet;
 use crate::names::Case;
 use names::Catalog;
 use types::Types;
@@ -61,6 +62,10 @@ impl Target for Ada {
             calls::define(&mut types, &look_ups)
         };
         package::package(types.sources, defined, job.project_folder)
+    }
+
+    fn join(joining: Joining) -> Result<FileSet> {
+        package::join(joining)
     }
 
     fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {

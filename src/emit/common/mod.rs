@@ -1,10 +1,12 @@
 //! What the targets share.
 
 pub mod lines;
+pub mod preprocessor;
 pub mod probe;
 pub mod shim;
 pub mod support;
 pub mod terms;
+pub mod weave;
 
 use crate::api::Api;
 

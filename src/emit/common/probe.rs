@@ -62,6 +62,7 @@ impl Fact {
             facts.extend((0..api[id].enumerators.len()).map(|index| Self::Enumerator(id, index)));
         }
         facts.extend((0..api.constants.len()).filter(|at| !api.is_wide(&api.constants[*at])).map(Self::Constant));
+        facts.retain(|fact| !api.is_absent(fact.item()));
         facts
     }
 }

@@ -16,8 +16,9 @@ pub use options::{ClangJl, DropIn, Enums, Options, Patterns, Pointers};
 pub use syntax::{defined_functions, defined_names, map_words};
 
 use super::probe::{Fact, Probe};
-use super::{Feature, Job, Package, Support, Target, Tool};
+use super::{Feature, Job, Joining, Package, Support, Target, Tool};
 use crate::diag::Result;
+use crate::files::FileSet;
 use crate::names::Case;
 use types::Model;
 
@@ -44,6 +45,10 @@ impl Target for Julia {
         names::validate(job.options)?;
         let model = Model::new(job);
         model.drop_in.map_or_else(|| package::whole(&model), |form| package::drop_in(&model, form))
+    }
+
+    fn join(joining: Joining) -> Result<FileSet> {
+        package::join(joining)
     }
 
     fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {

@@ -18,8 +18,9 @@ mod types;
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Feature, Job, Package, Support, Target, Tool};
+use super::{Feature, Job, Joining, Package, Support, Target, Tool};
 use crate::diag::Result;
+use crate::files::FileSet;
 use crate::names::Case;
 
 /// Generates R packages.
@@ -45,6 +46,10 @@ impl Target for R {
 
     fn emit(job: &Job<Options>) -> Result<Package> {
         package::assemble(job)
+    }
+
+    fn join(joining: Joining) -> Result<FileSet> {
+        package::join(joining)
     }
 
     fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {

@@ -68,8 +68,10 @@ pub fn route(api: &Api, function: &Function, plan: &Plan) -> Route {
         format!("its callback passes `{part}` by value: leave that parameter a plain function pointer")
     } else {
         match (&function.linkage, first_unpassable(&function.signature)) {
-            (Linkage::Symbol { .. } | Linkage::Pointer | Linkage::Recipe(_), None) => return Route::Direct,
-            (Linkage::Pointer, Some(part)) => {
+            (Linkage::Symbol { .. } | Linkage::Pointer | Linkage::Recipe(_) | Linkage::Absent(_), None) => {
+                return Route::Direct;
+            }
+            (Linkage::Pointer | Linkage::Absent(_), Some(part)) => {
                 format!("it passes `{part}` by value, which needs the header: wrap it in C")
             }
             _ if api.shim => return Route::Shim,

@@ -99,6 +99,7 @@ impl<'tu> Reader<'_, 'tu> {
                 Meaning::Function(function) => aliases.push((definition, function)),
                 Meaning::Itself => {}
                 Meaning::Constant(ty, value) => {
+                    self.note_notation(&name, &definition.parts().body);
                     self.unit.constants.push(c::Constant { name, ty, value, origin: self.macro_origin(definition) });
                 }
                 Meaning::Variable(variable) => {

@@ -27,6 +27,7 @@ impl<'tu> Reader<'_, 'tu> {
         let mut enumerators = Vec::new();
         for member in entity.get_children().into_iter().filter(|it| it.get_kind() == EntityKind::EnumConstantDecl) {
             let (Some(name), Some(value)) = (member.get_name(), member.get_enum_constant_value()) else { continue };
+            self.note_enumerator_notation(&name, member);
             // The enumerators of a C++ `enum class` need its name to tell them apart.
             let scope = tag.as_deref().filter(|_| self.cplusplus && entity.is_scoped());
             enumerators.push(Enumerator {

@@ -8,6 +8,7 @@ mod disputes;
 mod enums;
 mod functions;
 mod listing;
+mod notations;
 mod order;
 mod origins;
 mod recipes;

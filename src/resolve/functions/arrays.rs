@@ -66,7 +66,7 @@ impl Resolver<'_> {
         let unit = &self.api.c;
         let byte = c::Type::Scalar(c::Scalar::UnsignedChar);
         let ty = if unit.is_void(to) { &byte } else { to };
-        let is_bytes = unit.scalar(ty).is_some_and(c::Scalar::is_byte);
+        let is_bytes = unit.is_byte(ty);
         let is_bytes = is_bytes || usage == Usage::Result && self.wide_unit(ty).is_some();
         let is_character = self.is_plain_char(to) || unit.is_wide_char(to);
         let text = is_bytes

@@ -265,6 +265,7 @@ impl Resolver<'_> {
                     "it is overloaded, so the types of its arguments choose the function; wrap each in C".into(),
                 );
             }
+            (Some(c::Obstacle::Absent(_)), _) => return None,
             (Some(c::Obstacle::Convention(name)), _) => format!("it uses the `{name}` calling convention"),
             (Some(c::Obstacle::Inline), _) if self.api.linking == Linking::Direct => {
                 "it is `inline`, so the library may have no symbol to link".to_owned()
@@ -287,6 +288,7 @@ impl Resolver<'_> {
             _ if let Reach::Value(recipe) = &candidate.reach => self.recipe(candidate, recipe.as_ref())?,
             _ if let Reach::Address = candidate.reach => Linkage::Shim(InShim::Address),
             _ if let Reach::Pointer { .. } = candidate.reach => Linkage::Pointer,
+            (_, Some(c::Obstacle::Absent(reason))) => Linkage::Absent(reason.clone()),
             (Some(_), Some(c::Obstacle::Inline)) if self.api.shim => Linkage::Shim(InShim::Inline),
             (Some(symbol), None | Some(c::Obstacle::Inline)) if !self.cannot_link(symbol) => Linkage::Symbol {
                 symbol: symbol.clone(),

@@ -165,7 +165,7 @@ impl Resolver<'_> {
             return self.as_given(it).map(Role::Value);
         };
         let is_written = matches!(it.direction, Direction::Out | Direction::InOut);
-        let is_bytes = unit.is_void(to) || unit.scalar(to).is_some_and(c::Scalar::is_byte);
+        let is_bytes = unit.is_void(to) || unit.is_byte(to);
         if shape(settings) == Some(Shape::Slice) {
             Ok(Role::Reference { value: self.slice_output(it, to)?, optional: false })
         } else if settings.length.is_some() || settings.query.is_some() {

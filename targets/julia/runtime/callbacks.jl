@@ -108,9 +108,41 @@ end
 @generated function entry_point(responder::Responder{R,A,slot}) where {R,A,slot}
     types = :(($(fieldtypes(A)...),))
     slot == 0 || return :(@cfunction($(Trampoline{responder}()), $R, $types))
+    HAS_CLOSURES || return :(vacant_door(responder))
     return quote
         forwarder = Forwarder{$responder}(pointer_from_objref(responder))
         @cfunction($(Expr(:$, :forwarder)), $R, $types)
+    end
+end
+
+"Julia can make a C function of a closure only on these processors. Elsewhere a [`Door`](@ref) stands in."
+const HAS_CLOSURES = Sys.ARCH in (:x86_64, :i686)
+
+"The `index`th C function for responders of type `C`. It leads to one responder at a time, and is used again."
+struct Door{C,index} end
+
+# For each type of responder: the address of each door, and a weak reference to the responder behind it.
+const DOORS = IdDict{Type,Vector{Tuple{Ptr{Cvoid},WeakRef}}}()
+
+(::Door{C,index})(arguments::Vararg{Any,N}) where {C,index,N} =
+    respond(last(@lock BOOKS DOORS[C][index]).value::C, arguments)
+
+@generated door_address(door::Door{<:Responder{R,A}}) where {R,A} =
+    :(@cfunction($(door.instance), $R, ($(fieldtypes(A)...),)))
+
+function vacant_door(responder::C) where {C}
+    doors = @lock BOOKS get!(valtype(DOORS), DOORS, C)
+    is_vacant((_, behind)) = behind.value === nothing
+    # Each new door is compiled, so garbage is collected before their number doubles.
+    @lock(BOOKS, length(doors) >= 16 && ispow2(length(doors)) && !any(is_vacant, doors)) && GC.gc(false)
+    return @lock BOOKS begin
+        index = findfirst(is_vacant, doors)
+        if index === nothing
+            push!(doors, (door_address(Door{C,length(doors) + 1}())::Ptr{Cvoid}, WeakRef()))
+            index = length(doors)
+        end
+        doors[index] = (first(doors[index]), WeakRef(responder))
+        first(doors[index])
     end
 end
 

@@ -333,10 +333,38 @@ end
 
 "`name@VERSION` is that version of a symbol."
 function symbol_in(handle::Ptr{Cvoid}, symbol::String)
+    Sys.iswindows() && return symbol_in_imports(handle, symbol)
     Sys.islinux() && '@' in symbol || return Libdl.dlsym(handle, symbol; throw_error = false)
     name, version = split(symbol, '@'; limit = 2)
     address = ccall(:dlvsym, Ptr{Cvoid}, (Ptr{Cvoid}, Cstring, Cstring), handle, name, version)
     return address == C_NULL ? nothing : address
+end
+
+"""
+Like `dlsym` elsewhere, this goes on to the DLLs that a library imports. So `free` is that of the library's own
+C runtime, which need not be Julia's.
+"""
+function symbol_in_imports(handle::Ptr{Cvoid}, symbol::String)
+    found = Libdl.dlsym(handle, symbol; throw_error = false)
+    found === nothing && handle != process_handle() || return found
+    for name in imported_dlls(handle)
+        imported = Libdl.dlopen(name; throw_error = false)
+        found = imported === nothing ? nothing : Libdl.dlsym(imported, symbol; throw_error = false)
+        found === nothing || break
+    end
+    return found
+end
+
+"The names in the import table of the DLL that is loaded at `start`."
+function imported_dlls(start::Ptr{Cvoid})
+    at(offset) = unsafe_load(Ptr{UInt32}(start + offset))
+    # The table's place is in the second data directory, and each of its entries has 20 bytes.
+    names, entry = String[], at(at(0x3c) + (Sys.WORD_SIZE == 64 ? 144 : 128))
+    while entry != 0 && at(entry + 12) != 0
+        push!(names, unsafe_string(Ptr{UInt8}(start + at(entry + 12))))
+        entry += UInt32(20)
+    end
+    return names
 end
 
 function lookup(entry::Entry)

@@ -7,7 +7,7 @@ using Base: cconvert, unsafe_convert
 using ..Runtime: Runtime, Argument, CEnum, CFlags, Entry, Record, code_at, passed, resolve, shim_call, unwrapped
 import ..Runtime: Context, Kind, Library, Shim
 
-export @cenum, @cflags, @lazy_address, @lazy_ccall, check_layout, check_platform
+export @cenum, @cflags, @lazy_address, @lazy_ccall, check_layout, check_machine, check_platform
 
 function enum_definition(scope::Module, kind::UnionAll, head::Expr, body::Expr)
     name = esc(head.args[1])
@@ -197,11 +197,17 @@ function check_layout(@nospecialize(T::Type), size::Int, offsets::Int...)
     return nothing
 end
 
+"Refuse to load unless one of `found` is true. Each says whether this is one of the platforms `names`."
+function check_machine(names::String, found::Bool...)
+    any(found) || wrong_platform("they are for $names")
+    return nothing
+end
+
 "Refuse to load unless `holds`, since the bindings assume it."
 check_platform(holds::Bool, assumption::String) = holds || wrong_platform("they assume $assumption")
 
 @noinline function wrong_platform(reason::String)
-    error("these bindings do not fit $(Sys.MACHINE): $reason. Regenerate them for this platform.")
+    error("these bindings do not fit $(Sys.MACHINE): $reason. Add this platform to the spec's `platforms`, and regenerate them.")
 end
 
 end

@@ -93,8 +93,9 @@
   stop(structure(list(message = message, call = call, ...), class = c(classes, "pkg_error", "error", "condition")))
 }
 
-# `about` is the C name, the symbol, and the version that first had it.
+# `about` is the C name, the symbol, the version that first had it, and why this platform lacks it.
 .pkg_missing <- function(about, index) {
+  if (nzchar(about[[4L]])) .pkg_raise("pkg_missing_symbol", about[[4L]], sys.call(-1L), symbol = about[[2L]])
   indices <- if (index) index else seq_along(.pkg_libraries)
   files <- lapply(indices, function(index) attr(.pkg_state[[paste("open", index)]], "file"))
   absent <- indices[vapply(files, is.null, NA)]

@@ -35,9 +35,26 @@ SEXP pkg_do_open(SEXP file) {
     return R_MakeExternalPtr(library, R_NilValue, R_NilValue);
 }
 
+#ifdef _WIN32
+/* Like dlsym(), this goes on to the DLLs that the library imports. So `free` is that of the library's own C runtime,
+   which need not be R's. */
+static FARPROC in_module_or_imports(HMODULE module, const char *symbol) {
+    const char *start = (const char *)module;
+    const IMAGE_NT_HEADERS *headers = (const void *)(start + ((const IMAGE_DOS_HEADER *)module)->e_lfanew);
+    DWORD table = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    const IMAGE_IMPORT_DESCRIPTOR *import = (const void *)(start + table);
+    FARPROC found = GetProcAddress(module, symbol);
+    for (; !found && table && import->Name; import++) {
+        HMODULE imported = GetModuleHandleA(start + import->Name);
+        if (imported) found = GetProcAddress(imported, symbol);
+    }
+    return found;
+}
+#endif
+
 static pkg_address address_in(SEXP library, const char *symbol) {
 #ifdef _WIN32
-    return (pkg_address)GetProcAddress(R_ExternalPtrAddr(library), symbol);
+    return (pkg_address)in_module_or_imports(R_ExternalPtrAddr(library), symbol);
 #else
 #ifdef __GLIBC__
     const char *version = strchr(symbol, '@');
@@ -102,7 +119,7 @@ void pkg_stay_loaded(void) {
 
 /* NULL if the library or the symbol is missing. */
 pkg_address pkg_find(pkg_symbol *symbol) {
-    if (symbol->address || !symbol->name) return symbol->address;
+    if (symbol->address || !symbol->name || symbol->absence) return symbol->address;
     if (symbol->recipe) {
         return symbol->address = pkg_find_recipe(symbol->recipe, 0) ? (pkg_address)(uintptr_t)symbol->recipe : NULL;
     }
@@ -119,9 +136,9 @@ pkg_address pkg_find(pkg_symbol *symbol) {
 pkg_address pkg_require(pkg_symbol *symbol, const char *name) {
     if (pkg_find(symbol) || !symbol->name) return symbol->address;
     if (symbol->recipe) pkg_find_recipe(symbol->recipe, 1);
-    const char *texts[] = {name, symbol->name, symbol->since ? symbol->since : ""};
-    SEXP about = PROTECT(Rf_allocVector(STRSXP, 3));
-    for (int i = 0; i < 3; i++) SET_STRING_ELT(about, i, Rf_mkCharCE(texts[i], CE_UTF8));
+    const char *texts[] = {name, symbol->name, symbol->since ? symbol->since : "", symbol->absence ? symbol->absence : ""};
+    SEXP about = PROTECT(Rf_allocVector(STRSXP, 4));
+    for (int i = 0; i < 4; i++) SET_STRING_ELT(about, i, Rf_mkCharCE(texts[i], CE_UTF8));
     pkg_evaluate(".pkg_missing", Rf_list2(about, Rf_ScalarInteger(symbol->library)));
     Rf_error("%s is missing", name);
 }

@@ -424,6 +424,7 @@ typedef struct {
     const char *since;
     pkg_address address;
     struct pkg_recipe *recipe; /* for a macro, which has this as its address once all that it needs has been found */
+    const char *absence;       /* the error to raise, if only other platforms have it */
 } pkg_symbol;
 
 /* What a macro does that is computed when the program runs. */

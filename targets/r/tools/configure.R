@@ -1,4 +1,7 @@
 # Writes src/Makevars, with the places where this machine has the library and its headers.
+# In a package for several platforms, some may need neither.
+.pkg_build <- list(links = FALSE)
+for (file in Sys.glob(file.path("R", "0-platform.R"))) source(file)
 source(file.path("R", "runtime-search.R"))
 source(file.path("R", "runtime-settings.R"))
 

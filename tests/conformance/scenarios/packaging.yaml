@@ -9,6 +9,14 @@ include_dirs: [../library/more]
 defines: [FROM_DEFINES=20]
 clang_args: [-DFROM_CLANG_ARGS=3]
 compiler: gcc
+platforms:
+  - name: x86_64-linux-gnu
+    headers: [lab.h]
+    include_dirs: [../library/more]
+    defines: [FROM_DEFINES=20]
+    clang_args: [-DFROM_CLANG_ARGS=3]
+  - aarch64-linux-gnu
+  - x86_64-w64-mingw32
 own_headers: 'lab.*\.h'
 foreign_headers: lab_foreign.h
 library:
@@ -22,12 +30,12 @@ library:
     major_from: side_number()
   # Each of these meets files of the wrong version first.
   - {name: side, folders: '${LAB_HOME}', abi: '{SIDE_VERSION / 1000}', major_from: side_property(SIDE_MAJOR_PROPERTY)}
-  - {name: numbered, linux: 'libside.so.2.*', major: 2, major_from: side_number() / 1000}
-  - {name: worded, linux: 'libside.so.2.*', major: [1, 2], major_from: side_text()}
-  - {name: parted, linux: 'libside.so.2.*', major: 2, major_from: side_parts()}
-  - {name: stale, linux: libside.so.2.9, major: [1, 2], major_from: side_text()}
+  - {name: numbered, linux: 'libside.so.2.*', windows: 'libside-2.*.dll', major: 2, major_from: side_number() / 1000}
+  - {name: worded, linux: 'libside.so.2.*', windows: 'libside-2.*.dll', major: [1, 2], major_from: side_text()}
+  - {name: parted, linux: 'libside.so.2.*', windows: 'libside-2.*.dll', major: 2, major_from: side_parts()}
+  - {name: stale, linux: libside.so.2.9, windows: libside-2.9.dll, major: [1, 2], major_from: side_text()}
   # With nothing stated, the headers' version is held against a library whose name has the major that it reports.
-  - {name: unstated, linux: [libside.so.4.1, libside.so.2.9]}
+  - {name: unstated, linux: [libside.so.4.1, libside.so.2.9], windows: libside-2.9.dll}
 exclude: [lab_excluded, 'side_(property|number|text|parts|version)']
 deprecated: skip
 wrapped: {r: ../library/by_hand.c, julia: ../library/by_hand.c, ada: ../library/by_hand.c}

@@ -3,6 +3,7 @@ format: 1
 name: annex
 headers: [../library/annex/annex.h]
 cplusplus: true
+platforms: [x86_64-linux-gnu, aarch64-linux-gnu, x86_64-w64-mingw32]
 pkg_config: annex
 library: {name: annex, abi: 1}
 link: direct

@@ -144,7 +144,7 @@ fn a_damaged_snapshot_or_version_is_refused() {
     gear.move_to(2);
     for (file, old, new, message) in [
         (SNAPSHOT, "{", "<<<<<<< HEAD\n{", "is not a snapshot"),
-        (SNAPSHOT, "\"format\": 1", "\"format\": 2", "of format 2"),
+        (SNAPSHOT, "\"format\": 1", "\"format\": 3", "of format 3"),
         (SNAPSHOT, "-linux", "-windows", "-windows, not for"),
         (SNAPSHOT, "\"type\": \"gear_oil\"", "\"type\": \"nothing\"", "`nothing` is not defined"),
         (SNAPSHOT, "\"type\": \"double\"", "\"type\": \"gear_oil\"", "in terms of itself"),

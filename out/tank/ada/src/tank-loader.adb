@@ -8,6 +8,8 @@ with Ada.Unchecked_Deallocation;
 with GNAT.OS_Lib;
 with GNAT.Task_Lock;
 
+with Tank.Platform_Check;
+pragma Unreferenced (Tank.Platform_Check);
 with Tank.Support;
 
 package body Tank.Loader is

@@ -186,6 +186,23 @@ package body Tank.Support is
       return Word'Max (Known, Length);
    end Agreed;
 
+   function Index_To_C (Index, First : Exact; Parameter : String) return Exact
+   is
+   begin
+      if Index < First then
+         Refuse
+           (Parameter,
+            "counts from " & Decimal (Word (First)) & ", so it cannot be "
+            & Decimal (Word (Index)));
+      end if;
+      return Index - First;
+   end Index_To_C;
+
+   procedure Refuse_Index (First : Word; Parameter : String) is
+   begin
+      Refuse (Parameter, "is too large to count from " & Decimal (First));
+   end Refuse_Index;
+
    procedure Require_Length
      (Actual, Expected : Word; Parameter : String; Formula : String := "") is
    begin

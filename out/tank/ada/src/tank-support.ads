@@ -164,6 +164,12 @@ package Tank.Support with Preelaborate is
    subtype Exact is Long_Long_Long_Integer;
    --  What the spec's expressions are worked out in
 
+   function Index_To_C (Index, First : Exact; Parameter : String) return Exact;
+   --  C's number for an index that counts from First
+
+   procedure Refuse_Index (First : Word; Parameter : String) with No_Return;
+   --  C's index is too large to count from First
+
    package Formulas is
       function Clamped (Item : Exact) return Word is
         (Word (Exact'Max (0, Exact'Min (Item, Exact (Word'Last)))));

@@ -95,8 +95,9 @@
   stop(structure(list(message = message, call = call, ...), class = c(classes, "tank_error", "error", "condition")))
 }
 
-# `about` is the C name, the symbol, and the version that first had it.
+# `about` is the C name, the symbol, the version that first had it, and why this platform lacks it.
 .tank_missing <- function(about, index) {
+  if (nzchar(about[[4L]])) .tank_raise("tank_missing_symbol", about[[4L]], sys.call(-1L), symbol = about[[2L]])
   indices <- if (index) index else seq_along(.tank_libraries)
   files <- lapply(indices, function(index) attr(.tank_state[[paste("open", index)]], "file"))
   absent <- indices[vapply(files, is.null, NA)]

@@ -426,6 +426,7 @@ typedef struct {
     const char *since;
     tank_r_address address;
     struct tank_r_recipe *recipe; /* for a macro, which has this as its address once all that it needs has been found */
+    const char *absence;       /* the error to raise, if only other platforms have it */
 } tank_r_symbol;
 
 /* What a macro does that is computed when the program runs. */

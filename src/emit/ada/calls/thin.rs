@@ -71,6 +71,8 @@ enum Way {
     Through(String),
     /// The body makes these calls, and returns this expression; or with None, what the symbol holds.
     Recipe(Vec<Helping>, Option<String>),
+    /// The body raises an exception with this literal.
+    Absent(String),
 }
 
 impl Function<'_> {
@@ -152,6 +154,7 @@ impl<'a> Thin<'a> {
             .map(|(symbol, library)| self.symbol(&types.sources, frame, [name, symbol], *library, &function.notes));
         let way = match linkage {
             Linkage::Pointer => Way::Through(Typed::new(&raw.parameters[0].name, &raw.parameters[0].ty).address()),
+            Linkage::Absent(reason) => Way::Absent(string(reason)),
             Linkage::Recipe(recipe) => follow(types, raws, frame, recipe, raw, symbol.as_ref()),
             Linkage::Symbol { symbol, .. } if is_exact && is_as_declared => Way::Import(symbol.clone()),
             Linkage::Symbol { .. } if is_exact => Way::Call,
@@ -159,8 +162,10 @@ impl<'a> Thin<'a> {
         };
         self.shimmed.extend(matches!(way, Way::Shim(_)).then_some(id));
         let (profile, comment) = (raw.profile(), Comment::new(&api.c.prototype(&function.name.c, signature)));
-        let (unit, is_inline) =
-            (thin(types.sources.package), !self.details.contains(&id) && !matches!(way, Way::Recipe(..)));
+        let (unit, is_inline) = (
+            thin(types.sources.package),
+            !self.details.contains(&id) && !matches!(way, Way::Recipe(..) | Way::Absent(_)),
+        );
         let view =
             Function { name, raw, profile, carriers, way, symbol, linkage, is_inline, obsolescent, comment, frame };
         match view.way {

@@ -92,7 +92,9 @@ fn typed_value(types: &mut Types, index: usize) -> (Option<Ty>, Value) {
             }
         }
         Literal::Float(bits) => {
-            let ty = Some(types.spell(c_type, site)).filter(|ty| ty.class == Class::Float);
+            let ty = Some(types.spell(c_type, site))
+                .map(|ty| if ty.class == Class::Quadruple { Ty::long_double() } else { ty });
+            let ty = ty.filter(|ty| ty.class == Class::Float);
             let (ty, scalar) = ty.zip(scalar).unwrap_or((types.scalar(Scalar::Float), Scalar::Float));
             let value = f64::from_bits(*bits);
             let of_bits = |bits: u64, size| Value::Bits(Typed::new(bits.to_string(), &Ty::sized(size, false)));

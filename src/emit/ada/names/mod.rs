@@ -9,4 +9,4 @@ mod packages;
 pub use catalog::Catalog;
 pub use identifiers::{TARGET, cased, fresh, legal, members};
 pub use items::namesake;
-pub use packages::{C_TYPES, CHECKS, DEPRECATED, EXCEPTIONS, LIBRARIES, OWNERS, thin};
+pub use packages::{C_TYPES, CHECKS, DEPRECATED, EXCEPTIONS, LIBRARIES, OWNERS, PLATFORM_CHECK, QUADRUPLES, thin};

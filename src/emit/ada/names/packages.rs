@@ -14,6 +14,8 @@ pub const CHECKS: &str = "Checks";
 /// The package for the functions that only older versions of the library have.
 pub const DEPRECATED: &str = "Deprecated";
 pub const EXCEPTIONS: &str = "Exceptions";
+pub const PLATFORM_CHECK: &str = "Platform_Check";
+pub const QUADRUPLES: &str = "Quadruples";
 pub const LIBRARIES: &str = "Libraries";
 pub const OWNERS: &str = "Owners";
 
@@ -21,7 +23,7 @@ pub const OWNERS: &str = "Owners";
 const PREDEFINED: [&str; 4] = ["Ada", "GNAT", "Interfaces", "System"];
 
 /// The children of the root package that do not stand for a header.
-const FIXED_UNITS: [&str; 14] = [
+const FIXED_UNITS: [&str; 16] = [
     "Base",
     C_TYPES,
     CHECKS,
@@ -33,6 +35,8 @@ const FIXED_UNITS: [&str; 14] = [
     "Loader",
     OWNERS,
     "Owning",
+    PLATFORM_CHECK,
+    QUADRUPLES,
     "Relay",
     "Support",
     "Thin",

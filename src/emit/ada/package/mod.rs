@@ -3,9 +3,11 @@
 mod files;
 mod libraries;
 mod paths;
+mod platforms;
 mod project;
 mod runtime;
 mod writer;
 
 pub use files::package;
+pub use platforms::join;
 pub use project::project_file;

@@ -1,11 +1,11 @@
 //! The units that are the same in every binding: the run time, and those that only give others a name.
 
-use super::super::names::{Catalog, thin};
+use super::super::names::{Catalog, QUADRUPLES, thin};
 use super::super::syntax::{Comment, Kind, STACKED, file_name};
 use super::super::types::Sources;
 use super::writer::{SOURCES, add_source};
 use crate::api::Linking;
-use crate::c::System;
+use crate::c::{Scalar, System};
 use crate::diag::Result;
 use crate::files::FileSet;
 use askama::Template;
@@ -32,6 +32,8 @@ fn needed(catalog: &Catalog) -> Vec<&'static str> {
     units.extend((catalog.api.linking == Linking::Runtime).then_some("Loader"));
     units.extend(catalog.has_relay.then_some("Relay"));
     units.extend(["Lifetimes", "Owning"].into_iter().filter(|_| catalog.has_lifetimes));
+    units
+        .extend((catalog.api.c.platform.has_quadruple() && catalog.api.uses(Scalar::LongDouble)).then_some(QUADRUPLES));
     units.extend(catalog.api.lock.map(|_| "Exclusion"));
     units
 }

@@ -27,6 +27,8 @@ fn passes_by_value(unit: &c::Unit, ty: &Type) -> bool {
     let is_x86_64 = unit.platform.architecture == "x86_64";
     match unit.resolved(ty) {
         _ if needs_words(unit, ty) => words(unit, ty).is_some(),
+        // Only on Arm does the record that stands for it travel as it does.
+        Type::Scalar(Scalar::LongDouble) if unit.platform.has_quadruple() => unit.platform.architecture == "aarch64",
         Type::Scalar(scalar) => *scalar != Scalar::Half,
         Type::Pointer { .. } | Type::Enum(_) => true,
         // Elsewhere a complex number does not always travel as a record of two does.
@@ -49,6 +51,7 @@ fn has_exact_parts(unit: &c::Unit, ty: &Type) -> bool {
         Type::Record(id) => unit[*id].fields.iter().all(|field| has_exact_parts(unit, &field.ty)),
         Type::Array { of, .. } => has_exact_parts(unit, of),
         Type::Scalar(Scalar::Half) | Type::Vector { .. } | Type::Unsupported { .. } => false,
+        Type::Complex(Scalar::LongDouble) => !unit.platform.has_quadruple(),
         Type::Complex(part) => part.is_float() && *part != Scalar::Half,
         _ => true,
     }

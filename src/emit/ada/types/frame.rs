@@ -1,7 +1,8 @@
 //! Expressions that know their types, and the subprogram in which they are converted.
 
+use super::super::names::QUADRUPLES;
 use super::super::names::legal;
-use super::super::syntax::{Piece, address_of, attribute, call, support, word_literal};
+use super::super::syntax::{Piece, address_of, attribute, call, own, support, word_literal};
 use super::ty::{Class, Ty};
 use askama::Template;
 use std::cell::RefCell;
@@ -73,6 +74,8 @@ impl Frame {
         let is_plain_address = |ty: &Ty| ty.base == Ty::address().base;
         match (from.class, to.class) {
             _ if from.base == to.base => code.clone(),
+            (Class::Float, Class::Quadruple) => call(&own(QUADRUPLES, "To_Quadruple"), &[code]),
+            (Class::Quadruple, Class::Float) => call(&own(QUADRUPLES, "To_Long_Double"), &[code]),
             (Class::Modular(size), Class::Signed(same)) if size == same => self.unchecked(value, to),
             (Class::Signed(_), Class::Modular(_)) => call(&attribute(&to.text, "Mod"), &[code]),
             (Class::Signed(_) | Class::Modular(_), Class::Signed(_) | Class::Modular(_)) => converted(),

@@ -46,7 +46,9 @@ impl Types<'_> {
                 self.named_array(array, length.unwrap_or(0))
             }
             Type::Vector { of, lanes, layout } => self.aligned(*of, *layout, &format!("Vector_{lanes}")),
-            Type::Complex(part @ (Scalar::Float | Scalar::Double | Scalar::LongDouble)) => {
+            Type::Complex(part @ (Scalar::Float | Scalar::Double | Scalar::LongDouble))
+                if self.scalar(*part).class == Class::Float =>
+            {
                 let name = format!("Complex_{}", self.scalar(*part).stem());
                 Ty::own("Base", &name, Class::Other).with_zero(Some("(0.0, 0.0)".to_owned()))
             }

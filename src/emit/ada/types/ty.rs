@@ -1,5 +1,6 @@
 //! An Ada type, with as much as is needed to convert to it and to write its literals.
 
+use super::super::names::QUADRUPLES;
 use super::super::names::cased;
 use super::super::syntax::{attribute, call, entity, own};
 use crate::c::{Platform, Scalar};
@@ -39,6 +40,8 @@ pub enum Class {
     Signed(u64),
     Modular(u64),
     Float,
+    /// The record that holds a `long double` of 128 bits.
+    Quadruple,
     Character,
     Boolean,
     Enumeration,
@@ -76,6 +79,7 @@ impl Ty {
             Ty::own("Base", "Device_Address", Class::Address).with_zero(Some(own("Base", "Null_Device_Address"))),
         chars: Ty::of("Interfaces.C.Strings", "chars_ptr", Class::Chars),
         string: Ty::standard("String", Class::Text),
+        long_double: Ty::of("Interfaces.C", "long_double", Class::Float),
         boolean: Ty::standard("Boolean", Class::Boolean),
         /// The run time's type for lengths, statuses and keys.
         word: Ty::own("Support", "Word", Class::Signed(8)),
@@ -148,7 +152,8 @@ impl Ty {
             Half => Self::own("Base", "Half", Class::Modular(size)),
             Float => Self::standard("Float", Class::Float),
             Double => c("double", Class::Float),
-            LongDouble => c("long_double", Class::Float),
+            LongDouble if platform.has_quadruple() => Self::own(QUADRUPLES, "Quadruple", Class::Quadruple),
+            LongDouble => Self::long_double(),
         }
     }
 
@@ -240,6 +245,7 @@ impl Ty {
             Class::Signed(_) if value < 0 => call(&self.text, &[value.to_string()]),
             Class::Signed(_) => value.to_string(),
             Class::Modular(size) => (value.cast_unsigned() & (u128::MAX >> (128 - 8 * size))).to_string(),
+            Class::Quadruple => call(&own(QUADRUPLES, "To_Quadruple"), &[Self::long_double().literal(value)?]),
             Class::Float if value >= 0 => format!("{value}.0"),
             Class::Float => call(&self.text, &[format!("{value}.0")]),
             Class::Character => call(&attribute(&self.text, "Val"), &[value.rem_euclid(256).to_string()]),

@@ -88,6 +88,7 @@ impl Types<'_> {
     fn meant(&mut self, value: &Value, devices: Devices) -> Option<Ty> {
         match &value.meaning {
             Meaning::Boolean => Some(Ty::boolean()),
+            Meaning::Number(Scalar::LongDouble) if self.api.c.platform.has_quadruple() => Some(Ty::long_double()),
             Meaning::Enum(id) if *self.api.c.resolved(&value.ty) != Type::Enum(*id) => {
                 Some(self.spell(&Type::Enum(*id), ""))
             }

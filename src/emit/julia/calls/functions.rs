@@ -75,7 +75,9 @@ fn route(model: &Model, id: FunctionId, function: &Function) -> Result<Option<Co
     }
     let called = function.called();
     let obstacle = match (&function.linkage, convention(unit, &model.shapes, &called)) {
-        (Linkage::Pointer, Err(ty)) => return Err(format!("Julia cannot pass `{}` by value here", unit.spell(ty))),
+        (Linkage::Pointer | Linkage::Absent(_), Err(ty)) => {
+            return Err(format!("Julia cannot pass `{}` by value here", unit.spell(ty)));
+        }
         (Linkage::Shim(_), _) => "it has no symbol".to_owned(),
         (Linkage::Symbol { symbol, .. }, _) if symbol.contains('@') && model.drop_in.is_some() => {
             format!("`.symver` ties it to `{symbol}`")

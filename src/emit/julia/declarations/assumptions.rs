@@ -1,7 +1,7 @@
 //! What a package checks as it is compiled, so that it refuses a platform that it does not fit.
 
-use crate::api::{Constant, Item, TypeId};
-use crate::c::{self, Scalar, System};
+use crate::api::{Item, TypeId};
+use crate::c::{self, System};
 use crate::emit::julia::syntax::{Snippet, symbol};
 use crate::emit::julia::types::{Model, Shape, is_ordinary};
 use askama::Template;
@@ -10,8 +10,7 @@ use askama::Template;
 #[template(path = "julia/layouts.jl.txt")]
 struct Assumptions<'a> {
     platform: &'a c::Platform,
-    has_overlays: bool,
-    has_wide_constants: bool,
+    machines: &'a [c::Machine],
     passes_odd_values: bool,
     /// The name and the size of each type, and the fields whose offsets Julia chooses.
     layouts: Vec<(&'a str, u64, &'a [c::Field])>,
@@ -19,9 +18,6 @@ struct Assumptions<'a> {
 
 pub fn assumptions(model: &Model) -> Snippet {
     let (api, unit) = (model.api, &model.api.c);
-    let is_wide = |constant: &Constant| {
-        matches!(unit.scalar(&constant.value.ty), Some(Scalar::Size | Scalar::UnsignedLong | Scalar::Long))
-    };
     let linked = api.functions.iter().filter(|function| function.symbol().is_some());
     let layout = |&ty: &TypeId| {
         let is_replaced = model.replacement(ty).is_some();
@@ -35,8 +31,7 @@ pub fn assumptions(model: &Model) -> Snippet {
     };
     let view = Assumptions {
         platform: &unit.platform,
-        has_overlays: api.each_record().any(|id| matches!(model.shapes[id], Shape::Overlay(_))),
-        has_wide_constants: api.constants.iter().any(is_wide),
+        machines: &unit.machines,
         passes_odd_values: linked
             .flat_map(|each| each.signature.types())
             .any(|ty| !is_ordinary(unit, &model.shapes, ty)),

@@ -8,7 +8,6 @@ errors:
 rules:
   - {match: {function: sensor_open, parameter: sensor}, set: {direction: out}}
   - {match: {parameter: 'setup|trend|trends', pointer: true}, set: {direction: out}}
-  - {match: {parameter: trend, pointer: true}, set: {shape: value}}
   - {match: {parameter: trends}, set: {length: count}}
   - {match: {function: sensor_name, parameter: name}, set: {direction: out, length: size, query: return}}
   - {match: {parameter: grid}, set: {at_least: rows * columns}}

@@ -240,6 +240,26 @@ referents(::Nothing) = Any[]
     return isbits(root) ? boxed(value) : Rooted(boxed(value), root)
 end
 
+"C's number, as a `T`, for an index that counts from `first`."
+@inline function index_to_c(name::Symbol, ::Type{T}, x, first::Int) where {T}
+    index = convert(T, x)
+    index >= first || index_too_low(name, index, first)
+    return index - T(first)
+end
+
+@noinline index_too_low(name, index, first) = throw(ArgumentError("$name counts from $first, so it cannot be $index"))
+
+"C's `index`, counted from `first`. If its type cannot hold that, the results that are `abandoned` are freed."
+@inline function index_from_c(name::Symbol, index::T, first::Int, abandoned...) where {T}
+    index <= typemax(T) - T(first) || index_too_high(name, first, abandoned)
+    return index + T(first)
+end
+
+@noinline function index_too_high(name, first, @nospecialize(abandoned))
+    Base.inferencebarrier(abandon)(abandoned)
+    throw(OverflowError("$name is too large to count from $first"))
+end
+
 "The function that `x` points at, for `ccall`."
 @inline code_at(x) = Ptr{Cvoid}(address(hold(Ptr{Cvoid}, check_not_null(:callee, x))))
 

@@ -1,0 +1,12 @@
+library(porch)
+say <- function(label, ...) cat(paste0(label, ": ", paste(...), "\n"))
+or_error <- function(code) tryCatch(code, porch_missing_symbol = conditionMessage)
+
+say("constants", PORCH_CREATE, PORCH_ALL_ONES, PORCH_SIDES)
+say("size", porch_size(), porch_sizeof()[["porch"]])
+say("last", porch_last(porch(steps = -1, last = 42L)))
+say("number", porch_number())
+say("copy", porch_copy("hello"))
+say("long double", porch_twice(1.5), porch_halve(8), porch_visit(function(x) x + 1), porch_count(porch_plank(count = 9L)))
+say("descriptor", or_error(porch_descriptor()))
+say("area", or_error(porch_glaze(porch_pane(width = 2, height = 3), PORCH_FROSTED)$area))

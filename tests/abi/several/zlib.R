@@ -1,0 +1,5 @@
+library(zlib)
+plain <- charToRaw(strrep("to and fro ", 1000))
+packed <- compress(plain)
+stopifnot(length(packed) < 100, identical(uncompress(20000, packed), plain), identical(memDecompress(packed, "gzip"), plain))
+stopifnot(inherits(tryCatch(uncompress(10, packed), error = identity), "Z_BUF_ERROR"))
