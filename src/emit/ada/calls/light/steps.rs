@@ -204,6 +204,10 @@ impl Wrapper<'_, '_> {
         match self.places[slot.0].needed.clone() {
             Some(needed) => {
                 let room = self.size(length, Moment::Body, None);
+                // Any array will do for the empty one with which C is asked.
+                if matches!(out.last(), Some(Statement::Assign(target, value)) if *target == room && value == "0") {
+                    return;
+                }
                 out.push(Statement::Assign(needed.clone(), elements("Elements", &room, array.scale)));
                 let is_short = format!("{needed} > {}", attribute(&array.object.code, "Length"));
                 out.push(Statement::If(is_short, vec![self.leave()]));
