@@ -140,7 +140,11 @@ impl Lab {
         let outcome = command.outcome();
         let trace = outcome.stdout.replace('\r', "") + &self.packaging(manifest);
         let expected = read(self.folder.join("expected.txt"));
-        let expected: String = expected.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+        let mut expected: String = expected.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+        if self.platform == Some(Foreign::Windows) {
+            // There a `wchar_t` has 16 bits, so C gets a character beyond them as two.
+            expected = expected.replace("ends in 1f600", "ends in de00").replace("wide: 4 2 2", "wide: 4 3 2");
+        }
         let difference = diffy::create_patch(&expected, &trace);
         assert!(trace == expected && outcome.code == Some(0), "{difference}\n{:?}\n{}", outcome.code, outcome.stderr);
     }
@@ -178,7 +182,8 @@ fn ada_gives_the_trace_on(platform: Option<Foreign>) {
     let lab = Lab::new("ada", platform);
     let mut build = lab.command("gprbuild");
     build.args(["-q", "-p", "programs/main.gpr"]).env("GPR_PROJECT_PATH", paths(&lab.folder, "ada"));
-    let executable = lab.folder.join("programs/obj/main");
+    let executable =
+        lab.folder.join(if platform == Some(Foreign::Windows) { "programs/obj/main.exe" } else { "programs/obj/main" });
     let mut main = lab.in_environment(
         platform.map_or(program(&executable, &lab.folder), |platform| platform.run(&executable, &lab.folder)),
     );

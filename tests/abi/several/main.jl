@@ -1,6 +1,6 @@
 using Porch
 say(label, values...) = println(label, ": ", join(values, " "))
-or_error(f) = try f() catch e; e isa Porch.Runtime.LibraryError ? e.msg : rethrow() end
+or_error(f) = try f() catch e; e isa Porch.Runtime.LibraryError ? e.message : rethrow() end
 
 say("constants", PORCH_CREATE, PORCH_ALL_ONES, PORCH_SIDES)
 say("size", porch_size(), sizeof(porch))
