@@ -10,9 +10,10 @@ permissions:
   contents: read
 
 env:
-  # Set these two repository variables. Pin a commit: another release may generate other bytes.
+  # Set these two repository variables: the address of the repository that publishes bindgen-multi's releases, and a
+  # version such as 0.1.0. Keep to one version, since another may generate other bytes.
   TOOL_URL: ${{ vars.BINDGEN_MULTI_URL }}
-  TOOL_COMMIT: ${{ vars.BINDGEN_MULTI_COMMIT }}
+  TOOL_VERSION: ${{ vars.BINDGEN_MULTI_VERSION }}
 
 jobs:
   bindings:
@@ -32,17 +33,15 @@ jobs:
 
       - uses: julia-actions/setup-julia@v2
 
-      - uses: actions/cache@v4
-        id: tool
-        with:
-          path: ~/.cargo/bin/bindgen-multi
-          key: bindgen-multi-ubuntu-24.04-${{ env.TOOL_COMMIT }}
-
       - name: Install bindgen-multi
-        if: steps.tool.outputs.cache-hit != 'true'
         run: |
-          rustup update stable
-          cargo install --locked --git "$TOOL_URL" --rev "$TOOL_COMMIT" bindgen-multi
+          cd "$RUNNER_TEMP"
+          name=bindgen-multi-$TOOL_VERSION-$(uname -m)-unknown-linux-gnu
+          curl --fail --silent --show-error --location --remote-name-all \
+            "$TOOL_URL/releases/download/v$TOOL_VERSION/$name.tar.gz"{,.sha256}
+          sha256sum --check "$name.tar.gz.sha256"
+          tar -xzf "$name.tar.gz"
+          echo "$PWD/$name" >>"$GITHUB_PATH"
 
       - name: The packages are current, and every rule matches
         run: bindgen-multi --target all --check --strict --diagnostics github

@@ -11,9 +11,21 @@ use std::sync::{Mutex, PoisonError};
 
 pub(super) const PATH_VARIABLE: &str = "LIBCLANG_PATH";
 
-const HOW_TO_INSTALL: &str = "install it with `apt install libclang-dev`, `dnf install clang-devel`, \
-    `brew install llvm` or `micromamba install -c conda-forge libclang13 clang`, \
-    or set LIBCLANG_PATH to the folder that holds it";
+/// The command that installs libclang with its headers, by Rust's name for a system or a distribution's in `os-release`.
+const INSTALLERS: [(&str, &str); 9] = [
+    ("debian", "sudo apt install libclang-dev"),
+    ("ubuntu", "sudo apt install libclang-dev"),
+    ("fedora", "sudo dnf install clang-devel"),
+    ("rhel", "sudo dnf install clang-devel"),
+    ("suse", "sudo zypper install clang-devel"),
+    ("arch", "sudo pacman -S clang"),
+    ("alpine", "apk add clang-dev"),
+    ("macos", "xcode-select --install"),
+    ("windows", "winget install LLVM.LLVM"),
+];
+
+/// It serves every system, and needs no administrator.
+const CONDA_INSTALLER: &str = "conda install -c conda-forge libclang13 clang";
 
 /// Folders that hold one LLVM per version, and how the name of each starts.
 const VERSIONED_PREFIXES: [(&str, &str); 5] = [
@@ -51,7 +63,7 @@ impl Libclang {
             let library = if given.is_file() { Some(given.clone()) } else { library_in(&given) };
             let library = library.or_else(|| library_in(&given.join("lib"))).ok_or_else(|| {
                 Diagnostic::error(format!("cannot find libclang in {}, which {PATH_VARIABLE} names", given.display()))
-                    .help(format!("unset {PATH_VARIABLE} to search the usual places; otherwise {HOW_TO_INSTALL}"))
+                    .help(format!("unset {PATH_VARIABLE} to search the usual places; otherwise {}", how_to_install()))
             })?;
             return Self::with_resources(library);
         }
@@ -62,7 +74,7 @@ impl Libclang {
                 Err(incomplete) => problem = problem.or(Some(incomplete)),
             }
         }
-        let missing = || Diagnostic::error("cannot find libclang, which reads the headers").help(HOW_TO_INSTALL);
+        let missing = || Diagnostic::error("cannot find libclang, which reads the headers").help(how_to_install());
         Err(problem.unwrap_or_else(|| missing().into()))
     }
 
@@ -85,7 +97,7 @@ impl Libclang {
             Some(resources) => Ok(Self { library, resources: resources.clone() }),
             None => Err(Error::from(
                 Diagnostic::error(format!("{} lacks clang's own headers, such as stddef.h", library.display()))
-                    .help("install them with `apt install libclang-dev` or `micromamba install -c conda-forge clang`"),
+                    .help(format!("they come with the complete libclang: {}", how_to_install())),
             )),
         }
     }
@@ -102,10 +114,26 @@ impl Libclang {
         let clang = clang::Clang::new().map_err(|cause| {
             Diagnostic::error(format!("cannot load libclang from {}", self.library.display()))
                 .note(cause)
-                .help(format!("if memory is capped, raise the cap; otherwise {HOW_TO_INSTALL}"))
+                .help(format!("if memory is capped, raise the cap; otherwise {}", how_to_install()))
         })?;
         work(&clang::Index::new(&clang, false, false))
     }
+}
+
+fn how_to_install() -> String {
+    let release = ["/etc/os-release", "/usr/lib/os-release"].iter().find_map(|path| std::fs::read_to_string(path).ok());
+    let commands = match installer(env::consts::OS, &release.unwrap_or_default()) {
+        Some(command) => format!("`{command}` or `{CONDA_INSTALLER}`"),
+        None => format!("your system's package of clang or `{CONDA_INSTALLER}`"),
+    };
+    format!("install it with {commands}, or set {PATH_VARIABLE} to the folder that holds it")
+}
+
+/// `release` is the text of `os-release`, which names a distribution and then those that it is derived from.
+fn installer(system: &str, release: &str) -> Option<&'static str> {
+    let value = |key| release.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();
+    let names = [system, value("ID="), value("ID_LIKE=")].into_iter().flat_map(|names| names.split([' ', '"', '\'']));
+    names.filter_map(|name| INSTALLERS.iter().find(|(known, _)| *known == name)).map(|(_, command)| *command).next()
 }
 
 /// The cheapest and likeliest come first, and each is looked at only if those before it had nothing.
@@ -146,4 +174,26 @@ fn newest_first(folder: &Path, start: &str) -> Vec<PathBuf> {
 
 fn version_in(path: &Path) -> Vec<u64> {
     names::numbers(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::installer;
+
+    #[test]
+    fn each_system_is_told_its_own_command() {
+        for (system, release, expected) in [
+            ("linux", "VERSION_ID=\"12\"\nID=debian\n", Some("sudo apt install libclang-dev")),
+            ("linux", "ID=linuxmint\nID_LIKE=ubuntu\n", Some("sudo apt install libclang-dev")),
+            ("linux", "ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\n", Some("sudo dnf install clang-devel")),
+            ("linux", "ID='opensuse-leap'\nID_LIKE='suse opensuse'\n", Some("sudo zypper install clang-devel")),
+            ("linux", "ID_LIKE=arch\nID=manjaro\n", Some("sudo pacman -S clang")),
+            ("linux", "ID=nixos\n", None),
+            ("linux", "", None),
+            ("macos", "", Some("xcode-select --install")),
+            ("windows", "", Some("winget install LLVM.LLVM")),
+        ] {
+            assert_eq!(installer(system, release), expected, "{system} {release}");
+        }
+    }
 }

@@ -18,8 +18,31 @@ fn move_to(folder: &Path, version: u32) {
 }
 
 #[test]
-fn the_workflow_is_valid() {
-    program(installed("actionlint").join("bin/actionlint"), &repository("examples/ci")).arg("bindings.yml").succeeds();
+fn the_workflows_are_valid() {
+    let workflows = ["examples/ci/bindings.yml", ".github/workflows/release.yml"];
+    program(installed("actionlint").join("bin/actionlint"), &repository("")).args(workflows).succeeds();
+}
+
+#[test]
+fn the_workflow_installs_a_release_and_refuses_a_damaged_one() {
+    const PUBLISH: &str = r#"name=bindgen-multi-1.2.3-$(uname -m)-unknown-linux-gnu
+        mkdir -p "$name" runner releases/download/v1.2.3
+        printf '#!/bin/sh\necho released\n' >"$name/bindgen-multi"
+        chmod +x "$name/bindgen-multi"
+        tar -czf "$name.tar.gz" "$name"
+        sha256sum "$name.tar.gz" >"$name.tar.gz.sha256"
+        mv "$name".tar.gz* releases/download/v1.2.3"#;
+    let folder = scratch("release");
+    shell(&folder, PUBLISH).succeeds();
+    let workflow = read(repository("examples/ci/bindings.yml"));
+    let step = workflow.split("Install bindgen-multi\n        run: |\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let mut install = shell(&folder, step);
+    install.env("TOOL_URL", format!("file://{}", folder.display())).env("TOOL_VERSION", "1.2.3");
+    install.env("RUNNER_TEMP", folder.join("runner")).env("GITHUB_PATH", folder.join("path")).succeeds();
+    assert_eq!(shell(&folder, r#""$(cat path)/bindgen-multi""#).succeeds().stdout, "released\n");
+
+    shell(&folder, "echo more >>releases/download/v1.2.3/*.tar.gz").succeeds();
+    assert_contains(&install.exits(1).stdout, "FAILED");
 }
 
 #[test]
