@@ -11,37 +11,37 @@ use serde::Deserialize;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Spec {
-    /// The version of this format: 1.
+    /// The version of this format, which is 1. Later releases keep reading it.
     pub format: u32,
-    /// Specs whose content comes before this one's: paths, or names of shipped specs.
+    /// Specs to read before this one, which then adds to them. Each is a path, or the name of a shipped spec.
     pub extends: Vec<String>,
     /// The package's name, which each language adapts.
     pub name: Option<String>,
-    /// The package's version, such as `0.1.0`.
+    /// The package's version: three numbers, such as `0.1.0`.
     pub version: Option<Spanned<String>>,
     /// One line about the package.
     pub description: Option<String>,
-    /// `Name <address>`.
+    /// The package's maintainer, as `Name <address>`.
     pub maintainer: Option<String>,
-    /// An SPDX identifier.
+    /// The package's licence, as an SPDX expression such as `MIT`.
     pub license: Option<String>,
 
-    /// Paths, or names to find on the include path.
+    /// The headers to bind. Each is a path, or a name to find on the include path.
     pub headers: Vec<Spanned<String>>,
     /// Folders to add to the include path. `${NAME}` is an environment variable, and `*` any name.
     pub include_dirs: Vec<Spanned<String>>,
-    /// Places where the library may be installed, each one or more include folders. The first that has
-    /// the first header is used.
+    /// Places where the library may be installed. Each is one or more include folders. The first place that has the
+    /// first header is used, and `-I` wins over it.
     pub search: Vec<Vec<Spanned<String>>>,
-    /// `NAME` or `NAME=VALUE`.
+    /// Macros to define, as `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
-    /// Further arguments for clang.
+    /// Further arguments for clang, like those after `--` on the command line.
     pub clang_args: Vec<String>,
-    /// Packages that pkg-config supplies flags and libraries for.
+    /// Packages for which pkg-config supplies the flags, and also the libraries if `library` is absent.
     pub pkg_config: Vec<Spanned<String>>,
-    /// Which included headers are part of the library, in place of the usual choice.
+    /// The included headers that are the library's own, and so are bound whole. It replaces the usual choice.
     pub own_headers: Pattern,
-    /// Which included headers are not.
+    /// Included headers that are not the library's own.
     pub foreign_headers: Pattern,
     /// Read the headers as C++, and bind their `extern "C"` functions.
     pub cplusplus: bool,
@@ -49,11 +49,12 @@ pub struct Spec {
     pub compiler: Option<Compiler>,
     /// The platforms that one package serves: triples, or mappings. By default, this machine's.
     pub platforms: Vec<Spanned<Named<Platform>>>,
-    /// The shared libraries: link names, paths, or mappings.
+    /// The shared libraries that have the functions. Each is a link name, a path or a mapping.
     pub library: Vec<Spanned<Named<Library>>>,
-    /// When symbols are resolved.
+    /// When the package finds the library's symbols.
     pub link: Option<Spanned<Link>>,
-    /// Generate a C shim for inline functions, macros, and types that a language cannot pass.
+    /// Generate C for inline functions, macros, and types that a language cannot pass by value. The package then needs
+    /// the headers and a C compiler.
     pub shim: Option<Spanned<bool>>,
     /// Specs of other packages whose handles, types and device pointers this one accepts.
     pub uses: Vec<Spanned<String>>,
@@ -62,55 +63,59 @@ pub struct Spec {
     pub include: Pattern,
     /// Declarations to leave out.
     pub exclude: Pattern,
-    /// What to do with deprecated functions.
+    /// What to do with the functions that the headers mark as deprecated.
     pub deprecated: Deprecated,
-    /// For a target, hand-written C files: the functions that they call are left to them.
+    /// For each target, a list of hand-written C files. The functions that they call are not bound again.
     pub wrapped: Table<String, Vec<Spanned<String>>>,
-    /// Groups of declarations, which become files. The first that matches is taken.
+    /// Names of groups, each with the declarations that belong to it. A group becomes a file. A declaration joins the
+    /// first group that matches, or else one named after its header.
     pub groups: Table<String, Pattern>,
-    /// How to rename, in order.
+    /// Blocks that rename declarations. They apply in order.
     pub names: Vec<Naming>,
 
-    /// The ways in which functions fail, each under the name of its status type or any other name.
+    /// The ways in which functions fail. An entry is named after the status's C type, unless it has a `type` or only
+    /// `functions`.
     pub errors: Table<String, Errors>,
-    /// Things that must be freed, each under the name of its C type or any other name.
+    /// The things that must be freed. An entry is named after its C type, unless it has a `type` or `memory`.
     pub handles: Table<String, Handle>,
-    /// Per-thread states, such as the current device, that handles belong to.
+    /// States that handles belong to, such as a thread's current device. When one ends, its handles count as freed.
     pub contexts: Table<String, Context>,
     /// The functions between which the library records work to run later, as in CUDA's stream capture.
     pub capture: Option<Spanned<Capture>>,
-    /// The library is not thread-safe, so every call and every automatic free takes one lock.
+    /// `true` if the library is not thread-safe. Every wrapper and every automatic free then takes one lock.
     pub lock: Option<Spanned<bool>>,
-    /// Enums that are flag sets, and new ones made of macros.
+    /// Says which of C's enums are sets of flags, and makes new enums of macros.
     pub enums: Table<String, Enum>,
-    /// New types over an integer or a string.
+    /// New types over an integer or a string, which cannot be confused with each other.
     pub distinct: Table<String, Distinct>,
-    /// Enums and other integers whose values stand for C types, each under the name of its type or any other name.
+    /// For each enum or integer whose values stand for C types, the type that each value stands for.
     pub type_codes: Table<String, Table<String, Spanned<String>>>,
     /// Expressions that others can use by name, such as `area(w, h): w * h`.
     pub formulas: Table<String, Spanned<Text>>,
-    /// Functions that call a variadic function with fixed types.
+    /// New functions, each of which calls a variadic function with fixed types.
     pub variadics: Table<String, Variadic>,
-    /// Functions that call another with a type for its `void *` parameters.
+    /// New functions, each of which calls another with a type for its `void *` parameters.
     pub forms: Table<String, Form>,
-    /// Signatures for function-like macros, such as `int (int a, int b)`.
+    /// Signatures for function-like macros, such as `int (int a, int b)`. They need the shim.
     pub macros: Table<String, Spanned<String>>,
     /// Typedefs of function pointers that can be called although no declaration hands one out.
     pub callable: Pattern,
     /// Records that describe an array, each under its name. A function that takes one also takes the language's own array.
     pub conversions: Table<String, Conversion>,
-    /// Calls with constant arguments, such as `tank_init(0)`, to make once before the package's first.
+    /// Calls to make once, before the first wrapper runs, such as `tank_init(0)`. Their arguments are integers,
+    /// constants or `NULL`.
     pub on_load: Vec<Spanned<String>>,
-    /// What must be decided for every pointer parameter.
+    /// What must be decided for every pointer parameter. It is then an error to leave one undecided.
     pub require: Vec<Spanned<Requirement>>,
-    /// In order: a later rule overrides an earlier one, key by key.
+    /// Rules about declarations, parameters and fields. A later rule overrides an earlier one, key by key.
     pub rules: Vec<Rule>,
 
     /// A folder of unified diffs, which are applied to the generated files.
     pub patches: Option<Spanned<String>>,
     /// A file in which to remember the API, so that an upgrade keeps what the headers drop.
     pub snapshot: Option<Spanned<String>>,
-    /// The library's version, for the snapshot: a text, in which `{NAME}` or `{NAME % 1000 / 10}` is a constant's value.
+    /// How the snapshot reads the library's version. In this text, `{NAME}` or `{NAME % 1000 / 10}` stands for the
+    /// value of a constant.
     pub library_version: Option<Spanned<Text>>,
 
     /// What is truly about one language.
@@ -118,6 +123,7 @@ pub struct Spec {
     pub targets: serde::de::IgnoredAny,
 }
 
+/// One of the platforms that a package serves.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Platform {
@@ -133,6 +139,7 @@ pub struct Platform {
     pub clang_args: Vec<String>,
 }
 
+/// A shared library, and which of its versions fit the headers.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Library {
@@ -146,7 +153,8 @@ pub struct Library {
     pub windows: Vec<String>,
     /// Folders to look in when the package is loaded. `${NAME}` is an environment variable, and `*` any name.
     pub folders: Vec<Spanned<String>>,
-    /// The number after `.so.` of the library that fits the headers, such as `1` or `'{TANK_VERSION / 1000}'`; or `any`.
+    /// The number after `.so.` in the name of a library that fits the headers, such as `1` or `'{TANK_VERSION /
+    /// 1000}'`. `any` accepts every version.
     pub abi: Vec<Spanned<Text>>,
     /// The call by which the library gives its major version, such as `tank_version() / 1000`.
     pub major_from: Option<Spanned<String>>,
@@ -154,41 +162,48 @@ pub struct Library {
     pub major: Vec<Spanned<Text>>,
 }
 
+/// A C compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Compiler {
+    /// The usual one on Linux and MinGW.
     Gcc,
+    /// The usual one elsewhere.
     Clang,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Link {
-    /// On first use, so that the package builds and loads without the library.
+    /// The default. Each is found on first use, so the package builds and loads without the library.
     #[default]
     Runtime,
-    /// By the linker.
+    /// The package is linked with the library, as a C program is.
     Direct,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Deprecated {
-    /// Bind them, marked as deprecated.
+    /// The default. Bind them, marked as deprecated.
     #[default]
     Keep,
+    /// Leave them out.
     Skip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Requirement {
+    /// Whether C reads it, writes it or both.
     Direction,
+    /// Whether it points at host or device memory.
     Space,
+    /// How much memory C touches.
     Extent,
 }
 
-/// Renames come first, then prefixes go, then the case is changed.
+/// One step of renaming. Its keys apply in this order: `rename`, `strip`, `case`, `suffix`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Naming {
@@ -199,16 +214,18 @@ pub struct Naming {
     pub kind: Vec<Subject>,
     /// Patterns and their replacements. The first that matches is taken.
     pub rename: Table<Expression, Spanned<Text>>,
-    /// Prefixes to remove. The longest that leaves a name goes.
+    /// Prefixes to remove. The longest that ends between two words, and leaves a name, is removed.
     pub strip: Vec<String>,
     /// The style of the names.
     pub case: Option<Case>,
-    /// Words that are never split, and that keep their capitals, in names of any kind.
+    /// Words that are never split, and that keep their capitals, in names of every kind. `1D`, `2D` and `3D` are built
+    /// in.
     pub words: Vec<String>,
     /// A text to add at the end, after the case is changed.
     pub suffix: Option<String>,
 }
 
+/// One way in which functions fail. Give it one of `success`, `failure` and `predicate`.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Errors {
@@ -217,15 +234,15 @@ pub struct Errors {
     pub ty: Option<Spanned<String>>,
     /// The functions that it applies to, if not all that return the type.
     pub functions: Option<Pattern>,
-    /// Functions whose status is a plain result.
+    /// Functions that return the type as a plain result, and are not checked.
     pub exempt: Pattern,
     /// The name of a pointer parameter through which some functions give the status.
     pub parameter: Pattern,
-    /// The statuses that are no failure.
+    /// The statuses that mean success. Every other is a failure.
     pub success: Vec<Spanned<Text>>,
-    /// Or the statuses that are: `negative`, `NULL`, or one value.
+    /// The statuses that mean failure: `negative`, `'NULL'`, or one value.
     pub failure: Option<Spanned<Text>>,
-    /// Or a function that says whether a status is a failure.
+    /// A function that says whether a status is a failure.
     pub predicate: Option<Spanned<String>>,
     /// Where the code comes from, if it is not the status: `errno`, or a function.
     pub code: Option<Spanned<String>>,
@@ -233,106 +250,123 @@ pub struct Errors {
     pub codes: Pattern,
     /// A function that gives the text for a code.
     pub message: Option<Spanned<String>>,
-    /// Functions that give a better text for a handle's last failure, or that lead from another handle to such a one.
+    /// Functions that give a better text for a handle's last failure. The list may also have functions that lead from
+    /// one kind of handle to another that has such a text.
     pub detail: Vec<Spanned<String>>,
     /// The call that installs the library's error handler, such as `tank_set_handler(listener(reason, code))`.
     pub handler: Option<Spanned<String>>,
     /// The call that walks the library's stack of errors, such as `tank_walk(listener(frame->text), NULL)`.
     pub stack: Option<Spanned<String>>,
-    /// The codes after which an allocation collects garbage and tries once more.
+    /// Codes after which a call that allocates collects garbage and tries once more.
     pub out_of_memory: Vec<Spanned<Text>>,
-    /// The headers need not have its type, nor any function that gives it.
+    /// `true` passes over the entry when the headers lack its type, or any function that gives it.
     pub optional: bool,
 }
 
+/// One kind of thing that must be freed.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Handle {
-    /// Makes it one of several kinds on this C type, which rules assign with `handle`.
+    /// The C type, when several kinds of handle share it. A rule says which kind a result is, with `handle`.
     #[serde(rename = "type")]
     pub ty: Option<Spanned<String>>,
     /// The functions that free it. Each takes it or its address. The first takes nothing else, and is the one used automatically.
     pub free: Vec<Spanned<String>>,
     /// `false` leaves freeing to the user.
     pub automatic: Option<bool>,
-    /// The entries of `handles` that it is made from, and that must outlive it.
+    /// The entries of `handles` that it may be made from, nearest first. It keeps its parent alive.
     pub parent: Vec<Spanned<String>>,
-    /// Makes it a block of memory in this space, which rules assign with `handle`.
+    /// Makes it a block of memory in this space. A rule says which results are such blocks, with `handle`.
     pub memory: Option<Space>,
     /// The entry of `contexts` that it belongs to, here or in a used package.
     pub context: Option<Spanned<String>>,
-    /// A function that takes just the handle, and waits until C has finished with what the handle keeps.
+    /// A function that takes just the handle, and waits for its work. It is called before the handle is freed, if that
+    /// still keeps something.
     pub drain: Option<Spanned<String>>,
-    /// A function that takes nothing, and waits until it is safe to free the handle automatically.
+    /// A function that takes nothing, and waits until the handle is safe to free. It is called before an automatic
+    /// free.
     pub wait: Option<Spanned<String>>,
-    /// The functions that make this handle stand for the work that a holder has been given so far.
+    /// The functions that make this handle stand for the work that has been queued so far, as `cuEventRecord` does for
+    /// an event.
     pub marked_by: Pattern,
-    /// Passes over the entry when the headers lack its type, as another version of the library may.
+    /// `true` passes over the entry when the headers lack its type, as another version of the library may.
     pub optional: bool,
 }
 
+/// One kind of state that handles belong to. Where contexts are numbered, as by device, "the number" is that of the
+/// context.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Context {
-    /// The function that returns the current one, or stores it through its only parameter. Without it, the library has only one.
+    /// The function that returns the current context, or stores it through its only parameter. Without it, the library
+    /// has only one context.
     pub current: Option<Spanned<String>>,
-    /// The function that makes its only parameter current.
+    /// The function that makes its only parameter the current context.
     pub enter: Option<Spanned<String>>,
-    /// The functions that destroy or reset one.
+    /// The functions that end a context. Each ends the one that it is given, or the current one if it takes nothing.
     pub ended_by: Pattern,
-    /// Functions that store a context through their first parameter, given what a function of `ended_by` takes.
+    /// Functions that find a context, for when a function of `ended_by` takes something else in its place. Each stores
+    /// the context through its first parameter.
     pub found_by: Vec<Spanned<String>>,
-    /// The function that adds a reference to one. It stores it through its first parameter, given its number.
+    /// The function that adds a reference to a context. It takes the address at which to store the context, and then
+    /// the number.
     pub retain: Option<Spanned<String>>,
     /// The function that drops a reference, given the number. The last ends the context.
     pub release: Option<Spanned<String>>,
     /// A function that takes the number, and says through its last parameter whether the context still exists.
     pub active: Option<Spanned<String>>,
-    /// A name by which other packages know these contexts, if they number them alike.
+    /// A name. Packages that give the same name hear when the context of some number ends, even if neither uses the
+    /// other.
     pub shared_as: Option<Spanned<String>>,
 }
 
+/// The functions between which the library records work to run later.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Capture {
     /// The functions that begin a capture on a handle.
     pub begun_by: Pattern,
-    /// The function that takes that handle, ends its capture, and gives a handle for the captured work.
+    /// The function that ends a capture. It takes the handle on which the capture began, and gives a handle for the
+    /// recorded work.
     pub ended_by: Spanned<String>,
     /// The functions whose work can be captured; all by default.
     pub calls: Option<Pattern>,
 }
 
+/// Facts about an enum of the headers, or a new enum.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Enum {
     /// The macros that become its enumerators, for a new enum.
     pub macros: Pattern,
-    /// Its values combine with bitwise or.
+    /// `true` if its values combine with bitwise or.
     pub flags: bool,
 }
 
+/// A new type.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Distinct {
-    /// An integer type, or `string`.
+    /// Its base: an integer type, or `string`.
     #[serde(rename = "type")]
     pub ty: Spanned<String>,
-    /// What it stands for.
+    /// What it stands for, for its documentation.
     #[serde(default)]
     pub doc: String,
 }
 
+/// A new function that calls a variadic one.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Variadic {
-    /// The variadic function.
+    /// The variadic function. Its rules apply to the new function too.
     pub function: Spanned<String>,
     /// The C types that stand in for its `...`.
     #[serde(default)]
     pub arguments: Vec<Spanned<String>>,
 }
 
+/// A new function that calls another with other types for its pointers.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Form {
@@ -343,6 +377,7 @@ pub struct Form {
     pub parameters: Table<String, Spanned<String>>,
 }
 
+/// The fields through which a record describes an array.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conversion {

@@ -1,15 +1,18 @@
 //! The manual and the example output describe today's product.
 
-use crate::common::{Run, fenced_blocks, read, repository, scratch, tool, write};
+mod guides;
+mod reference;
+
+use crate::common::{Run, read, repository, tool, write};
 use bindgen_multi::emit::{Feature, Language, Options, Support};
-use bindgen_multi::spec::{self, Place};
+use bindgen_multi::spec;
 use regex::Regex;
 use serde_json::Value;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 fn pages() -> Vec<PathBuf> {
-    glob::glob(repository("docs/*.md").to_str().unwrap())
+    glob::glob(repository("docs/**/*.md").to_str().unwrap())
         .unwrap()
         .map(Result::unwrap)
         .chain(["README.md", "CHANGELOG.md"].map(repository))
@@ -22,37 +25,17 @@ fn the_example_packages_are_current() {
     assert_eq!(outcome.code, Some(0), "run `cargo run -- --target all`\n{}{}", outcome.stdout, outcome.stderr);
 }
 
-#[test]
-fn every_example_in_the_spec_reference_is_a_spec() {
-    let file = scratch("reference").join("example.yaml");
-    let mut examples = fenced_blocks(&read(repository("docs/spec.md")));
-    examples.retain(|(language, _)| language == "yaml");
-    assert!(examples.len() > 5);
-    for (_, text) in examples {
-        write(&file, if text.starts_with("format:") { text } else { format!("format: 1\n{text}") });
-        spec::load::<Options>(&Place::File(file.clone())).unwrap_or_else(|error| panic!("{error}"));
+/// Fails unless the part of a page that is `written` is as `expected`. With `BLESS=1` it rewrites that part instead.
+fn assert_current(page: &Path, written: &str, expected: &str) {
+    if std::env::var_os("BLESS").is_some() {
+        return write(page, read(page).replace(written, expected));
     }
+    pretty_assertions::assert_eq!(written, expected, "run this test with BLESS=1 to rewrite {}", page.display());
 }
 
-/// For each part of the schema, what heads the first column of the tables that list its keys.
+/// The parts of the schema that a page explains in a table of its own, and what heads that table's first column.
 const HEADINGS: &[(&str, &str)] = &[
-    ("Spec", "Top-level key"),
     ("Platform", "Key of a platform"),
-    ("Library", "Key of a library"),
-    ("Naming", "Key of a block"),
-    ("Rule", "Key of a rule"),
-    ("Matcher", "Key of `match`"),
-    ("Settings", "Key of `set`"),
-    ("Errors", "Key of an error"),
-    ("Handle", "Key of a handle"),
-    ("Context", "Key of a context"),
-    ("Conversion", "Key of a conversion"),
-    ("Capture", "Key of `capture`"),
-    ("Enum", "Key of an enum"),
-    ("Distinct", "Key of a distinct type"),
-    ("Variadic", "Key of a variadic form"),
-    ("Form", "Key of a typed form"),
-    ("Targets", "Key of `targets`"),
     ("ROptions", "Key of `r`"),
     ("JuliaOptions", "Key of `julia`"),
     ("JuliaPointers", "Key of `pointers`"),
@@ -74,10 +57,9 @@ fn wrongly_listed_keys(manual: &str) -> Vec<String> {
     let schema = spec::schema::<Options>();
     let definitions = schema["definitions"].as_object().unwrap().iter().map(|(name, part)| (name.as_str(), part));
     let mut wrong = Vec::new();
-    for (name, part) in definitions.chain([("Spec", &schema)]) {
+    for (name, part) in definitions {
         let Some(properties) = part.get("properties").and_then(Value::as_object) else { continue };
-        let (_, heading) =
-            HEADINGS.iter().find(|(part, _)| *part == name).unwrap_or_else(|| panic!("no table for {name}"));
+        let Some((_, heading)) = HEADINGS.iter().find(|(part, _)| *part == name) else { continue };
         let keys: BTreeSet<&str> = properties.keys().map(String::as_str).collect();
         let listed = first_cells(manual, heading).into_iter().flat_map(|cell| cell.split('`').skip(1).step_by(2));
         wrong.extend(keys.symmetric_difference(&listed.collect()).map(|key| format!("{name}.{key}")));
@@ -86,10 +68,10 @@ fn wrongly_listed_keys(manual: &str) -> Vec<String> {
 }
 
 #[test]
-fn every_key_of_a_spec_has_a_row_in_its_table() {
+fn every_option_of_a_language_has_a_row_on_its_page() {
     let manual = pages().iter().map(read).collect::<Vec<_>>().join("\n");
     assert_eq!(wrongly_listed_keys(&manual), [""; 0]);
-    assert_eq!(wrongly_listed_keys(&manual.replace("| `name` | The package's", "| | The package's")), ["Spec.name"]);
+    assert_eq!(wrongly_listed_keys(&manual.replace("| `jll` |", "| |")), ["JuliaOptions.jll"]);
 }
 
 /// The commands and flags that have no row on the page. A flag that is not common to the commands that read headers must
@@ -140,18 +122,42 @@ fn the_table_of_what_each_language_supports_is_what_the_targets_declare() {
     let path = repository("docs/spec.md");
     let page = read(&path);
     let written = page.trim_end().split("\n\n").find(|block| block.starts_with("| The spec says |")).unwrap();
-    if std::env::var_os("BLESS").is_some() {
-        write(&path, page.replace(written, &table));
-    }
-    pretty_assertions::assert_eq!(written, table, "run this test with BLESS=1 to rewrite the table");
+    assert_current(&path, written, &table);
+}
+
+#[test]
+fn every_shipped_spec_is_listed() {
+    let printed = tool(&repository("")).arg("specs").succeeds().stdout;
+    let shipped: BTreeSet<&str> = printed.lines().filter_map(|line| line.split(' ').next()).collect();
+    let page = read(repository("docs/shipped.md"));
+    let listed = first_cells(&page, "Spec").into_iter().filter_map(|cell| cell.split('`').nth(1));
+    assert!(shipped.contains("zlib"));
+    assert_eq!(listed.collect::<BTreeSet<_>>(), shipped);
+}
+
+/// What follows `#` in a link to this heading.
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || "-_ ".contains(*it));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+fn has_anchor(page: &str, wanted: &str) -> bool {
+    let prose = page.split("\n```").step_by(2).flat_map(str::lines);
+    let mut headings = prose.filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#'));
+    headings.any(|heading| anchor(heading) == wanted) || page.contains(&format!("<a id=\"{wanted}\">"))
 }
 
 #[test]
 fn links_lead_somewhere() {
-    let links = Regex::new(r"\]\(([\w./-]+)(#[\w-]*)?\)").unwrap();
+    let links = Regex::new(r"\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap();
+    let mut broken = Vec::new();
     for page in pages() {
-        for link in links.captures_iter(&read(&page)) {
-            assert!(page.with_file_name(&link[1]).exists(), "{} links to {}", page.display(), &link[1]);
+        for link in links.captures_iter(&read(&page)).filter(|link| &link[0] != "]()") {
+            let path = if link[1].is_empty() { page.clone() } else { page.with_file_name(&link[1]) };
+            if !path.exists() || link.get(2).is_some_and(|wanted| !has_anchor(&read(&path), wanted.as_str())) {
+                broken.push(format!("{} {}", page.display(), &link[0]));
+            }
         }
     }
+    assert_eq!(broken, [""; 0]);
 }
