@@ -11,8 +11,12 @@ const INTRODUCTION: &str = "\
 
 This page is generated from the schema that `bindgen-multi schema` prints. The [guides](spec.md) explain the keys with examples.
 
-A *pattern* is a regular expression that must match a whole name, or a list of them. A single value will do wherever a
-list is expected. In a heading, `NAME` stands for a name of your choice.
+| Value | How to write it |
+|---|---|
+| pattern | A regular expression that must match a whole name, or a list of them. |
+| mapping | Keys, which the link leads to. |
+| list (X) | A list of X. A single X will do for a list of one. |
+| entries (X) | Names of your choice, each with an X. In a heading, `NAME` stands for such a name. |
 ";
 
 /// A definition that gets a section, and the keys that lead to it.
@@ -51,10 +55,10 @@ impl<'a> Writer<'a> {
             return choices.map(|choice| self.kind(choice, path)).collect::<Vec<_>>().join(", or ");
         }
         if node["items"].is_object() {
-            return format!("list of {}", self.kind(&node["items"], path));
+            return format!("list ({})", self.kind(&node["items"], path));
         }
         if node["additionalProperties"].is_object() {
-            return format!("mapping to {}", self.kind(&node["additionalProperties"], &format!("{path}.NAME")));
+            return format!("entries ({})", self.kind(&node["additionalProperties"], &format!("{path}.NAME")));
         }
         match node["type"].as_str().or(node["type"][0].as_str()) {
             Some("string") => "text",
@@ -72,7 +76,7 @@ impl<'a> Writer<'a> {
         match definition {
             "Pattern" => "pattern".to_owned(),
             "Attachment" => "path".to_owned(),
-            _ if node["properties"].is_object() => format!("[keys]({})", self.link(definition, path)),
+            _ if node["properties"].is_object() => format!("[mapping]({})", self.link(definition, path)),
             _ if words.iter().any(|(_, said)| !said.is_empty()) => {
                 format!("[{choice}]({})", self.link(definition, path))
             }
