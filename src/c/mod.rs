@@ -7,6 +7,7 @@ mod doc;
 mod layout;
 mod listing;
 mod passing;
+mod source;
 mod spelling;
 mod types;
 
@@ -15,6 +16,7 @@ pub use doc::*;
 pub use layout::*;
 pub use listing::*;
 pub use passing::Class;
+pub use source::live_code;
 pub use types::*;
 
 use serde::{Deserialize, Serialize};

@@ -78,6 +78,11 @@ macro_rules! targets {
 
             /// A program that reports `facts` as its package sees them.
             #[doc(hidden)]
+            pub fn warnings(self, job: &Job<Options>) -> Vec<crate::diag::Diagnostic> {
+                match self { $(Self::$variant => $key::$variant::warnings(&job.narrow(|all| &all.$key)),)* }
+            }
+
+            #[doc(hidden)]
             pub fn probe(self, job: &Job<Options>, facts: &[probe::Fact]) -> Result<probe::Probe> {
                 match self { $(Self::$variant => $key::$variant::probe(&job.narrow(|all| &all.$key), facts),)* }
             }

@@ -3,7 +3,7 @@
 use super::common::probe::{Fact, Probe};
 use super::common::support::{Feature, Support};
 use crate::api::{Api, Item, Name};
-use crate::diag::Result;
+use crate::diag::{Diagnostic, Result};
 use crate::files::FileSet;
 use crate::lower::Plans;
 use crate::names::{Case, Claim};
@@ -31,6 +31,11 @@ pub trait Target {
     /// Generates the package.
     fn emit(job: &Job<Self::Options>) -> Result<Package>;
 
+    /// What the hand-written files in the package's folder need before it will build.
+    fn warnings(_job: &Job<Self::Options>) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
     /// A program that reports `facts` as the package on disk sees them.
     fn probe(job: &Job<Self::Options>, facts: &[Fact]) -> Result<Probe>;
 }
@@ -55,6 +60,8 @@ pub struct Job<'a, O> {
     /// The way from the package's folder to the project's, where the IR's relative paths start: `../..`.
     /// Write it out only when there is such a path.
     pub project_folder: &'a str,
+    /// Where the package goes, for a target that fits it among hand-written files. None if it is not being written.
+    pub folder: Option<&'a std::path::Path>,
 }
 
 /// A package that the one being generated depends on. What it imports in turn, it also re-exports.
@@ -69,6 +76,7 @@ impl<'a, O> Job<'a, O> {
             options: part(self.options),
             used: self.used.iter().map(|used| used.narrow(part)).collect(),
             project_folder: self.project_folder,
+            folder: self.folder,
         }
     }
 }

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 /// The declared names of the functions that `paths` name, directly or through the headers' macros.
 pub(super) fn called(paths: &[PathBuf], unit: &c::Unit, macros: &Macros) -> Result<BTreeSet<String>> {
     let read = |path: &PathBuf| std::fs::read(path).map_err(|cause| Diagnostic::io("read", path, &cause).into());
-    let texts: Vec<Vec<u8>> = paths.iter().map(read).collect::<Result<_>>()?;
+    let live = |bytes: Vec<u8>| c::live_code(&lexer::decode(&bytes)).into_bytes();
+    let texts: Vec<Vec<u8>> = paths.iter().map(|path| read(path).map(live)).collect::<Result<_>>()?;
     let mut used = Vec::new();
     for text in &texts {
         let is_member = |at: usize| text[..at].ends_with(b".") || text[..at].ends_with(b"->");

@@ -254,7 +254,11 @@ impl Project {
 
     /// The warnings of a run for these languages.
     pub fn warnings(&self, languages: &[Language]) -> Vec<Diagnostic> {
-        self.messages(languages).filter(|message| message.severity == Severity::Warning).collect()
+        let in_place = languages.iter().filter(|language| language.folder(&self.options).is_some());
+        let of_folders = in_place.flat_map(|language| {
+            language.warnings(&Job { folder: Some(&self.package_folder(*language, None)), ..self.job("") })
+        });
+        self.messages(languages).filter(|message| message.severity == Severity::Warning).chain(of_folders).collect()
     }
 
     /// Its notes. Those about a spec that this one extends are left out, since a base may well say more than is needed.
@@ -279,7 +283,7 @@ impl Project {
     /// What a target is given. `project_folder` is from [`Project::way_back`].
     pub fn job<'a>(&'a self, project_folder: &'a str) -> Job<'a, Options> {
         let used = self.used.iter().map(|used| used.job(project_folder)).collect();
-        Job { api: &self.api, plans: &self.plans, options: &self.options, used, project_folder }
+        Job { api: &self.api, plans: &self.plans, options: &self.options, used, project_folder, folder: None }
     }
 
     /// The way from a package's folder to the project's.
@@ -295,7 +299,7 @@ impl Project {
     /// Generates one language's package.
     pub fn package(&self, language: Language, out: Option<&Path>) -> Result<Generated> {
         let folder = self.package_folder(language, out);
-        let mut package = language.emit(&self.job(&self.way_back(&folder)))?;
+        let mut package = language.emit(&Job { folder: Some(&folder), ..self.job(&self.way_back(&folder)) })?;
         self.format(language, &mut package.files)?;
         self.apply_patches(language, &mut package.files)?;
         Ok(Generated { language, folder, package })

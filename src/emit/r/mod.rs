@@ -19,7 +19,7 @@ pub use options::Options;
 
 use super::probe::{Fact, Probe};
 use super::{Feature, Job, Package, Support, Target, Tool};
-use crate::diag::Result;
+use crate::diag::{Diagnostic, Result};
 use crate::names::Case;
 
 /// Generates R packages.
@@ -45,6 +45,10 @@ impl Target for R {
 
     fn emit(job: &Job<Options>) -> Result<Package> {
         package::assemble(job)
+    }
+
+    fn warnings(job: &Job<Options>) -> Vec<Diagnostic> {
+        names::Names::new(job).map(|names| package::warnings(job, &names)).unwrap_or_default()
     }
 
     fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {

@@ -96,7 +96,7 @@ static void take_array(pkg_call *call, int position, SEXP x, const pkg_place *pl
     }
     if (element != slot->type) {
         pkg_hold(place, NULL, x);
-        x = contents->argument = pkg_protect(call, pkg_each_from_user(slot->type->label, x, flags & PKG_NULLABLE));
+        x = contents->argument = pkg_protect(call, pkg_each_from_user(slot->type->label, element, x, flags & PKG_NULLABLE));
     }
     if ((flags & PKG_AS_TEXT) && TYPEOF(x) != RAWSXP && (TYPEOF(x) != STRSXP || XLENGTH(x) != 1)) {
         pkg_expected(place, "one string", x);
@@ -186,7 +186,7 @@ void pkg_convert(pkg_call *call, int position, SEXP x) {
     pkg_place place = place_of(call, position, &keeper);
     if (slot->converter && !call->is_plain) {
         pkg_hold(&place, NULL, x);
-        x = pkg_protect(call, pkg_from_user(slot->converter, x, slot->flags & (PKG_NULLABLE | PKG_OPTIONAL)));
+        x = pkg_protect(call, pkg_from_user(slot->converter, slot->type, x, slot->flags & (PKG_NULLABLE | PKG_OPTIONAL)));
     }
     contents->argument = x;
     if (x == R_NilValue && (slot->flags & PKG_OPTIONAL)) {

@@ -70,7 +70,7 @@ static SEXP run(void *data) {
 
     const pkg_slot *returned = &signature->slots[signature->returned];
     if (returned->type->kind != PKG_VOID) {
-        if (returned->converter) value = pkg_from_user(returned->converter, value, returned->flags & PKG_NULLABLE);
+        if (returned->converter) value = pkg_from_user(returned->converter, returned->type, value, returned->flags & PKG_NULLABLE);
         value = pkg_protect(&call, pkg_truth_as_number(returned->type, pkg_protect(&call, value)));
         pkg_keeper keeper = {NULL, 0, Rf_cons(R_NilValue, R_NilValue)};
         pkg_keep_result(closure, keeper.bag);

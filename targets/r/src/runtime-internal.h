@@ -256,9 +256,12 @@ PKG_SHARED SEXP pkg_end_symbol(void);
 PKG_SHARED const char *pkg_text_at(SEXP x, R_xlen_t index);
 PKG_SHARED SEXP pkg_make_text(const char *text, size_t length);
 PKG_SHARED SEXP pkg_get_text(const char *text, size_t room);
-PKG_SHARED SEXP pkg_from_user(const char *converter, SEXP x, int may_be_null);
-PKG_SHARED SEXP pkg_each_from_user(const char *converter, SEXP x, int may_be_null);
+PKG_SHARED SEXP pkg_from_user(const char *converter, pkg_type *type, SEXP x, int may_be_null);
+PKG_SHARED SEXP pkg_each_from_user(const char *converter, pkg_type *type, SEXP x, int may_be_null);
 PKG_SHARED SEXP pkg_for_user(const char *converter, SEXP x);
+PKG_SHARED SEXP pkg_from_class(const char *converter, pkg_type *type, SEXP x);
+PKG_SHARED SEXP pkg_to_class(const char *converter, SEXP x);
+PKG_SHARED SEXP pkg_adopt(pkg_type *type, SEXP pointer);
 
 /* runtime-arrays.c */
 PKG_SHARED size_t pkg_count_elements(const pkg_type *type, SEXP x, const pkg_place *place);

@@ -219,7 +219,7 @@ size_t pkg_set_pointer(pkg_type *type, SEXP x, void *to, unsigned flags, const p
     } else if (set_special(type, x, to, flags, place)) {
         return x == R_NilValue ? 0 : PKG_UNKNOWN_SIZE;
     } else {
-        if (type->label) x = pkg_each_from_user(type->label, x, pkg_is_address(type->to));
+        if (type->label) x = pkg_each_from_user(type->label, type->to, x, pkg_is_address(type->to));
         size = set_from_vector(type, PROTECT(x), to, place);
         UNPROTECT(1);
     }

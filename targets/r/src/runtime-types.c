@@ -131,6 +131,7 @@ SEXP pkg_do_as(SEXP x, SEXP type_name) {
     x = pkg_code_of(x);
     void *value = pkg_allocate(type->size, type->align, NULL, &place);
     int is_address = type->kind == PKG_HANDLE || type->kind == PKG_POINTER;
+    if (is_address && TYPEOF(x) == EXTPTRSXP && !pkg_object_of(x)) return pkg_adopt(type, x);
     if (is_address && pkg_object_of(x)) {
         pkg_object *original = pkg_live_object(x, &place);
         pkg_store(type->size, value, original->address);

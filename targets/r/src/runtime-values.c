@@ -130,23 +130,25 @@ static SEXP convert(const char *converter, const char *direction, SEXP x) {
 }
 
 /* What the user's converter makes of `x`. NULL, and a constant such as ((stream_t)1), are C's already. */
-SEXP pkg_from_user(const char *converter, SEXP x, int may_be_null) {
-    return (x == R_NilValue && may_be_null) || Rf_inherits(x, "bindgen_sentinel") ? x : convert(converter, "to", x);
+SEXP pkg_from_user(const char *converter, pkg_type *type, SEXP x, int may_be_null) {
+    if ((x == R_NilValue && may_be_null) || Rf_inherits(x, "bindgen_sentinel")) return x;
+    return strchr(converter, '@') ? pkg_from_class(converter, type, x) : convert(converter, "to", x);
 }
 
 /* A list of what it makes of each of several values, or of one. */
-SEXP pkg_each_from_user(const char *converter, SEXP x, int may_be_null) {
+SEXP pkg_each_from_user(const char *converter, pkg_type *type, SEXP x, int may_be_null) {
     int is_several = TYPEOF(x) == VECSXP && !Rf_isObject(x) && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
     SEXP all = PROTECT(Rf_allocVector(VECSXP, is_several ? XLENGTH(x) : 1));
     for (R_xlen_t i = 0; i < XLENGTH(all); i++) {
-        SET_VECTOR_ELT(all, i, pkg_from_user(converter, is_several ? VECTOR_ELT(x, i) : x, may_be_null));
+        SET_VECTOR_ELT(all, i, pkg_from_user(converter, type, is_several ? VECTOR_ELT(x, i) : x, may_be_null));
     }
     UNPROTECT(1);
     return all;
 }
 
 SEXP pkg_for_user(const char *converter, SEXP x) {
-    return x == R_NilValue ? x : convert(converter, "from", x);
+    if (x == R_NilValue) return x;
+    return strchr(converter, '@') ? pkg_to_class(converter, x) : convert(converter, "from", x);
 }
 
 void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *place) {
@@ -172,7 +174,7 @@ void pkg_set(pkg_type *type, SEXP x, void *to, unsigned flags, const pkg_place *
     case PKG_ARRAY: pkg_set_array(type, x, to, place); return;
     case PKG_BYTES: set_bytes(type, x, to, place); return;
     case PKG_REPLACED:
-        x = PROTECT(pkg_from_user(type->label, x, (flags & PKG_NULLABLE) && pkg_is_address(type->to)));
+        x = PROTECT(pkg_from_user(type->label, type->to, x, (flags & PKG_NULLABLE) && pkg_is_address(type->to)));
         pkg_set(type->to, x, to, flags, place);
         UNPROTECT(1);
         return;

@@ -51,8 +51,21 @@ pub fn manual(job: &Job<Options>, names: &Names) -> Result<FileSet> {
         Page { job, api, names, phrases: Phrases { api, names }, stem, topic }.render()
     })?;
     let mut files = FileSet::default();
-    stems.iter().zip(pages).try_for_each(|(stem, page)| files.add(format!("man/{stem}.Rd"), page + "\n"))?;
+    let mut pages = stems.iter().zip(pages).filter_map(|(stem, page)| Some((stem, beside_existing(names, page)?)));
+    pages.try_for_each(|(stem, page)| files.add(format!("man/{stem}.Rd"), page + "\n"))?;
     Ok(files)
+}
+
+/// A page without the topics that a hand-written one has. None if it has no other.
+fn beside_existing(names: &Names, page: String) -> Option<String> {
+    let topics = &names.existing.topics;
+    if topics.is_empty() {
+        return Some(page);
+    }
+    let is_taken =
+        |line: &str| line.strip_prefix("\\alias{").is_some_and(|it| topics.contains(it.trim_end_matches('}')));
+    let lines: Vec<&str> = page.lines().filter(|line| !is_taken(line)).collect();
+    lines.iter().any(|line| line.starts_with("\\alias{")).then(|| lines.join("\n"))
 }
 
 /// Each with what its file is named after.

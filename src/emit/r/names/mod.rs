@@ -1,6 +1,7 @@
 //! Every name in the package, in R and in C.
 
 mod choices;
+mod existing;
 mod renaming;
 mod table;
 

@@ -1,10 +1,11 @@
 //! The name that each thing gets.
 
 use super::choices::{NEEDED, choices, file_scope, file_stem, item_claim, package_name, parameters, simple_claim};
+use super::existing::Existing;
 use crate::api::{Api, ContextId, DistinctId, ErrorId, Fallback, FunctionId, HandleId, Item, Meaning, TypeId};
 use crate::c::{self, EnumId};
 use crate::diag::Result;
-use crate::emit::r::options::{Options, TARGET};
+use crate::emit::r::options::{Options, TARGET, expand};
 use crate::emit::r::support::{Route, route};
 use crate::emit::r::syntax::{KEYWORDS, comment, identifier, r_double, symbol};
 use crate::emit::{Job, banner, claim};
@@ -44,6 +45,9 @@ pub struct Names<'a> {
     pub variables: Vec<String>,
     pub distincts: Vec<String>,
     pub helpers: FxHashMap<&'static str, String>,
+    pub existing: Existing,
+    /// The spec's further names for the vector of each enum's values.
+    value_aliases: FxHashMap<EnumId, Vec<String>>,
     items: FxHashMap<Item, String>,
     /// The typedefs that are other names for each record and enum, in order.
     aliases: FxHashMap<TypeId, Vec<Item>>,
@@ -90,6 +94,8 @@ impl<'a> Names<'a> {
             variables,
             distincts,
             helpers,
+            existing: Existing::new(job),
+            value_aliases: value_aliases(job, &items),
             items,
             aliases,
             groups,
@@ -116,6 +122,16 @@ impl<'a> Names<'a> {
 
     pub fn is_exported(&self, item: Item) -> bool {
         self.items.contains_key(&item) && self.skipped(item).is_none()
+    }
+
+    /// All that NAMESPACE's generated part exports, in no order.
+    pub fn exports<'b>(&'b self, options: &'b Options) -> impl Iterator<Item = &'b str> {
+        let items = self.api.items().filter(|item| self.is_exported(*item)).map(|item| self.of(item));
+        items.chain(self.distincts.iter().chain(self.helpers.values()).chain(&options.exports).map(String::as_str))
+    }
+
+    pub fn value_aliases(&self, id: EnumId) -> &[String] {
+        self.value_aliases.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub fn distinct(&self, id: DistinctId) -> &str {
@@ -184,6 +200,19 @@ fn aliases(api: &Api, items: &[Item]) -> FxHashMap<TypeId, Vec<Item>> {
             && let Some(target) = TypeId::of(api.c.resolved(&api.c[id].ty))
         {
             aliases.entry(target).or_default().push(item);
+        }
+    }
+    aliases
+}
+
+/// One for each name that C has for the enum, unless that is taken.
+fn value_aliases(job: &Job<Options>, items: &FxHashMap<Item, String>) -> FxHashMap<EnumId, Vec<String>> {
+    let (api, patterns, mut aliases) = (job.api, &job.options.aliases.enum_values, FxHashMap::<_, Vec<_>>::default());
+    let mut taken: FxHashSet<String> = items.values().filter(|_| !patterns.is_empty()).cloned().collect();
+    for ty in api.types.iter().filter(|_| !patterns.is_empty()) {
+        if let c::Type::Enum(id) = api.c.resolved(&ty.ty()) {
+            let own = [api.named(*ty).name.c.as_str()];
+            aliases.entry(*id).or_default().extend(expand(patterns, &own).filter(|alias| taken.insert(alias.clone())));
         }
     }
     aliases

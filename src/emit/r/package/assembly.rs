@@ -23,6 +23,7 @@ pub fn assemble(job: &Job<Options>) -> Result<Package> {
     );
     let (sources, (mut files, bindings)) = (sources?, rest?);
     files.merge(sources)?;
+    metadata::add_description(job, &names, &mut files)?;
     let usage = vec!["R CMD INSTALL {folder}".to_owned(), format!("Rscript -e 'library({})'", names.package)];
     Ok(Package { name: names.package, files, bindings, usage })
 }

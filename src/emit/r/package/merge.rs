@@ -39,6 +39,10 @@ fn fields(text: &str) -> IndexMap<&str, String> {
     fields
 }
 
+pub fn field(description: &str, name: &str) -> Option<String> {
+    fields(description).swap_remove(name)
+}
+
 fn mark(name: &str, value: &str) -> String {
     format!("{name}={}", &fingerprint(value)[..4])
 }
@@ -51,7 +55,8 @@ pub fn recorded(description: &str) -> String {
     recorded
 }
 
-/// DESCRIPTION: a field follows the spec until the user edits it, and is the user's from then on.
+/// DESCRIPTION: a field follows the spec until the user edits it, and is the user's from then on. A generated
+/// `Collate` has taken the user's into account.
 pub fn description(existing: &str, generated: &str) -> Result<String> {
     let (mut merged, generated) = (fields(existing), fields(generated));
     let record = merged.get(RECORD).cloned().unwrap_or_default();
@@ -61,7 +66,7 @@ pub fn description(existing: &str, generated: &str) -> Result<String> {
     for (name, value) in generated {
         match merged.get_mut(name) {
             Some(old) if old.split_whitespace().eq(value.split_whitespace()) => {}
-            Some(old) if matches!(name, "Package" | RECORD) || is_ours(name, old) => *old = value,
+            Some(old) if matches!(name, "Package" | "Collate" | RECORD) || is_ours(name, old) => *old = value,
             Some(old) if name == "Imports" && !old.contains(value.trim()) => {
                 *old = format!("{},{value}", old.trim_end().trim_end_matches(','));
             }

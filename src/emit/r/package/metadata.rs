@@ -1,6 +1,6 @@
 //! The files that make the sources an R package.
 
-use super::{merge, runtime};
+use super::{fitting, merge, runtime};
 use crate::api::{Api, Item, TypeId};
 use crate::diag::Result;
 use crate::emit::Job;
@@ -18,6 +18,7 @@ struct Description<'a> {
     maintainer: &'a str,
     email: &'a str,
     license: &'a str,
+    collation: Option<Vec<String>>,
 }
 
 #[derive(Template)]
@@ -58,7 +59,6 @@ fn add_shared(files: &mut FileSet, path: &str, text: String, merge: Merge) -> Re
 }
 
 pub fn add(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()> {
-    add_description(job, names, files)?;
     let namespace = Namespace { names, job, exports: exports(job, names) };
     add_shared(files, "NAMESPACE", namespace.render()? + "\n", merge::namespace)?;
     add_shared(files, ".Rbuildignore", include_str!("../../../../targets/r/Rbuildignore").to_owned(), merge::lines)?;
@@ -73,7 +73,8 @@ fn one_line(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn add_description(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()> {
+/// It may list the R files, so they must all be there.
+pub fn add_description(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()> {
     let about = &job.api.about;
     // R refuses a package with no maintainer, so without one the field shows what to fill in.
     let person = one_line(about.maintainer.as_deref().unwrap_or("Package Maintainer"));
@@ -88,14 +89,13 @@ fn add_description(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Re
         let text = License { maintainer, license, year: year.unwrap_or_default() }.render()? + "\n";
         add_shared(files, "LICENSE", text, merge::keep)?;
     }
-    let description = Description { names, job, maintainer, email, license }.render()? + "\n";
+    let collation = fitting::collation(job, names, files);
+    let description = Description { names, job, maintainer, email, license, collation }.render()? + "\n";
     add_shared(files, "DESCRIPTION", merge::recorded(&description), merge::description)
 }
 
 fn exports(job: &Job<Options>, names: &Names) -> Vec<String> {
-    let items = job.api.items().filter(|item| names.is_exported(*item)).map(|item| names.of(item));
-    let others = names.distincts.iter().chain(names.helpers.values()).chain(&job.options.exports);
-    let mut exports: Vec<String> = items.chain(others.map(String::as_str)).map(directive_name).collect();
+    let mut exports: Vec<String> = names.exports(job.options).map(directive_name).collect();
     exports.sort_unstable();
     exports.dedup();
     exports

@@ -1,9 +1,12 @@
 //! The package's files.
 
+mod aliases;
 mod assembly;
+mod fitting;
 mod merge;
 mod metadata;
 mod runtime;
 mod sources;
 
 pub use assembly::assemble;
+pub use fitting::warnings;

@@ -1,5 +1,6 @@
 //! The generated C and R files: some for each group, and the tables that they share.
 
+use super::aliases::Aliases;
 use crate::api::{Api, ContextId, Conversion, ErrorId, FunctionId, Item, TypeId};
 use crate::c::{EnumId, Type};
 use crate::diag::Result;
@@ -92,6 +93,7 @@ struct InitC<'a> {
     options: &'a Options,
     groups: &'a Groups<'a>,
     needs_bags: bool,
+    aliases: &'a Aliases<'a>,
 }
 
 pub fn files(job: &Job<Options>, names: &Names) -> Result<FileSet> {
@@ -116,7 +118,9 @@ pub fn files(job: &Job<Options>, names: &Names) -> Result<FileSet> {
     let tables = TablesC { job, api, names, table, contexts };
     files.add("src/package-types.c", laid_out(&TypesC { names, closures, tables, callers }.render()?))?;
     let needs_bags = table.entries.iter().any(|(_, entry)| entry.converts()) || !job.plans.field_closures.is_empty();
-    files.add("src/package-init.c", InitC { names, options, groups, needs_bags }.render()? + "\n")?;
+    let aliases = &Aliases::new(job, names, table)?;
+    aliases.add(options, names, &mut files)?;
+    files.add("src/package-init.c", InitC { names, options, groups, needs_bags, aliases }.render()? + "\n")?;
     if !shimmed.is_empty() {
         files.add("src/package-shim.c", shim::source(api, shimmed)?)?;
     }

@@ -3,6 +3,7 @@
 mod c;
 mod r;
 pub mod rd;
+pub mod reading;
 
 pub use c::*;
 pub use r::*;
