@@ -57,6 +57,7 @@ const HEADINGS: &[(&str, &str)] = &[
     ("JuliaPointers", "Key of `pointers`"),
     ("JuliaDropIn", "Key of `drop_in`"),
     ("JuliaClangJl", "Key of `clang_jl`"),
+    ("RAliases", "Key of `aliases`"),
     ("AdaOptions", "Key of `ada`"),
     ("AdaPackageOptions", "Key of a package"),
     ("AdaText", "Key of a text"),

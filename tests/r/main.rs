@@ -264,3 +264,74 @@ fn hand_written_code_survives_regeneration() {
     site.install("package", &[]);
     site.script("living.R").env_remove("LD_LIBRARY_PATH").succeeds();
 }
+
+/// A copy of the hand-written package.
+fn adopted(name: &str) -> Site {
+    let site = Site::new(name);
+    site.r("cp").arg("-r").arg(repository("tests/r/adopted")).arg("pier").succeeds();
+    site
+}
+
+#[test]
+fn a_hand_written_package_goes_on_working_over_the_generated_part() {
+    let site = adopted("adopted");
+    let package = site.0.join("pier");
+    build_library(&package.join("pier.c"), &package, "pier", &[]);
+    std::fs::copy(package.join("libpier.so"), site.0.join("libpier.so")).unwrap();
+    tool(&package).args(["--target", "r", "--strict"]).succeeds();
+    site.install("pier", &[]);
+    site.script("adopted.R").env("PIER_LIBRARY", site.0.join("libpier.so")).succeeds();
+    tool(&package).args(["--target", "r", "--strict", "--check"]).succeeds();
+    assert_contains(&read(package.join("man/pier_lamp.Rd")), "counted from 1");
+    assert_contains(&read(package.join("man/pier_newest.Rd")), "of the class \\verb{Boat}");
+}
+
+#[test]
+fn a_collate_field_keeps_its_order_and_is_only_added_where_needed() {
+    let package = adopted("collated").0.join("pier");
+    let (path, original) = (package.join("DESCRIPTION"), read(package.join("DESCRIPTION")));
+    let regenerated = || {
+        tool(&package).args(["--target", "r"]).succeeds();
+        read(&path).split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    write(&path, original.clone() + "Collate: manual.R gone.R 'classes.R'\n");
+    assert_contains(&regenerated(), "'values-pier.R' 'manual.R' 'classes.R' 'built.R' ");
+    write(package.join("R/added.R"), "added <- 1\n");
+    assert_contains(&regenerated(), "'classes.R' 'built.R' 'added.R' ");
+
+    write(&path, original);
+    write(package.join("R/classes.R"), "");
+    write(package.join("R/manual.R"), "deeper <- function() pier_depth() + 1\n");
+    assert!(!regenerated().contains("Collate:"));
+    assert_contains(&read(package.join("src/package-init.c")), "R_useDynamicSymbols(dll, FALSE)");
+}
+
+#[test]
+fn what_would_not_install_or_run_is_said_with_its_cure() {
+    for (index, (file, added, message)) in [
+        ("NAMESPACE", "export(pier_gone)\nexportClasses(Lost)", "nothing defines: pier_gone, Lost"),
+        ("NAMESPACE", "useDynLib(pier, .fixes = \"C_\")", "would rename the generated routines"),
+        ("src/manual.c", "void R_init_pier(DllInfo *dll) {}", "set `own_init: true`"),
+        ("R/manual.R", ".Call('R_pier_sink')", "R/manual.R gives `R_pier_sink` 0 of its 1 arguments"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let package = adopted(&format!("unfit-{index}")).0.join("pier");
+        write(package.join(file), read(package.join(file)) + added + "\n");
+        assert_contains(&tool(&package).args(["--target", "r", "--strict"]).exits(2).stderr, message);
+    }
+}
+
+#[test]
+fn wrapped_passes_over_code_that_is_never_compiled() {
+    let package = adopted("dead-code").0.join("pier");
+    write(
+        package.join("hand.c"),
+        "#if 0\nint f(void) { return pier_depth(); }\n#else\nint g(void) { return pier_lamp(0); }\n#endif\n",
+    );
+    write(package.join("bindgen-multi.yaml"), read(package.join("bindgen-multi.yaml")) + "wrapped: {r: [hand.c]}\n");
+    tool(&package).args(["--target", "r"]).succeeds();
+    let functions = read(package.join("R/pier.R"));
+    assert!(functions.contains("pier_depth <- ") && !functions.contains("pier_lamp <- "), "{functions}");
+}

@@ -42,8 +42,8 @@ pub fn support(feature: Feature) -> Support {
         Feature::SingleUseClosures => Yes("let go after its call"),
         Feature::Blocking => Moot("R runs on one thread"),
         Feature::Initializer => Moot("there is no initializer hook"),
-        Feature::ReplacedTypes => Yes("your two converters"),
-        Feature::ReplacedParameters => Yes("your two converters, on the whole argument"),
+        Feature::ReplacedTypes => Yes("your two converters, or your S4 class"),
+        Feature::ReplacedParameters => Yes("likewise, on the whole argument"),
     }
 }
 

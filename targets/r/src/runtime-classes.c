@@ -11,8 +11,10 @@ SEXP pkg_adopt(pkg_type *type, SEXP pointer) {
     if (TYPEOF(pointer) != EXTPTRSXP || pkg_object_of(pointer) || !is_pointer(type)) return pointer;
     SEXP behind = R_ExternalPtrProtected(pointer);
     void *address = R_ExternalPtrAddr(pointer);
-    if (pkg_object_of(behind) && address == R_ExternalPtrAddr(behind)) return behind;
-    if (pkg_object_of(behind) && !address) Rf_error("this %s has been cleared by hand-written code", type->name);
+    /* The object's own external pointer is null once it has been freed, or saved and restored. */
+    const pkg_object *known = pkg_object_of(behind);
+    if (known && (address == R_ExternalPtrAddr(behind) || (uintptr_t)address == known->address)) return behind;
+    if (known && !address) Rf_error("this %s has been cleared by hand-written code", type->name);
     if (!address) return R_NilValue;
 
     pkg_scalar stored;
