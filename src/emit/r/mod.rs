@@ -18,8 +18,9 @@ mod types;
 pub use options::Options;
 
 use super::probe::{Fact, Probe};
-use super::{Feature, Job, Package, Support, Target, Tool};
+use super::{Feature, Job, Joining, Package, Support, Target, Tool};
 use crate::diag::{Diagnostic, Result};
+use crate::files::FileSet;
 use crate::names::Case;
 
 /// Generates R packages.
@@ -49,6 +50,10 @@ impl Target for R {
 
     fn warnings(job: &Job<Options>) -> Vec<Diagnostic> {
         names::Names::new(job).map(|names| package::warnings(job, &names)).unwrap_or_default()
+    }
+
+    fn join(joining: Joining) -> Result<FileSet> {
+        package::join(joining)
     }
 
     fn probe(job: &Job<Options>, facts: &[Fact]) -> Result<Probe> {

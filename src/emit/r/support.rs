@@ -42,8 +42,8 @@ pub fn support(feature: Feature) -> Support {
         Feature::SingleUseClosures => Yes("let go after its call"),
         Feature::Blocking => Moot("R runs on one thread"),
         Feature::Initializer => Moot("there is no initializer hook"),
-        Feature::ReplacedTypes => Yes("your two converters, or your S4 class"),
-        Feature::ReplacedParameters => Yes("likewise, on the whole argument"),
+        Feature::ReplacedTypes => Yes("your two converters"),
+        Feature::ReplacedParameters => Yes("your two converters, on the whole argument"),
     }
 }
 
@@ -68,8 +68,10 @@ pub fn route(api: &Api, function: &Function, plan: &Plan) -> Route {
         format!("its callback passes `{part}` by value: leave that parameter a plain function pointer")
     } else {
         match (&function.linkage, first_unpassable(&function.signature)) {
-            (Linkage::Symbol { .. } | Linkage::Pointer | Linkage::Recipe(_), None) => return Route::Direct,
-            (Linkage::Pointer, Some(part)) => {
+            (Linkage::Symbol { .. } | Linkage::Pointer | Linkage::Recipe(_) | Linkage::Absent(_), None) => {
+                return Route::Direct;
+            }
+            (Linkage::Pointer | Linkage::Absent(_), Some(part)) => {
                 format!("it passes `{part}` by value, which needs the header: wrap it in C")
             }
             _ if api.shim => return Route::Shim,
