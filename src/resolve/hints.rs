@@ -89,7 +89,8 @@ impl<'a> Hints<'a> {
         };
         unit.layout(to).is_some()
             && !parameter.is_array
-            && !(unit.is_byte(to) || unit.scalar(to) == Some(c::Scalar::WChar))
+            && !unit.is_byte(to)
+            && unit.scalar(to) != Some(c::Scalar::WChar)
             && !matches!(unit.resolved(to), c::Type::Record(id) if is_open_ended(*id))
     }
 

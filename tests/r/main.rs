@@ -298,6 +298,8 @@ fn a_collate_field_keeps_its_order_and_is_only_added_where_needed() {
     assert_contains(&regenerated(), "'values-pier.R' 'manual.R' 'classes.R' 'built.R' ");
     write(package.join("R/added.R"), "added <- 1\n");
     assert_contains(&regenerated(), "'classes.R' 'built.R' 'added.R' ");
+    tool(&package).args(["--target", "r", "--triple", "x86_64-linux-gnu,aarch64-linux-gnu"]).succeeds();
+    assert_contains(&read(&path), "Collate:\n    '0-platform.R'\n    'pier.R'\n");
 
     write(&path, original);
     write(package.join("R/classes.R"), "");
