@@ -201,7 +201,7 @@ targets:
     package: cuda
     files: [cuda/kernels.R, cuda/signatures.R, cuda/zz-loading.R, cuda/kernels.c, cuda/kernels.Rd]
     exports: [grid_dims, launch_kernel, kernel_launcher, kernel_node, kernel_signature, kernel_signature<-]
-  julia: {module: CUDADriver, epilogue: [cuda/signatures.jl, cuda/loading.jl, cuda/kernels.jl]}
+  julia: {module: CUDADriver, files: [cuda/signatures.jl, cuda/loading.jl, cuda/kernels.jl]}
   ada:
     root: CUDA_Driver
     files:

@@ -3,7 +3,7 @@ format: 1
 
 targets:
   r: {files: [zz-cubins.R, cubins.c]}
-  julia: {epilogue: cubins.jl}
+  julia: {files: cubins.jl}
   ada:
     files: [nvrtc-cubins.ads, nvrtc-cubins.adb]
     packages: {nvrtc.h: {text: {body_with: [NVRTC.Cubins]}}}

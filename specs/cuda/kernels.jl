@@ -128,7 +128,7 @@ end
     return GC.@preserve values Runtime.with_addresses(body, fitted...)
 end
 
-function (kernel::Kernel)(values::Vararg{Any,N}; grid = 1, block = 1, shared = 0, stream = nothing) where {N}
+(kernel::Kernel)(values::Vararg{Any,N}; grid = 1, block = 1, shared = 0, stream = nothing) where {N} = begin
     blocks, threads = grid_dims(grid), grid_dims(block)
     Runtime.is_capturing() && Runtime.record(Runtime.referred(values...)...)
     with_arguments(kernel, values) do addresses

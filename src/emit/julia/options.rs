@@ -43,6 +43,8 @@ pub struct Options {
     pub check: Option<String>,
     /// Hand-written files that come before the C API, in its module.
     pub prologue: Vec<Attachment>,
+    /// Hand-written files that build on a whole package's runtime, and come before the epilogue. A drop-in file has none of them.
+    pub files: Vec<Attachment>,
     /// Hand-written files that come after everything else. They export their own names.
     pub epilogue: Vec<Attachment>,
     /// Hand-written files that the package's tests include.

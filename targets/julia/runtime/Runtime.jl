@@ -7,6 +7,8 @@ module Runtime
 using Base: cconvert, unsafe_convert
 using Base.Libc: Libdl
 
+# These files have no `function (f::F)(...)` and no command with `$` in it. Julia has not compiled the parts of its
+# parser that read those, and doing so would add seconds to every precompilation.
 include("pointers.jl")
 include("enums.jl")
 include("records.jl")

@@ -8,7 +8,7 @@ end
 
 Helper(f) = Helper(f, nothing)
 
-function (helper::Helper)(@nospecialize(arguments...))
+(helper::Helper)(@nospecialize(arguments...)) = begin
     try
         status = helper.f(arguments...)
         return helper.errors === nothing || !failed(helper.errors, status)

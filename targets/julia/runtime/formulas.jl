@@ -12,30 +12,6 @@ power_of_two(bits::Int128) = 0 <= bits < 127 ? Int128(1) << bits : throw(Overflo
 shift_left(a, bits) = product(a, power_of_two(bits))
 shift_right(a, bits) = fld(a, power_of_two(bits))
 
-const EXACT_OPERATORS = Dict{Symbol,Any}(
-    :+ => Base.checked_add, :- => Base.checked_sub, :* => product, :÷ => div, :% => rem,
-    :<< => shift_left, :>> => shift_right, :& => &, :| => |, :⊻ => xor, :min => min, :max => max,
-    :< => <, :<= => <=, :> => >, :>= => >=, :(==) => ==, :!= => !=)
-
-function exactly(x)
-    holds(condition) = :(!$iszero($(exactly(condition))))
-    Meta.isexpr(x, :if) && return Expr(:if, holds(x.args[1]), exactly(x.args[2]), exactly(x.args[3]))
-    Meta.isexpr(x, (:&&, :||)) && return :($exact($(Expr(x.head, map(holds, x.args)...))))
-    operator = Meta.isexpr(x, :call) ? x.args[1] : nothing
-    operator === :abs && return :($(Base.checked_abs)($(exactly(x.args[2]))))
-    operator isa Symbol && haskey(EXACT_OPERATORS, operator) || return :($exact($(esc(x))))
-    return foldl((a, b) -> :($exact($(EXACT_OPERATORS[operator])($a, $b))), map(exactly, x.args[2:end]))
-end
-
-"""
-    @exact expression
-
-The value of integer arithmetic as an `Int128`, which throws where it would wrap. As in C, any number but zero is true.
-"""
-macro exact(expression)
-    return exactly(expression)
-end
-
 "`count` as a size, whatever its value."
 @inline clamped(count::Int128) = Int(clamp(count, 0, typemax(Int)))
 

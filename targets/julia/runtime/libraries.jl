@@ -105,7 +105,7 @@ end
 
 function pkg_config(option::String, packages::Vector{String})
     (isempty(packages) || Sys.which("pkg-config") === nothing) && return String[]
-    command = pipeline(ignorestatus(`pkg-config $option $packages`); stderr = devnull)
+    command = pipeline(ignorestatus(Cmd(["pkg-config"; option; packages])); stderr = devnull)
     return String.(Base.shell_split(read(command, String)))
 end
 

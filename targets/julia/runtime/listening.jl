@@ -54,7 +54,7 @@ end
 "`places` are the position of the text, its offset if that argument points at a record, and the position of the code."
 struct Listener{R,places} end
 
-function (::Listener{R,places})(arguments::Vararg{Any,N}) where {R,places,N}
+(::Listener{R,places})(arguments::Vararg{Any,N}) where {R,places,N} = begin
     text, offset, code = places
     start = arguments[text]
     offset === nothing || start == C_NULL || (start = unsafe_load(Ptr{Ptr{Cvoid}}(start + offset)))

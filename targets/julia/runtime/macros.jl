@@ -5,9 +5,10 @@ Base.Experimental.@compiler_options compile = min infer = false optimize = 0
 
 using Base: cconvert, unsafe_convert
 using ..Runtime: Runtime, Argument, CEnum, CFlags, Entry, Record, code_at, passed, resolve, shim_call, unwrapped
+using ..Runtime: exact, product, shift_left, shift_right
 import ..Runtime: Context, Kind, Library, Shim
 
-export @cenum, @cflags, @lazy_address, @lazy_ccall, check_layout, check_machine, check_platform
+export @cenum, @cflags, @exact, @lazy_address, @lazy_ccall, check_layout, check_machine, check_platform
 
 function enum_definition(scope::Module, kind::UnionAll, head::Expr, body::Expr)
     name = esc(head.args[1])
@@ -149,6 +150,30 @@ macro lazy_ccall(parts...)
     end
     # Inlining keeps a wrapper's `Ref`s off the heap.
     return esc(Expr(:block, Expr(:meta, :inline), body))
+end
+
+const EXACT_OPERATORS = (;
+    :+ => Base.checked_add, :- => Base.checked_sub, :* => product, :÷ => div, :% => rem,
+    :<< => shift_left, :>> => shift_right, :& => &, :| => |, :⊻ => xor, :min => min, :max => max,
+    :< => <, :<= => <=, :> => >, :>= => >=, :(==) => ==, :!= => !=)
+
+function exactly(x)
+    holds(condition) = :(!$iszero($(exactly(condition))))
+    Meta.isexpr(x, :if) && return Expr(:if, holds(x.args[1]), exactly(x.args[2]), exactly(x.args[3]))
+    Meta.isexpr(x, (:&&, :||)) && return :($exact($(Expr(x.head, map(holds, x.args)...))))
+    operator = Meta.isexpr(x, :call) ? x.args[1] : nothing
+    operator === :abs && return :($(Base.checked_abs)($(exactly(x.args[2]))))
+    operator isa Symbol && haskey(EXACT_OPERATORS, operator) || return :($exact($(esc(x))))
+    return foldl((a, b) -> :($exact($(EXACT_OPERATORS[operator])($a, $b))), map(exactly, x.args[2:end]))
+end
+
+"""
+    @exact expression
+
+The value of integer arithmetic as an `Int128`, which throws where it would wrap. As in C, any number but zero is true.
+"""
+macro exact(expression)
+    return exactly(expression)
 end
 
 "The address of `library.symbol`, which is looked for when this first runs."

@@ -177,9 +177,8 @@ with(record::Record; changes...) = changed(record, values(changes))
     end
 end
 
-function (::Type{T})(; members...) where {T<:Record}
-    return is_indirect(T, typeof(values(members))) ? Box{T}(; members...) : changed(blank(T), values(members))
-end
+(::Type{T})(; members...) where {T<:Record} =
+    is_indirect(T, typeof(values(members))) ? Box{T}(; members...) : changed(blank(T), values(members))
 
 "An [`Overlay`](@ref) from the values of its first members, as a C initializer gives them."
 function initialized(::Type{T}, values::NTuple{N,Any}) where {T,N}

@@ -23,7 +23,7 @@ function compile(shim::Shim, needed_for::String)
     flags = [Base.shell_split(get(ENV, "CFLAGS", "")); pkg_config("--cflags", shim.pkg_config)]
     # Nothing is kept between runs, so a shim is never older than the headers.
     output = joinpath(mktempdir(), "shim." * Libdl.dlext)
-    command = `$compiler -shared -fPIC -O1 -w $flags -I$folders $source $libraries -o $output`
+    command = Cmd(String[compiler; "-shared"; "-fPIC"; "-O1"; "-w"; flags; "-I" .* folders; source; libraries; "-o"; output])
     log = IOBuffer()
     found = Sys.which(first(compiler)) !== nothing
     found && success(pipeline(command; stdout = log, stderr = log)) && return output

@@ -66,7 +66,7 @@ pub fn whole(model: &Model) -> Result<Package> {
     let folders = [
         ("src/runtime", if model.used.is_empty() { runtime(model) } else { Vec::new() }, &Vec::new()),
         ("src/raw", raw_module(model, &contents, !shimmed.is_empty()), &options.prologue),
-        ("src", root(model, &contents), &options.epilogue),
+        ("src", root(model, &contents), &[&options.files[..], &options.epilogue].concat()),
         ("test", vec![("runtests.jl".to_owned(), Tests { model }.render()? + "\n")], &options.tests),
     ];
     let banner = docs::comment(&emit::banner(model.api));
