@@ -9,6 +9,7 @@ mod layout;
 mod listing;
 mod machine;
 mod passing;
+mod source;
 mod spelling;
 mod types;
 
@@ -18,6 +19,7 @@ pub use layout::*;
 pub use listing::*;
 pub use machine::*;
 pub use passing::Class;
+pub use source::live_code;
 pub use types::*;
 
 use serde::{Deserialize, Serialize};

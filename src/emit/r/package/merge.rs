@@ -39,6 +39,10 @@ fn fields(text: &str) -> IndexMap<&str, String> {
     fields
 }
 
+pub fn field(description: &str, name: &str) -> Option<String> {
+    fields(description).swap_remove(name)
+}
+
 fn mark(name: &str, value: &str) -> String {
     format!("{name}={}", &fingerprint(value)[..4])
 }
@@ -51,7 +55,30 @@ pub fn recorded(description: &str) -> String {
     recorded
 }
 
-/// DESCRIPTION: a field follows the spec until the user edits it, and is the user's from then on.
+/// One generated DESCRIPTION for several platforms, whose `Collate` has `first` and then the files of them all.
+/// None if none has that field, or if they differ in another.
+pub fn collated(descriptions: &[&str], first: &str) -> Option<String> {
+    let mut all: Vec<_> = descriptions.iter().map(|text| fields(text)).collect();
+    let lists: Vec<String> = all.iter_mut().filter_map(|fields| fields.shift_remove("Collate")).collect();
+    all.iter_mut().for_each(|fields| drop(fields.shift_remove(RECORD)));
+    let first = format!("'{first}'");
+    let mut files = vec![first.as_str()];
+    for list in &lists {
+        let mut after = 0;
+        for file in list.lines().map(str::trim).filter(|file| !file.is_empty()) {
+            after = files.iter().position(|known| *known == file).unwrap_or_else(|| {
+                files.insert(after + 1, file);
+                after + 1
+            });
+        }
+    }
+    let mut joined = all.pop().filter(|last| !lists.is_empty() && all.iter().all(|other| other == last))?;
+    joined.insert("Collate", files.iter().flat_map(|file| ["\n    ", file]).collect());
+    Some(recorded(&joined.iter().map(|(name, value)| format!("{name}:{value}\n")).collect::<String>()))
+}
+
+/// DESCRIPTION: a field follows the spec until the user edits it, and is the user's from then on. A generated
+/// `Collate` has taken the user's into account.
 pub fn description(existing: &str, generated: &str) -> Result<String> {
     let (mut merged, generated) = (fields(existing), fields(generated));
     let record = merged.get(RECORD).cloned().unwrap_or_default();
@@ -61,7 +88,7 @@ pub fn description(existing: &str, generated: &str) -> Result<String> {
     for (name, value) in generated {
         match merged.get_mut(name) {
             Some(old) if old.split_whitespace().eq(value.split_whitespace()) => {}
-            Some(old) if matches!(name, "Package" | RECORD) || is_ours(name, old) => *old = value,
+            Some(old) if matches!(name, "Package" | "Collate" | RECORD) || is_ours(name, old) => *old = value,
             Some(old) if name == "Imports" && !old.contains(value.trim()) => {
                 *old = format!("{},{value}", old.trim_end().trim_end_matches(','));
             }
@@ -89,6 +116,15 @@ mod tests {
         );
         assert_eq!(description(&merged, &second).unwrap(), merged);
         assert_eq!(description(&first, &second).unwrap(), second);
+    }
+
+    #[test]
+    fn platforms_share_one_order_of_files() {
+        let listing = |files: &str| recorded(&format!("Package: tank\nCollate:{}\n", files.replace(' ', "\n    ")));
+        let [one, other] = [" 'a' 'c' 'mine'", " 'a' 'b' 'c' 'mine'"].map(listing);
+        assert_eq!(collated(&[&one, &other], "0"), Some(listing(" '0' 'a' 'b' 'c' 'mine'")));
+        assert_eq!(collated(&[&one, &other.replace("tank", "vat")], "0"), None);
+        assert_eq!(collated(&[&recorded("Package: tank\n")], "0"), None);
     }
 
     #[test]

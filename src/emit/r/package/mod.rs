@@ -1,6 +1,8 @@
 //! The package's files.
 
+mod aliases;
 mod assembly;
+mod fitting;
 mod merge;
 mod metadata;
 mod platforms;
@@ -8,4 +10,5 @@ mod runtime;
 mod sources;
 
 pub use assembly::assemble;
+pub use fitting::warnings;
 pub use platforms::join;

@@ -1,5 +1,6 @@
 //! One package for several platforms.
 
+use super::merge;
 use crate::c::Machine;
 use crate::diag::Result;
 use crate::emit::common::preprocessor::{self, Refusal};
@@ -67,6 +68,7 @@ fn woven(joining: &Joining) -> Result<FileSet> {
     for (path, versions) in Versions::of(&joining.packages) {
         let (texts, is_everywhere) = (versions.texts_on(machines), versions.files.len() == machines.len());
         let text = match path.rsplit('.').next().unwrap_or_default() {
+            "DESCRIPTION" if let Some(text) = merge::collated(&texts, &FIRST["R/".len()..]) => text,
             _ if versions.agree() && is_everywhere => texts[0].to_owned(),
             "c" | "h" => preprocessor::woven(machines, &texts),
             "R" if path.starts_with("R/") => code(machines, &texts, &variable),
