@@ -16,10 +16,10 @@ pub struct Rule {
     /// What it decides.
     #[serde(default)]
     pub set: Settings,
-    /// Keys that earlier rules set, to forget before this rule sets its own.
+    /// Keys that earlier rules set, to forget before this rule sets its own; or `all`.
     #[serde(default)]
     pub unset: Vec<Spanned<String>>,
-    /// It may match nothing, as when only some versions of the library have the function.
+    /// `true` if it may have no effect, as when only some versions of the library have the function.
     #[serde(default)]
     pub optional: bool,
 }
@@ -30,15 +30,23 @@ pub struct Rule {
 pub enum Subject {
     /// A function and its return value.
     Function,
+    /// A parameter of a function or of a callback.
     Parameter,
+    /// A struct or a union.
     Record,
+    /// A member of a record.
     Field,
+    /// An enum.
     Enum,
+    /// A member of an enum.
     Enumerator,
+    /// A typedef.
     Typedef,
     /// A record, an enum or a typedef.
     Type,
+    /// A macro with a value, or a `static const`.
     Constant,
+    /// An `extern` variable.
     Variable,
 }
 
@@ -124,15 +132,19 @@ impl Matcher {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pointee {
+    /// Nothing in particular, as with `void *`.
     Void,
     /// A `char` of any signedness.
     Byte,
     /// Any other scalar.
     Number,
+    /// An enum.
     Enum,
     /// A struct, a union, an array or anything else that has a size.
     Record,
+    /// Another pointer.
     Pointer,
+    /// A function.
     Function,
     /// A record that is declared but not defined.
     Opaque,
@@ -201,9 +213,11 @@ pub enum Ownership {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Part {
+    /// The default: the argument.
     Itself,
-    /// What it points at; or for a handle, what it keeps at that moment.
+    /// The handles and blocks whose addresses are in it. For a handle, what that keeps at this moment.
     Contents,
+    /// The argument and its contents.
     Both,
 }
 
@@ -211,8 +225,11 @@ pub enum Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
+    /// Only during the call that it is passed to.
     Call,
+    /// Once, at any time.
     Once,
+    /// The default: at any time.
     Forever,
 }
 
@@ -220,9 +237,11 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Delivery {
+    /// As a result, even if it is a return value that would be dropped.
     Returned,
     /// As an `out` parameter, in a language that has them.
     Parameter,
+    /// It is dropped.
     Hidden,
 }
 
@@ -342,9 +361,9 @@ macro_rules! settings {
 }
 
 settings! {
-    /// A new name, which each target then styles; or `{target: name}`, used as it stands.
+    /// A new name, to which each target applies its style. `{target: name}` is used exactly as it stands.
     name "name": ByTarget,
-    /// `true` or a reason, to leave it out; or `{target: reason}`.
+    /// `true` or a reason leaves it out, and `false` keeps it. `{target: reason}` is for one target.
     skip "skip": ByTarget,
     /// The group, which chooses the file that it goes to.
     group "group": Text,
@@ -358,19 +377,20 @@ settings! {
     answers "answers": Vec<Text>,
     /// Status codes, or `any`, with which the function has freed and taken none of its arguments.
     refuses_with "refuses_with": Vec<Text>,
-    /// The only return value after which the function lets go of anything.
+    /// On a function of an `until`: the only return value with which it lets go, such as the 0 of a wait that may time
+    /// out.
     done_when "done_when": Text,
-    /// Whether the function takes the package's lock.
+    /// `false` lets this function run without the package's lock.
     lock "lock": bool,
-    /// The name of the record that holds several results.
+    /// The name of the Ada record that holds this function's several results.
     results "results": Text,
-    /// Several numeric results come as a named vector, in a language that has one.
+    /// `true` makes several numeric results a named vector in R.
     as_vector "as_vector": bool,
-    /// A function from numbers to a number takes vectors too, in a language that cannot broadcast a call.
+    /// `true` lets a function from numbers to a number take vectors in R.
     vectorize "vectorize": bool,
-    /// The function may block, or call back from another thread.
+    /// `true` if the function may block, or call back from another thread.
     blocking "blocking": bool,
-    /// Whether the package's initializer hook runs before the function.
+    /// `false` keeps this function from running Julia's `initializer` first.
     initialize "initialize": bool,
     /// Which way data moves through a pointer. An output in host memory becomes a result.
     direction "direction": Direction,
@@ -380,7 +400,7 @@ settings! {
     shape "shape": Shape,
     /// An array's length: a parameter or field, an expression, `return`, or `terminated`.
     length "length": Text,
-    /// How much memory the user must supply: an expression, whose parameters stay in the signature.
+    /// How much memory C touches, as an expression. An argument that is known to be smaller is refused.
     at_least "at_least": Text,
     /// The code for the type of what a `void *` points at: a parameter, or `ENTRY(expression)` for an entry of `type_codes`.
     typed_by "typed_by": Text,
@@ -392,9 +412,10 @@ settings! {
     size "size": Text,
     /// What `length`, `at_least` and `used` count.
     unit "unit": Unit,
-    /// Where the library says how much of an output it filled: a parameter or field, `return`, or an expression.
+    /// How much of an output C filled: a parameter or field, `return`, or an expression.
     used "used": Text,
-    /// Where to ask for an output's length: a parameter or `return` in a first call, or another function.
+    /// How to ask for an output's length. It is another function, or else the parameter or `return` that gives the
+    /// length in a first call.
     query "query": Text,
     /// Status codes that are no failure in the first call of a query.
     tolerate "tolerate": Vec<Text>,
@@ -402,25 +423,28 @@ settings! {
     ask_with_null "ask_with_null": bool,
     /// Whether NULL is allowed.
     nullable "nullable": bool,
-    /// For an array that C gives as NULL when it is empty too: an expression that says whether there really is none.
+    /// For an array that C gives as NULL both when it is empty and when there is none: an expression that is above zero
+    /// when there is none.
     null_when "null_when": Text,
     /// Hides a parameter or presets a field: a number, a constant, `NULL`, `sizeof`, or several joined by `|`.
     value "value": Text,
     /// What an argument is when the user leaves it out: a number, a constant, `NULL`, or several joined by `|`.
     default "default": Text,
-    /// The number by which the user knows what C numbers 0.
+    /// The number that you write, and get back, for C's 0.
     counts_from "counts_from": u8,
     /// An enum, a distinct type, or `bool`, in place of C's type.
     retype "as": Text,
     /// How an output or a return value reaches the user.
     result "result": Delivery,
-    /// The entry of `handles` that this is, where its C type does not say.
+    /// The entry of `handles` that this is, where its C type does not say; or `none`.
     handle "handle": Text,
     /// Who frees a handle.
     ownership "ownership": Ownership,
-    /// The output is given even when the call fails. A handle is then freed, and the error carries any other value.
+    /// `true` if C gives this output even when the call fails. A handle is then freed, and the error carries any other
+    /// value.
     even_on_failure "even_on_failure": bool,
-    /// The parameter that must outlive this result, or that takes this argument over; or `none`.
+    /// For a result, the parameter that must outlive it, or `none`. For an argument that is `taken`, the parameter that
+    /// takes it over.
     parent "parent": Text,
     /// The function that frees a string or a slice once it has been copied.
     free "free": Text,
@@ -428,17 +452,19 @@ settings! {
     kept_by "kept_by": Text,
     /// Whether the argument is kept, or the handles and memory that it leads to, or both.
     keep "keep": Part,
-    /// A name for the place where it is kept, so that other functions can replace it or let it go.
+    /// A name. Arguments with the same name are kept together: each replaces the others, and all share every `until`.
     kept_as "kept_as": Text,
-    /// The parameter whose value tells this argument from others that are kept in the same place.
+    /// A parameter, such as an index. Only what was kept under the same value of it is replaced or let go.
     keyed_by "keyed_by": Text,
-    /// The functions after which it is no longer kept.
+    /// The functions after whose success the argument is no longer kept.
     until "until": Vec<Text>,
-    /// It replaces what the last call kept.
+    /// `true` lets go of what the last call kept, as a setter does.
     replaces "replaces": bool,
-    /// The library lets this argument be freed while it is kept: by this holder, or by any if this function frees it.
+    /// On an argument that is kept, `true` says that the library lets you free it meanwhile. On one that is freed, it
+    /// says that this function may free it whatever keeps it.
     free_while_kept "free_while_kept": bool,
-    /// The parameter or field that a callback's user-data pointer goes in. On the callback's own parameter, `true`, or the function that finds it from there.
+    /// On a callback, the parameter or field that carries its user data. On the callback's own parameter, `true` if
+    /// that is the user data, or else the function that finds the user data from it.
     user_data "user_data": Text,
     /// How long a callback lives, unless `kept_by` says.
     scope "scope": Scope,
