@@ -73,7 +73,7 @@ impl Reading {
         isolation: &Isolation,
         users: &[Place],
     ) -> Result<Self> {
-        platforms::specialize(&mut loaded.spec, inputs.flags.triple.as_deref());
+        platforms::specialize(&mut loaded, place, inputs.flags.triple.as_deref())?;
         let (spec, folder) = (&loaded.spec, place.map_or(Path::new(""), Place::folder).to_owned());
         let used = load_used(spec, &inputs, isolation, users)?;
         let packages = pkg_config::query(spec, &inputs)?;

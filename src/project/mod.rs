@@ -247,7 +247,14 @@ impl Project {
         let mut others = Vec::new();
         for other in &self.others {
             let blame = |error| platforms::blame(error, other.request.triple.as_deref());
-            let Package { files, bindings, .. } = language.emit(&other.job(way_back)).map_err(blame)?;
+            let Package { name, files, bindings, .. } = language.emit(&other.job(way_back)).map_err(blame)?;
+            if name != package.name {
+                let error = Diagnostic::error(format!(
+                    "the package is `{}` on one platform, and `{name}` on another",
+                    package.name
+                ));
+                return Err(error.help("give it one `name`, in the spec that lists the platforms").into());
+            }
             packages.push((other.api.c.platform.machine(), files));
             others.push(bindings);
         }

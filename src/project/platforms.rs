@@ -3,8 +3,9 @@
 use super::Flags;
 use crate::c::{self, Machine};
 use crate::diag::{Diagnostic, Error, Result};
+use crate::emit::Options;
 use crate::parse::debian_name;
-use crate::spec::Spec;
+use crate::spec::{self, Loaded, Place, Spec};
 
 /// The triples on the command line, or else the spec's. None stands for this machine.
 pub fn triples(spec: &Spec, flags: &Flags) -> Result<Vec<Option<String>>> {
@@ -23,23 +24,30 @@ pub fn triples(spec: &Spec, flags: &Flags) -> Result<Vec<Option<String>>> {
     Ok(given.split(',').map(|triple| Some(triple.trim().to_owned())).collect())
 }
 
-/// Makes `spec` that of one platform.
-pub fn specialize(spec: &mut Spec, triple: Option<&str>) {
+/// Makes the spec that was `loaded` from `place` that of one platform.
+pub fn specialize(loaded: &mut Loaded<Options>, place: Option<&Place>, triple: Option<&str>) -> Result<()> {
     let is_it = |name: &str| triple.is_some_and(|triple| debian_name(triple) == debian_name(name));
-    let entries = std::mem::take(&mut spec.platforms);
-    let Some(entry) = entries.into_iter().find(|entry| is_it(&entry.name)).map(|entry| entry.value.0) else { return };
+    let entry = std::mem::take(&mut loaded.spec.platforms).into_iter().find(|entry| is_it(&entry.name));
+    let Some((entry, place)) = entry.map(|entry| entry.value.0).zip(place) else { return Ok(()) };
+    if !entry.specs.is_empty() {
+        *loaded = spec::load_with(place, &entry.specs)?;
+    }
+    let spec = &mut loaded.spec;
     if !entry.headers.is_empty() {
         spec.headers = entry.headers;
     }
     spec.include_dirs.splice(..0, entry.include_dirs);
     spec.defines.extend(entry.defines);
     spec.clang_args.extend(entry.clang_args);
+    Ok(())
 }
 
 /// Says which of several platforms an error was met on.
 pub fn blame(error: Error, triple: Option<&str>) -> Error {
     let Some(triple) = triple else { return error };
-    Error(error.0.into_iter().map(|diagnostic| diagnostic.note(format!("the platform is {triple}"))).collect())
+    let note =
+        format!("the platform is {triple}; what is only about another belongs in that one's entry of `platforms`");
+    Error(error.0.into_iter().map(|diagnostic| diagnostic.note(note.clone())).collect())
 }
 
 /// Gives each unit the functions of all, and tells it what the package serves.

@@ -28,8 +28,17 @@ const ADDED_TO: &[&str] = &[
     "rules",
 ];
 
-pub fn read(place: &Place) -> Result<Node> {
-    Reader::default().read(place)
+/// The spec at `place`, followed by the specs called `additions`.
+pub fn read(place: &Place, additions: &[Spanned<String>]) -> Result<Node> {
+    let mut reader = Reader::default();
+    let mut merged = reader.read(place)?;
+    for name in additions {
+        let addition = Place::find(name, Some(&Place::of(&name.span.source))).map_err(|error| error.at(&name.span))?;
+        if !reader.finished.contains(&addition.identity()) {
+            merge(&mut merged, reader.read(&addition)?, ADDED_TO);
+        }
+    }
+    Ok(merged)
 }
 
 #[derive(Default)]

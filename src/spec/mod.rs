@@ -18,7 +18,7 @@ pub use schema::schema;
 pub use sections::*;
 pub use values::{ByTarget, Named, Table, Text};
 
-use crate::diag::Result;
+use crate::diag::{Result, Spanned};
 use std::cell::RefCell;
 use std::path::PathBuf;
 
@@ -38,8 +38,16 @@ pub struct Loaded<T> {
 
 /// Reads the spec at `place`.
 pub fn load<T: Default + serde::de::DeserializeOwned>(place: &Place) -> Result<Loaded<T>> {
+    load_with(place, &[])
+}
+
+/// Likewise, with the specs called `additions` after it.
+pub fn load_with<T: Default + serde::de::DeserializeOwned>(
+    place: &Place,
+    additions: &[Spanned<String>],
+) -> Result<Loaded<T>> {
     FILES_READ.take();
-    let mut tree = extends::read(place)?;
+    let mut tree = extends::read(place, additions)?;
     let targets = tree.take("targets");
     let spec = decode::decode(&tree)?;
     let targets = targets.as_ref().map(decode::decode).transpose()?.unwrap_or_default();

@@ -137,6 +137,8 @@ pub struct Platform {
     pub defines: Vec<String>,
     /// Arguments for clang as well as the spec's, such as `--sysroot`.
     pub clang_args: Vec<String>,
+    /// More specs, which hold for this platform alone. They are added as if they extended this one.
+    pub specs: Vec<Spanned<String>>,
 }
 
 /// A shared library, and which of its versions fit the headers.

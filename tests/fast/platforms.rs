@@ -117,6 +117,17 @@ fn a_rule_is_idle_only_if_it_is_so_on_every_platform() {
 }
 
 #[test]
+fn a_platform_has_a_spec_of_its_own_for_the_constants_that_only_it_has() {
+    let header = "#ifdef _WIN32\n#define SILL_MOST 10\nint sill_name(char *name);\n#endif\nint sill_open(void);\n";
+    let rules = "rules: [{match: {parameter: name}, set: {at_least: SILL_MOST}}]\n";
+    let folder = project("own-spec", header, &[PLATFORMS, rules].concat());
+    assert_contains(&tool(&folder).args(["--target", "r"]).exits(2).stderr, "that one's entry of `platforms`");
+    write(folder.join("windows.yaml"), ["format: 1\n", rules].concat());
+    spec(&folder, "platforms: [x86_64-linux-gnu, {name: x86_64-w64-mingw32, specs: windows.yaml}]");
+    assert_eq!(generate(&folder, "r.json").find("function", "sill_name")["unchecked"], json!([]));
+}
+
+#[test]
 fn bad_platforms_are_refused() {
     let folder = project("bad", "#ifdef _WIN32\n#error not here\n#endif\nint sill_open(void);\n", "");
     for (triples, message) in [

@@ -15,6 +15,7 @@ platforms:
     include_dirs: [../library/more]
     defines: [FROM_DEFINES=20]
     clang_args: [-DFROM_CLANG_ARGS=3]
+    specs: values.yaml
   - aarch64-linux-gnu
   - x86_64-w64-mingw32
 own_headers: 'lab.*\.h'
