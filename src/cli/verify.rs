@@ -132,14 +132,14 @@ fn subject(
         used.extend(user.used.iter().filter(|it| !known.contains(&&it.api.name)));
         next += 1;
     }
-    let used = used.into_iter().map(|used| Ok(used.emit(language, &way_back)?.0.files)).collect::<Result<_>>()?;
+    let used = used.into_iter().map(|used| Ok(used.emit(language, &way_back, None)?.0.files)).collect::<Result<_>>()?;
 
     let (place, sources) = if folder.is_dir() {
         (folder.display().to_string(), Sources::Folder(folder.to_owned()))
     } else {
         (
             format!("generated afresh, as there is no {}", folder.display()),
-            Sources::Fresh(whole.emit(language, &way_back)?.0.files),
+            Sources::Fresh(whole.emit(language, &way_back, None)?.0.files),
         )
     };
     let probe = language.probe(&job, &facts)?;

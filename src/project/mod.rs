@@ -193,7 +193,11 @@ impl Project {
 
     /// The warnings of a run for these languages.
     pub fn warnings(&self, languages: &[Language]) -> Vec<Diagnostic> {
-        self.messages(languages).filter(|message| message.severity == Severity::Warning).collect()
+        let in_place = languages.iter().filter(|language| language.folder(&self.options).is_some());
+        let of_folders = in_place.flat_map(|language| {
+            language.warnings(&Job { folder: Some(&self.package_folder(*language, None)), ..self.job("") })
+        });
+        self.messages(languages).filter(|message| message.severity == Severity::Warning).chain(of_folders).collect()
     }
 
     /// Its notes. Those about a spec that this one extends are left out, since a base may well say more than is needed.
@@ -218,7 +222,7 @@ impl Project {
     /// What a target is given. `project_folder` is from [`Project::way_back`].
     pub fn job<'a>(&'a self, project_folder: &'a str) -> Job<'a, Options> {
         let used = self.used.iter().map(|used| used.job(project_folder)).collect();
-        Job { api: &self.api, plans: &self.plans, options: &self.options, used, project_folder }
+        Job { api: &self.api, plans: &self.plans, options: &self.options, used, project_folder, folder: None }
     }
 
     /// The way from a package's folder to the project's.
@@ -234,20 +238,27 @@ impl Project {
     /// Generates one language's package.
     pub fn package(&self, language: Language, out: Option<&Path>) -> Result<Generated> {
         let folder = self.package_folder(language, out);
-        let (mut package, others) = self.emit(language, &self.way_back(&folder))?;
+        let (mut package, others) = self.emit(language, &self.way_back(&folder), Some(&folder))?;
         self.format(language, &mut package.files)?;
         self.apply_patches(language, &mut package.files)?;
         Ok(Generated { language, folder, package, others })
     }
 
     /// The package for every platform, before it is formatted and patched, and the bindings of [`Project::others`].
-    pub fn emit(&self, language: Language, way_back: &str) -> Result<(Package, Vec<FxHashMap<Item, Binding>>)> {
-        let mut package = language.emit(&self.job(way_back))?;
+    /// It is fitted among the hand-written files in `folder`.
+    pub fn emit(
+        &self,
+        language: Language,
+        way_back: &str,
+        folder: Option<&Path>,
+    ) -> Result<(Package, Vec<FxHashMap<Item, Binding>>)> {
+        let mut package = language.emit(&Job { folder, ..self.job(way_back) })?;
         let mut packages = vec![(self.api.c.platform.machine(), std::mem::take(&mut package.files))];
         let mut others = Vec::new();
         for other in &self.others {
             let blame = |error| platforms::blame(error, other.request.triple.as_deref());
-            let Package { name, files, bindings, .. } = language.emit(&other.job(way_back)).map_err(blame)?;
+            let Package { name, files, bindings, .. } =
+                language.emit(&Job { folder, ..other.job(way_back) }).map_err(blame)?;
             if name != package.name {
                 let error = Diagnostic::error(format!(
                     "the package is `{}` on one platform, and `{name}` on another",

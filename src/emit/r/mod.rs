@@ -19,7 +19,7 @@ pub use options::Options;
 
 use super::probe::{Fact, Probe};
 use super::{Feature, Job, Joining, Package, Support, Target, Tool};
-use crate::diag::Result;
+use crate::diag::{Diagnostic, Result};
 use crate::files::FileSet;
 use crate::names::Case;
 
@@ -46,6 +46,10 @@ impl Target for R {
 
     fn emit(job: &Job<Options>) -> Result<Package> {
         package::assemble(job)
+    }
+
+    fn warnings(job: &Job<Options>) -> Vec<Diagnostic> {
+        names::Names::new(job).map(|names| package::warnings(job, &names)).unwrap_or_default()
     }
 
     fn join(joining: Joining) -> Result<FileSet> {
