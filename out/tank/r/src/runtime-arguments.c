@@ -98,7 +98,7 @@ static void take_array(tank_r_call *call, int position, SEXP x, const tank_r_pla
     }
     if (element != slot->type) {
         tank_r_hold(place, NULL, x);
-        x = contents->argument = tank_r_protect(call, tank_r_each_from_user(slot->type->label, x, flags & TANK_R_NULLABLE));
+        x = contents->argument = tank_r_protect(call, tank_r_each_from_user(slot->type->label, element, x, flags & TANK_R_NULLABLE));
     }
     if ((flags & TANK_R_AS_TEXT) && TYPEOF(x) != RAWSXP && (TYPEOF(x) != STRSXP || XLENGTH(x) != 1)) {
         tank_r_expected(place, "one string", x);
@@ -188,7 +188,7 @@ void tank_r_convert(tank_r_call *call, int position, SEXP x) {
     tank_r_place place = place_of(call, position, &keeper);
     if (slot->converter && !call->is_plain) {
         tank_r_hold(&place, NULL, x);
-        x = tank_r_protect(call, tank_r_from_user(slot->converter, x, slot->flags & (TANK_R_NULLABLE | TANK_R_OPTIONAL)));
+        x = tank_r_protect(call, tank_r_from_user(slot->converter, slot->type, x, slot->flags & (TANK_R_NULLABLE | TANK_R_OPTIONAL)));
     }
     contents->argument = x;
     if (x == R_NilValue && (slot->flags & TANK_R_OPTIONAL)) {

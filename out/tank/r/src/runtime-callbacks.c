@@ -72,7 +72,7 @@ static SEXP run(void *data) {
 
     const tank_r_slot *returned = &signature->slots[signature->returned];
     if (returned->type->kind != TANK_R_VOID) {
-        if (returned->converter) value = tank_r_from_user(returned->converter, value, returned->flags & TANK_R_NULLABLE);
+        if (returned->converter) value = tank_r_from_user(returned->converter, returned->type, value, returned->flags & TANK_R_NULLABLE);
         value = tank_r_protect(&call, tank_r_truth_as_number(returned->type, tank_r_protect(&call, value)));
         tank_r_keeper keeper = {NULL, 0, Rf_cons(R_NilValue, R_NilValue)};
         tank_r_keep_result(closure, keeper.bag);

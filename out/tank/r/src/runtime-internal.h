@@ -258,9 +258,12 @@ TANK_R_SHARED SEXP tank_r_end_symbol(void);
 TANK_R_SHARED const char *tank_r_text_at(SEXP x, R_xlen_t index);
 TANK_R_SHARED SEXP tank_r_make_text(const char *text, size_t length);
 TANK_R_SHARED SEXP tank_r_get_text(const char *text, size_t room);
-TANK_R_SHARED SEXP tank_r_from_user(const char *converter, SEXP x, int may_be_null);
-TANK_R_SHARED SEXP tank_r_each_from_user(const char *converter, SEXP x, int may_be_null);
+TANK_R_SHARED SEXP tank_r_from_user(const char *converter, tank_r_type *type, SEXP x, int may_be_null);
+TANK_R_SHARED SEXP tank_r_each_from_user(const char *converter, tank_r_type *type, SEXP x, int may_be_null);
 TANK_R_SHARED SEXP tank_r_for_user(const char *converter, SEXP x);
+TANK_R_SHARED SEXP tank_r_from_class(const char *converter, tank_r_type *type, SEXP x);
+TANK_R_SHARED SEXP tank_r_to_class(const char *converter, SEXP x);
+TANK_R_SHARED SEXP tank_r_adopt(tank_r_type *type, SEXP pointer);
 
 /* runtime-arrays.c */
 TANK_R_SHARED size_t tank_r_count_elements(const tank_r_type *type, SEXP x, const tank_r_place *place);

@@ -221,7 +221,7 @@ size_t tank_r_set_pointer(tank_r_type *type, SEXP x, void *to, unsigned flags, c
     } else if (set_special(type, x, to, flags, place)) {
         return x == R_NilValue ? 0 : TANK_R_UNKNOWN_SIZE;
     } else {
-        if (type->label) x = tank_r_each_from_user(type->label, x, tank_r_is_address(type->to));
+        if (type->label) x = tank_r_each_from_user(type->label, type->to, x, tank_r_is_address(type->to));
         size = set_from_vector(type, PROTECT(x), to, place);
         UNPROTECT(1);
     }

@@ -133,6 +133,7 @@ SEXP tank_r_do_as(SEXP x, SEXP type_name) {
     x = tank_r_code_of(x);
     void *value = tank_r_allocate(type->size, type->align, NULL, &place);
     int is_address = type->kind == TANK_R_HANDLE || type->kind == TANK_R_POINTER;
+    if (is_address && TYPEOF(x) == EXTPTRSXP && !tank_r_object_of(x)) return tank_r_adopt(type, x);
     if (is_address && tank_r_object_of(x)) {
         tank_r_object *original = tank_r_live_object(x, &place);
         tank_r_store(type->size, value, original->address);

@@ -132,23 +132,25 @@ static SEXP convert(const char *converter, const char *direction, SEXP x) {
 }
 
 /* What the user's converter makes of `x`. NULL, and a constant such as ((stream_t)1), are C's already. */
-SEXP tank_r_from_user(const char *converter, SEXP x, int may_be_null) {
-    return (x == R_NilValue && may_be_null) || Rf_inherits(x, "bindgen_sentinel") ? x : convert(converter, "to", x);
+SEXP tank_r_from_user(const char *converter, tank_r_type *type, SEXP x, int may_be_null) {
+    if ((x == R_NilValue && may_be_null) || Rf_inherits(x, "bindgen_sentinel")) return x;
+    return strchr(converter, '@') ? tank_r_from_class(converter, type, x) : convert(converter, "to", x);
 }
 
 /* A list of what it makes of each of several values, or of one. */
-SEXP tank_r_each_from_user(const char *converter, SEXP x, int may_be_null) {
+SEXP tank_r_each_from_user(const char *converter, tank_r_type *type, SEXP x, int may_be_null) {
     int is_several = TYPEOF(x) == VECSXP && !Rf_isObject(x) && Rf_getAttrib(x, R_NamesSymbol) == R_NilValue;
     SEXP all = PROTECT(Rf_allocVector(VECSXP, is_several ? XLENGTH(x) : 1));
     for (R_xlen_t i = 0; i < XLENGTH(all); i++) {
-        SET_VECTOR_ELT(all, i, tank_r_from_user(converter, is_several ? VECTOR_ELT(x, i) : x, may_be_null));
+        SET_VECTOR_ELT(all, i, tank_r_from_user(converter, type, is_several ? VECTOR_ELT(x, i) : x, may_be_null));
     }
     UNPROTECT(1);
     return all;
 }
 
 SEXP tank_r_for_user(const char *converter, SEXP x) {
-    return x == R_NilValue ? x : convert(converter, "from", x);
+    if (x == R_NilValue) return x;
+    return strchr(converter, '@') ? tank_r_to_class(converter, x) : convert(converter, "from", x);
 }
 
 void tank_r_set(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_r_place *place) {
@@ -174,7 +176,7 @@ void tank_r_set(tank_r_type *type, SEXP x, void *to, unsigned flags, const tank_
     case TANK_R_ARRAY: tank_r_set_array(type, x, to, place); return;
     case TANK_R_BYTES: set_bytes(type, x, to, place); return;
     case TANK_R_REPLACED:
-        x = PROTECT(tank_r_from_user(type->label, x, (flags & TANK_R_NULLABLE) && tank_r_is_address(type->to)));
+        x = PROTECT(tank_r_from_user(type->label, type->to, x, (flags & TANK_R_NULLABLE) && tank_r_is_address(type->to)));
         tank_r_set(type->to, x, to, flags, place);
         UNPROTECT(1);
         return;
