@@ -1,6 +1,7 @@
 //! Splitting an identifier into words, and joining them again in another style.
 
 use heck::ToTitleCase;
+use rustc_hash::FxHashSet;
 
 /// A style of identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -22,7 +23,15 @@ pub enum Case {
 
 /// Words that are never split, and that keep their capitals: `2D`, `PCI`, `v2`.
 #[derive(Clone, Debug)]
-pub struct Words(Vec<String>);
+pub struct Words {
+    listed: Vec<String>,
+    /// What a library's names show of how they divide. Without it, `RWops` is `R` and `Wops`.
+    usage: Option<Usage>,
+}
+
+/// The words that some names have beyond doubt, in upper case.
+#[derive(Clone, Debug)]
+struct Usage(FxHashSet<String>);
 
 impl Default for Words {
     fn default() -> Self {
@@ -36,7 +45,37 @@ impl Words {
         let mut words: Vec<String> = words.into_iter().filter(|word| !word.is_empty()).collect();
         words.extend(["1D", "2D", "3D"].map(String::from));
         words.sort_by_key(|word| std::cmp::Reverse(word.len()));
-        Self(words)
+        Self { listed: words, usage: None }
+    }
+
+    /// Where capitals run into small letters, the last capital may start a word (`XEvent`) or end one (`RWops`). These
+    /// names then decide: it ends one if they have `RW` as a word, and nowhere `Wops`.
+    #[must_use]
+    pub fn learning_from<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut certain, plain) = (FxHashSet::default(), Self::default());
+        for part in names.into_iter().flat_map(|name| name.split('_')) {
+            let words = plain.split(part);
+            let is_capitals = |at: usize| words.get(at).is_some_and(|word| !word.contains(char::is_lowercase));
+            // After a run of capitals, a word's own first letter is in doubt. The run stands for itself at least.
+            let sure = (0..words.len()).filter(|at| !at.checked_sub(1).is_some_and(is_capitals));
+            certain.extend(sure.map(|at| words[at].to_uppercase()));
+        }
+        Self { usage: Some(Usage(certain)), ..self }
+    }
+
+    /// The length of the abbreviation that `text` starts with, if small letters follow its last capital.
+    fn abbreviation(&self, text: &str) -> Option<usize> {
+        let Usage(certain) = self.usage.as_ref()?;
+        let capitals = Some(text.bytes().take_while(u8::is_ascii_uppercase).count()).filter(|count| *count > 1)?;
+        let small = text[capitals..].bytes().take_while(u8::is_ascii_lowercase).count();
+        let word = &text[capitals - 1..capitals + small];
+        match &text[capitals..capitals + small] {
+            "" => None,
+            _ if self.listed.iter().any(|listed| listed == word) => None,
+            // A plural, as `IDs` is.
+            "s" if !["As", "Is"].contains(&word) => Some(capitals + 1),
+            _ => (certain.contains(&text[..capitals]) && !certain.contains(&word.to_uppercase())).then_some(capitals),
+        }
     }
 
     /// The words of `name`, as slices of it. Whatever is neither a letter nor a digit only separates.
@@ -44,7 +83,8 @@ impl Words {
         let mut words = Vec::with_capacity(8);
         for mut rest in name.split(|character: char| !character.is_alphanumeric()) {
             while !rest.is_empty() {
-                let (word, after) = rest.split_at(self.listed(rest).unwrap_or_else(|| self.unlisted(rest)));
+                let known = self.listed(rest).or_else(|| self.abbreviation(rest));
+                let (word, after) = rest.split_at(known.unwrap_or_else(|| self.unlisted(rest)));
                 words.push(word);
                 rest = after;
             }
@@ -56,7 +96,7 @@ impl Words {
     fn listed(&self, text: &str) -> Option<usize> {
         let has_lowercase = || text.chars().any(char::is_lowercase);
         // Nearly always the first byte differs, which is quicker to see than the whole word.
-        self.0.iter().filter(|word| word.as_bytes().first() == text.as_bytes().first()).find_map(|word| {
+        self.listed.iter().filter(|word| word.as_bytes().first() == text.as_bytes().first()).find_map(|word| {
             let next = text.strip_prefix(word.as_str())?.chars().next();
             let ends = match next {
                 None => true,
@@ -95,7 +135,7 @@ impl Words {
     }
 
     fn push_capitalised(&self, word: &str, out: &mut String) {
-        match self.0.iter().find(|listed| listed.eq_ignore_ascii_case(word)) {
+        match self.listed.iter().find(|listed| listed.eq_ignore_ascii_case(word)) {
             Some(listed) => out.push_str(listed),
             None if word.is_ascii() => {
                 let start = out.len();
@@ -147,6 +187,17 @@ mod tests {
         ] {
             assert_eq!(words.cased(name, Case::Ada), expected);
         }
+    }
+
+    #[test]
+    fn a_library_shows_where_its_abbreviations_end() {
+        let names = ["SDL_RWops", "SDL_RWFromFile", "SDL_FPoint", "SDL_FP", "SDL_Point", "XEvent", "getIDs", "CFIsSet"];
+        let words = Words::default().learning_from(names);
+        assert_eq!(
+            names.map(|name| words.cased(name, Case::Ada)),
+            ["Sdl_Rw_Ops", "Sdl_Rw_From_File", "Sdl_F_Point", "Sdl_Fp", "Sdl_Point", "X_Event", "Get_Ids", "Cf_Is_Set"]
+        );
+        assert_eq!(Words::new(["Wops".to_owned()]).learning_from(names).cased("RWops", Case::Ada), "R_Wops");
     }
 
     #[test]

@@ -92,9 +92,9 @@ pub fn resolve(input: Input) -> Result<(Api, Vec<Diagnostic>)> {
     let mut resolver = Resolver {
         spec,
         integers: lookup::integers(&unit),
+        namer: naming::Namer::new(spec, &unit, &targets)?,
         api: empty_api(spec, name, unit, libraries, includes, shim)?,
         rules: matching::Rules::new(spec, &targets)?,
-        namer: naming::Namer::new(spec, &targets)?,
         written_types: spec.c_types().into_iter().map(|text| text.as_str()).zip(types).collect(),
         former_names,
         borrowed_integers: Vec::new(),

@@ -2,6 +2,7 @@
 
 use super::{Resolver, Step};
 use crate::api::{Item, Name};
+use crate::c;
 use crate::diag::{Diagnostic, Span};
 use crate::names::{Case, Words};
 use crate::spec::{Naming, Settings, Spec, Subject};
@@ -30,7 +31,7 @@ pub fn known_target(name: &str, at: &Span, targets: &[(&'static str, Case)]) -> 
 }
 
 impl<'a> Namer<'a> {
-    pub fn new(spec: &'a Spec, targets: &[(&'static str, Case)]) -> Step<Self> {
+    pub fn new(spec: &'a Spec, unit: &c::Unit, targets: &[(&'static str, Case)]) -> Step<Self> {
         for target in spec.names.iter().flat_map(|block| &block.targets) {
             known_target(target, &target.span, targets)?;
         }
@@ -38,7 +39,9 @@ impl<'a> Namer<'a> {
             let is_for =
                 |block: &&Naming| block.targets.is_empty() || block.targets.iter().any(|it| it.value == target);
             let blocks: Vec<&Naming> = spec.names.iter().filter(is_for).collect();
-            Style { target, case, words: Words::new(blocks.iter().flat_map(|block| block.words.clone())), blocks }
+            let words = Words::new(blocks.iter().flat_map(|block| block.words.clone()));
+            let words = if case == Case::Keep { words } else { words.learning_from(declared_names(unit)) };
+            Style { target, case, words, blocks }
         };
         Ok(Self { styles: targets.iter().map(style).collect(), chosen: RefCell::default(), errors: RefCell::default() })
     }
@@ -98,6 +101,13 @@ impl<'a> Namer<'a> {
             None => (name, None),
         }
     }
+}
+
+fn declared_names(unit: &c::Unit) -> impl Iterator<Item = &str> {
+    let types = unit.records.iter().map(|it| &it.name).chain(unit.typedefs.iter().map(|it| &it.name));
+    let enumerators = unit.enums.iter().flat_map(|it| &it.enumerators).map(|it| &it.name);
+    let others = unit.functions.iter().map(|it| &it.name).chain(unit.constants.iter().map(|it| &it.name));
+    types.chain(enumerators).chain(others).map(String::as_str)
 }
 
 impl<'a> Style<'a> {
