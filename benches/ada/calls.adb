@@ -1,6 +1,8 @@
 --  Times thick calls against bare imports of the same functions. Each figure
 --  is the least processor time of many short rounds, which take turns.
+--  Given a row, a column and a count, it only makes that many of those calls.
 
+with Ada.Command_Line;   use Ada.Command_Line;
 with Ada.Execution_Time; use Ada.Execution_Time;
 with Ada.Float_Text_IO;
 with Ada.Real_Time;
@@ -10,10 +12,12 @@ with Interfaces.C;       use Interfaces.C;
 with Tank.Api; use Tank.Api;
 
 procedure Calls is
-   Repeats : constant := 50_000;
+   Repeats : constant Natural :=
+     (if Argument_Count = 0 then 50_000 else Natural'Value (Argument (3)));
    Rounds  : constant := 2_000;
 
-   Water : constant Tank_T := Open ("water", 10.0);
+   Owner : constant Tank_Owner := Open ("water", 10.0);
+   Water : constant Tank_T := Owner.Handle;
    Sink  : double with Volatile;
 
    generic
@@ -48,6 +52,13 @@ procedure Calls is
 
       Least_Bare, Least_Thick : Float := Float'Last;
    begin
+      if Argument_Count > 0 then
+         if Argument (1) = Label then
+            Sink := double (if Argument (2) = "bare" then Time_Bare (Water)
+                            else Time_Thick (Water));
+         end if;
+         return;
+      end if;
       for Round in 1 .. Rounds loop
          Least_Bare := Float'Min (Least_Bare, Time_Bare (Water));
          Least_Thick := Float'Min (Least_Thick, Time_Thick (Water));
@@ -87,13 +98,19 @@ procedure Calls is
       Sink := Capacity (Which);
    end Thick_Capacity;
 
+   procedure Dotted_Capacity (Unused : Tank_T) with Inline is
+   begin
+      Sink := Owner.Capacity;
+   end Dotted_Capacity;
+
    procedure Checked is
      new Compare ("a status and an output", Bare_Level, Thick_Level);
    procedure Plain is
      new Compare ("a plain result", Bare_Capacity, Thick_Capacity);
+   procedure Dotted is
+     new Compare ("the same through an owner", Bare_Capacity, Dotted_Capacity);
 begin
-   Put_Line ("| Ada call | bare import, ns | thick, ns | ratio |");
-   Put_Line ("|---|---|---|---|");
    Checked;
    Plain;
+   Dotted;
 end Calls;

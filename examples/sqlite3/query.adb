@@ -17,11 +17,11 @@ procedure Query is
 
    procedure Insert (Name : String; Moons : int) is
       Row : constant Statement_Owner :=
-        Prepare_V2 (Db.Handle, "insert into planets values (?, ?)");
+        Db.Prepare_V2 ("insert into planets values (?, ?)");
    begin
-      Bind_Text (Row.Handle, 1, Name);
-      Bind_Int (Row.Handle, 2, Moons);
-      if Step (Row.Handle) /= Done then
+      Row.Bind_Text (1, Name);
+      Row.Bind_Int (2, Moons);
+      if Row.Step /= Done then
          raise Program_Error with "an insert gave a row";
       end if;
    end Insert;
@@ -36,11 +36,11 @@ procedure Query is
       return 0;
    end Print;
 begin
-   Exec (Db.Handle, "create table planets (name unique, moons)", null);
+   Db.Exec ("create table planets (name unique, moons)", null);
    Insert ("Venus", 0);
    Insert ("Earth", 1);
    Insert ("Mars", 2);
-   Exec (Db.Handle, "select * from planets where moons > 0", Print'Access);
+   Db.Exec ("select * from planets where moons > 0", Print'Access);
    Insert ("Mars", 3);
 exception
    when Error : SQLite.Exceptions.Constraint =>

@@ -1,4 +1,4 @@
-# Makes the Ada package look like AdaCore's CUDA binding, so that host code written for that one compiles.
+# Gives the Ada package the names of AdaCore's CUDA binding.
 format: 1
 
 names:
@@ -27,6 +27,7 @@ targets:
   ada:
     root: CUDA
     device_pointers: both
+    preelaborate: true
     files: [cuda-stddef.ads]
     packages:
       cuda_runtime_api.h:

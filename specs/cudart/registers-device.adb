@@ -61,3 +61,10 @@ function Warp_Size return Interfaces.C.int is
 begin
    return Size;
 end Warp_Size;
+
+procedure Sync_Threads is
+   procedure Barrier
+     with Import, Convention => C, Link_Name => "llvm.nvvm.barrier0";
+begin
+   Barrier;
+end Sync_Threads;

@@ -12,3 +12,8 @@ function Thread_Idx return Vector_Types.Uint3 is
 
 function Warp_Size return Interfaces.C.int is
   (raise Program_Error with "Warp_Size is only for device code");
+
+procedure Sync_Threads is
+begin
+   raise Program_Error with "Sync_Threads is only for device code";
+end Sync_Threads;

@@ -1,5 +1,6 @@
+with GNAT.Task_Lock;
+
 with Binding_Root.Lifetimes;
-pragma Elaborate_All (Binding_Root.Lifetimes);
 
 package body Binding_Root.Exclusion is
 
@@ -24,10 +25,15 @@ package body Binding_Root.Exclusion is
 
    --  What is freed at exit needs it after this package has been finalized
 
-   type Mutex_Access is access Mutex;
+   type Lasting is limited record
+      Item : Mutex;
+   end record;
+
+   type Mutex_Access is access Lasting;
    pragma No_Heap_Finalization (Mutex_Access);
 
-   Lock : constant Mutex_Access := new Mutex;
+   Lock : Mutex_Access with Atomic;
+   --  Made when it is first needed
 
    Depth : Natural := 0 with Thread_Local_Storage;
 
@@ -37,7 +43,12 @@ package body Binding_Root.Exclusion is
    overriding procedure Initialize (Self : in out Guard) is
    begin
       if Depth = 0 then
-         Lock.Seize;
+         if Lock = null then
+            GNAT.Task_Lock.Lock;
+            Lock := (if Lock = null then new Lasting else Lock);
+            GNAT.Task_Lock.Unlock;
+         end if;
+         Lock.Item.Seize;
          Lifetimes.Hold_Back;
       end if;
       Depth := Depth + 1;
@@ -47,7 +58,7 @@ package body Binding_Root.Exclusion is
    begin
       Depth := Depth - 1;
       if Depth = 0 then
-         Lock.Release;
+         Lock.Item.Release;
          Lifetimes.Stop_Holding_Back;
          if Lifetimes.Has_Waiting then
             Lifetimes.Collect;

@@ -2,7 +2,7 @@
 
 with Ada.Finalization;
 
-package Binding_Root.Exclusion with Elaborate_Body is
+package Binding_Root.Exclusion with Preelaborate, Elaborate_Body is
 
    type Guard is limited private;
    pragma Unreferenced_Objects (Guard);

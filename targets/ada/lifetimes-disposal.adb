@@ -505,34 +505,22 @@ package body Binding_Root.Lifetimes.Disposal is
       end loop;
    end Shut_Down;
 
-   Own_Thread : aliased Thread := (0, 0, null)
-     with Thread_Local_Storage;
-
-   function This_Thread return Thread_Access is (Own_Thread'Access);
-
    --  It is finalized after every unit that can name this binding's owners
 
    package Program is
       type Watch is new Ada.Finalization.Limited_Controlled with null record;
 
-      overriding procedure Initialize (Self : in out Watch);
       overriding procedure Finalize (Self : in out Watch);
    end Program;
 
    package body Program is
-      overriding procedure Initialize (Self : in out Watch) is
-      begin
-         Shared.Bindings := Shared.Bindings + 1;
-         if Shared.This_Thread = null then
-            Shared.This_Thread := This_Thread'Access;
-         end if;
-      end Initialize;
-
       overriding procedure Finalize (Self : in out Watch) is
       begin
-         Shared.Bindings := Shared.Bindings - 1;
-         if Shared.Bindings = 0 then
-            Shut_Down;
+         if Has_Joined then
+            Shared.Bindings := Shared.Bindings - 1;
+            if Shared.Bindings = 0 then
+               Shut_Down;
+            end if;
          end if;
       end Finalize;
    end Program;

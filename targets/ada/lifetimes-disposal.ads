@@ -1,7 +1,7 @@
 --  Freeing that no wrapper does: of what is dropped, closed, or a child of
 --  what is being freed. Each of these takes the task lock for itself.
 
-private package Binding_Root.Lifetimes.Disposal is
+private package Binding_Root.Lifetimes.Disposal with Preelaborate is
 
    function This_Process return Integer;
 

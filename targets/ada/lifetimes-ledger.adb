@@ -1,4 +1,5 @@
 with Ada.Unchecked_Deallocation;
+with GNAT.Task_Lock;
 
 with Binding_Root.Lifetimes.Trees;
 
@@ -26,8 +27,42 @@ package body Binding_Root.Lifetimes.Ledger is
    procedure Pull
      (First : in out Edge_Access; Item : Edge_Access; List : Edge_List);
 
+   procedure Join_Now with No_Inline;
+
+   Own_Thread : aliased Thread := (0, 0, null)
+     with Thread_Local_Storage;
+
+   function This_Thread return Thread_Access is (Own_Thread'Access);
+
+   procedure Join_Now is
+   begin
+      GNAT.Task_Lock.Lock;
+      if not Has_Joined then
+         Shared.Bindings := Shared.Bindings + 1;
+         if Shared.This_Thread = null then
+            Shared.This_Thread := This_Thread'Access;
+         end if;
+         Has_Joined := True;
+      end if;
+      GNAT.Task_Lock.Unlock;
+   end Join_Now;
+
+   procedure Join is
+   begin
+      if not Has_Joined then
+         Join_Now;
+      end if;
+   end Join;
+
+   function Me return Thread_Access is
+   begin
+      Join;
+      return Shared.This_Thread.all;
+   end Me;
+
    function Now return Word is
    begin
+      Join;
       Shared.Clock := Shared.Clock + 1;
       return Shared.Clock;
    end Now;

@@ -2,12 +2,18 @@
 --
 --  Everything here needs GNAT's task lock, which is never held while C runs.
 
-private package Binding_Root.Lifetimes.Ledger is
+private package Binding_Root.Lifetimes.Ledger with Preelaborate is
 
    function Now return Word;
    --  Later than any moment so far
 
-   function Me return Thread_Access is (Shared.This_Thread.all);
+   Has_Joined : Boolean := False with Atomic;
+   --  Whether this binding counts among Shared.Bindings. Nothing runs when it
+   --  is elaborated, so it joins when it is first used.
+
+   procedure Join with Inline;
+
+   function Me return Thread_Access with Inline;
 
    ---------------
    -- The table --

@@ -3,7 +3,7 @@
 --  The links are in the nodes, since a standard container has tags and so
 --  could not be shared with another binding's copy of this run time.
 
-private package Binding_Root.Lifetimes.Trees is
+private package Binding_Root.Lifetimes.Trees with Preelaborate is
 
    procedure Insert (Tree : in out Ticket; Object : Ticket);
 

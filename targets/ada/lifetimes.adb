@@ -106,7 +106,7 @@ package body Binding_Root.Lifetimes is
    function Is_Open (Self : Owner'Class) return Boolean is
      (Self.Object /= null and then Self.Object.Is_Open);
 
-   function Is_Empty (Self : Owner'Class) return Boolean is (Self.Empty);
+   function Was_Never_Set (Self : Owner'Class) return Boolean is (Self.Empty);
 
    function Size (Self : Owner'Class) return Word is
      (if Self.Object = null then 0 else Self.Object.Size);
@@ -140,7 +140,7 @@ package body Binding_Root.Lifetimes is
       Unlock;
    end Disown;
 
-   procedure Adopt
+   procedure Start_Owning
      (Self        : in out Owner'Class;
       Rules       : not null Rules_Access;
       Handle      : Storage_Array;
@@ -200,7 +200,7 @@ package body Binding_Root.Lifetimes is
       Pin (Object);
       Unlock;
       Self.Object := Object;
-   end Adopt;
+   end Start_Owning;
 
    procedure Refuse (Self : Owner'Class; Name : String) is
    begin
@@ -409,7 +409,7 @@ package body Binding_Root.Lifetimes is
       Collect;
    end Taken;
 
-   procedure Share (Self : in out Owner'Class; Handle, Parent : Key) is
+   procedure Refer_To (Self : in out Owner'Class; Handle, Parent : Key) is
       Object, Lender : Ticket;
    begin
       Lock;
@@ -426,7 +426,7 @@ package body Binding_Root.Lifetimes is
       Unlock;
       Self.Object := Object;
       Self.Empty := False;
-   end Share;
+   end Refer_To;
 
    package body Viewing is
       function Is_Open (Self : View) return Boolean is
@@ -444,7 +444,7 @@ package body Binding_Root.Lifetimes is
       begin
          return Self : View do
             Self.Value := Item;
-            Share
+            Refer_To
               (Self.Held, Key_Of (Of_Kind, Value'Address, Value'Size), Parent);
          end return;
       end Borrow;

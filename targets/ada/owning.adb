@@ -1,3 +1,4 @@
+with GNAT.Task_Lock;
 with System.Storage_Elements;
 
 with Binding_Root.Support;
@@ -9,10 +10,39 @@ package body Binding_Root.Owning is
    subtype Bytes is
      Storage_Array (1 .. Plain'Object_Size / System.Storage_Unit);
 
+   Rules     : aliased Lifetimes.Handle_Rules;
+   Has_Rules : Boolean := False with Atomic;
+
+   function Own_Rules return Lifetimes.Rules_Access;
+   --  Fills them in the first time, since nothing runs during elaboration
+
    function Plain_At (Item : System.Address) return Plain;
 
    function Significant (Handle : Plain) return Storage_Array;
    --  Its bytes, with zeros for its padding
+
+   function Own_Rules return Lifetimes.Rules_Access is
+   begin
+      if not Has_Rules then
+         GNAT.Task_Lock.Lock;
+         if not Has_Rules then
+            Rules :=
+              (Of_Kind, Free_At'Unrestricted_Access,
+               Drain_At'Unrestricted_Access, Wait_For_Work'Unrestricted_Access,
+               Nullable, Automatic, Heeds_Captures,
+               Lifetimes.Context_At (Within),
+               (if Has_Lock then Run_Locked'Unrestricted_Access else null));
+            Has_Rules := True;
+         end if;
+         GNAT.Task_Lock.Unlock;
+      end if;
+      return Rules'Unchecked_Access;
+   end Own_Rules;
+
+   procedure Run_Locked (Run : not null access procedure) is
+   begin
+      Under_Lock (Run);
+   end Run_Locked;
 
    function Plain_At (Item : System.Address) return Plain is
       Source : constant Bytes with Import, Address => Item;
@@ -63,7 +93,7 @@ package body Binding_Root.Owning is
    begin
       return Self : Owner do
          Self.Value := Handle;
-         Lifetimes.Adopt
+         Lifetimes.Start_Owning
            (Self, Own_Rules, Significant (Handle), Parent, Size, Zero_Is_Null,
             Unless_Lent);
       end return;
@@ -98,7 +128,7 @@ package body Binding_Root.Owning is
       Zeros : aliased constant Bytes := (others => 0);
    begin
       return
-        (if Lifetimes.Is_Empty (Self) then Plain_At (Zeros'Address)
+        (if Lifetimes.Was_Never_Set (Self) then Plain_At (Zeros'Address)
          else Handle (Self));
    end Handle_Or_Null;
 

@@ -4,10 +4,11 @@ with GNAT.Task_Lock;
 
 --  The tasking run time gives a thread of C's its own secondary stack and
 --  exception state, and makes the task lock lock. Only it can tell such a
---  thread from a task.
+--  thread from a task. Ada.Task_Identification is what brings it in.
 
 pragma Warnings (Off);
-with System.Tasking.Initialization;
+with Ada.Task_Identification;
+with System.Tasking;
 pragma Warnings (On);
 
 package body Binding_Root.Relay is
@@ -42,7 +43,7 @@ package body Binding_Root.Relay is
    Level : Natural := 0 with Thread_Local_Storage;
    --  How many of Aside it has
 
-   Any_Callback : constant System.Address := System.Null_Address;
+   Any_Callback : constant System.Address := System'To_Address (0);
 
    Regardless : constant := -1;
    --  Of the last calls that an entry has had

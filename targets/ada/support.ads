@@ -7,6 +7,7 @@ with Ada.Strings.Unbounded;
 with Ada.Unchecked_Conversion;
 with Interfaces.C.Strings;
 with System.Storage_Elements;
+with System.Storage_Pools;
 
 package Binding_Root.Support with Preelaborate is
 
@@ -15,6 +16,12 @@ package Binding_Root.Support with Preelaborate is
 
    Ownership_Error : exception;
    --  An owner was used after its handle was freed
+
+   function Full_Message
+     (Error : Ada.Exceptions.Exception_Occurrence) return String;
+   --  GNAT keeps 200 characters of a message, so a longer one is cut, and ends
+   --  in "... [#1]" or the like. This gives all of it, on any task, until 64
+   --  more have been cut.
 
    No_String : constant String (0 .. -1) := "";
    --  C's NULL, as an argument or a result. It equals "", and Is_Null tells
@@ -81,6 +88,15 @@ package Binding_Root.Support with Preelaborate is
    function Carried (Position : Positive := 1) return Output;
    --  What C filled in although it failed, from this task's last failure that
    --  carried anything. Raises Constraint_Error if there is no such Output.
+
+   package Library
+     with SPARK_Mode,
+          Abstract_State => (State with External => Async_Writers),
+          Initializes => State
+   is
+   end Library;
+   --  For SPARK, State is all that C remembers. It may change between any two
+   --  calls.
 
    --  The rest serves the generated bodies.
 
@@ -328,6 +344,10 @@ package Binding_Root.Support with Preelaborate is
 
    procedure Release (Self : in out Buffer);
 
+   type Pool_For_One is
+     new System.Storage_Pools.Root_Storage_Pool with private;
+   --  It has the memory of one object, until it ends
+
    ------------
    -- Errors --
    ------------
@@ -359,6 +379,10 @@ package Binding_Root.Support with Preelaborate is
 
    procedure Forget_Heard;
 
+   procedure Raise_Whole (Id : Ada.Exceptions.Exception_Id; Message : String)
+     with No_Return;
+   --  Keeps Message for Full_Message, if it is too long
+
    procedure Raise_Failure
      (Id   : Ada.Exceptions.Exception_Id;
       Call : String;
@@ -378,5 +402,24 @@ private
    end record;
 
    overriding procedure Finalize (Self : in out Buffer) renames Release;
+
+   subtype Count is System.Storage_Elements.Storage_Count;
+
+   type Pool_For_One is new System.Storage_Pools.Root_Storage_Pool with record
+      Memory : Buffer;
+   end record;
+
+   overriding procedure Allocate
+     (Self            : in out Pool_For_One;
+      Start           : out System.Address;
+      Size, Alignment : Count);
+
+   overriding procedure Deallocate
+     (Self            : in out Pool_For_One;
+      Start           : System.Address;
+      Size, Alignment : Count) is null;
+
+   overriding function Storage_Size (Self : Pool_For_One) return Count is
+     (Count'Last);
 
 end Binding_Root.Support;

@@ -4,6 +4,7 @@
 pub mod common;
 mod harness;
 mod light;
+mod thick;
 
 use common::{Run, assert_contains, build_library, cuda, fixture, manual_blocks, program, read, repository, write};
 use harness::{Workshop, passed};

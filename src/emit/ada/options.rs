@@ -10,14 +10,26 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "AdaOptions")]
 pub struct Options {
-    /// The name of the root package and of the project.
+    /// The name of the root package and of the project. With dots, it is a child package.
     pub root: Option<String>,
+    /// The project file that has the root's parents, as in a `with`. Without it, they are made empty.
+    pub parent_project: Option<String>,
     /// Where the package goes, relative to the spec.
     pub folder: Option<String>,
     /// How much of Ada's runtime the package may use.
     pub profile: Profile,
     /// The type of a pointer to device memory.
     pub device_pointers: DevicePointers,
+    /// Whether a handle that must be freed can come in an owner. True by default.
+    pub owners: Option<bool>,
+    /// Patterns for the C names of the enums that are to be enumeration types.
+    pub enumerations: Vec<String>,
+    /// Whether `new` works on the access types. Without it, packages of types can be `Pure`. True by default.
+    pub allocators: Option<bool>,
+    /// Whether the thick layer is `Preelaborate`. By default it is, unless a package has text of the user's.
+    pub preelaborate: Option<bool>,
+    /// Call each exception by this and then C's name for its code.
+    pub exception_prefix: Option<String>,
     /// Hand-written units to copy among the sources.
     pub files: Vec<Attachment>,
     /// Hand-written units that only the device variant has, or that it has in place of the host's.
@@ -60,6 +72,8 @@ pub enum DevicePointers {
 pub struct PackageOptions {
     /// Its name, without the root's.
     pub name: Option<String>,
+    /// Also offer the header in a library unit of this name, under the names that `gcc -fdump-ada-spec` gives.
+    pub gcc_unit: Option<String>,
     /// The user's own text, in both variants.
     pub text: Text,
     /// More of it, for the host alone.
@@ -96,6 +110,14 @@ impl PackageOptions {
 }
 
 impl Options {
+    pub fn has_allocators(&self) -> bool {
+        self.allocators != Some(false)
+    }
+
+    pub fn has_owners(&self) -> bool {
+        self.owners != Some(false)
+    }
+
     pub fn is_light(&self) -> bool {
         self.profile == Profile::Light
     }

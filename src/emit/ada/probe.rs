@@ -1,11 +1,10 @@
 //! The program with which `verify` measures a built package.
 
-use super::declarations::{constant_type, has_untyped_enumerators};
+use super::declarations::{constant_type, enumerator_type, has_untyped_enumerators};
 use super::names::TARGET;
 use super::package::project_file;
 use super::syntax::{entity, resolve};
 use super::types::{Class, Ty, Types};
-use crate::c::Type;
 use crate::diag::Result;
 use crate::emit::probe::{Fact, Probe};
 use crate::files::FileSet;
@@ -103,7 +102,7 @@ fn question(types: &mut Types, fact: Fact) -> Question {
             Question::Member { record: name, path, is_bit_field: matches!(fact, Fact::Bits(..)) }
         }
         Fact::Enumerator(id, _) if has_untyped_enumerators(api, id) => Question::Integer(name),
-        Fact::Enumerator(id, _) => match types.spell(&Type::Enum(id), "") {
+        Fact::Enumerator(id, _) => match enumerator_type(types, id) {
             ty if let Class::Modular(size) = ty.class
                 && api.c.platform.is_signed(api.c[id].integer) =>
             {

@@ -2,7 +2,6 @@
 --  regenerate.
 
 with Ada.Unchecked_Conversion;
-with System.Pool_Local;
 with Tank.Checks;
 with Tank.Lifetimes;
 with Tank.Relay;
@@ -43,6 +42,18 @@ package body Tank.Api is
 
    function Misuses return Misuses_Reference is
      (Element => Thin.Api.Misuses_Pointer);
+
+   function Encode_Steps
+     (Capacity : Interfaces.C.size_t; Plain : Ada.Streams.Stream_Element_Array)
+     return Ada.Streams.Stream_Element_Array;
+
+   function Copy_Name_Steps (Tank : Tank_T) return String;
+
+   function Negate_Steps (Numbers : Int_Array) return Int_Array;
+
+   function Ramp_Steps (Count : Interfaces.C.int) return Int_Array;
+
+   function Corners_Steps return Point_Array;
 
    function Generic_Each return Interfaces.C.int is
       function Call_Visit (Name : String; Levels : Double_Array)
@@ -308,7 +319,7 @@ package body Tank.Api is
       return Result;
    end Halve;
 
-   function Encode
+   function Encode_Steps
      (Capacity : Interfaces.C.size_t; Plain : Ada.Streams.Stream_Element_Array)
      return Ada.Streams.Stream_Element_Array
    is
@@ -329,7 +340,12 @@ package body Tank.Api is
         (Support.Start (Packed_Buffer),
          Support.Filled
            (Support.Word (Result), Support.Length (Packed_Buffer)));
-   end Encode;
+   end Encode_Steps;
+
+   function Encode
+     (Capacity : Interfaces.C.size_t; Plain : Ada.Streams.Stream_Element_Array)
+     return Ada.Streams.Stream_Element_Array is
+     (Encode_Steps (Capacity, Plain));
 
    function Is_Error (Result : Interfaces.C.size_t)
      return Interfaces.C.unsigned
@@ -970,7 +986,7 @@ package body Tank.Api is
       return Support.Value (Name);
    end Liquid_Name;
 
-   function Copy_Name (Tank : Tank_T) return String is
+   function Copy_Name_Steps (Tank : Tank_T) return String is
       Buffer_Buffer : Support.Buffer;
       Status : C_Types.Status;
    begin
@@ -989,7 +1005,10 @@ package body Tank.Api is
         (Support.Start (Buffer_Buffer),
          Support.Length_Before_Nul
            (Support.Start (Buffer_Buffer), Support.Length (Buffer_Buffer)));
-   end Copy_Name;
+   end Copy_Name_Steps;
+
+   function Copy_Name (Tank : Tank_T) return String is
+     (Copy_Name_Steps (Tank));
 
    function Format (Tank : Tank_T) return String is
       Buffer_Buffer : Support.Buffer;
@@ -1342,7 +1361,7 @@ package body Tank.Api is
       return Result;
    end Dot;
 
-   function Negate (Numbers : Int_Array) return Int_Array is
+   function Negate_Steps (Numbers : Int_Array) return Int_Array is
       Negated_Buffer : Support.Buffer;
       Count : Interfaces.C.size_t;
    begin
@@ -1358,9 +1377,12 @@ package body Tank.Api is
       begin
          return Items;
       end;
-   end Negate;
+   end Negate_Steps;
 
-   function Ramp (Count : Interfaces.C.int) return Int_Array is
+   function Negate (Numbers : Int_Array) return Int_Array is
+     (Negate_Steps (Numbers));
+
+   function Ramp_Steps (Count : Interfaces.C.int) return Int_Array is
       Ramp_Buffer : Support.Buffer;
    begin
       Support.Allocate
@@ -1375,7 +1397,10 @@ package body Tank.Api is
       begin
          return Items;
       end;
-   end Ramp;
+   end Ramp_Steps;
+
+   function Ramp (Count : Interfaces.C.int) return Int_Array is
+     (Ramp_Steps (Count));
 
    procedure Double_All (Values : in out Double_Array) is
       Count : Interfaces.C.size_t;
@@ -1428,7 +1453,7 @@ package body Tank.Api is
       return Volume (To_Double_Access (Sides'Address));
    end Volume;
 
-   function Corners return Point_Array is
+   function Corners_Steps return Point_Array is
       Corners_Buffer : Support.Buffer;
    begin
       Support.Allocate (Corners_Buffer, 4, 8, 4);
@@ -1443,7 +1468,9 @@ package body Tank.Api is
       begin
          return Items;
       end;
-   end Corners;
+   end Corners_Steps;
+
+   function Corners return Point_Array is (Corners_Steps);
 
    function Shout
      (Sink : Interfaces.C.size_t; Source : Ada.Streams.Stream_Element_Array)
@@ -1474,7 +1501,7 @@ package body Tank.Api is
               Support.Filled
                 (Support.Word (Sink_Record.Position),
                  Support.Length (Sink_Buffer)));
-         Pool : System.Pool_Local.Unbounded_Reclaim_Pool;
+         Pool : Support.Pool_For_One;
          type Results_Access is access Shout_Result with Storage_Pool => Pool;
          Results : constant Results_Access :=
            new Shout_Result'
@@ -1971,6 +1998,14 @@ package body Tank.Api is
       Relay.Resume;
       return Result;
    end Sum_Two;
+
+   procedure Inline_Thin_Layer with Inline, Unreferenced;
+   --  Lets GNAT inline the thin functions where it inlines the wrappers
+
+   procedure Inline_Thin_Layer is
+   begin
+      Thin.Api.Inline_Thin_Layer;
+   end Inline_Thin_Layer;
 
    --  bindgen-multi: begin declarations
    --  bindgen-multi: end declarations

@@ -13,7 +13,7 @@ with Tank.Support;
 --  bindgen-multi: begin context
 --  bindgen-multi: end context
 
-package Tank.Api is
+package Tank.Api with Preelaborate is
 
    subtype Site is C_Types.Site;
    --  The number of a site.
@@ -143,46 +143,74 @@ package Tank.Api is
    function Misuses return Misuses_Reference with Inline;
    --  How often something was freed twice, out of order or at the wrong site.
 
-   function Strerror (Status : C_Types.Status) return String with Inline;
+   function Strerror (Status : C_Types.Status) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
-   procedure Fail (Code : Interfaces.C.int) with Inline;
+   procedure Fail (Code : Interfaces.C.int)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
    --  Returns any code that it is given.
 
-   function Last_Error return Status with Inline;
+   function Last_Error return Status
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  The code last given to tank_fail().
 
-   function Complaint (Tank : Tank_T) return String with Inline;
+   use type Tank_Access;
+
+   function Complaint (Tank : Tank_T) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  Why this tank last refused something, or NULL.
 
-   function Poll (Tank : Tank_T) return Status with Inline;
+   function Poll (Tank : Tank_T) return Status
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  Not ready while the tank is empty.
 
-   function Step (Code : Interfaces.C.int) return Interfaces.C.int with Inline;
+   function Step (Code : Interfaces.C.int) return Interfaces.C.int
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  Returns any code that it is given.
 
-   function Step_Text (Code : Interfaces.C.int) return String with Inline;
+   function Step_Text (Code : Interfaces.C.int) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Halve (Number : Interfaces.C.int) return Interfaces.C.int
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  Half of an even number; -1 and EDOM for an odd one.
 
    function Encode
      (Capacity : Interfaces.C.size_t; Plain : Ada.Streams.Stream_Element_Array)
-     return Ada.Streams.Stream_Element_Array;
+     return Ada.Streams.Stream_Element_Array
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Post => Encode'Result'Length <= Support.Exact (Capacity);
 
    function Is_Error (Result : Interfaces.C.size_t)
      return Interfaces.C.unsigned
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Error_Code (Result : Interfaces.C.size_t) return Codec_Error
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Error_Name (Result : Interfaces.C.size_t) return String
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    subtype Tank_Owner is Owners.Tank_Owner;
 
-   function Open (Name : String; Capacity : Interfaces.C.double) return Tank_T;
+   function Open (Name : String; Capacity : Interfaces.C.double) return Tank_T
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => not Support.Is_Null (Name) or else raise Constraint_Error,
+          Post => Open'Result /= null;
    --  Opens a tank.
    --
    --  @param Name At most 15 bytes; "broken" fails.
@@ -191,214 +219,352 @@ package Tank.Api is
 
    function Open (Name : String; Capacity : Interfaces.C.double)
      return Tank_Owner
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => not Support.Is_Null (Name) or else raise Constraint_Error;
    --  The same, with an owner that frees the result
 
-   function Clone (Tank : Tank_T) return Tank_T with Inline;
+   function Clone (Tank : Tank_T) return Tank_T
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error,
+          Post => Clone'Result /= null;
    --  A copy of a tank, with the status last; it fails if the tank is empty.
 
-   function Clone (Tank : Tank_T) return Tank_Owner with Inline;
+   function Clone (Tank : Tank_T) return Tank_Owner
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  The same, with an owner that frees the result
 
-   function Salvage (Capacity : Interfaces.C.double) return Tank_T with Inline;
+   function Salvage (Capacity : Interfaces.C.double) return Tank_T
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Post => Salvage'Result /= null;
    --  Gives a tank even when it fails, as it does for a negative capacity.
 
    function Salvage (Capacity : Interfaces.C.double) return Tank_Owner
-     with Inline;
+     with Inline, SPARK_Mode => Off;
    --  The same, with an owner that frees the result
 
-   procedure Close (Tank : Tank_T);
+   procedure Close (Tank : Tank_T)
+     with SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   function Get_Newest return Tank_T with Inline;
+   function Get_Newest return Tank_T
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  The tank that was opened last. It stays its opener's.
 
    subtype Gauge_Owner is Owners.Gauge_Owner;
 
+   use type Gauge_Access;
+
    function Gauge_New (Tank : Tank_T; Scale : Interfaces.C.double)
      return Gauge_Access
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error,
+          Post => Gauge_New'Result /= null;
    --  A gauge, which must be freed before its tank; NULL and EINVAL for a
    --  scale of zero.
 
    function Gauge_New (Tank : Tank_T; Scale : Interfaces.C.double)
      return Gauge_Owner
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  The same, with an owner that frees the result
 
    function Gauge_Read (Gauge : Gauge_Access) return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Gauge /= null or else raise Constraint_Error;
 
-   procedure Gauge_Free (Gauge : Gauge_Access);
+   procedure Gauge_Free (Gauge : Gauge_Access)
+     with SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Gauge /= null or else raise Constraint_Error;
 
    subtype Gauge_View is Owners.Gauge_View;
 
-   function Builtin_Gauge (Tank : Tank_T) return Gauge_Access with Inline;
+   function Builtin_Gauge (Tank : Tank_T) return Gauge_Access
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  The gauge that is part of the tank.
 
    function Checked_Builtin_Gauge (Tank : Tank_T) return Gauge_View
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  The same, with owners that free their handles and views that keep their
    --  parents alive
 
-   procedure Adopt (Tank : Tank_T; Gauge : Gauge_Access) with Inline;
+   procedure Adopt (Tank : Tank_T; Gauge : Gauge_Access)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre =>
+            (Tank /= null and then Gauge /= null)
+              or else raise Constraint_Error;
    --  The tank takes the gauge over, and frees it when it is closed.
 
    subtype Ticket_Owner is Owners.Ticket_Owner;
 
-   function Ticket_Take return Ticket with Inline;
+   function Ticket_Take return Ticket
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
-   function Ticket_Take return Ticket_Owner with Inline;
+   function Ticket_Take return Ticket_Owner
+     with Inline, SPARK_Mode => Off;
    --  The same, with an owner that frees the result
 
-   function Ticket_Valid (Ticket : C_Types.Ticket) return Boolean with Inline;
+   function Ticket_Valid (Ticket : C_Types.Ticket) return Boolean
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
-   procedure Ticket_Return (Ticket : C_Types.Ticket);
+   procedure Ticket_Return (Ticket : C_Types.Ticket)
+     with SPARK_Mode, Global => (In_Out => Support.Library.State);
 
-   procedure Fill (Tank : Tank_T; Litres : Interfaces.C.double) with Inline;
+   procedure Fill (Tank : Tank_T; Litres : Interfaces.C.double)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   function Level (Tank : Tank_T) return Interfaces.C.double with Inline;
+   function Level (Tank : Tank_T) return Interfaces.C.double
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
    type Limits is record
       Least : Interfaces.C.double;
       Greatest : Interfaces.C.double;
    end record;
 
-   function C_Range (Tank : Tank_T) return Limits with Inline;
+   function C_Range (Tank : Tank_T) return Limits
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
    procedure Drain (Tank : Tank_T; Litres : in out Interfaces.C.double)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  Takes up to *litres, and says how much that was.
 
-   function Is_Empty (Tank : Tank_T) return Boolean with Inline;
+   function Is_Empty (Tank : Tank_T) return Boolean
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   procedure Set_Liquid (Tank : Tank_T; Liquid : C_Types.Liquid) with Inline;
+   procedure Set_Liquid (Tank : Tank_T; Liquid : C_Types.Liquid)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   procedure Set_Valves (Tank : Tank_T; Valves : Valve) with Inline;
+   procedure Set_Valves (Tank : Tank_T; Valves : Valve)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   function Valves (Tank : Tank_T) return Valve with Inline;
+   function Valves (Tank : Tank_T) return Valve
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
    function Other_Shape (Shape : C_Types.Shape) return C_Types.Shape
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Next_Serial (Serial : Interfaces.Unsigned_64)
      return Interfaces.Unsigned_64
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
-   function Describe (Tank : Tank_T) return Info with Inline;
+   function Describe (Tank : Tank_T) return Info
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
 
    procedure Configure
      (Tank : Tank_T; Info : access constant C_Types.Info := null)
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  Takes the liquid, position and tilt from info; NULL resets them.
 
-   function Midpoint (A : Point; B : Point) return Point with Inline;
+   function Midpoint (A : Point; B : Point) return Point
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Conjugate (Phasor : C_Types.Phasor) return C_Types.Phasor
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
-   function Major_Version return Interfaces.C.int with Inline;
+   function Major_Version return Interfaces.C.int
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  @return The major version.
 
    function Old_Count return Interfaces.C.int
-     with Inline, Obsolescent => "use tank_live";
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Obsolescent => "use tank_live";
    --  Deprecated: use tank_live
 
-   function Capacity (Tank : Tank_T) return Interfaces.C.double with Inline;
+   function Capacity (Tank : Tank_T) return Interfaces.C.double
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   procedure Unreleased with Inline;
+   procedure Unreleased
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
    --  The library lacks this one.
 
-   function Name (Tank : Tank_T) return String with Inline;
+   function Name (Tank : Tank_T) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   function Greet (Name : String) return String;
+   function Greet (Name : String) return String
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  "Hello, NAME", or "Hello" for NULL. Free it with tank_free_text().
 
-   procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) with Inline;
+   procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr)
+     with Inline, SPARK_Mode => Off;
    --  The size of Text is not checked.
 
-   function Liquid_Name (Liquid : C_Types.Liquid) return String with Inline;
+   function Liquid_Name (Liquid : C_Types.Liquid) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
-   function Copy_Name (Tank : Tank_T) return String;
+   function Copy_Name (Tank : Tank_T) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error,
+          Post => Copy_Name'Result'Length <= 64;
 
-   function Format (Tank : Tank_T) return String;
+   function Format (Tank : Tank_T) return String
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  Like snprintf: "NAME: LEVEL".
 
-   function Label_Size (Tank : Tank_T) return Interfaces.C.size_t with Inline;
+   function Label_Size (Tank : Tank_T) return Interfaces.C.size_t
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   function Label (Tank : Tank_T) return String;
+   function Label (Tank : Tank_T) return String
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  "[NAME]"
 
-   function Count_Spaces (Text : String) return Interfaces.C.size_t;
+   function Count_Spaces (Text : String) return Interfaces.C.size_t
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Total_Length (Words : Support.String_Array)
-     return Interfaces.C.size_t;
+     return Interfaces.C.size_t
+     with SPARK_Mode => Off;
 
-   function Count_Words (Words : Support.String_Array) return Interfaces.C.int;
+   function Count_Words (Words : Support.String_Array) return Interfaces.C.int
+     with SPARK_Mode => Off;
 
    subtype Chars_Ptr_Access is C_Types.Chars_Ptr_Access;
 
-   function Liquids return Support.String_Array with Inline;
+   function Liquids return Support.String_Array
+     with Inline, SPARK_Mode => Off;
    --  The names of the liquids, and then NULL.
 
-   function Mangle (Plain : Plain_Name) return Mangled_Name;
+   function Mangle (Plain : Plain_Name) return Mangled_Name
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre =>
+            not Support.Is_Null (String (Plain))
+              or else raise Constraint_Error;
    --  The name with "_Z" before it, valid until the next call.
 
-   function Is_Mangled (Mangled : Mangled_Name) return Boolean;
+   function Is_Mangled (Mangled : Mangled_Name) return Boolean
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre =>
+            not Support.Is_Null (String (Mangled))
+              or else raise Constraint_Error;
 
    subtype Float_Array is C_Types.Float_Array;
 
-   procedure C_Record (Tank : Tank_T; Samples : Float_Array) with Inline;
+   procedure C_Record (Tank : Tank_T; Samples : Float_Array)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  Replaces the tank's samples, of which it holds at most 8.
 
-   function Samples (Tank : Tank_T) return Float_Array;
+   function Samples (Tank : Tank_T) return Float_Array
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  With NULL, only counts; otherwise *count is the room going in, and the
    --  number copied coming out.
 
    function First_Samples (Tank : Tank_T; Room : Interfaces.C.size_t)
-     return Float_Array;
+     return Float_Array
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
    subtype Float_Access is C_Types.Float_Access;
 
-   function Peek (Tank : Tank_T) return Float_Array with Inline;
+   function Peek (Tank : Tank_T) return Float_Array
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  The samples where they lie.
 
    subtype Tank_Array_T is C_Types.Tank_Array_T;
 
-   function List return Tank_Array_T;
+   function List return Tank_Array_T
+     with SPARK_Mode => Off;
    --  The open tanks, oldest first.
 
    function Total (Tanks : Tank_Array_T) return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode => Off;
 
    function Dot (X : Double_Array; Y : Double_Array) return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Y'Length = X'Length or else raise Constraint_Error;
 
    subtype Int_Array is C_Types.Int_Array;
 
-   function Negate (Numbers : Int_Array) return Int_Array;
+   function Negate (Numbers : Int_Array) return Int_Array
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Post => Negate'Result'Length = Support.Exact (Numbers'Length);
 
-   function Ramp (Count : Interfaces.C.int) return Int_Array;
+   function Ramp (Count : Interfaces.C.int) return Int_Array
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Support.Exact (Count) >= 0 or else raise Constraint_Error,
+          Post => Ramp'Result'Length = Support.Exact (Count);
 
-   procedure Double_All (Values : in out Double_Array) with Inline;
+   procedure Double_All (Values : in out Double_Array)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
 
-   procedure Clear (Cells : in out Int_Array) with Inline;
+   procedure Clear (Cells : in out Int_Array)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
 
    subtype Unsigned_16_Array is C_Types.Unsigned_16_Array;
 
    function Checksum (Words : Unsigned_16_Array) return Interfaces.Unsigned_32
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    function Volume (Sides : access constant Interfaces.C.double)
      return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode => Off;
 
    function Volume (Sides : Double_Array) return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Sides'Length * 8 >= 24 or else raise Constraint_Error;
    --  The same, with arrays that must be long enough
 
    subtype Point_Array is C_Types.Point_Array;
 
-   function Corners return Point_Array;
+   function Corners return Point_Array
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Post => Corners'Result'Length = 4;
 
    type Shout_Result (Sink_Length : Ada.Streams.Stream_Element_Count) is record
       Sink : Ada.Streams.Stream_Element_Array (1 .. Sink_Length);
@@ -407,66 +573,75 @@ package Tank.Api is
 
    function Shout
      (Sink : Interfaces.C.size_t; Source : Ada.Streams.Stream_Element_Array)
-     return Shout_Result;
+     return Shout_Result
+     with SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  Copies bytes in upper case until either side ends.
 
    subtype Block_Owner is Owners.Block_Owner;
 
    function Device_Alloc (Bytes : Interfaces.C.size_t)
      return Base.Device_Address
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  Fails with TANK_ERROR_MEMORY once more than 1 MiB would be in use.
 
    function Device_Alloc (Bytes : Interfaces.C.size_t) return Block_Owner
-     with Inline;
+     with Inline, SPARK_Mode => Off;
    --  The same, with an owner that frees the result
 
-   procedure Device_Free (Block : Base.Device_Address);
+   procedure Device_Free (Block : Base.Device_Address)
+     with SPARK_Mode, Global => (In_Out => Support.Library.State);
 
    procedure Upload
      (D_To : Base.Device_Address;
       From : System.Address;
       Bytes : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
 
    procedure Upload
      (D_To : Base.Device_Address;
       From : Ada.Streams.Stream_Element_Array;
       Bytes : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre =>
+            From'Length >= Support.Exact (Bytes)
+              or else raise Constraint_Error;
    --  The same, with arrays that must be long enough
 
    procedure Download
      (To : System.Address;
       D_From : Base.Device_Address;
       Bytes : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
 
    procedure Download
      (To : in out Ada.Streams.Stream_Element_Array;
       D_From : Base.Device_Address;
       Bytes : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre =>
+            To'Length >= Support.Exact (Bytes) or else raise Constraint_Error;
    --  The same, with arrays that must be long enough
 
    procedure Scale
      (Factor : Float;
       D_Samples : Base.Device_Address;
       Count : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
    --  factor may be on either side.
 
    procedure Scale
      (Factor : Base.Device_Address;
       D_Samples : Base.Device_Address;
       Count : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
 
    subtype Device_Address_Array is C_Types.Device_Address_Array;
 
    procedure Add_Firsts
      (Arrays : Device_Address_Array; D_Sum : Base.Device_Address)
-     with Inline;
+     with Inline, SPARK_Mode => Off;
    --  Adds the first elements of count device arrays, whose addresses are in a
    --  host array.
    --
@@ -474,45 +649,65 @@ package Tank.Api is
 
    function Address_Of (D_Block : Base.Device_Address)
      return Base.Device_Address
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  The size of D_Block is not checked.
 
    function Read_Address (Address : Base.Device_Address) return Float
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  The size of Address is not checked.
 
-   function Current_Site return Site with Inline;
+   function Current_Site return Site
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
    --  Device memory belongs to the site, 0 or 1, that was current when it was
    --  allocated.
 
-   procedure Enter_Site (Site : C_Types.Site) with Inline;
+   procedure Enter_Site (Site : C_Types.Site)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
 
-   procedure Reset_Site with Inline;
+   procedure Reset_Site
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State);
    --  Frees all the memory of the current site.
 
    procedure Set_Weights
      (Tank : Tank_T;
       Weights : access constant Interfaces.C.double;
       Count : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  C goes on using Weights after the call.
 
    procedure Set_Weights
-     (Tank : Tank_T; Weights : Double_Array; Count : Interfaces.C.size_t);
+     (Tank : Tank_T; Weights : Double_Array; Count : Interfaces.C.size_t)
+     with SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre =>
+            (Tank /= null and then Weights'Length >= Support.Exact (Count))
+              or else raise Constraint_Error;
    --  The same, with arrays that must be long enough
 
-   function Weight_Sum (Tank : Tank_T) return Interfaces.C.double with Inline;
+   function Weight_Sum (Tank : Tank_T) return Interfaces.C.double
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   procedure Set_Overflow (Tank : Tank_T; Overflow : Tank_T) with Inline;
+   procedure Set_Overflow (Tank : Tank_T; Overflow : Tank_T)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
-   function Overflow_Name (Tank : Tank_T) return String with Inline;
+   function Overflow_Name (Tank : Tank_T) return String
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
    procedure Upload_Later
      (Tank : Tank_T;
       D_To : Base.Device_Address;
       From : System.Address;
       Bytes : Interfaces.C.size_t)
-     with Inline;
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
    --  The copy happens in tank_wait().
    --
    --  C goes on using D_To after the call.
@@ -522,10 +717,16 @@ package Tank.Api is
      (Tank : Tank_T;
       D_To : Base.Device_Address;
       From : Ada.Streams.Stream_Element_Array;
-      Bytes : Interfaces.C.size_t);
+      Bytes : Interfaces.C.size_t)
+     with SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre =>
+            (Tank /= null and then From'Length >= Support.Exact (Bytes))
+              or else raise Constraint_Error;
    --  The same, with arrays that must be long enough
 
-   procedure Wait (Tank : Tank_T) with Inline;
+   procedure Wait (Tank : Tank_T)
+     with Inline, SPARK_Mode, Global => (In_Out => Support.Library.State),
+          Pre => Tank /= null or else raise Constraint_Error;
 
    type Each_Visit_Callback is
      access function (Name : String; Levels : Double_Array)
@@ -535,7 +736,7 @@ package Tank.Api is
      (Visit : not null access function (Name : String; Levels : Double_Array)
         return Interfaces.C.int)
      return Interfaces.C.int
-     with Inline;
+     with Inline, SPARK_Mode => Off;
    --  Calls visit with each open tank's name, level and capacity, until it
    --  returns non-zero; returns that.
 
@@ -548,7 +749,8 @@ package Tank.Api is
      access procedure (Tank : Tank_T; Level : Interfaces.C.double);
 
    procedure Listen (Tank : Tank_T; Listener : Listen_Listener_Callback)
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  listener is called by every later tank_fill(); NULL removes it.
 
    generic
@@ -567,7 +769,8 @@ package Tank.Api is
    type When_Done_Done_Callback is access procedure;
 
    procedure When_Done (Tank : Tank_T; Done : not null When_Done_Done_Callback)
-     with Inline;
+     with Inline, SPARK_Mode => Off,
+          Pre => Tank /= null or else raise Constraint_Error;
    --  done is called by the next tank_wait().
 
    generic
@@ -590,7 +793,7 @@ package Tank.Api is
         return Interfaces.C.double;
       X : Interfaces.C.double)
      return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode => Off;
 
    generic
       with function C_Function (Arg1 : Interfaces.C.double)
@@ -603,7 +806,7 @@ package Tank.Api is
 
    function On_Thread (Work : not null access function return Interfaces.C.int)
      return Interfaces.C.int
-     with Inline;
+     with Inline, SPARK_Mode => Off;
    --  Calls work from another thread, waits for it, and returns its result.
 
    generic
@@ -612,7 +815,8 @@ package Tank.Api is
 
    function Sum_Two (Arg2 : Interfaces.C.double; Arg3 : Interfaces.C.double)
      return Interfaces.C.double
-     with Inline;
+     with Inline, SPARK_Mode, Volatile_Function,
+          Global => (Input => Support.Library.State);
 
    --  bindgen-multi: begin declarations
    --  bindgen-multi: end declarations

@@ -10,7 +10,7 @@ with Tank.C_Types;
 with Tank.Relay;
 with Tank.Support;
 
-private package Tank.Checks is
+private package Tank.Checks with Preelaborate is
 
    function Fails_Status (Status : Support.Word) return Boolean
      with Inline_Always;

@@ -8,6 +8,9 @@ package body Tank.Exceptions is
    function Code_Of (Error : Ada.Exceptions.Exception_Occurrence)
      return Error_Code renames Support.Code_Of;
 
+   function Full_Message (Error : Ada.Exceptions.Exception_Occurrence)
+     return String renames Support.Full_Message;
+
    function Status_Exception (Code : Error_Code)
      return Ada.Exceptions.Exception_Id
    is

@@ -15,6 +15,10 @@ package Tank.Exceptions with Preelaborate is
    --  The code behind one of these exceptions. Its message reads "call: NAME
    --  (code): the library's text".
 
+   function Full_Message (Error : Ada.Exceptions.Exception_Occurrence)
+     return String;
+   --  All of that message, of which GNAT keeps only 200 characters
+
    Error_Argument : exception;
    --  TANK_ERROR_ARGUMENT (1). A value is out of range.
 

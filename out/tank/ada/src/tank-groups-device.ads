@@ -11,7 +11,7 @@ with Tank.Base;
 with Tank.C_Types;
 with Tank.Owners;
 
-package Tank.Groups.Device is
+package Tank.Groups.Device with Preelaborate is
 
    function Device_Alloc (Bytes : Interfaces.C.size_t)
      return Base.Device_Address renames Api.Device_Alloc;

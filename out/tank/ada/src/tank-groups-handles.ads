@@ -8,7 +8,7 @@ with Tank.Api;
 with Tank.C_Types;
 with Tank.Owners;
 
-package Tank.Groups.Handles is
+package Tank.Groups.Handles with Preelaborate is
 
    function Open (Name : String; Capacity : Interfaces.C.double)
      return C_Types.Tank_T renames Api.Open;

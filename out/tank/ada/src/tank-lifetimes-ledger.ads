@@ -5,12 +5,18 @@
 --
 --  Everything here needs GNAT's task lock, which is never held while C runs.
 
-private package Tank.Lifetimes.Ledger is
+private package Tank.Lifetimes.Ledger with Preelaborate is
 
    function Now return Word;
    --  Later than any moment so far
 
-   function Me return Thread_Access is (Shared.This_Thread.all);
+   Has_Joined : Boolean := False with Atomic;
+   --  Whether this binding counts among Shared.Bindings. Nothing runs when it
+   --  is elaborated, so it joins when it is first used.
+
+   procedure Join with Inline;
+
+   function Me return Thread_Access with Inline;
 
    ---------------
    -- The table --

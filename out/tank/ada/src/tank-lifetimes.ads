@@ -15,7 +15,7 @@ with System.Storage_Elements;
 
 with Tank.Support;
 
-package Tank.Lifetimes is
+package Tank.Lifetimes with Preelaborate is
 
    type Owner is tagged private;
    --  A counted reference: copies share the object, and the last frees it,
@@ -115,10 +115,10 @@ package Tank.Lifetimes is
 
    type Handle_Rules is record
       Of_Kind        : Kind;
-      Free           : not null access procedure
+      Free           : access procedure
         (Handle : System.Address; Refused : not null access Boolean);
-      Drain          : not null Notice;
-      Wait           : not null access procedure;
+      Drain          : Notice;
+      Wait           : access procedure;
       Nullable       : Boolean;
       Automatic      : Boolean;
       Heeds_Captures : Boolean;
@@ -128,7 +128,7 @@ package Tank.Lifetimes is
 
    type Rules_Access is access constant Handle_Rules;
 
-   procedure Adopt
+   procedure Start_Owning
      (Self        : in out Owner'Class;
       Rules       : not null Rules_Access;
       Handle      : System.Storage_Elements.Storage_Array;
@@ -137,7 +137,7 @@ package Tank.Lifetimes is
       Nullable    : Boolean;
       Unless_Lent : Boolean);
 
-   function Is_Empty (Self : Owner'Class) return Boolean;
+   function Was_Never_Set (Self : Owner'Class) return Boolean;
    --  Whether it was never given a handle
 
    procedure Require_Open (Self : Owner'Class; Name : String) with Inline;
@@ -158,7 +158,7 @@ package Tank.Lifetimes is
    procedure Taken (Handle : Key; Taker : Key := No_Key);
    --  Taker becomes its parent, and keeps the one that it had
 
-   procedure Share (Self : in out Owner'Class; Handle, Parent : Key);
+   procedure Refer_To (Self : in out Owner'Class; Handle, Parent : Key);
    --  Makes Self a reference to Handle, if that is borrowed from Parent, and
    --  otherwise to Parent
 

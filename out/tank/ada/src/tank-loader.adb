@@ -482,9 +482,10 @@ package body Tank.Loader is
          else "needs version " & Copy (Self.Needed'Access) & " of the library "
               & Name & ", but found version " & Found);
    begin
-      raise Support.Library_Error
-        with Symbol & ": " & Problem & "; set " & Variable
-             & " to its path. Tried:" & ASCII.LF & Report (Self);
+      Support.Raise_Whole
+        (Support.Library_Error'Identity,
+         Symbol & ": " & Problem & "; set " & Variable
+         & " to its path. Tried:" & ASCII.LF & Report (Self));
    end Raise_Missing;
 
    function Symbol (Self : Library; Name : String) return Slot is

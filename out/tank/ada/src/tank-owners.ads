@@ -3,13 +3,17 @@
 
 --  Controlled types that free their handles.
 
+with Ada.Streams;
+with Interfaces.C;
+with System;
 with Tank.Base;
 with Tank.C_Types;
 with Tank.Lifetimes;
 with Tank.Owning;
 with Tank.Support;
+limited with Tank.Api;
 
-package Tank.Owners is
+package Tank.Owners with Preelaborate is
 
    Kept_1 : constant Lifetimes.Pool := 16#3D0CB9BF#;
 
@@ -35,9 +39,13 @@ package Tank.Owners is
    procedure Free_Tank_Handle
      (Handle : C_Types.Tank_T; Refused : not null access Boolean);
 
+   type Tank_Methods is abstract new Lifetimes.Owner with null record;
+   --  What takes one of these, below, is written Object.Name for a Tank_Owner
+
    package Tank_Owners is
      new Owning
        (Plain => C_Types.Tank_T,
+        Ancestor => Tank_Methods,
         Free => Free_Tank_Handle,
         Name => "tank_t",
         Of_Kind => Tank_Handles,
@@ -51,9 +59,13 @@ package Tank.Owners is
    procedure Free_Gauge_Handle
      (Handle : C_Types.Gauge_Access; Refused : not null access Boolean);
 
+   type Gauge_Methods is abstract new Lifetimes.Owner with null record;
+   --  What takes one of these, below, is written Object.Name for a Gauge_Owner
+
    package Gauge_Owners is
      new Owning
        (Plain => C_Types.Gauge_Access,
+        Ancestor => Gauge_Methods,
         Free => Free_Gauge_Handle,
         Name => "tank_gauge",
         Of_Kind => Gauge_Handles,
@@ -67,9 +79,14 @@ package Tank.Owners is
    procedure Free_Ticket_Handle
      (Handle : C_Types.Ticket; Refused : not null access Boolean);
 
+   type Ticket_Methods is abstract new Lifetimes.Owner with null record;
+   --  What takes one of these, below, is written Object.Name for a
+   --  Ticket_Owner
+
    package Ticket_Owners is
      new Owning
        (Plain => C_Types.Ticket,
+        Ancestor => Ticket_Methods,
         Free => Free_Ticket_Handle,
         Name => "tank_ticket",
         Of_Kind => Ticket_Handles,
@@ -85,12 +102,13 @@ package Tank.Owners is
    package Block_Owners is
      new Owning
        (Plain => Base.Device_Address,
+        Ancestor => Lifetimes.Owner,
         Free => Free_Block_Handle,
         Name => "tank_block",
         Of_Kind => Lifetimes.Memory,
         Nullable => True,
         Automatic => True,
-        Within => Site_Contexts'Access);
+        Within => Site_Contexts'Address);
 
    subtype Block_Owner is Block_Owners.Owner;
 
@@ -101,5 +119,142 @@ package Tank.Owners is
         Of_Kind => Gauge_Handles);
 
    subtype Gauge_View is Gauge_Views.View;
+
+   function Complaint (Tank : Tank_Methods'Class) return String with Inline;
+
+   function Poll (Tank : Tank_Methods'Class) return C_Types.Status with Inline;
+
+   function Clone (Tank : Tank_Methods'Class) return C_Types.Tank_T
+     with Inline;
+
+   function Clone (Tank : Tank_Methods'Class) return Tank_Owner with Inline;
+
+   function Gauge_New (Tank : Tank_Methods'Class; Scale : Interfaces.C.double)
+     return C_Types.Gauge_Access
+     with Inline;
+
+   function Gauge_New (Tank : Tank_Methods'Class; Scale : Interfaces.C.double)
+     return Gauge_Owner
+     with Inline;
+
+   function Read (Gauge : Gauge_Methods'Class) return Interfaces.C.double
+     with Inline;
+
+   function Builtin_Gauge (Tank : Tank_Methods'Class)
+     return C_Types.Gauge_Access
+     with Inline;
+
+   function Checked_Builtin_Gauge (Tank : Tank_Methods'Class) return Gauge_View
+     with Inline;
+
+   procedure Adopt (Tank : Tank_Methods'Class; Gauge : C_Types.Gauge_Access)
+     with Inline;
+
+   function Valid (Ticket : Ticket_Methods'Class) return Boolean with Inline;
+
+   procedure Fill (Tank : Tank_Methods'Class; Litres : Interfaces.C.double)
+     with Inline;
+
+   function Level (Tank : Tank_Methods'Class) return Interfaces.C.double
+     with Inline;
+
+   function C_Range (Tank : Tank_Methods'Class) return Api.Limits with Inline;
+
+   procedure Drain
+     (Tank : Tank_Methods'Class; Litres : in out Interfaces.C.double)
+     with Inline;
+
+   function Is_Empty (Tank : Tank_Methods'Class) return Boolean with Inline;
+
+   procedure Set_Liquid (Tank : Tank_Methods'Class; Liquid : C_Types.Liquid)
+     with Inline;
+
+   procedure Set_Valves (Tank : Tank_Methods'Class; Valves : C_Types.Valve)
+     with Inline;
+
+   function Valves (Tank : Tank_Methods'Class) return C_Types.Valve
+     with Inline;
+
+   function Describe (Tank : Tank_Methods'Class) return C_Types.Info
+     with Inline;
+
+   procedure Configure
+     (Tank : Tank_Methods'Class; Info : access constant C_Types.Info := null)
+     with Inline;
+
+   function Capacity (Tank : Tank_Methods'Class) return Interfaces.C.double
+     with Inline;
+
+   function Name (Tank : Tank_Methods'Class) return String with Inline;
+
+   function Copy_Name (Tank : Tank_Methods'Class) return String with Inline;
+
+   function Format (Tank : Tank_Methods'Class) return String with Inline;
+
+   function Label_Size (Tank : Tank_Methods'Class) return Interfaces.C.size_t
+     with Inline;
+
+   function Label (Tank : Tank_Methods'Class) return String with Inline;
+
+   procedure C_Record
+     (Tank : Tank_Methods'Class; Samples : C_Types.Float_Array)
+     with Inline;
+
+   function Samples (Tank : Tank_Methods'Class) return C_Types.Float_Array
+     with Inline;
+
+   function First_Samples
+     (Tank : Tank_Methods'Class; Room : Interfaces.C.size_t)
+     return C_Types.Float_Array
+     with Inline;
+
+   function Peek (Tank : Tank_Methods'Class) return C_Types.Float_Array
+     with Inline;
+
+   procedure Set_Weights
+     (Tank : Tank_Methods'Class;
+      Weights : access constant Interfaces.C.double;
+      Count : Interfaces.C.size_t)
+     with Inline;
+
+   procedure Set_Weights
+     (Tank : Tank_Methods'Class;
+      Weights : C_Types.Double_Array;
+      Count : Interfaces.C.size_t)
+     with Inline;
+
+   function Weight_Sum (Tank : Tank_Methods'Class) return Interfaces.C.double
+     with Inline;
+
+   procedure Set_Overflow
+     (Tank : Tank_Methods'Class; Overflow : C_Types.Tank_T)
+     with Inline;
+
+   function Overflow_Name (Tank : Tank_Methods'Class) return String
+     with Inline;
+
+   procedure Upload_Later
+     (Tank : Tank_Methods'Class;
+      D_To : Base.Device_Address;
+      From : System.Address;
+      Bytes : Interfaces.C.size_t)
+     with Inline;
+
+   procedure Upload_Later
+     (Tank : Tank_Methods'Class;
+      D_To : Base.Device_Address;
+      From : Ada.Streams.Stream_Element_Array;
+      Bytes : Interfaces.C.size_t)
+     with Inline;
+
+   procedure Wait (Tank : Tank_Methods'Class) with Inline;
+
+   procedure Listen
+     (Tank : Tank_Methods'Class; Listener : Api.Listen_Listener_Callback)
+     with Inline;
+
+   procedure When_Done
+     (Tank : Tank_Methods'Class; Done : Api.When_Done_Done_Callback)
+     with Inline;
 
 end Tank.Owners;

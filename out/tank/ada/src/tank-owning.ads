@@ -7,10 +7,11 @@
 with System;
 
 with Tank.Lifetimes;
-pragma Elaborate_All (Tank.Lifetimes);
 
 generic
    type Plain is private;
+   type Ancestor is abstract new Lifetimes.Owner with private;
+   --  Its package may have more subprograms that are written Object.Name
    with procedure Free (Handle : Plain; Refused : not null access Boolean);
    with procedure Drain (Handle : Plain) is null;
    with procedure Wait is null;
@@ -19,13 +20,15 @@ generic
    Nullable       : Boolean;
    Automatic      : Boolean;
    Heeds_Captures : Boolean := False;
-   Within         : Lifetimes.Context_Access := null;
-   Under_Lock     : Lifetimes.Lock_Access := null;
+   Within         : System.Address := System'To_Address (0);
+   --  Of a Lifetimes.Context
+   Has_Lock       : Boolean := False;
+   with procedure Under_Lock (Run : not null access procedure) is null;
    Picture        : String := "";
    --  Of a record, as Support.Without_Padding takes it
-package Tank.Owning is
+package Tank.Owning with Preelaborate is
 
-   type Owner is new Lifetimes.Owner with private;
+   type Owner is new Ancestor with private;
 
    function Own
      (Handle       : Plain;
@@ -75,7 +78,7 @@ package Tank.Owning is
 
 private
 
-   type Owner is new Lifetimes.Owner with record
+   type Owner is new Ancestor with record
       Value : Plain;
    end record;
 
@@ -84,10 +87,6 @@ private
 
    procedure Wait_For_Work;
 
-   Rules : aliased constant Lifetimes.Handle_Rules :=
-     (Of_Kind, Free_At'Access, Drain_At'Access, Wait_For_Work'Access, Nullable,
-      Automatic, Heeds_Captures, Within, Under_Lock);
-
-   Own_Rules : constant Lifetimes.Rules_Access := Rules'Access;
+   procedure Run_Locked (Run : not null access procedure);
 
 end Tank.Owning;

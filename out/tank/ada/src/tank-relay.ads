@@ -9,10 +9,9 @@ with Ada.Finalization;
 with System;
 
 with Tank.Lifetimes;
-pragma Elaborate_All (Tank.Lifetimes);
 with Tank.Support;
 
-package Tank.Relay with Elaborate_Body is
+package Tank.Relay with Preelaborate, Elaborate_Body is
 
    subtype Caller is Lifetimes.Caller;
 
@@ -64,6 +63,7 @@ package Tank.Relay with Elaborate_Body is
    subtype Entry_Number is Positive;
 
    type Table (Last : Entry_Number) is limited private;
+   pragma Preelaborable_Initialization (Table);
    --  The callbacks behind a set of C entry points, for a C function that has
    --  no user-data pointer to tell them apart
 
@@ -105,7 +105,7 @@ private
    overriding procedure Finalize (Self : in out Aside);
 
    type Table_Entry is record
-      Callback   : System.Address := System.Null_Address;
+      Callback   : System.Address := System'To_Address (0);
       Users      : Long_Long_Integer := 0;
       Retainers  : Long_Long_Integer := 0;
       Last_Calls : Long_Long_Integer := 0;

@@ -3,7 +3,9 @@
 
 with Ada.Strings.Fixed;
 with Ada.Strings.UTF_Encoding.Wide_Wide_Strings;
+with Ada.Unchecked_Deallocation;
 with GNAT.OS_Lib;
+with GNAT.Task_Lock;
 
 package body Tank.Support is
 
@@ -11,6 +13,9 @@ package body Tank.Support is
    use Interfaces;
    use System.Storage_Elements;
    use type System.Address;
+
+   package body Library with SPARK_Mode => Off is
+   end Library;
 
    package UTF renames Ada.Strings.UTF_Encoding.Wide_Wide_Strings;
 
@@ -534,6 +539,14 @@ package body Tank.Support is
       Self.Block := System.Null_Address;
    end Release;
 
+   overriding procedure Allocate
+     (Self            : in out Pool_For_One;
+      Start           : out System.Address;
+      Size, Alignment : Count) is
+   begin
+      Start := Allocated (Self.Memory, Word (Size), Word (Alignment));
+   end Allocate;
+
    ------------
    -- Errors --
    ------------
@@ -620,41 +633,115 @@ package body Tank.Support is
    function Errno_Text (Code : Word) return String is
      (GNAT.OS_Lib.Errno_Message (Integer (Code)));
 
-   Heard      : String (1 .. 1024) := (others => ' ')
-     with Thread_Local_Storage;
-   Heard_Last : Integer := -1 with Thread_Local_Storage;
-   First_Code : Word := 0 with Thread_Local_Storage;
+   type Text_Access is access String;
+
+   procedure Free is new Ada.Unchecked_Deallocation (String, Text_Access);
+
+   type Texts is record
+      Joined : Text_Access;
+      Code   : Word;
+   end record;
+
+   type Texts_Access is access Texts;
+
+   procedure Free is new Ada.Unchecked_Deallocation (Texts, Texts_Access);
+
+   Heard : Texts_Access := null with Thread_Local_Storage;
 
    --  It needs no secondary stack, which a thread of C's may lack
 
    procedure Hear (Text : System.Address; Code : Word) is
-      Part : constant String (1 .. Heard'Length) with Import, Address => Text;
-      Last : Natural;
+      Most : constant := 2**24;
+      Part : constant String
+        (1 .. (if Is_Null (Text) then 0
+               else Natural (Length_Before_Nul (Text, Most))))
+        with Import, Address => Not_Null (Text);
+      Old  : Text_Access;
+      Next : Positive;
    begin
-      if not Has_Heard then
-         Heard_Last := 0;
-         First_Code := Code;
-      end if;
-      if not Is_Null (Text) and then Heard_Last < Heard'Last - 2 then
-         if Heard_Last > 0 then
-            Heard (Heard_Last + 1 .. Heard_Last + 2) := "; ";
-            Heard_Last := Heard_Last + 2;
+      if Heard = null then
+         Heard := new Texts'(new String'(Part), Code);
+      elsif Part /= "" and then Heard.Joined'Length < Most then
+         Old := Heard.Joined;
+         Next := (if Old'Length = 0 then 1 else Old'Length + 3);
+         Heard.Joined := new String (1 .. Next + Part'Length - 1);
+         if Old'Length > 0 then
+            Heard.Joined (Old'Range) := Old.all;
+            Heard.Joined (Next - 2 .. Next - 1) := "; ";
          end if;
-         Last :=
-           Natural (Length_Before_Nul (Text, Word (Heard'Last - Heard_Last)));
-         Heard (Heard_Last + 1 .. Heard_Last + Last) := Part (1 .. Last);
-         Heard_Last := Heard_Last + Last;
+         Heard.Joined (Next .. Heard.Joined'Last) := Part;
+         Free (Old);
       end if;
    end Hear;
 
-   function Has_Heard return Boolean is (Heard_Last >= 0);
+   function Has_Heard return Boolean is (Heard /= null);
 
-   function Heard_Code return Word is (First_Code);
+   function Heard_Code return Word is (Heard.Code);
 
    procedure Forget_Heard is
    begin
-      Heard_Last := -1;
+      if Has_Heard then
+         Free (Heard.Joined);
+         Free (Heard);
+      end if;
    end Forget_Heard;
+
+   Longest_Message : constant := 200;
+
+   Cut_Messages : array (Word range 0 .. 63) of Text_Access;
+   Cuts         : Word := 0;
+   --  Both need the task lock
+
+   function Cut (Message : String; Number : Word) return String;
+
+   function Cut (Message : String; Number : Word) return String is
+      Mark : constant String := "... [#" & Decimal (Number) & "]";
+   begin
+      return Ada.Strings.Fixed.Head (Message, Longest_Message - Mark'Length)
+        & Mark;
+   end Cut;
+
+   procedure Raise_Whole (Id : Ada.Exceptions.Exception_Id; Message : String)
+   is
+      Copy, Old : Text_Access;
+      Number    : Word;
+   begin
+      if Message'Length <= Longest_Message then
+         Ada.Exceptions.Raise_Exception (Id, Message);
+      end if;
+      Copy := new String'(Message);
+      GNAT.Task_Lock.Lock;
+      Cuts := Cuts + 1;
+      Number := Cuts;
+      Old := Cut_Messages (Number mod Cut_Messages'Length);
+      Cut_Messages (Number mod Cut_Messages'Length) := Copy;
+      GNAT.Task_Lock.Unlock;
+      Free (Old);
+      Ada.Exceptions.Raise_Exception (Id, Cut (Message, Number));
+   end Raise_Whole;
+
+   function Full_Message
+     (Error : Ada.Exceptions.Exception_Occurrence) return String
+   is
+      use Ada.Strings.Unbounded;
+
+      Message : constant String := Ada.Exceptions.Exception_Message (Error);
+      Result  : Unbounded_String := +Message;
+   begin
+      GNAT.Task_Lock.Lock;
+      for Number in Word'Max (1, Cuts - Cut_Messages'Last) .. Cuts loop
+         declare
+            Whole : String renames
+              Cut_Messages (Number mod Cut_Messages'Length).all;
+         begin
+            if Cut (Whole, Number) = Message then
+               Result := +Whole;
+            end if;
+         end;
+      end loop;
+      GNAT.Task_Lock.Unlock;
+      return To_String (Result);
+   end Full_Message;
 
    procedure Raise_Failure
      (Id   : Ada.Exceptions.Exception_Id;
@@ -663,15 +750,21 @@ package body Tank.Support is
       Name : String;
       Text : String)
    is
-      Best : constant String :=
-        (if Heard_Last > 0 then Heard (1 .. Heard_Last) else Text);
+      use Ada.Strings.Unbounded;
+
+      Message : Unbounded_String :=
+        +(Call & ": " & (if Name = "" then "error" else Name)
+          & " (" & Decimal (Code) & ")");
    begin
+      if Has_Heard and then Heard.Joined.all /= "" then
+         Append (Message, ": ");
+         Append (Message, Heard.Joined.all);
+      elsif Text /= "" then
+         Append (Message, ": ");
+         Append (Message, Text);
+      end if;
       Forget_Heard;
-      Ada.Exceptions.Raise_Exception
-        (Id,
-         Call & ": " & (if Name = "" then "error" else Name)
-         & " (" & Decimal (Code) & ")"
-         & Because (Best));
+      Raise_Whole (Id, To_String (Message));
    end Raise_Failure;
 
    function Code_Of (Error : Ada.Exceptions.Exception_Occurrence) return Word

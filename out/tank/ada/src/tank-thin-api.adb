@@ -1043,4 +1043,6 @@ package body Tank.Thin.Api is
       return Call (Count, Arg2, Arg3);
    end Sum_Two;
 
+   procedure Inline_Thin_Layer is null;
+
 end Tank.Thin.Api;

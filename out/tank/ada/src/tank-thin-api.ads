@@ -48,417 +48,437 @@ package Tank.Thin.Api with Preelaborate is
    --  The address of int tank_misuses
 
    function Strerror (Status : C_Types.Status)
-     return Interfaces.C.Strings.chars_ptr with Inline_Always;
+       return Interfaces.C.Strings.chars_ptr with Inline, Convention => C;
    --  const char *tank_strerror(tank_status status)
 
-   function Fail (Code : Interfaces.C.int) return C_Types.Status
-     with Inline_Always;
+   function Fail (Code : Interfaces.C.int) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_fail(int code)
 
-   function Last_Error return C_Types.Status with Inline_Always;
+   function Last_Error return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_last_error(void)
 
    function Complaint (Tank : C_Types.Tank_T)
-     return Interfaces.C.Strings.chars_ptr;
+     return Interfaces.C.Strings.chars_ptr with Convention => C;
    --  const char *tank_complaint(tank_t tank)
 
-   function Poll (Tank : C_Types.Tank_T) return C_Types.Status
-     with Inline_Always;
+   function Poll (Tank : C_Types.Tank_T) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_poll(tank_t tank)
 
-   function Step (Code : Interfaces.C.int) return Interfaces.C.int
-     with Inline_Always;
+   function Step (Code : Interfaces.C.int) return Interfaces.C.int with Inline,
+     Convention => C;
    --  int tank_step(int code)
 
    function Step_Text (Code : Interfaces.C.int)
-     return Interfaces.C.Strings.chars_ptr with Inline_Always;
+       return Interfaces.C.Strings.chars_ptr with Inline, Convention => C;
    --  const char *tank_step_text(int code)
 
    function Halve (Number : Interfaces.C.int) return Interfaces.C.int
-     with Inline_Always;
+       with Inline, Convention => C;
    --  int tank_halve(int number)
 
    function Encode
-     (Packed : System.Address; Capacity : Interfaces.C.size_t;
-      Plain : System.Address; Size : Interfaces.C.size_t)
-     return Interfaces.C.size_t with Inline_Always;
+       (Packed : System.Address; Capacity : Interfaces.C.size_t;
+        Plain : System.Address; Size : Interfaces.C.size_t)
+       return Interfaces.C.size_t with Inline, Convention => C;
    --  size_t tank_encode(void *packed, size_t capacity, const void *plain,
    --  size_t size)
 
    function Is_Error (Result : Interfaces.C.size_t)
-     return Interfaces.C.unsigned with Inline_Always;
+       return Interfaces.C.unsigned with Inline, Convention => C;
    --  unsigned int tank_is_error(size_t result)
 
    function Error_Code (Result : Interfaces.C.size_t)
-     return C_Types.Codec_Error with Inline_Always;
+       return C_Types.Codec_Error with Inline, Convention => C;
    --  tank_codec_error tank_error_code(size_t result)
 
    function Error_Name (Result : Interfaces.C.size_t)
-     return Interfaces.C.Strings.chars_ptr with Inline_Always;
+       return Interfaces.C.Strings.chars_ptr with Inline, Convention => C;
    --  const char *tank_error_name(size_t result)
 
    function Open
-     (Name : Interfaces.C.Strings.chars_ptr; Capacity : Interfaces.C.double;
-      C_Out : access C_Types.Tank_T) return C_Types.Status with Inline_Always;
+       (Name : Interfaces.C.Strings.chars_ptr; Capacity : Interfaces.C.double;
+        C_Out : access C_Types.Tank_T) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_open(const char *name, double capacity, tank_t *out)
 
    function Clone (Tank : C_Types.Tank_T; Error : access C_Types.Status)
-     return C_Types.Tank_T with Inline_Always;
+       return C_Types.Tank_T with Inline, Convention => C;
    --  tank_t tank_clone(tank_t tank, tank_status *error)
 
    function Salvage
-     (Capacity : Interfaces.C.double; C_Out : access C_Types.Tank_T)
-     return C_Types.Status with Inline_Always;
+       (Capacity : Interfaces.C.double; C_Out : access C_Types.Tank_T)
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_salvage(double capacity, tank_t *out)
 
-   function Close (Tank : C_Types.Tank_T) return C_Types.Status
-     with Inline_Always;
+   function Close (Tank : C_Types.Tank_T) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_close(tank_t tank)
 
    function Get_Newest (Newest : access C_Types.Tank_T) return C_Types.Status
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_status tank_get_newest(tank_t *newest)
 
    function Gauge_New (Tank : C_Types.Tank_T; Scale : Interfaces.C.double)
-     return C_Types.Gauge_Access with Inline_Always;
+       return C_Types.Gauge_Access with Inline, Convention => C;
    --  tank_gauge *tank_gauge_new(tank_t tank, double scale)
 
    function Gauge_Read (Gauge : C_Types.Gauge_Access)
-     return Interfaces.C.double with Inline_Always;
+       return Interfaces.C.double with Inline, Convention => C;
    --  double tank_gauge_read(const tank_gauge *gauge)
 
-   procedure Gauge_Free (Gauge : C_Types.Gauge_Access) with Inline_Always;
+   procedure Gauge_Free (Gauge : C_Types.Gauge_Access) with Inline,
+     Convention => C;
    --  void tank_gauge_free(tank_gauge *gauge)
 
    function Builtin_Gauge (Tank : C_Types.Tank_T) return C_Types.Gauge_Access
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_gauge *tank_builtin_gauge(tank_t tank)
 
    function Adopt (Tank : C_Types.Tank_T; Gauge : C_Types.Gauge_Access)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_adopt(tank_t tank, tank_gauge *gauge)
 
    function Ticket_Take (Ticket : access C_Types.Ticket) return C_Types.Status
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_status tank_ticket_take(tank_ticket *ticket)
 
    function Ticket_Valid (Ticket : C_Types.Ticket) return Interfaces.C.C_bool
-     with Inline_Always;
+       with Inline, Convention => C;
    --  _Bool tank_ticket_valid(tank_ticket ticket)
 
-   procedure Ticket_Return (Ticket : C_Types.Ticket) with Inline_Always;
+   procedure Ticket_Return (Ticket : C_Types.Ticket) with Inline,
+     Convention => C;
    --  void tank_ticket_return(tank_ticket ticket)
 
    function Fill
-     (Tank : C_Types.Tank_T; Litres : Interfaces.C.double;
-      Reserved : Interfaces.C.int) return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Litres : Interfaces.C.double;
+        Reserved : Interfaces.C.int) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_fill(tank_t tank, double litres, int reserved)
 
    function Level (Tank : C_Types.Tank_T; C_Out : access Interfaces.C.double)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_level(tank_t tank, double *out)
 
    function C_Range
-     (Tank : C_Types.Tank_T; Least : access Interfaces.C.double;
-      Greatest : access Interfaces.C.double) return C_Types.Status
-     with Inline_Always;
+       (Tank : C_Types.Tank_T; Least : access Interfaces.C.double;
+        Greatest : access Interfaces.C.double) return C_Types.Status
+       with Inline, Convention => C;
    --  tank_status tank_range(tank_t tank, double *least, double *greatest)
 
    function Drain (Tank : C_Types.Tank_T; Litres : access Interfaces.C.double)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_drain(tank_t tank, double *litres)
 
    function Is_Empty (Tank : C_Types.Tank_T) return Interfaces.C.int
-     with Inline_Always;
+       with Inline, Convention => C;
    --  int tank_is_empty(tank_t tank)
 
    function Set_Liquid (Tank : C_Types.Tank_T; Liquid : C_Types.Liquid)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_set_liquid(tank_t tank, tank_liquid liquid)
 
    function Set_Valves (Tank : C_Types.Tank_T; Valves : Interfaces.C.unsigned)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_set_valves(tank_t tank, unsigned int valves)
 
    function Valves (Tank : C_Types.Tank_T) return Interfaces.C.unsigned
-     with Inline_Always;
+       with Inline, Convention => C;
    --  unsigned int tank_valves(tank_t tank)
 
    function Other_Shape (Shape : Interfaces.C.int) return Interfaces.C.int
-     with Inline_Always;
+       with Inline, Convention => C;
    --  int tank_other_shape(int shape)
 
    function Next_Serial (Serial : Interfaces.Unsigned_64)
-     return Interfaces.Unsigned_64 with Inline_Always;
+       return Interfaces.Unsigned_64 with Inline, Convention => C;
    --  uint64_t tank_next_serial(uint64_t serial)
 
    function Describe (Tank : C_Types.Tank_T; Info : access C_Types.Info)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_describe(tank_t tank, tank_info *info)
 
    function Configure
-     (Tank : C_Types.Tank_T; Info : access constant C_Types.Info)
-     return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Info : access constant C_Types.Info)
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_configure(tank_t tank, const tank_info *info)
 
    function Midpoint (A : C_Types.Point; B : C_Types.Point)
-     return C_Types.Point with Inline_Always;
+       return C_Types.Point with Inline, Convention => C;
    --  tank_point tank_midpoint(tank_point a, tank_point b)
 
    function Conjugate (Phasor : C_Types.Phasor) return C_Types.Phasor
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_phasor tank_conjugate(tank_phasor phasor)
 
-   procedure Major_Version (Major : access Interfaces.C.int)
-     with Inline_Always;
+   procedure Major_Version (Major : access Interfaces.C.int) with Inline,
+     Convention => C;
    --  void tank_major_version(int *major)
 
    function Old_Count return Interfaces.C.int
-     with Inline_Always, Obsolescent => "use tank_live";
+     with Inline, Convention => C, Obsolescent => "use tank_live";
    --  int tank_old_count(void)
 
    function Capacity (Tank : C_Types.Tank_T) return Interfaces.C.double
-     with Inline_Always;
+       with Inline, Convention => C;
    --  double tank_capacity(tank_t tank)
 
-   function Unreleased return C_Types.Status with Inline_Always;
+   function Unreleased return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_unreleased(void)
 
    function Name (Tank : C_Types.Tank_T) return Interfaces.C.Strings.chars_ptr
-     with Inline_Always;
+       with Inline, Convention => C;
    --  const char *tank_name(tank_t tank)
 
    function Greet (Name : Interfaces.C.Strings.chars_ptr)
-     return Interfaces.C.Strings.chars_ptr with Inline_Always;
+       return Interfaces.C.Strings.chars_ptr with Inline, Convention => C;
    --  char *tank_greet(const char *name)
 
-   procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr)
-     with Inline_Always;
+   procedure Free_Text (Text : Interfaces.C.Strings.chars_ptr) with Inline,
+     Convention => C;
    --  void tank_free_text(char *text)
 
    function Liquid_Name
-     (Liquid : C_Types.Liquid; Name : access Interfaces.C.Strings.chars_ptr)
-     return C_Types.Status with Inline_Always;
+       (Liquid : C_Types.Liquid; Name : access Interfaces.C.Strings.chars_ptr)
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_liquid_name(tank_liquid liquid, const char **name)
 
    function Copy_Name
-     (Tank : C_Types.Tank_T; Buffer : System.Address; Size : Interfaces.C.int)
-     return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Buffer : System.Address;
+        Size : Interfaces.C.int) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_copy_name(tank_t tank, char *buffer, int size)
 
    function Format
-     (Tank : C_Types.Tank_T; Buffer : System.Address;
-      Size : Interfaces.C.size_t) return Interfaces.C.int with Inline_Always;
+       (Tank : C_Types.Tank_T; Buffer : System.Address;
+        Size : Interfaces.C.size_t) return Interfaces.C.int with Inline,
+     Convention => C;
    --  int tank_format(tank_t tank, char *buffer, size_t size)
 
    function Label_Size
-     (Tank : C_Types.Tank_T; Size : access Interfaces.C.size_t)
-     return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Size : access Interfaces.C.size_t)
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_label_size(tank_t tank, size_t *size)
 
    function Label (Tank : C_Types.Tank_T; Label : System.Address)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_label(tank_t tank, char *label)
 
    function Count_Spaces (Text : System.Address; Length : Interfaces.C.size_t)
-     return Interfaces.C.size_t with Inline_Always;
+       return Interfaces.C.size_t with Inline, Convention => C;
    --  size_t tank_count_spaces(const char *text, size_t length)
 
    function Total_Length (Count : Interfaces.C.int; Words : System.Address)
-     return Interfaces.C.size_t with Inline_Always;
+       return Interfaces.C.size_t with Inline, Convention => C;
    --  size_t tank_total_length(int count, const char *const *words)
 
    function Count_Words (Words : System.Address) return Interfaces.C.int
-     with Inline_Always;
+       with Inline, Convention => C;
    --  int tank_count_words(const char *const *words)
 
-   function Liquids return C_Types.Chars_Ptr_Access with Inline_Always;
+   function Liquids return C_Types.Chars_Ptr_Access with Inline,
+     Convention => C;
    --  const char *const *tank_liquids(void)
 
    function Mangle (Plain : Interfaces.C.Strings.chars_ptr)
-     return Interfaces.C.Strings.chars_ptr with Inline_Always;
+       return Interfaces.C.Strings.chars_ptr with Inline, Convention => C;
    --  const char *tank_mangle(const char *plain)
 
    function Is_Mangled (Mangled : Interfaces.C.Strings.chars_ptr)
-     return Interfaces.C.C_bool with Inline_Always;
+       return Interfaces.C.C_bool with Inline, Convention => C;
    --  _Bool tank_is_mangled(const char *mangled)
 
    function C_Record
-     (Tank : C_Types.Tank_T; Samples : System.Address;
-      Count : Interfaces.C.size_t) return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Samples : System.Address;
+        Count : Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_record(tank_t tank, const float *samples, size_t count)
 
    function Samples
-     (Tank : C_Types.Tank_T; Copy : System.Address;
-      Count : access Interfaces.C.size_t) return C_Types.Status
-     with Inline_Always;
+       (Tank : C_Types.Tank_T; Copy : System.Address;
+        Count : access Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_samples(tank_t tank, float *copy, size_t *count)
 
    function First_Samples
-     (Tank : C_Types.Tank_T; First : System.Address;
-      Room : access Interfaces.C.size_t) return C_Types.Status
-     with Inline_Always;
+       (Tank : C_Types.Tank_T; First : System.Address;
+        Room : access Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_first_samples(tank_t tank, float *first, size_t *room)
 
    function Peek (Tank : C_Types.Tank_T; Count : access Interfaces.C.size_t)
-     return C_Types.Float_Access with Inline_Always;
+       return C_Types.Float_Access with Inline, Convention => C;
    --  const float *tank_peek(tank_t tank, size_t *count)
 
    function List
-     (Room : Interfaces.C.unsigned; Tanks : System.Address;
-      Total : access Interfaces.C.unsigned) return C_Types.Status
-     with Inline_Always;
+       (Room : Interfaces.C.unsigned; Tanks : System.Address;
+        Total : access Interfaces.C.unsigned) return C_Types.Status
+       with Inline, Convention => C;
    --  tank_status tank_list(unsigned int room, tank_t *tanks, unsigned int
    --  *total)
 
    function Total (Tanks : System.Address; Count : Interfaces.C.int)
-     return Interfaces.C.double with Inline_Always;
+       return Interfaces.C.double with Inline, Convention => C;
    --  double tank_total(const tank_t *tanks, int count)
 
    function Dot
-     (Count : Interfaces.C.int; X : System.Address; Unused : Interfaces.C.int;
-      Y : System.Address) return Interfaces.C.double with Inline_Always;
+       (Count : Interfaces.C.int; X : System.Address;
+        Unused : Interfaces.C.int; Y : System.Address)
+       return Interfaces.C.double with Inline, Convention => C;
    --  double tank_dot(int count, const double *x, int unused, const double *y)
 
    procedure Negate
-     (Numbers : System.Address; Negated : System.Address;
-      Count : Interfaces.C.size_t) with Inline_Always;
+       (Numbers : System.Address; Negated : System.Address;
+        Count : Interfaces.C.size_t) with Inline, Convention => C;
    --  void tank_negate(const int *numbers, int *negated, size_t count)
 
    procedure Ramp (Count : Interfaces.C.int; Ramp : System.Address)
-     with Inline_Always;
+       with Inline, Convention => C;
    --  void tank_ramp(int count, int *ramp)
 
    procedure Double_All (Values : System.Address; Count : Interfaces.C.size_t)
-     with Inline_Always;
+       with Inline, Convention => C;
    --  void tank_double_all(double *values, size_t count)
 
    procedure Clear (Cells : System.Address; Count : Interfaces.C.size_t)
-     with Inline_Always;
+       with Inline, Convention => C;
    --  void tank_clear(int *cells, size_t count)
 
    function Checksum (Words : System.Address; Bytes : Interfaces.C.size_t)
-     return Interfaces.Unsigned_32 with Inline_Always;
+       return Interfaces.Unsigned_32 with Inline, Convention => C;
    --  uint32_t tank_checksum(const uint16_t *words, size_t bytes)
 
    function Volume (Sides : access constant Interfaces.C.double)
-     return Interfaces.C.double with Inline_Always;
+       return Interfaces.C.double with Inline, Convention => C;
    --  double tank_volume(const double *sides)
 
-   procedure Corners (Corners : System.Address) with Inline_Always;
+   procedure Corners (Corners : System.Address) with Inline, Convention => C;
    --  void tank_corners(tank_point *corners)
 
    function Shout (Sink : access C_Types.Sink; Source : access C_Types.Source)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_shout(tank_sink *sink, tank_source *source)
 
    function Device_Alloc
-     (Block : access System.Address; Bytes : Interfaces.C.size_t)
-     return C_Types.Status with Inline_Always;
+       (Block : access System.Address; Bytes : Interfaces.C.size_t)
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_device_alloc(void **block, size_t bytes)
 
    function Device_Free (Block : System.Address) return C_Types.Status
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_status tank_device_free(void *block)
 
    function Upload
-     (D_To : System.Address; From : System.Address;
-      Bytes : Interfaces.C.size_t) return C_Types.Status with Inline_Always;
+       (D_To : System.Address; From : System.Address;
+        Bytes : Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_upload(void *d_to, const void *from, size_t bytes)
 
    function Download
-     (To : System.Address; D_From : System.Address;
-      Bytes : Interfaces.C.size_t) return C_Types.Status with Inline_Always;
+       (To : System.Address; D_From : System.Address;
+        Bytes : Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_download(void *to, const void *d_from, size_t bytes)
 
    function Scale
-     (Factor : System.Address; D_Samples : System.Address;
-      Count : Interfaces.C.size_t) return C_Types.Status with Inline_Always;
+       (Factor : System.Address; D_Samples : System.Address;
+        Count : Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_scale(const float *factor, float *d_samples, size_t
    --  count)
 
    function Add_Firsts
-     (Arrays : System.Address; Count : Interfaces.C.int;
-      D_Sum : System.Address) return C_Types.Status with Inline_Always;
+       (Arrays : System.Address; Count : Interfaces.C.int;
+        D_Sum : System.Address) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_add_firsts(const float *const *arrays, int count, float
    --  *d_sum)
 
    function Address_Of (D_Block : System.Address) return C_Types.Address
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_address tank_address_of(const void *d_block)
 
-   function Read_Address (Address : C_Types.Address) return Float
-     with Inline_Always;
+   function Read_Address (Address : C_Types.Address) return Float with Inline,
+     Convention => C;
    --  float tank_read_address(tank_address address)
 
    function Current_Site (Site : access Interfaces.C.int) return C_Types.Status
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_status tank_current_site(int *site)
 
    function Enter_Site (Site : Interfaces.C.int) return C_Types.Status
-     with Inline_Always;
+       with Inline, Convention => C;
    --  tank_status tank_enter_site(int site)
 
-   function Reset_Site return C_Types.Status with Inline_Always;
+   function Reset_Site return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_reset_site(void)
 
    function Set_Weights
-     (Tank : C_Types.Tank_T; Weights : access constant Interfaces.C.double;
-      Count : Interfaces.C.size_t) return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Weights : access constant Interfaces.C.double;
+        Count : Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_set_weights(tank_t tank, const double *weights, size_t
    --  count)
 
    function Weight_Sum (Tank : C_Types.Tank_T) return Interfaces.C.double
-     with Inline_Always;
+       with Inline, Convention => C;
    --  double tank_weight_sum(tank_t tank)
 
    function Set_Overflow (Tank : C_Types.Tank_T; Overflow : C_Types.Tank_T)
-     return C_Types.Status with Inline_Always;
+       return C_Types.Status with Inline, Convention => C;
    --  tank_status tank_set_overflow(tank_t tank, tank_t overflow)
 
    function Overflow_Name (Tank : C_Types.Tank_T)
-     return Interfaces.C.Strings.chars_ptr with Inline_Always;
+       return Interfaces.C.Strings.chars_ptr with Inline, Convention => C;
    --  const char *tank_overflow_name(tank_t tank)
 
    function Upload_Later
-     (Tank : C_Types.Tank_T; D_To : System.Address; From : System.Address;
-      Bytes : Interfaces.C.size_t) return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; D_To : System.Address; From : System.Address;
+        Bytes : Interfaces.C.size_t) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_upload_later(tank_t tank, void *d_to, const void *from,
    --  size_t bytes)
 
-   function Wait (Tank : C_Types.Tank_T) return C_Types.Status
-     with Inline_Always;
+   function Wait (Tank : C_Types.Tank_T) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_wait(tank_t tank)
 
    function Each (Visit : C_Types.Visitor; User : System.Address)
-     return Interfaces.C.int with Inline_Always;
+       return Interfaces.C.int with Inline, Convention => C;
    --  int tank_each(tank_visitor visit, void *user)
 
    function Listen
-     (Tank : C_Types.Tank_T; Listener : C_Types.Listener;
-      User : System.Address) return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Listener : C_Types.Listener;
+        User : System.Address) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_listen(tank_t tank, tank_listener listener, void *user)
 
    function When_Done
-     (Tank : C_Types.Tank_T; Done : C_Types.When_Done_Done_Access;
-      User : System.Address) return C_Types.Status with Inline_Always;
+       (Tank : C_Types.Tank_T; Done : C_Types.When_Done_Done_Access;
+        User : System.Address) return C_Types.Status with Inline,
+     Convention => C;
    --  tank_status tank_when_done(tank_t tank, void (*done)(void *user), void
    --  *user)
 
    function Apply
-     (C_Function : C_Types.Apply_C_Function_Access; X : Interfaces.C.double)
-     return Interfaces.C.double with Inline_Always;
+       (C_Function : C_Types.Apply_C_Function_Access; X : Interfaces.C.double)
+       return Interfaces.C.double with Inline, Convention => C;
    --  double tank_apply(double (*function)(double), double x)
 
    function On_Thread
-     (Work : C_Types.On_Thread_Work_Access; User : System.Address)
-     return Interfaces.C.int with Inline_Always;
+       (Work : C_Types.On_Thread_Work_Access; User : System.Address)
+       return Interfaces.C.int with Inline, Convention => C;
    --  int tank_on_thread(int (*work)(void *user), void *user)
 
    function Sum_Two
      (Count : Interfaces.C.int; Arg2 : Interfaces.C.double;
-      Arg3 : Interfaces.C.double) return Interfaces.C.double
-     with Inline_Always;
+      Arg3 : Interfaces.C.double) return Interfaces.C.double with Inline;
    --  double tank_sum_two(int count, double, double)
+
+   procedure Inline_Thin_Layer with Inline_Always;
+   --  Does nothing. Under -gnatn, GNAT reads this package's body for a
+   --  wrapper's sake only if it must.
 
 end Tank.Thin.Api;

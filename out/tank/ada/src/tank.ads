@@ -3,5 +3,12 @@
 
 --  Tanks of liquid, with every kind of parameter that a spec can describe
 
+--  bindgen-multi: begin context
+--  bindgen-multi: end context
+
 package Tank with Pure is
+
+   --  bindgen-multi: begin declarations
+   --  bindgen-multi: end declarations
+
 end Tank;

@@ -1,11 +1,12 @@
 //! The package `Closures`: for each record whose fields take closures, a generic package that makes one.
 
+use super::super::names::CHECKS;
 use super::super::syntax::{address_of, attribute};
 use super::super::types::{Frame, Ty, Types, obstacle};
 use super::callbacks::{EntryPoints, Taker, Trampoline, trampoline};
 use super::raw::Raws;
 use crate::c::Type;
-use crate::lower::FieldClosure;
+use crate::lower::{FieldClosure, Life};
 use askama::Template;
 
 #[derive(Template)]
@@ -45,6 +46,8 @@ pub fn define_closures<'a>(types: &mut Types<'a>, raws: &mut Raws, entry_points:
         let field = |(position, it): (usize, &'a FieldClosure)| {
             let site = |at: usize| format!("{}_{}", record.stem(), names[at]);
             let [pointer, data] = [it.field, it.user_data].map(|at| types.component_type(id, at, &site(at)));
+            // Nothing that is preelaborated may name this package, so what `Checks` needs is declared there.
+            let unit = if it.callback.life == Life::Call { unit } else { CHECKS };
             let taker = Taker { site: site(it.field), unit, pointer: &pointer, subject: None };
             let trampoline = trampoline(types, raws, entry_points, taker, &it.callback);
             let entry = frame.convert_address(&address_of(&trampoline.beside(&trampoline.entry)), &pointer);

@@ -48,13 +48,20 @@ enum Question {
 
 /// The `Context_Access` for a context.
 pub fn access(catalog: &Catalog, id: ContextId) -> String {
+    match catalog.api[id].imported {
+        None => attribute(&catalog.names.internals.context(id), "Access"),
+        // Its type may be that of another copy of the run time.
+        Some(_) => lifetimes("Context_At", &[&address(catalog, id)]),
+    }
+}
+
+/// That of its record.
+pub fn address(catalog: &Catalog, id: ContextId) -> String {
     let Some((package, there)) = catalog.api[id].imported else {
-        return attribute(&catalog.names.internals.context(id), "Access");
+        return address_of(&catalog.names.internals.context(id));
     };
-    // Its type may be that of another copy of the run time.
     let used = &catalog.used[package];
-    let record = entity(&[used.root(), OWNERS].join("."), &used.names.internals.contexts[there.0]);
-    lifetimes("Context_At", &[&address_of(&record)])
+    address_of(&entity(&[used.root(), OWNERS].join("."), &used.names.internals.contexts[there.0]))
 }
 
 /// The name of the function that asks `function` for a context.

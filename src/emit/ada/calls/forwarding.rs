@@ -80,6 +80,13 @@ impl Forwarding<'_> {
         !self.signature.arguments.iter().any(|argument| self.is_copied(argument))
     }
 
+    /// Whether it returns just what its callee does, and has nothing to finalize.
+    pub fn is_bare(&self) -> bool {
+        let has_owners =
+            self.signature.takes_an_owner() || self.signature.components.iter().any(|it| it.keeper.is_some());
+        self.is_small() && !has_owners && self.signature.bases().1 == self.theirs.bases().1
+    }
+
     fn is_copied(&self, argument: &Argument) -> bool {
         matches!(argument.shape, Shape::Measured(..))
             && argument.mode == Mode::In

@@ -2,20 +2,24 @@
 
 use super::super::docs;
 use super::super::names::{CHECKS, Catalog, DEPRECATED};
-use super::super::syntax::{Comment, Declaration, Piece, Profile, own, resolve, string};
+use super::super::syntax::{Comment, Declaration, Piece, Profile, Renaming, own, resolve, string};
 use super::super::types::{Types, obstacle};
 use super::callbacks::{EntryPoints, Taker, trampoline};
 use super::checks::{define_checks, define_frees, define_type_codes};
 use super::closures::define_closures;
+use super::contracts::{Contract, contract, has_composite_promise};
 use super::conversions::define_conversions;
 use super::errands::define_start;
 use super::forwarding::Forwarding;
+use super::gcc_units::define_gcc_units;
 use super::generics::define_generic;
+use super::methods::{Method, define_methods};
 use super::overloads::{Overload, overloads};
 use super::owners::define_owners;
 use super::raw::Raws;
 use super::signature::Signature;
 use super::sizes::Asked;
+use super::spark::is_spark;
 use super::subject::{Subject, asked};
 use super::thin::Thin;
 use super::typing::signature;
@@ -41,16 +45,19 @@ enum Body<'a> {
     Forwarding(Forwarding<'a>),
 }
 
-/// A subprogram under its own name in another package.
+/// The declaration of a wrapper that users call.
 #[derive(Template)]
-#[template(path = "ada/profile.ads.txt", block = "renaming")]
-pub struct Renaming<'a> {
-    pub keyword: &'a str,
-    pub name: &'a str,
-    /// None for a generic one, which GNAT cannot mark as obsolescent.
-    pub profile: Option<&'a Profile>,
-    pub of: String,
-    pub obsolescent: Option<&'a str>,
+#[template(path = "ada/contract.ads.txt", block = "declaration")]
+struct Contracted<'a> {
+    declaration: Declaration<'a>,
+    contract: Contract,
+    is_spark: bool,
+}
+
+#[derive(Template)]
+#[template(path = "ada/contract.ads.txt", block = "use_type")]
+struct UseType<'a> {
+    ty: &'a str,
 }
 
 /// Defines every subprogram. `look_ups` has, for each error domain, the function from a code to its exception.
@@ -68,7 +75,7 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
     let is_bound = |id: FunctionId| catalog.is_bound(Item::Function(id));
     let asked: FxHashSet<FunctionId> =
         catalog.plans.iter().filter(|(id, _)| is_bound(*id)).flat_map(|(_, plan)| asked(plan)).collect();
-    let (mut bodies, mut entry_points) = (Vec::new(), EntryPoints::default());
+    let (mut bodies, mut methods, mut entry_points) = (Vec::new(), Vec::new(), EntryPoints::default());
     for (id, function) in api.each_function() {
         let (item, is_helper) = (Item::Function(id), raws.helpers.contains(&id));
         types.sources.enter(function.origin.header);
@@ -81,8 +88,12 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
             if is_bound(id) || asked.contains(&id) {
                 let (plan, name, unit) = (&catalog.plans[id], catalog.names.of(item), unit_of(catalog, id));
                 let subject = Subject { catalog, function, plan, raw, name, unit };
-                let first =
-                    Offering::new(types, &subject, obsolescent).define(&mut raws, &mut entry_points, &mut bodies);
+                let offering = Offering::new(types, &subject, obsolescent);
+                let forms = offering.define(&mut raws, &mut entry_points, &mut bodies);
+                if is_bound(id) && obsolescent.is_none() && unit != DEPRECATED {
+                    methods.extend(forms.iter().filter_map(|(name, form)| Method::new(&subject, id, name, form)));
+                }
+                let (_, first) = &forms[0];
                 bindings.insert(item, catalog.binding(item, None, Some(plain_text(name, &first.profile))));
             }
         }
@@ -90,6 +101,8 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
     define_frees(types, &mut raws);
     define_closures(types, &mut raws, &mut entry_points);
     entry_points.define(types);
+    define_methods(types, &methods);
+    define_gcc_units(types, &mut raws, &bindings);
     let write = |(unit, body): (_, Body)| match body {
         Body::Wrapper(wrapper) => (unit, wrapper.body()),
         Body::Forwarding(forwarding) => (unit, forwarding.body()),
@@ -154,13 +167,13 @@ impl<'o, 'a> Offering<'o, 'a> {
         Self { types, subject, obsolescent, aliases }
     }
 
-    /// Returns the signature of the first overload.
+    /// Returns the name and the signature of each overload.
     fn define(
         mut self,
         raws: &mut Raws,
         entry_points: &mut EntryPoints<'a>,
         bodies: &mut Vec<(&'a str, Body<'a>)>,
-    ) -> Arc<Signature> {
+    ) -> Vec<(String, Arc<Signature>)> {
         let (subject, catalog, unit) = (self.subject, self.subject.catalog, self.subject.unit);
         let trampolines: Vec<_> = subject
             .plan
@@ -185,12 +198,12 @@ impl<'o, 'a> Offering<'o, 'a> {
         // If no overload can spell the plan, one that only the package's body sees does.
         // That one cannot tell the sides of its arguments, so each overload checks its own.
         let direct = forms.iter().map(|(_, signature)| signature).find(|signature| signature.is_direct());
-        let direct = direct.filter(|_| subject.plan.sides().next().is_none());
+        let direct = direct.filter(|it| subject.plan.sides().next().is_none() && !has_composite_promise(subject, it));
         let (callee, theirs) =
             direct.map(|signature| (subject.name.to_owned(), Arc::clone(signature))).unwrap_or_else(|| {
                 let signature =
                     signature(self.types, subject, &trampolines, &Overload { singles: false, ..forms[0].0.clone() });
-                (self.types.sources.fresh(&format!("{}_By_Address", subject.name)), Arc::new(signature))
+                (self.types.sources.fresh(&format!("{}_Steps", subject.name)), Arc::new(signature))
             });
         let asked: Arc<[Asked]> =
             asked(subject.plan).map(|id| Asked::new(self.types, raws, id, unit_of(catalog, id))).collect();
@@ -202,7 +215,7 @@ impl<'o, 'a> Offering<'o, 'a> {
         }
         bodies.push((unit, Body::Wrapper(wrapper)));
 
-        let mut checked_name = None;
+        let (mut checked_name, mut offered) = (None, Vec::new());
         for (position, (overload, signature)) in forms.iter().enumerate() {
             // One more result type under the same name would make a call ambiguous wherever nothing expects a type.
             let name = match overload.checked && !signature.takes_an_owner() {
@@ -226,7 +239,8 @@ impl<'o, 'a> Offering<'o, 'a> {
             };
             let declaration =
                 self.declaration(name, signature, forwarding.as_ref().map_or(is_small, Forwarding::is_small), comment);
-            self.types.sources.declare(unit, &declaration, signature.hiding());
+            self.declare(declaration, signature, forwarding.as_ref().is_some_and(Forwarding::is_bare));
+            offered.push((name.to_owned(), Arc::clone(signature)));
             self.alias(signature.profile.keyword(), name, Some(signature));
             bodies.extend(forwarding.map(|forwarding| (unit, Body::Forwarding(forwarding))));
             // A generic unit cannot be overloaded, so the first form with an owner has one of another name.
@@ -245,7 +259,22 @@ impl<'o, 'a> Offering<'o, 'a> {
                 self.alias(keyword, &name, None);
             }
         }
-        forms.swap_remove(0).1
+        offered
+    }
+
+    fn declare(&mut self, declaration: Declaration, signature: &Signature, is_bare: bool) {
+        let (subject, sources) = (self.subject, &mut self.types.sources);
+        if subject.unit == CHECKS {
+            return sources.declare(CHECKS, &declaration, signature.hiding());
+        }
+        let contract = contract(subject, declaration.name, signature, is_bare);
+        for ty in &contract.compared {
+            if sources.units[subject.unit].used_types.insert(ty.base.clone()) {
+                sources.declare(subject.unit, &UseType { ty: &ty.base }, Vec::new());
+            }
+        }
+        let view = Contracted { declaration, contract, is_spark: is_spark(subject, signature) };
+        sources.declare(subject.unit, &view, signature.hiding());
     }
 
     fn declaration<'d>(

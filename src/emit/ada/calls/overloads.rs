@@ -57,6 +57,9 @@ pub fn overloads(types: &Types, subject: &Subject) -> Vec<Overload> {
         overloads.extend(with_numbers.iter().cloned());
         forms.extend(with_numbers);
     }
+    if !types.catalog.options.has_owners() {
+        return overloads;
+    }
     if plan.results.iter().any(|output| owner(subject, output).is_some()) {
         overloads.extend(forms.iter().map(|form| Overload { owning: true, ..form.clone() }));
     }

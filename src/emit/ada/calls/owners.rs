@@ -25,6 +25,8 @@ struct Owner<'a> {
     catalog: &'a Catalog<'a>,
     id: HandleId,
     plain: Ty,
+    /// The type that its methods take, if it can have any.
+    ancestor: Option<String>,
     free: Helping,
     locks: bool,
     /// The value of the copy whose address C gets, if it takes one.
@@ -86,6 +88,7 @@ fn define_owner(types: &mut Types, raws: &mut Raws, id: HandleId, free: Function
         catalog,
         id,
         plain: plain.clone(),
+        ancestor: catalog.names.internals.handles[id.0].methods.clone(),
         free: Helping::checked(catalog, free, &raw, call).refusing(plan),
         locks: plan.locks,
         held,

@@ -1,7 +1,7 @@
 //! The thin layer: each function with C's own signature.
 
 use super::super::names::{Catalog, thin};
-use super::super::syntax::{Comment, Piece, Profile, call, external_name, string};
+use super::super::syntax::{Comment, Piece, Profile, call, external_name, own, string};
 use super::super::types::{Carrier, Frame, Sources, Ty, Typed, Types, obstacle};
 use super::errands;
 use super::raw::{Raw, Raws};
@@ -60,6 +60,14 @@ struct Function<'a> {
     frame: &'a Frame,
 }
 
+/// What gives thin functions the inlining of `Inline_Always`, which would forbid their `'Access`.
+#[derive(Template)]
+#[template(path = "ada/inlining.ada.txt", blocks = ["spec", "body", "caller"])]
+struct Inlining<'a> {
+    name: &'a str,
+    thin: &'a str,
+}
+
 enum Way {
     /// The declaration is itself the import of this symbol.
     Import(String),
@@ -71,11 +79,17 @@ enum Way {
     Through(String),
     /// The body makes these calls, and returns this expression; or with None, what the symbol holds.
     Recipe(Vec<Helping>, Option<String>),
-    /// The body raises an exception with this literal.
-    Absent(String),
+    /// The body raises this exception, with this literal.
+    Absent(String, String),
 }
 
 impl Function<'_> {
+    /// Whether C can call it as it calls the function that it stands for.
+    fn is_as_c(&self) -> bool {
+        let is_fixed = matches!(self.linkage, Linkage::Symbol { fixed_parameters: None, .. });
+        matches!(self.way, Way::Call) && is_fixed && self.carriers.iter().all(Option::is_none)
+    }
+
     fn passed_result(&self) -> Option<&Ty> {
         self.carriers[self.raw.parameters.len()].as_ref().map(|carrier| &carrier.ty).or(self.raw.returns.as_ref())
     }
@@ -154,7 +168,12 @@ impl<'a> Thin<'a> {
             .map(|(symbol, library)| self.symbol(&types.sources, frame, [name, symbol], *library, &function.notes));
         let way = match linkage {
             Linkage::Pointer => Way::Through(Typed::new(&raw.parameters[0].name, &raw.parameters[0].ty).address()),
-            Linkage::Absent(reason) => Way::Absent(string(reason)),
+            Linkage::Absent(reason) => {
+                let is_light = types.catalog.options.is_light();
+                let exception =
+                    if is_light { "Standard.Program_Error".to_owned() } else { own("Support", "Library_Error") };
+                Way::Absent(exception, string(reason))
+            }
             Linkage::Recipe(recipe) => follow(types, raws, frame, recipe, raw, symbol.as_ref()),
             Linkage::Symbol { symbol, .. } if is_exact && is_as_declared => Way::Import(symbol.clone()),
             Linkage::Symbol { .. } if is_exact => Way::Call,
@@ -164,7 +183,7 @@ impl<'a> Thin<'a> {
         let (profile, comment) = (raw.profile(), Comment::new(&api.c.prototype(&function.name.c, signature)));
         let (unit, is_inline) = (
             thin(types.sources.package),
-            !self.details.contains(&id) && !matches!(way, Way::Recipe(..) | Way::Absent(_)),
+            !self.details.contains(&id) && !matches!(way, Way::Recipe(..) | Way::Absent(..)),
         );
         let view =
             Function { name, raw, profile, carriers, way, symbol, linkage, is_inline, obsolescent, comment, frame };
@@ -176,7 +195,13 @@ impl<'a> Thin<'a> {
 
     /// Declares the slots, and returns the functions that need the shim.
     pub fn finish(self, sources: &mut Sources) -> Vec<FunctionId> {
+        let name = &sources.fresh("Inline_Thin_Layer");
         for (package, names) in self.slots {
+            let view = Inlining { name, thin: &thin(package) };
+            sources.define(view.thin, &view.as_spec(), &view.as_body(), &Frame::default());
+            if !sources.units[package].body.is_empty() {
+                sources.implement(package, &view.as_caller(), Vec::new());
+            }
             sources.units[&thin(package)].body.insert(0, Piece::new(&Slots { names }, Vec::new()));
         }
         self.shimmed

@@ -154,10 +154,12 @@ impl Typing<'_, '_> {
     fn thick(&mut self, id: SlotId, value: &Value) -> Ty {
         let stored = self.subject.stored(id);
         if self.subject.is_replaced(id) {
-            stored.clone()
-        } else {
-            self.types.thick(value, stored, self.overload.devices)
+            return stored.clone();
         }
+        let (plan, thick) = (self.subject.plan, self.types.thick(value, stored, self.overload.devices));
+        // An exception for an unknown value would lose the handle that came with it.
+        let is_beside_a_handle = plan.result_of(id).is_some() && plan.results.iter().any(Output::is_owned);
+        thick.code.as_ref().filter(|_| is_beside_a_handle).map_or(thick.clone(), |(code, _)| code.clone())
     }
 
     fn is_owner(&self, output: &Output) -> bool {

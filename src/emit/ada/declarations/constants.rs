@@ -4,8 +4,8 @@ use super::super::docs;
 use super::super::names::thin;
 use super::super::syntax::{Comment, attribute, call, entity, string};
 use super::super::types::{Class, Frame, Sources, Ty, Typed, Types};
-use crate::api::Item;
-use crate::c::{Literal, Scalar, Type};
+use crate::api::{Api, Item};
+use crate::c::{Literal, Notation, Scalar, Type};
 use askama::Template;
 
 /// A constant, or without a type a named number.
@@ -49,11 +49,13 @@ pub fn constants(types: &mut Types) {
             continue;
         }
         types.sources.enter(constant.origin.header);
-        let (name, (ty, value)) = (catalog.names.of(Item::Constant(index)), typed_value(types, index));
+        let (name, stored) = (catalog.names.of(Item::Constant(index)), typed_value(types, index));
+        let literal = as_literal(types, index);
         for (unit, is_documented) in units(&types.sources) {
+            let (ty, value) = literal.as_ref().filter(|_| is_documented).unwrap_or(&stored);
             let comment =
                 if is_documented { docs::comment(&constant.origin, &constant.notes) } else { Comment::default() };
-            match (&value, &ty) {
+            match (value, ty) {
                 (Value::Bits(bits), Some(ty)) => {
                     let frame = &Frame::default();
                     let view = Computed { name, ty, value: frame.convert(bits, ty), frame, comment };
@@ -70,7 +72,19 @@ pub fn constants(types: &mut Types) {
 
 /// None for a named number.
 pub fn constant_type(types: &mut Types, index: usize) -> Option<Ty> {
-    typed_value(types, index).0
+    as_literal(types, index).unwrap_or_else(|| typed_value(types, index)).0
+}
+
+/// A constant that is one of the values of an enumeration type.
+fn as_literal(types: &Types, index: usize) -> Option<(Option<Ty>, Value)> {
+    let (unit, constant) = (&types.api.c, &types.api.constants[index]);
+    let (Type::Enum(id), Literal::Integer(value)) = (unit.resolved(&constant.value.ty), &constant.literal) else {
+        return None;
+    };
+    unit[*id].enumerators.iter().find(|enumerator| enumerator.value == *value)?;
+    let ty = types.enumeration_of(&constant.value.ty)?;
+    let literal = call(&attribute(&ty.text, "Enum_Val"), &[value.to_string()]);
+    Some((Some(ty), Value::Static(literal)))
 }
 
 fn typed_value(types: &mut Types, index: usize) -> (Option<Ty>, Value) {
@@ -86,9 +100,10 @@ fn typed_value(types: &mut Types, index: usize) -> (Option<Ty>, Value) {
             let ty = if scalar == Some(Scalar::Bool) { Ty::boolean() } else { types.spell(c_type, site) };
             // C lets a plain int stand for any integer, as Ada does a named number.
             let is_typed = *c_type != Type::Scalar(Scalar::Int) && ty.class != Class::Character;
-            match ty.literal(*value).filter(|_| is_typed) {
+            let name = &api.constants[index].name.c;
+            match typed_literal(api, name, *value, &ty).filter(|_| is_typed) {
                 Some(literal) => (Some(ty), Value::Static(literal)),
-                None => (None, Value::Static(value.to_string())),
+                None => (None, Value::Static(number(api, name, *value))),
             }
         }
         Literal::Float(bits) => {
@@ -111,6 +126,29 @@ fn typed_value(types: &mut Types, index: usize) -> (Option<Ty>, Value) {
             let value = if ty.base == address.ty.base { Value::Static(address.code) } else { Value::Bits(address) };
             (Some(ty), value)
         }
+    }
+}
+
+/// The value of the macro or enumerator `name`, in the base in which the header has it.
+pub fn number(api: &Api, name: &str, value: i128) -> String {
+    let Some(&Notation { base, digits }) = api.c.notations.get(name).filter(|_| value >= 0) else {
+        return value.to_string();
+    };
+    let digits = digits.min(32);
+    let plain = match base {
+        2 => format!("{value:0digits$b}"),
+        8 => format!("{value:0digits$o}"),
+        _ => format!("{value:0digits$X}"),
+    };
+    let groups = plain.as_bytes().rchunks(if base == 8 { 3 } else { 4 }).rev().map(String::from_utf8_lossy);
+    format!("{base}#{}#", Vec::from_iter(groups).join("_"))
+}
+
+/// Likewise in a type, if that has literals.
+pub fn typed_literal(api: &Api, name: &str, value: i128, ty: &Ty) -> Option<String> {
+    match ty.wrapped(value) {
+        value @ 0.. if ty.is_integer() => Some(number(api, name, value)),
+        _ => ty.literal(value),
     }
 }
 

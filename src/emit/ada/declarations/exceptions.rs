@@ -2,9 +2,9 @@
 
 use super::super::names::{self, EXCEPTIONS};
 use super::super::syntax::{Comment, own, word_literal};
-use super::super::types::{Frame, Ty, Typed, Types};
+use super::super::types::{Frame, Typed, Types};
+use super::enums::enumerator_type;
 use crate::api::{Api, Code, CodeSource, ErrorDomain, Failure, Name};
-use crate::c::Type;
 use crate::names::Scope;
 use askama::Template;
 use indexmap::IndexMap;
@@ -34,12 +34,16 @@ struct Domain<'a> {
 pub fn exceptions(types: &mut Types) -> Vec<String> {
     let api = types.api;
     // Domains may share codes, as those of errno do.
-    let codes: IndexMap<&str, &Name> =
-        api.errors.iter().flat_map(failures).map(|code| (code.name.c.as_str(), &code.name)).collect();
-    let fixed = ["Error_Code", "Code_Of", "Exception_For", "Code", "Ada", "Support"];
+    let named = |code: &Code| match &types.catalog.options.exception_prefix {
+        Some(prefix) => Name::new([prefix.as_str(), &code.name.c].concat()),
+        None => code.name.clone(),
+    };
+    let codes: IndexMap<&str, Name> =
+        api.errors.iter().flat_map(failures).map(|code| (code.name.c.as_str(), named(code))).collect();
+    let fixed = ["Error_Code", "Code_Of", "Full_Message", "Exception_For", "Code", "Ada", "Support"];
     let mut scope = Scope::case_insensitive().reserving(fixed);
     let exceptions: IndexMap<&str, String> =
-        codes.keys().copied().zip(names::members(&mut scope, codes.values().copied())).collect();
+        codes.keys().copied().zip(names::members(&mut scope, codes.values())).collect();
     let exception = |code: &Code| exceptions[code.name.c.as_str()].as_str();
 
     let (mut declared, mut typed, mut domains) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
@@ -47,7 +51,7 @@ pub fn exceptions(types: &mut Types) -> Vec<String> {
         let stem = stem.strip_suffix("_T").unwrap_or(stem);
         let other = ["Other_", stem, if stem.ends_with("Error") { "" } else { "_Error" }].concat();
         let (successes, enumeration) = (successes(domain), domain.enumeration.filter(|id| typed.insert(*id)));
-        let ty = enumeration.map(|id| types.spell(&Type::Enum(id), "")).filter(Ty::is_integer);
+        let ty = enumeration.map(|id| enumerator_type(types, id)).filter(|ty| ty.is_integer() || ty.code.is_some());
         domains.push(Domain {
             declared: (failures(domain).filter(|code| declared.insert(&code.name.c)))
                 .map(|code| (exception(code), comment(api, domain, code)))

@@ -6,7 +6,7 @@ mod exceptions;
 mod named;
 mod records;
 
-pub use constants::{constant_type, constants, real};
-pub use enums::{has_untyped_enumerators, name_table};
+pub use constants::{Constant, constant_type, constants, number, real};
+pub use enums::{enumerator_type, has_untyped_enumerators, name_table};
 pub use exceptions::exceptions;
 pub use named::named_types;

@@ -56,6 +56,9 @@ fn named_type(types: &mut Types, ty: TypeId) {
     for (name, comment) in exports.into_iter().filter(|_| catalog.is_bound(item)) {
         types.sources.export(home, name, comment);
     }
+    if let TypeId::Enum(id) = ty {
+        enums::code(types, id);
+    }
 }
 
 fn subtype(types: &mut Types, of: Ty, name: &str, comment: Comment) -> Ty {
@@ -75,6 +78,6 @@ fn typedef(types: &mut Types, id: TypedefId, name: &str, comment: Comment) -> Ty
         types.sources.declare_type(home, name, Definition::Subprogram { profile, foreign: true }, comment);
         return Ty::own(home, name, Class::Access);
     }
-    let target = types.indication(&unit[id].ty, name, true);
+    let target = types.enumeration_of(&unit[id].ty).unwrap_or_else(|| types.indication(&unit[id].ty, name, true));
     subtype(types, target, name, comment)
 }

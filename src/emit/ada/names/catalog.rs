@@ -10,7 +10,7 @@ use super::identifiers::{TARGET, components};
 use super::items::{Names, is_imported, namesake};
 use super::packages::C_TYPES;
 use crate::api::{Api, HandleId, Item, Linking, Meaning, TypeId};
-use crate::c::{self, HeaderId, RecordId};
+use crate::c::{self, EnumId, HeaderId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Binding, Job};
 use crate::lower::{Op, Plans, Reading};
@@ -101,6 +101,19 @@ impl<'a> Catalog<'a> {
     pub fn access(&self, record: RecordId) -> Option<(String, &str)> {
         let (owner, ty @ TypeId::Record(id)) = self.declaring(TypeId::Record(record)) else { return None };
         Some((self.unit_of(owner, ty), owner.names.accesses.get(&id)?))
+    }
+
+    /// For an enumeration type that C may hand back: its unit, its integer type, and the function from that to it.
+    pub fn code(&self, id: EnumId) -> Option<(String, &str, String)> {
+        let (owner, ty @ TypeId::Enum(id)) = self.declaring(TypeId::Enum(id)) else { return None };
+        let name = owner.names.codes.get(&id)?;
+        Some((self.unit_of(owner, ty), name, owner.names.overloaded("To_Ada")))
+    }
+
+    /// Whether the thick layer is `Preelaborate`. The user's own text may name any unit.
+    pub fn is_preelaborated(&self) -> bool {
+        let by_default = || !self.options.packages.values().any(|package| package.has_text());
+        self.options.preelaborate.unwrap_or_else(by_default) && self.used.iter().all(Self::is_preelaborated)
     }
 
     fn unit_of(&self, owner: &Self, ty: TypeId) -> String {

@@ -75,6 +75,12 @@ pub fn cased(name: &str) -> String {
     WORDS.cased(name, Case::Ada)
 }
 
+/// A C identifier as `gcc -fdump-ada-spec` spells it: with a `u` beside each underscore that Ada would refuse.
+pub fn as_gcc(name: &str) -> String {
+    let spelled = name.split('_').map(|word| if word.is_empty() { "u" } else { word }).collect::<Vec<_>>().join("_");
+    if is_reserved(&spelled) { format!("c_{spelled}") } else { identifier(&spelled) }
+}
+
 /// A name for each field of a record. One that C leaves unnamed is called after its first member.
 pub fn components(api: &Api, record: RecordId) -> Vec<String> {
     let names: Vec<Name> = (api.c[record].fields.iter().zip(&api[record].fields))
@@ -92,7 +98,12 @@ pub fn components(api: &Api, record: RecordId) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::legal;
+    use super::{as_gcc, legal};
+
+    #[test]
+    fn gcc_keeps_every_underscore() {
+        assert_eq!(["_a", "a__b", "a_", "end", "aB_c"].map(as_gcc), ["u_a", "a_u_b", "a_u", "c_end", "aB_c"]);
+    }
 
     #[test]
     fn any_text_becomes_an_identifier() {

@@ -3,7 +3,7 @@
 use super::super::syntax::own;
 use super::identifiers::{TARGET, cased, fresh, members};
 use super::packages::{CHECKS, OWNERS};
-use crate::api::{Api, ContextId, ErrorId, Name, Pool};
+use crate::api::{Api, ContextId, ErrorId, Handle, Name, Pool};
 use crate::names::Scope;
 
 pub struct Internals {
@@ -24,6 +24,8 @@ pub struct HandleNames {
     pub instance: String,
     pub kind: String,
     pub free: String,
+    /// The ancestor of the owner, which its methods take. A block of memory has none.
+    pub methods: Option<String>,
 }
 
 impl Internals {
@@ -32,8 +34,10 @@ impl Internals {
             let wanted = name.wanted(TARGET);
             fresh(scope, &[prefix, wanted.strip_suffix("_T").unwrap_or(wanted), suffix].concat())
         };
-        let handles = (api.handles.iter().map(|handle| &handle.name))
-            .map(|name| HandleNames {
+        let has_methods = |it: &Handle| it.free.is_some() && it.imported.is_none() && it.memory.is_none();
+        let handles = (api.handles.iter().map(|handle| (&handle.name, has_methods(handle))))
+            .map(|(name, has_methods)| HandleNames {
+                methods: has_methods.then(|| named(name, "", "_Methods")),
                 owner: named(name, "", "_Owner"),
                 instance: named(name, "", "_Owners"),
                 kind: named(name, "", "_Handles"),

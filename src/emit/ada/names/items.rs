@@ -1,15 +1,17 @@
 //! The names of all that the IR declares.
 
 use super::super::options::Options;
+use super::codes::codes;
 use super::identifiers::{TARGET, choices, derived};
 use super::internals::Internals;
 use super::packages::Packages;
 use crate::api::{Api, Item, TypeId};
-use crate::c::RecordId;
+use crate::c::{EnumId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Job, claim};
 use crate::names::{Claim, Scope};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// They are unique across the whole binding, so that a client can `use` any of its packages together.
 pub struct Names {
@@ -19,6 +21,8 @@ pub struct Names {
     pub accesses: FxHashMap<RecordId, String>,
     pub distincts: Vec<String>,
     pub internals: Internals,
+    /// The integer type of each enum that the spec wants as an enumeration type.
+    pub codes: BTreeMap<EnumId, String>,
     /// All of the above but the packages.
     pub scope: Scope,
 }
@@ -46,7 +50,14 @@ impl Names {
         let claims: Vec<Claim> = records.iter().map(|(_, name)| derived(&format!("{name}_Access"))).collect();
         let accesses = records.iter().map(|(id, _)| *id).zip(scope.assign(&claims)).collect();
         let internals = Internals::new(api, &mut scope);
-        Ok(Self { packages, items, accesses, distincts, internals, scope })
+        let name_of = |ty| items.get(&Item::Type(ty)).map_or("", String::as_str);
+        let codes = codes(api, &job.options.enumerations, &mut scope, name_of)?;
+        Ok(Self { packages, items, accesses, distincts, internals, codes, scope })
+    }
+
+    /// The name of a function that every enum has. It gives way to any of C's own names.
+    pub fn overloaded(&self, name: &str) -> String {
+        if self.scope.contains(name) { format!("Enum_{name}") } else { name.to_owned() }
     }
 
     /// The name of an item that this binding declares; empty for any other.

@@ -1,12 +1,13 @@
 //! Legal, unique and stable Ada names.
 
 mod catalog;
+mod codes;
 mod identifiers;
 mod internals;
 mod items;
 mod packages;
 
 pub use catalog::Catalog;
-pub use identifiers::{TARGET, cased, fresh, legal, members};
+pub use identifiers::{TARGET, as_gcc, cased, fresh, is_reserved, legal, members};
 pub use items::namesake;
 pub use packages::{C_TYPES, CHECKS, DEPRECATED, EXCEPTIONS, LIBRARIES, OWNERS, PLATFORM_CHECK, QUADRUPLES, thin};

@@ -47,6 +47,8 @@ pub struct Packages {
     pub root: String,
     /// The package of each header that has one.
     pub headers: BTreeMap<HeaderId, String>,
+    /// The library unit, outside the root, in which a header has GCC's names.
+    pub gcc_units: BTreeMap<HeaderId, String>,
     /// The package for the records that take closures, and the one for those that describe arrays.
     pub closures: String,
     pub conversions: String,
@@ -75,7 +77,8 @@ impl Packages {
         let claims: Vec<Claim> = headers.iter().map(|id| header_claim(api, options, &root, &api.c[*id].name)).collect();
         let headers = headers.into_iter().zip(scope.assign(&claims)).collect();
         let [parent, closures, conversions] = ["Groups", "Closures", "Conversions"].map(|name| fresh(&mut scope, name));
-        Ok(Self { groups: groups(api, &parent), root, headers, closures, conversions, parent })
+        let gcc_units = gcc_units(api, options, scope.reserving(root.split('.')))?;
+        Ok(Self { groups: groups(api, &parent), root, headers, gcc_units, closures, conversions, parent })
     }
 
     /// The package of the group that the spec puts `function` in.
@@ -87,6 +90,18 @@ impl Packages {
 /// The thin counterpart of a header's package.
 pub fn thin(package: &str) -> String {
     ["Thin.", package].concat()
+}
+
+/// `scope` has the names of all other units.
+fn gcc_units(api: &Api, options: &Options, mut scope: Scope) -> Result<BTreeMap<HeaderId, String>> {
+    let wanted = options.packages.iter().filter_map(|(header, package)| Some((header, package.gcc_unit.as_ref()?)));
+    let unit = |(header, unit): (&String, &String)| match legal(unit) == *unit && scope.take(unit) {
+        true => Ok((header_named(api, header)?, unit.clone())),
+        false => Err(Diagnostic::error(format!("`{unit}` cannot be the `gcc_unit` of `{header}`"))
+            .help("choose an identifier that is no reserved word, and that no other unit has")
+            .into()),
+    };
+    wanted.map(unit).collect()
 }
 
 fn groups(api: &Api, parent: &str) -> BTreeMap<String, String> {
@@ -117,11 +132,13 @@ fn root(api: &Api, options: &Options) -> Result<String> {
             || ["a", "g", "i", "s", "project", "extends", "external"].contains(&name.to_lowercase().as_str())
     };
     match &options.root {
-        Some(root) if identifier(root) != *root || is_taken(root) => {
-            Err(Diagnostic::error(format!("`{root}` cannot be the name of an Ada root package"))
-                .help("set `targets.ada.root` to one identifier that neither Ada nor GNAT reserves")
-                .into())
-        }
+        Some(root) if root.split('.').any(|part| identifier(part) != part || is_taken(part)) => Err(Diagnostic::error(
+            format!("`{root}` cannot be the name of an Ada root package"),
+        )
+        .help(
+            "set `targets.ada.root` to an identifier, or several with dots between, that neither Ada nor GNAT reserves",
+        )
+        .into()),
         Some(root) => Ok(root.clone()),
         None => {
             let name = identifier(&cased(&api.name));
@@ -137,7 +154,7 @@ fn header_claim(api: &Api, options: &Options, root: &str, header: &str) -> Claim
     }
     let path = header.rsplit_once('.').map_or(header, |(path, _)| path);
     let stem = path.rsplit('/').next().unwrap_or(path);
-    let short = [root, &api.name].iter().find_map(|prefix| {
+    let short = [root.rsplit('.').next().unwrap_or(root), &api.name].into_iter().find_map(|prefix| {
         let rest = stem.get(prefix.len()..).filter(|_| stem[..prefix.len()].eq_ignore_ascii_case(prefix))?;
         if rest.is_empty() { Some("Api") } else { rest.strip_prefix(['_', '-']) }
     });

@@ -7,12 +7,14 @@ use super::super::syntax::{Kind, file_name};
 use super::super::types::Sources;
 use super::libraries::add_libraries;
 use super::project::{add_project, project_file};
+use super::roots::add_roots;
 use super::runtime::add_runtime;
 use super::writer::{DEVICE_SOURCES, SOURCES, add_unit};
 use crate::api::Linking;
 use crate::diag::Result;
 use crate::emit::Package;
 use crate::files::FileSet;
+use indexmap::IndexSet;
 
 pub fn package(mut sources: Sources, defined: Defined, project_folder: &str) -> Result<Package> {
     let (catalog, api, options, root) =
@@ -21,6 +23,7 @@ pub fn package(mut sources: Sources, defined: Defined, project_folder: &str) -> 
         add_libraries(&mut sources, project_folder);
     }
     let (mut files, plain) = (FileSet::default(), PackageOptions::default());
+    add_roots(&sources, &mut files)?;
     add_runtime(&sources, &mut files)?;
     for unit in sources.units.values() {
         let Some((header, _)) = catalog.names.packages.headers.iter().find(|(_, package)| **package == unit.name)
@@ -44,9 +47,13 @@ pub fn package(mut sources: Sources, defined: Defined, project_folder: &str) -> 
     let [base, types] = ["Base", C_TYPES].map(|unit| [root, unit].join("."));
     let shared = [(root, false), (&base, false), (&types, false), (&types, true)]
         .map(|(unit, is_body)| file_name(unit, is_body));
+    let parents = root.match_indices('.').map(|(at, _)| file_name(&root[..at], false));
+    let parents = parents.filter(|parent| files.iter().any(|(path, _)| *path == format!("{SOURCES}/{parent}")));
     let own =
         files.iter().filter_map(|(path, _)| Some(path.strip_prefix(DEVICE_SOURCES)?.strip_prefix('/')?.to_owned()));
-    let on_device = options.has_device_variant().then(|| shared.into_iter().chain(own).collect());
+    let on_device = options
+        .has_device_variant()
+        .then(|| parents.chain(shared).chain(own).collect::<IndexSet<_>>().into_iter().collect());
     add_project(catalog, &defined.shimmed, project_folder, on_device, &mut files)?;
 
     let mut bindings = defined.bindings;

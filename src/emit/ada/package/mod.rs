@@ -5,6 +5,7 @@ mod libraries;
 mod paths;
 mod platforms;
 mod project;
+mod roots;
 mod runtime;
 mod writer;
 

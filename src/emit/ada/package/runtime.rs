@@ -26,14 +26,14 @@ const LIGHT: &str = "light";
 /// The units of the run time that a binding needs.
 fn needed(catalog: &Catalog) -> Vec<&'static str> {
     let mut units = vec!["Base", "Support"];
+    units
+        .extend((catalog.api.c.platform.has_quadruple() && catalog.api.uses(Scalar::LongDouble)).then_some(QUADRUPLES));
     if catalog.options.is_light() {
         return units;
     }
     units.extend((catalog.api.linking == Linking::Runtime).then_some("Loader"));
     units.extend(catalog.has_relay.then_some("Relay"));
     units.extend(["Lifetimes", "Owning"].into_iter().filter(|_| catalog.has_lifetimes));
-    units
-        .extend((catalog.api.c.platform.has_quadruple() && catalog.api.uses(Scalar::LongDouble)).then_some(QUADRUPLES));
     units.extend(catalog.api.lock.map(|_| "Exclusion"));
     units
 }
@@ -56,10 +56,7 @@ pub fn add_runtime(sources: &Sources, files: &mut FileSet) -> Result<()> {
         renames,
         is_generic: false,
     };
-    let mut stubs = vec![
-        Stub { name: root.to_owned(), ..stub("", &catalog.api.about.description, None) },
-        stub("Thin", "Its children have C's own signatures.", None),
-    ];
+    let mut stubs = vec![stub("Thin", "Its children have C's own signatures.", None)];
     if sources.units.values().any(|unit| unit.kind == Kind::Group && !unit.spec.is_empty()) {
         stubs.push(stub(&catalog.names.packages.parent, "Its children sort the subprograms by subject.", None));
     }

@@ -1,5 +1,6 @@
 //! From a unit to its files: with-clauses, qualified names and layout.
 
+use super::super::names::OWNERS;
 use super::super::options::Text;
 use super::super::syntax::{Comment, Kind, PACKED, Piece, STACKED, Unit, file_name, resolve};
 use super::super::types::Sources;
@@ -22,11 +23,15 @@ struct File<'a> {
     purpose: String,
     name: &'a str,
     kind: Kind,
+    category: Option<&'static str>,
     is_body: bool,
     has_body: bool,
     /// Whether it has regions for the user's own text.
     is_open: bool,
     withs: Vec<String>,
+    limited_withs: Vec<String>,
+    /// Those that the spec names only so that they are linked.
+    linked: Vec<&'a String>,
     declarations: String,
 }
 
@@ -58,13 +63,16 @@ pub fn add_source(sources: &Sources, files: &mut FileSet, path: [&str; 2], text:
 
 /// Adds a unit's spec, and its body if it needs one, to `folder`. Only the package of a header has `texts`.
 pub fn add_unit(sources: &Sources, files: &mut FileSet, unit: &Unit, texts: &[&Text], folder: &str) -> Result<()> {
-    let (name, is_for_device) = ([sources.catalog.root(), &unit.name].join("."), folder == DEVICE_SOURCES);
+    let name =
+        if unit.kind == Kind::Outside { unit.name.clone() } else { [sources.catalog.root(), &unit.name].join(".") };
+    let is_for_device = folder == DEVICE_SOURCES;
     let [spec, body] = [&unit.spec, &unit.body]
         .map(|pieces| pieces.iter().filter(|piece| piece.is_on_device || !is_for_device).collect::<Vec<_>>());
     let has_body = !body.is_empty() || texts.iter().any(|text| text.body.is_some());
-    let mut visible = BTreeSet::new();
+    let (mut visible, category) = (BTreeSet::new(), sources.category(unit));
     for is_body in [false, true].into_iter().filter(|is_body| has_body || !is_body) {
-        let style = if is_body || matches!(unit.kind, Kind::Thin | Kind::Group) { &PACKED } else { &STACKED };
+        let style =
+            if is_body || matches!(unit.kind, Kind::Thin | Kind::Group | Kind::Outside) { &PACKED } else { &STACKED };
         let mut writer = Writer::new(unit, sources, style, !is_for_device);
         writer.pieces(if is_body { &body } else { &spec });
         for text in texts {
@@ -72,13 +80,37 @@ pub fn add_unit(sources: &Sources, files: &mut FileSet, unit: &Unit, texts: &[&T
             writer.withs.extend(withs.iter().cloned());
             declarations.iter().for_each(|file| writer.verbatim(&file.text));
         }
+        // The thick packages need the owners, whose methods may take and give types of theirs.
+        let is_limited = |other: &String| unit.name == OWNERS && !is_body && is_thick(sources, other);
+        let limited_withs = writer.withs.extract_if(.., is_limited).collect();
         let (withs, purpose) =
             (needed(writer.withs, &mut visible), if is_body { String::new() } else { remark(&unit.purpose) });
+        let linked =
+            texts.iter().filter(|text| is_body && text.body.is_none()).flat_map(|text| &text.body_with).collect();
         let (kind, is_open, declarations) = (unit.kind, !texts.is_empty(), writer.out);
-        let file = File { purpose, name: &name, kind, is_body, has_body, is_open, withs, declarations };
+        let file = File {
+            purpose,
+            name: &name,
+            kind,
+            category,
+            is_body,
+            has_body,
+            is_open,
+            withs,
+            limited_withs,
+            linked,
+            declarations,
+        };
         add_source(sources, files, [folder, &file_name(&name, is_body)], &file.render()?)?;
     }
     Ok(())
+}
+
+/// Whether the unit of this full name is a header's, and has wrappers.
+fn is_thick(sources: &Sources, full: &str) -> bool {
+    let name = full.strip_prefix(sources.catalog.root()).and_then(|rest| rest.strip_prefix('.'));
+    let mut headers = sources.catalog.names.packages.headers.values();
+    headers.any(|package| Some(package.as_str()) == name && sources.units[package].kind == Kind::Ordinary)
 }
 
 /// Those of `withs` that are not already visible, as the parent of another or from the spec.
@@ -175,12 +207,16 @@ impl<'a> Writer<'a> {
 
     /// The names of a unit that no package's declarations hide, shortest first.
     fn paths_to(&self, unit: &str, full: &str) -> Vec<String> {
+        if self.unit.kind == Kind::Outside {
+            return vec![full.to_owned(), format!("Standard.{full}")];
+        }
         let (packages, grandchild) = (&self.sources.catalog.names.packages, self.unit.name.split_once('.'));
         let is_hidden = |word: &str| {
             self.sources.scope.contains(word) || grandchild.is_some_and(|(_, name)| name.eq_ignore_ascii_case(word))
         };
         let is_sibling = |word: &str| {
-            packages.headers.values().chain([&packages.parent]).any(|package| package.eq_ignore_ascii_case(word))
+            let siblings = packages.headers.values().chain([&packages.parent]).map(String::as_str);
+            siblings.chain(packages.root.split('.').skip(1)).any(|package| package.eq_ignore_ascii_case(word))
         };
         let short = unit.strip_prefix('.').filter(|path| !is_hidden(first_name(path)));
         let long = Some(full).filter(|path| !is_hidden(first_name(path)) && !is_sibling(first_name(path)));

@@ -11,5 +11,5 @@ pub use comment::Comment;
 pub use expression::*;
 pub use layout::{PACKED, STACKED};
 pub use marks::{entity, own, resolve};
-pub use profile::{Declaration, Formal, Mode, Profile};
+pub use profile::{Declaration, Formal, Mode, Profile, Renaming};
 pub use unit::{Kind, Piece, Unit, file_name};

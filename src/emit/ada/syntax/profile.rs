@@ -55,3 +55,15 @@ pub struct Declaration<'a> {
     pub obsolescent: Option<&'a str>,
     pub comment: Comment,
 }
+
+/// A subprogram under its own name in another package.
+#[derive(Template)]
+#[template(path = "ada/profile.ads.txt", block = "renaming")]
+pub struct Renaming<'a> {
+    pub keyword: &'a str,
+    pub name: &'a str,
+    /// None for a generic one, which GNAT cannot mark as obsolescent.
+    pub profile: Option<&'a Profile>,
+    pub of: String,
+    pub obsolescent: Option<&'a str>,
+}

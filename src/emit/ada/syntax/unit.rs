@@ -3,7 +3,7 @@
 use askama::Template;
 use rustc_hash::FxHashSet;
 
-/// A child of the root package.
+/// A child of the root package, unless its kind says otherwise.
 pub struct Unit {
     /// Without the root's name.
     pub name: String,
@@ -13,6 +13,10 @@ pub struct Unit {
     pub body: Vec<Piece>,
     /// The references for which it declares a subtype of the same name.
     pub subtypes: FxHashSet<String>,
+    /// Those whose operators it has made visible.
+    pub used_types: FxHashSet<String>,
+    /// Whether it declares an access type that `new` works on.
+    pub has_pool: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +25,8 @@ pub enum Kind {
     /// It only renames what others declare.
     Group,
     Private,
+    /// Preelaborated, and no child of the root. It has C's own names for what others declare.
+    Outside,
     Preelaborated,
     /// Preelaborated, and it has C's own signatures.
     Thin,
@@ -52,7 +58,8 @@ impl Piece {
 impl Unit {
     pub fn new(name: &str, kind: Kind, purpose: &str) -> Self {
         let (name, purpose) = (name.to_owned(), purpose.to_owned());
-        Self { name, purpose, kind, spec: Vec::new(), body: Vec::new(), subtypes: FxHashSet::default() }
+        let (spec, body, subtypes, used_types, has_pool) = Default::default();
+        Self { name, purpose, kind, spec, body, subtypes, used_types, has_pool }
     }
 }
 

@@ -9,6 +9,8 @@ use askama::Template;
 pub struct TypeDeclaration<'a> {
     pub name: &'a str,
     pub definition: Definition,
+    /// For an access type, whether `new` works on it.
+    pub has_pool: bool,
     pub comment: Comment,
 }
 
@@ -48,7 +50,7 @@ pub enum Definition {
         foreign: bool,
     },
     Enumeration {
-        literals: Vec<(String, i128)>,
+        literals: Vec<(String, String)>,
         bits: u64,
     },
     Results {

@@ -74,6 +74,7 @@ impl Frame {
         let is_plain_address = |ty: &Ty| ty.base == Ty::address().base;
         match (from.class, to.class) {
             _ if from.base == to.base => code.clone(),
+            _ if let Some((stored, to_ada)) = &to.code => call(to_ada, &[self.convert(value, stored)]),
             (Class::Float, Class::Quadruple) => call(&own(QUADRUPLES, "To_Quadruple"), &[code]),
             (Class::Quadruple, Class::Float) => call(&own(QUADRUPLES, "To_Long_Double"), &[code]),
             (Class::Modular(size), Class::Signed(same)) if size == same => self.unchecked(value, to),
@@ -126,6 +127,7 @@ impl Frame {
             Class::Signed(_) => call(&to.text, &[word]),
             Class::Modular(_) => call(&attribute(&to.text, "Mod"), &[word]),
             Class::Character | Class::Boolean => call(&attribute(&to.text, "Val"), &[word]),
+            Class::Enumeration => call(&attribute(&to.text, "Enum_Val"), &[word]),
             _ => self.convert_address(&support("To_Address", &[word]), to),
         }
     }

@@ -1,6 +1,7 @@
 //! C's types and values as Ada's, and conversions between them.
 
 mod abi;
+mod categories;
 mod definition;
 mod enums;
 mod fields;

@@ -48,6 +48,9 @@ impl<'a> Sources<'a> {
         }
         for (header, package) in &catalog.names.packages.headers {
             let name = &catalog.api.c[*header].name;
+            if let Some(unit) = catalog.names.packages.gcc_units.get(header) {
+                sources.add_unit(unit, Kind::Outside, &format!("{name}, under the names that GCC would give."));
+            }
             if catalog.standalone.contains(header) {
                 sources.add_unit(package, Kind::Standalone, &format!("The types and constants of {name}."));
             } else {
@@ -94,7 +97,10 @@ impl<'a> Sources<'a> {
     }
 
     pub fn declare_type(&mut self, unit: &str, name: &str, definition: Definition, comment: Comment) {
-        let declaration = TypeDeclaration { name, definition, comment };
+        let has_pool = self.catalog.options.has_allocators();
+        self.units[unit].has_pool |=
+            has_pool && matches!(definition, Definition::Access(_) | Definition::ConstantAccess(_));
+        let declaration = TypeDeclaration { name, definition, has_pool, comment };
         let declare = if unit == self.home { Self::declare_for_both } else { Self::declare };
         declare(self, unit, &declaration, declaration.hiding());
     }
@@ -104,7 +110,8 @@ impl<'a> Sources<'a> {
         let is_in_sight = self.catalog.names.packages.headers.values().any(|package| package == unit);
         let reference = own(unit, name);
         if !is_in_sight && self.home != self.package && !self.exported.contains(&reference) {
-            let declaration = TypeDeclaration { name, definition: Definition::Subtype(reference.clone()), comment };
+            let definition = Definition::Subtype(reference.clone());
+            let declaration = TypeDeclaration { name, definition, has_pool: false, comment };
             let declare = if unit == C_TYPES { Self::declare_for_both } else { Self::declare };
             declare(self, self.package, &declaration, declaration.hiding());
             self.units[self.package].subtypes.insert(reference.clone());

@@ -58,6 +58,7 @@ impl Types<'_> {
             },
             Type::Volatile(plain) => self.spell(plain, site),
             Type::Record(id) => self.named(TypeId::Record(*id)),
+            _ if let Some((code, _)) = self.enumeration_of(ty).and_then(|ty| ty.code.clone()) => code,
             Type::Enum(id) => self.named(TypeId::Enum(*id)),
             Type::Typedef(id) => self.named(TypeId::Typedef(*id)),
         }

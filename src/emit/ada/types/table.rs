@@ -1,7 +1,7 @@
 //! The types that a binding has declared, those that C has no name for among them.
 
-use super::super::names::Catalog;
-use super::super::syntax::{Comment, Formal};
+use super::super::names::{Catalog, TARGET};
+use super::super::syntax::{Comment, Formal, entity};
 use super::definition::Definition;
 use super::enums;
 use super::sources::Sources;
@@ -60,11 +60,23 @@ impl<'a> Types<'a> {
     pub fn enum_type(&self, id: EnumId) -> (Ty, Ty) {
         let ((unit, name), parent) = (self.catalog.reference(TypeId::Enum(id)), enums::parent(self.api, id));
         let ty = match () {
+            () if let Some((_, code, to_ada)) = self.catalog.code(id) => {
+                Ty::of(&unit, name, Class::Enumeration).coded(Ty::of(&unit, code, parent.class), entity(&unit, &to_ada))
+            }
             () if self.closed.contains(&id) => Ty::of(&unit, name, Class::Enumeration),
             () if enums::is_list_of_numbers(self.api, id) => parent.clone().subtype(&unit, name),
             () => Ty::of(&unit, name, parent.class),
         };
         (ty, parent)
+    }
+
+    /// The enumeration type that `ty` is in the thick layer, if C stores it in another type.
+    pub fn enumeration_of(&self, ty: &Type) -> Option<Ty> {
+        let Type::Enum(id) = *self.api.c.resolved(ty) else { return None };
+        self.catalog.code(id)?;
+        let is_replaced = self.api.c.typedef_chain(ty).any(|id| self.api[id].named.replacement.get(TARGET).is_some());
+        let declared = TypeId::of(ty).and_then(|ty| self.declared.get(&ty));
+        (!is_replaced).then(|| declared.cloned().unwrap_or_else(|| self.enum_type(id).0))
     }
 
     pub fn is_aliased(&self, id: RecordId, field: &c::Field) -> bool {

@@ -24,6 +24,8 @@ pub struct Facts {
     pub zero: Option<String>,
     /// C has no name for the base type, so each binding that needs it declares its own.
     pub is_made: bool,
+    /// For an enumeration type that C may hand back: the integer type that C stores it in, and the function from that.
+    pub code: Option<(Ty, String)>,
 }
 
 impl std::ops::Deref for Ty {
@@ -93,7 +95,7 @@ impl Ty {
             _ => None,
         };
         let (name, base_name) = (name.to_owned(), name.to_owned());
-        Self(Arc::new(Facts { base: text.clone(), text, name, base_name, class, zero, is_made: false }))
+        Self(Arc::new(Facts { base: text.clone(), text, name, base_name, class, zero, is_made: false, code: None }))
     }
 
     /// One that needs no unit's name.
@@ -175,6 +177,10 @@ impl Ty {
 
     pub fn with_zero(self, zero: Option<String>) -> Self {
         self.changed(|facts| facts.zero = zero)
+    }
+
+    pub fn coded(self, stored: Self, to_ada: String) -> Self {
+        self.changed(|facts| facts.code = Some((stored, to_ada)))
     }
 
     /// Another name for this type, in `unit`.

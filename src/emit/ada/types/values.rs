@@ -90,8 +90,9 @@ impl Types<'_> {
             Meaning::Boolean => Some(Ty::boolean()),
             Meaning::Number(Scalar::LongDouble) if self.api.c.platform.has_quadruple() => Some(Ty::long_double()),
             Meaning::Enum(id) if *self.api.c.resolved(&value.ty) != Type::Enum(*id) => {
-                Some(self.spell(&Type::Enum(*id), ""))
+                Some(self.enumeration_of(&Type::Enum(*id)).unwrap_or_else(|| self.spell(&Type::Enum(*id), "")))
             }
+            Meaning::Enum(_) => self.enumeration_of(&value.ty),
             Meaning::Distinct(id) => {
                 let class = self.distinct_parent(self.api[*id].base).class;
                 Some(Ty::own(C_TYPES, &self.catalog.names.distincts[id.0], class))

@@ -2,9 +2,9 @@
 
 use super::super::super::docs::{self, Parts};
 use super::super::super::names::{Catalog, thin};
-use super::super::super::syntax::{Comment, Piece, Profile, own, string};
+use super::super::super::syntax::{Comment, Piece, Profile, Renaming, own, string};
 use super::super::super::types::{Frame, Types};
-use super::super::functions::{Defined, Renaming, plain_text, why_not};
+use super::super::functions::{Defined, plain_text, why_not};
 use super::super::overloads::is_measured;
 use super::super::raw::Raws;
 use super::super::subject::Subject;

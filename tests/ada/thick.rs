@@ -1,0 +1,101 @@
+//! What makes the thick layer Ada's own: enumeration types, dot notation, contracts and categories. And AdaCore's shape.
+
+use crate::common::{Run, assert_contains, build_library, cuda, program, read, repository, scratch, tool, write};
+use crate::harness::{Workshop, passed};
+use std::path::PathBuf;
+
+fn source(name: &str) -> PathBuf {
+    repository("tests/ada/thick").join(name)
+}
+
+#[test]
+fn enumerations_methods_and_contracts_work() {
+    let workshop = Workshop::new("kiln");
+    let folder = &workshop.folder;
+    build_library(&source("kiln.c"), folder, "kiln", &[]);
+    tool(folder).args(["--target", "ada", "--strict", "--out", "kiln", "--spec"]).arg(source("kiln.yaml")).succeeds();
+    let package = folder.join("kiln/ada/kiln.gpr");
+    assert_eq!(workshop.strictly(&package, &[]).args(["-gnata", "-gnatyg"]).succeeds().stderr, "");
+
+    let sources = format!("for Source_Dirs use ({:?}, {:?});", source(""), repository("tests/ada/programs"));
+    write(folder.join("client.gpr"), format!("with {package:?}; project Client is {sources} end Client;"));
+    workshop.gprbuild(&folder.join("client.gpr")).args(["kiln_thick", "-cargs", "-gnata", "-gnatVa"]).succeeds();
+    let mut valgrind = program("valgrind", folder);
+    valgrind.args([
+        "-q",
+        "--error-exitcode=9",
+        "--leak-check=full",
+        "--errors-for-leak-kinds=definite",
+        "./kiln_thick",
+    ]);
+    passed(&valgrind.env("LD_LIBRARY_PATH", folder).succeeds());
+
+    let declared = read(package.with_file_name("src/kiln-api.ads"));
+    for text in [":= 16#00FF#;", ":= 16#DEAD_BEEF#;", ":= 8#755#;", ":= 16#01FF#;", ":= 12;", "Ramp'Result'Length ="] {
+        assert_contains(&declared, text);
+    }
+    assert_contains(&read(package.with_file_name("src/kiln-c_types.ads")), "Gloss => 16#10#");
+}
+
+#[test]
+fn a_root_can_be_a_child_and_can_be_the_users_own() {
+    let workshop = Workshop::new("child");
+    let folder = &workshop.folder;
+    let generate = |name: &str, rest: &str| {
+        write(folder.join(format!("{name}.yaml")), format!("format: 1\nname: {name}\nheaders: {name}.h\n{rest}"));
+        tool(folder).args(["--target", "ada", "--strict", "--spec", &format!("{name}.yaml")]).succeeds();
+    };
+    write(folder.join("part.h"), "typedef struct { int id; } part;");
+    generate("part", "targets: {ada: {root: Shop.Part}}");
+    let root = folder.join("out/part/ada/src/shop-part.ads");
+    write(&root, read(&root).replace("begin declarations\n", "begin declarations\n   Spare : constant := -4;\n"));
+    generate("part", "targets: {ada: {root: Shop.Part}}");
+
+    write(folder.join("math.h"), "#include \"part.h\"\nint abs(int number);");
+    write(
+        folder.join("own/shop-math.ads"),
+        "package Shop.Math with Pure is\n   Own : constant := 4;\nend Shop.Math;\n",
+    );
+    generate("math", "uses: part.yaml\ntargets: {ada: {root: Shop.Math, files: [own/shop-math.ads]}}");
+
+    write(folder.join("site/site.ads"), "package Site with Pure is\n   Size : constant := 4;\nend Site;\n");
+    write(folder.join("site/site.gpr"), "project Site is end Site;");
+    write(folder.join("yard.h"), "#define YARD_SIZE 4");
+    generate("yard", "targets: {ada: {root: Site.Yard, parent_project: site.gpr}}");
+
+    let sum = "Integer (Shop.Math.Api.C_Abs (Shop.Part.Spare)) + Shop.Math.Own + Site.Size + Site.Yard.Api.Yard_Size";
+    let withs = "with Ada.Text_IO, Interfaces.C, Shop.Math.Api, Shop.Part, Site.Yard.Api;";
+    let body = format!("begin Ada.Text_IO.Put_Line (Integer'Image ({sum})); end;");
+    write(folder.join("main.adb"), format!("{withs} procedure Main is use Interfaces.C; {body}"));
+    write(folder.join("main.gpr"), r#"with "shop_math", "site_yard"; project Main is end Main;"#);
+    let path = ["-aPout/part/ada", "-aPout/math/ada", "-aPout/yard/ada", "-aPsite", "main"];
+    workshop.gprbuild(&folder.join("main.gpr")).args(path).succeeds();
+    assert_eq!(workshop.program("main").succeeds().stdout, " 16\n");
+}
+
+#[test]
+fn options_that_cannot_be_followed_are_refused() {
+    let folder = scratch("refused");
+    for (options, complaint) in [
+        ("enumerations: [kiln_glase]", "matches no enum that can be one"),
+        ("enumerations: ['(']", "is not a regular expression"),
+        ("root: Shop.System", "cannot be the name of an Ada root package"),
+        ("parent_project: shop.gpr", "has no parent"),
+        ("packages: {kiln.h: {gcc_unit: Kiln}}", "cannot be the `gcc_unit`"),
+    ] {
+        let spec = format!("format: 1\nextends: {:?}\ntargets: {{ada: {{{options}}}}}", source("kiln.yaml"));
+        write(folder.join("spec.yaml"), spec);
+        assert_contains(&tool(&folder).args(["--target", "ada", "--spec", "spec.yaml"]).exits(2).stderr, complaint);
+    }
+}
+
+#[test]
+fn a_program_for_adacores_binding_builds_and_runs() {
+    let (mut workshop, toolkit) = (Workshop::new("adacore"), cuda("13.1"));
+    workshop.package("cuda", &[&"--strict", &"--spec", &"cudart-adacore", &"-I", &toolkit.join("include")]);
+    let version = program("gnatmake", &workshop.folder).arg("--version").succeeds().stdout;
+    let mut build = workshop.gprbuild(&source("host.gpr"));
+    build.env("OBJECTS", &workshop.folder).env("CUDA_HOME", &toolkit);
+    build.env("CUDA_GNAT", if version.starts_with("GNATMAKE 12") { "12" } else { "later" }).succeeds();
+    passed(&workshop.program("in_adacores_style").succeeds());
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+typedef struct { float width, height; } kiln_tile;
