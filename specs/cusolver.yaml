@@ -14,7 +14,7 @@ uses: cusparse
 foreign_headers: 'cublas.*|cusparse.*'
 
 names:
-  - {for: ada, strip: [cusolver, CUSOLVER_]}
+  - {for: ada, strip: [cusolver, CUSOLVER_], words: [Dgels, Dgesv, Sgels, Sgesv]}
 
 # cuSOLVER has no function that explains a status.
 errors:

@@ -213,7 +213,9 @@ impl Reader<'_> {
                 "none" | "disable" => style.macros = false,
                 _ => return None,
             },
-            "functionlike_macro_includelist" if style.function_macros.written.is_empty() => {
+            "functionlike_macro_includelist" | "functionlike_macro_whitelist"
+                if style.function_macros.written.is_empty() =>
+            {
                 style.function_macros = names()?
             }
             "ignore_header_guards_with_suffixes" => self.ignore(key, escaped(".*")?)?,
@@ -221,7 +223,8 @@ impl Reader<'_> {
             "use_julia_native_enum_type"
             | "print_enum_as_integer"
             | "add_record_constructors"
-            | "functionlike_macro_includelist" => {}
+            | "functionlike_macro_includelist"
+            | "functionlike_macro_whitelist" => {}
             "add_comment_for_skipped_macro" | "ignore_header_guards" | "ignore_pure_definition" if flag? => {}
             _ => return None,
         }

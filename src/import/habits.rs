@@ -34,6 +34,11 @@ impl Imported {
         if let Some(last) = LAST_CALL.captures_iter(code).last() {
             self.style.returns = last.get(1).is_some();
         }
+        // A script may have made them so.
+        if !self.style.auto_mutable && MUTABLE.is_match(code) {
+            self.style.mutable = patterns(captured(&MUTABLE, code));
+            self.style.new = code.contains("() = new()");
+        }
         self.style.property_names = !BYTES.is_match(code) || code.contains("Base.propertynames");
         if code.lines().any(|line| line.trim_end() == "using CEnum") {
             let lines = self.form.preamble.iter_mut().filter(|line| line.starts_with("using CEnum"));

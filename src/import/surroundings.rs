@@ -70,6 +70,15 @@ impl Job {
     }
 }
 
+/// Whether the line that `before` ends in lies directly under an `if`, which may well be false.
+fn is_conditional(before: &str) -> bool {
+    let margin = |line: &str| line.len() - line.trim_start().len();
+    let mut lines = before.lines().rev().filter(|line| !line.trim().is_empty());
+    let own = lines.next().map_or(0, margin);
+    let opening = lines.find(|line| margin(line) < own).and_then(|line| line.split_whitespace().next());
+    matches!(opening, Some("if" | "elseif" | "else"))
+}
+
 impl Script {
     pub fn beside(settings: &Path) -> Self {
         let folder = settings.parent().unwrap_or(Path::new(""));
@@ -82,7 +91,10 @@ impl Script {
             texts.filter(|text| text.contains("load_options(")).map(|it| without_comments(&it)).collect();
         let stem = settings.file_stem().unwrap_or_default().to_string_lossy();
         let name = settings.file_name().unwrap_or_default().to_string_lossy();
-        let output = |text: &String| Some(OUTPUT.captures(text)?[1].split('"').skip(1).step_by(2).collect::<PathBuf>());
+        let output = |text: &String| {
+            let found = OUTPUT.captures_iter(text).find(|found| !is_conditional(&text[..found.get_match().start()]))?;
+            Some(found[1].split('"').skip(1).step_by(2).collect::<PathBuf>())
+        };
         let style =
             |text: &String| Some(FORMAT.captures(text)?.get(1).map_or("DefaultStyle", |it| it.as_str()).to_owned());
         Self {

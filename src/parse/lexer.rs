@@ -123,7 +123,8 @@ pub(super) fn unescape(text: &str) -> Option<Vec<u8>> {
 /// Likewise for a literal of wide characters, in which an escape may also be hexadecimal. None if it is not Unicode.
 pub(super) fn unescape_wide(text: &str) -> Option<String> {
     let mut rest = text.strip_prefix(['L', 'u', 'U'])?.strip_prefix('"')?;
-    let mut characters = String::new();
+    // Where a wide character has 16 bits, one beyond them is spelled as two.
+    let mut units: Vec<u16> = Vec::new();
     loop {
         let number = |start: usize, most: usize, radix: u32| {
             let digits = rest[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
@@ -135,14 +136,17 @@ pub(super) fn unescape_wide(text: &str) -> Option<String> {
                 rest = &rest[2..];
                 continue;
             }
-            [b'"', ..] => return Some(characters),
+            [b'"', ..] => return String::from_utf16(&units).ok(),
             [b'\\', b'0'..=b'7', ..] => number(1, 3, 8)?,
             [b'\\', b'u', ..] => number(2, 4, 16)?,
             [b'\\', b'U' | b'x', ..] => number(2, 8, 16)?,
             [b'\\', ..] => (unescape(&format!("\"{}\"", rest.get(..2)?))?.pop()?.into(), 2),
             _ => rest.chars().next().map(|plain| (plain.into(), plain.len_utf8()))?,
         };
-        characters.push(char::from_u32(code)?);
+        match u16::try_from(code) {
+            Ok(unit) => units.push(unit),
+            Err(_) => units.extend(&*char::from_u32(code)?.encode_utf16(&mut [0; 2])),
+        }
         rest = &rest[length..];
     }
 }

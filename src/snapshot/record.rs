@@ -9,6 +9,8 @@ use std::collections::{HashMap, HashSet};
 
 struct Recorder<'a> {
     unit: &'a c::Unit,
+    /// The unit's, and then those that only other platforms read.
+    headers: &'a [c::Header],
     history: &'a History,
     /// The names that each bound declaration has now.
     bound: HashMap<Key, Vec<(&'a str, &'a str)>>,
@@ -37,7 +39,7 @@ impl History {
             ..Snapshot::default()
         };
         let bound = api.items().map(|item| (Key::of(api, item), own_names(item))).collect();
-        let mut recorder = Recorder { unit: &self.unit, history: self, bound, snapshot };
+        let mut recorder = Recorder { unit: &self.unit, headers: &api.c.headers, history: self, bound, snapshot };
         recorder.functions(api);
         recorder.values();
         recorder.types(api);
@@ -50,7 +52,7 @@ impl Recorder<'_> {
         let mut published: Published = self.history.published.get(&key).cloned().unwrap_or_default();
         let names = self.bound.get(&key).into_iter().flatten();
         published.names.extend(names.map(|(target, name)| ((*target).to_owned(), (*name).to_owned())));
-        let header = &self.unit[origin.header];
+        let header = &self.headers[origin.header.0];
         self.snapshot.headers.insert(header.name.clone(), header.own);
         Entry { header: header.name.clone(), published, c }
     }

@@ -253,3 +253,25 @@ fn a_jll_has_a_compat_entry() {
     write(folder.join("spec.yaml"), spec("{B_jll: '1'}"));
     assert_contains(&generate(&folder).exits(2).stderr, "B_jll, which is no dependency");
 }
+
+#[test]
+fn a_scripts_conditional_output_is_passed_over_and_its_mutable_structs_stay() {
+    let settings = "[general]\nlibrary_name = 'libreel'\noutput_file_path = '../src/libreel.jl'
+        [codegen.macro]\nfunctionlike_macro_whitelist = ['REEL_TWICE']\n";
+    let script = "options = load_options(\"generator.toml\")\nif STATIC
+    options[\"general\"][\"output_file_path\"] = \"../test/static.jl\"\nend\n";
+    let header = "#define REEL_TWICE(x) (2 * (x))\nstruct reel { int at; };\nint reel_turn(struct reel *it);\n";
+    let last = "mutable struct reel\n    at::Cint\nend\n\nfunction reel_turn(it)\n    ccall((:reel_turn, libreel), Cint, (Ptr{reel},), it)\nend\n";
+    let files = [
+        ("gen/generator.toml", settings),
+        ("gen/generator.jl", script),
+        ("reel.h", header),
+        ("src/libreel.jl", last),
+        ("test/static.jl", "mine"),
+    ];
+    let folder = project("clang-jl-reel", &files);
+    switch(&folder, "gen/generator.toml reel.h");
+    assert_eq!(read(folder.join("test/static.jl")), "mine");
+    assert_contains(&code(folder.join("src/libreel.jl")), "mutable struct reel\n    at::Cint\nend\n");
+    assert_contains(&code(folder.join("src/libreel.jl")), "REEL_TWICE(x)");
+}

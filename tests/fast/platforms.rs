@@ -128,6 +128,22 @@ fn a_platform_has_a_spec_of_its_own_for_the_constants_that_only_it_has() {
 }
 
 #[test]
+fn a_header_that_only_one_platform_reads_is_kept_in_the_snapshot() {
+    let platforms =
+        "platforms: [x86_64-linux-gnu, {name: x86_64-w64-mingw32, headers: [sill.h, pane.h]}]\nsnapshot: api.json";
+    let folder = project("own-header", "#define SILL_SMILE L\"\\U0001F600\"\nint sill_open(void);\n", platforms);
+    write(
+        folder.join("pane.h"),
+        "typedef struct { long width; } pane;\nint pane_open(pane it);\nextern int pane_count;\n",
+    );
+    let report = generate(&folder, "r.json");
+    assert_eq!(report.find("function", "pane_open")["platforms"], json!(["x86_64-windows"]));
+    assert!(report.find("constant", "SILL_SMILE")["platforms"].is_null());
+    tool(&folder).args(["--target", "all", "--check"]).succeeds();
+    assert!(!read(folder.join("out/sill/r/man/pane_count.Rd")).contains("\\usage"));
+}
+
+#[test]
 fn bad_platforms_are_refused() {
     let folder = project("bad", "#ifdef _WIN32\n#error not here\n#endif\nint sill_open(void);\n", "");
     for (triples, message) in [

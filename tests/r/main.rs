@@ -314,6 +314,9 @@ fn what_would_not_install_or_run_is_said_with_its_cure() {
         ("NAMESPACE", "export(pier_gone)\nexportClasses(Lost)", "nothing defines: pier_gone, Lost"),
         ("NAMESPACE", "useDynLib(pier, .fixes = \"C_\")", "would rename the generated routines"),
         ("src/manual.c", "void R_init_pier(DllInfo *dll) {}", "set `own_init: true`"),
+        ("src/Makevars", "OBJECTS = manual.o", "leaves out the generated C"),
+        ("DESCRIPTION", "Collate.unix: classes.R manual.R", "use one `Collate` field"),
+        ("bindgen-multi.yaml", "link: direct", "src/Makevars is in the way"),
         ("R/manual.R", ".Call('R_pier_sink')", "R/manual.R gives `R_pier_sink` 0 of its 1 arguments"),
     ]
     .into_iter()
@@ -323,6 +326,16 @@ fn what_would_not_install_or_run_is_said_with_its_cure() {
         write(package.join(file), read(package.join(file)) + added + "\n");
         assert_contains(&tool(&package).args(["--target", "r", "--strict"]).exits(2).stderr, message);
     }
+}
+
+#[test]
+fn an_adopted_package_gains_nothing_that_it_has_its_own_of() {
+    let package = adopted("own-metadata").0.join("pier");
+    write(package.join("DESCRIPTION"), "Package: pier\nVersion: 1.0\nLicense: GPL-2\nDepends: R (>= 4.2), methods\n");
+    write(package.join("man/depth.Rd"), "\\name{depth}\\alias{depth}\\alias{pier_lamp}\n% \\alias{pier_newest}\n");
+    tool(&package).args(["--target", "r"]).succeeds();
+    assert!(!package.join("LICENSE").exists() && !read(package.join("DESCRIPTION")).contains("Imports:"));
+    assert!(!package.join("man/pier_lamp.Rd").exists() && package.join("man/pier_newest.Rd").exists());
 }
 
 #[test]

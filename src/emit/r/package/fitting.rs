@@ -42,6 +42,19 @@ pub fn warnings(job: &Job<Options>, names: &Names) -> Vec<Diagnostic> {
         let warning = Diagnostic::warning("the `.fixes` in NAMESPACE would rename the generated routines too");
         warnings.push(warning.help("take it out, and register your routines under the names that your R code uses"));
     }
+    let sets_objects =
+        |line: &str| line.split(['=', ':']).next().is_some_and(|name| name.trim() == "OBJECTS") && !line.contains("$(");
+    if existing.makevars.iter().flat_map(|text| text.lines()).any(sets_objects) {
+        let warning = Diagnostic::warning("`OBJECTS` in src/Makevars leaves out the generated C");
+        warnings.push(warning.help("delete that line, and R compiles every file in src"));
+    }
+    for field in ["Collate.unix", "Collate.windows"]
+        .into_iter()
+        .filter(|name| merge::field(&existing.description, name).is_some())
+    {
+        let warning = Diagnostic::warning(format!("`{field}` in DESCRIPTION is not kept current"));
+        warnings.push(warning.help("use one `Collate` field, and test `.Platform$OS.type` in the files that differ"));
+    }
     let (init, register) = (format!("R_init_{}", names.package.replace('.', "_")), format!("{}register", names.prefix));
     let is_whole = job.options.own_init && existing.c_words.contains(&register);
     if existing.c_definitions.contains(&init) && !is_whole {

@@ -80,10 +80,13 @@ pub fn collated(descriptions: &[&str], first: &str) -> Option<String> {
 /// DESCRIPTION: a field follows the spec until the user edits it, and is the user's from then on. A generated
 /// `Collate` has taken the user's into account.
 pub fn description(existing: &str, generated: &str) -> Result<String> {
-    let (mut merged, generated) = (fields(existing), fields(generated));
+    let (mut merged, mut generated) = (fields(existing), fields(generated));
     let record = merged.get(RECORD).cloned().unwrap_or_default();
     let is_ours = |name: &str, value: &str| record.split_whitespace().any(|noted| noted == mark(name, value));
     merged.retain(|name, value| generated.contains_key(name) || !is_ours(name, value));
+    let is_attached =
+        |package: &str| merged.get("Depends").is_some_and(|all| all.split(',').any(|one| one.trim() == package));
+    generated.retain(|name, value| *name != "Imports" || !is_attached(value.trim()));
     let names_people = merged.contains_key("Author") || merged.contains_key("Maintainer");
     for (name, value) in generated {
         match merged.get_mut(name) {

@@ -84,14 +84,18 @@ pub fn add_description(job: &Job<Options>, names: &Names, files: &mut FileSet) -
     let spdx = one_line(about.license.as_deref().unwrap_or("MIT"));
     let mut known = include_str!("../../../../targets/r/licenses.txt").lines().filter_map(|line| line.split_once(": "));
     let license = known.find(|(id, _)| *id == spdx).map_or(spdx.as_str(), |(_, in_r)| in_r);
-    if license.ends_with("file LICENSE") {
+    let collation = fitting::collation(job, names, files);
+    let description = Description { names, job, maintainer, email, license, collation }.render()? + "\n";
+    let description = merge::recorded(&description);
+    // The package may have a licence of its own, which needs no file.
+    let merged = merge::description(&names.existing.description, &description)?;
+    if license.ends_with("file LICENSE") && merge::field(&merged, "License").is_some_and(|own| own.contains("LICENSE"))
+    {
         let year = include_str!("../../../../LICENSE").split_whitespace().find(|word| word.parse::<u16>().is_ok());
         let text = License { maintainer, license, year: year.unwrap_or_default() }.render()? + "\n";
         add_shared(files, "LICENSE", text, merge::keep)?;
     }
-    let collation = fitting::collation(job, names, files);
-    let description = Description { names, job, maintainer, email, license, collation }.render()? + "\n";
-    add_shared(files, "DESCRIPTION", merge::recorded(&description), merge::description)
+    add_shared(files, "DESCRIPTION", description, merge::description)
 }
 
 fn exports(job: &Job<Options>, names: &Names) -> Vec<String> {

@@ -102,6 +102,13 @@ fn page(versions: &Versions, machines: &[Machine]) -> String {
     let described = versions.machines.iter().zip(&texts).filter(|(_, text)| **text == first);
     let described: Vec<Machine> = described.map(|(machine, _)| machine.clone()).collect();
     let others = machines.iter().filter(|machine| !described.contains(machine)).collect();
+    let mut first = first.clone();
+    // R's check wants what a page shows the usage of to exist.
+    for section in ["\\usage{\n", "\\arguments{\n"].into_iter().filter(|_| versions.files.len() < machines.len()) {
+        if let Some((start, length)) = first.find(section).and_then(|at| Some((at, first[at..].find("\n}\n")?))) {
+            first.replace_range(start..start + length + "\n}\n".len(), "");
+        }
+    }
     format!("{first}{}\n", Remark { aliases, described: &described, others })
 }
 

@@ -58,6 +58,14 @@ pub fn add(job: &Job<Options>, names: &Names, files: &mut FileSet) -> Result<()>
 }
 
 fn add_configure(names: &Names, files: &mut FileSet) -> Result<()> {
+    if names.existing.makevars.is_some() {
+        let error = Diagnostic::error(
+            "src/Makevars is in the way: with a shim or `link: direct`, `configure` writes that file",
+        );
+        return Err(error
+            .help("move it aside, run again, and put its lines in the marked region of src/Makevars.in")
+            .into());
+    }
     let banner = format!("# {}\n", names.banner);
     let scripts = [
         ("configure", include_str!("../../../../targets/r/tools/configure")),
