@@ -27,11 +27,11 @@ targets:
   ada:
     root: CUDA
     device_pointers: both
-    preelaborate: true
     files: [cuda-stddef.ads]
     packages:
       cuda_runtime_api.h:
         name: Runtime_Api
+        preelaborable: true
         text: {with: [CUDA.Vector_Types, Interfaces.C], spec: registers.ads}
         host: {body: registers-host.adb}
         device: {body: registers-device.adb}

@@ -1,6 +1,7 @@
-//! The files in a package's folder that no run wrote.
+//! What is in a package's folder that no run wrote.
 
 use super::manifest::{self, Manifest};
+use super::regions::Marked;
 use super::{Attachment, RECORDS};
 use std::path::Path;
 
@@ -25,6 +26,11 @@ impl<'a> HandWritten<'a> {
         Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned())
     }
 
+    /// Whether a region of any file in `part`, or in a folder under it, has more than blank lines.
+    pub fn has_filled_region(&self, part: &str) -> bool {
+        has_filled_region(&self.folder.join(part))
+    }
+
     /// Those directly in `part` that `is_wanted` picks by name, in order of name.
     pub fn files(&self, part: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Attachment> {
         let entries = std::fs::read_dir(self.folder.join(part)).into_iter().flatten().flatten();
@@ -40,4 +46,12 @@ impl<'a> HandWritten<'a> {
         };
         names.into_iter().filter(|name| is_wanted(name)).filter_map(read).collect()
     }
+}
+
+fn has_filled_region(folder: &Path) -> bool {
+    let is_filled = |text: Vec<u8>| Marked::new(&text).regions.iter().any(|it| !it.body.trim_ascii().is_empty());
+    std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| match entry.file_type() {
+        Ok(kind) if kind.is_dir() => has_filled_region(&entry.path()),
+        _ => entry.path().is_file() && std::fs::read(entry.path()).is_ok_and(is_filled),
+    })
 }

@@ -74,6 +74,22 @@ fn a_root_can_be_a_child_and_can_be_the_users_own() {
 }
 
 #[test]
+fn a_region_may_name_a_unit_that_is_not_preelaborated() {
+    let workshop = Workshop::new("regions");
+    let folder = &workshop.folder;
+    write(folder.join("bell.h"), "int abs(int number);");
+    let generate = || tool(folder).args(["--target", "ada", "--out", "bell", "bell.h"]).succeeds();
+    generate();
+    let spec = folder.join("bell/ada/src/bell-api.ads");
+    assert_contains(&read(&spec), "package Bell.Api with Preelaborate is");
+
+    write(&spec, read(&spec).replace("begin context\n", "begin context\nwith Ada.Text_IO;\n"));
+    generate();
+    assert_contains(&read(&spec), "with Ada.Text_IO;");
+    workshop.gprbuild(&folder.join("bell/ada/bell.gpr")).args(["-u", "bell-api.adb"]).succeeds();
+}
+
+#[test]
 fn options_that_cannot_be_followed_are_refused() {
     let folder = scratch("refused");
     for (options, complaint) in [

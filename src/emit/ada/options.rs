@@ -26,7 +26,8 @@ pub struct Options {
     pub enumerations: Vec<String>,
     /// Whether `new` works on the access types. Without it, packages of types can be `Pure`. True by default.
     pub allocators: Option<bool>,
-    /// Whether the thick layer is `Preelaborate`. By default it is, unless a package has text of the user's.
+    /// Whether the thick layer is `Preelaborate`. By default it is, unless it has text or a region of yours, or shares a
+    /// context or a `drain` with a package in `uses`.
     pub preelaborate: Option<bool>,
     /// Call each exception by this and then C's name for its code.
     pub exception_prefix: Option<String>,
@@ -80,6 +81,8 @@ pub struct PackageOptions {
     pub host: Text,
     /// More of it, for the device alone.
     pub device: Text,
+    /// Says that this text may stand in a `Preelaborate` package.
+    pub preelaborable: bool,
 }
 
 /// The user's own text in a package.

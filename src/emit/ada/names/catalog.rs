@@ -9,10 +9,11 @@ use super::super::options::Options;
 use super::identifiers::{TARGET, components};
 use super::items::{Names, is_imported, namesake};
 use super::packages::C_TYPES;
-use crate::api::{Api, HandleId, Item, Linking, Meaning, TypeId};
+use crate::api::{Api, Handle, HandleId, Item, Linking, Meaning, TypeId};
 use crate::c::{self, EnumId, HeaderId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Binding, Job};
+use crate::files::HandWritten;
 use crate::lower::{Op, Plans, Reading};
 use crate::parallel;
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,6 +33,8 @@ pub struct Catalog<'a> {
     /// The kinds of handle that C may free unseen while the run time knows them as borrowed.
     pub lent: BTreeSet<HandleId>,
     pub used: Vec<Catalog<'a>>,
+    /// Whether the user has written in a region of its sources.
+    has_regions: bool,
 }
 
 impl<'a> Catalog<'a> {
@@ -49,7 +52,19 @@ impl<'a> Catalog<'a> {
             || used.iter().any(Self::has_blocks)
             || api.lock.is_some()
             || results.any(|output| matches!(output.reading, Reading::View(_)));
-        Ok(Self { api, plans, options, names, standalone, has_lifetimes, has_relay, lent: lent(plans), used })
+        let has_regions = job.folder.is_some_and(|folder| HandWritten::new(folder, TARGET).has_filled_region("src"));
+        Ok(Self {
+            api,
+            plans,
+            options,
+            names,
+            standalone,
+            has_lifetimes,
+            has_relay,
+            lent: lent(plans),
+            used,
+            has_regions,
+        })
     }
 
     /// Whether the run time may know the size of what an address lies in.
@@ -110,10 +125,23 @@ impl<'a> Catalog<'a> {
         Some((self.unit_of(owner, ty), name, owner.names.overloaded("To_Ada")))
     }
 
-    /// Whether the thick layer is `Preelaborate`. The user's own text may name any unit.
+    /// Whether the thick layer is `Preelaborate`. The user's own text may name any unit, and so may that of a used
+    /// binding, whose regions cannot be seen from here.
     pub fn is_preelaborated(&self) -> bool {
-        let by_default = || !self.options.packages.values().any(|package| package.has_text());
-        self.options.preelaborate.unwrap_or_else(by_default) && self.used.iter().all(Self::is_preelaborated)
+        let is_drained = |handle: &Handle| handle.imported.is_some_and(|(used, id)| self.used[used].drains(id));
+        let names_used_owners =
+            self.api.contexts.iter().any(|it| it.imported.is_some()) || self.api.handles.iter().any(is_drained);
+        let has_text = self.options.packages.values().any(|package| package.has_text() && !package.preelaborable);
+        self.options.preelaborate.unwrap_or(!(has_text || self.has_regions || names_used_owners))
+    }
+
+    fn drains(&self, id: HandleId) -> bool {
+        self.api[id].imported.map_or(self.api[id].drain.is_some(), |(used, id)| self.used[used].drains(id))
+    }
+
+    /// Whether a package of types may be `Pure`.
+    pub fn may_be_pure(&self) -> bool {
+        self.options.preelaborate.unwrap_or(!self.has_regions)
     }
 
     fn unit_of(&self, owner: &Self, ty: TypeId) -> String {
