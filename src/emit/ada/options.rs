@@ -76,9 +76,9 @@ pub struct PackageOptions {
     pub gcc_unit: Option<String>,
     /// The user's own text, in both variants.
     pub text: Text,
-    /// More of it, for the host alone.
+    /// More of your own text, for the host variant alone.
     pub host: Text,
-    /// More of it, for the device alone.
+    /// More of your own text, for the device variant alone.
     pub device: Text,
 }
 

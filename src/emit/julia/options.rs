@@ -32,7 +32,7 @@ pub struct Options {
     pub pointers: Pointers,
     /// The packages that hand-written files, `jll` or `pointers.from` need, each with its UUID.
     pub dependencies: BTreeMap<String, String>,
-    /// The versions of those packages that will do, as `[compat]` in Project.toml writes them.
+    /// The versions of `dependencies` that will do, as `[compat]` in Project.toml writes them.
     pub compat: BTreeMap<String, String>,
     /// The product of a JLL package that is the library, such as `Zstd_jll.libzstd`.
     pub jll: Option<String>,
@@ -91,7 +91,7 @@ pub struct DropIn {
     pub module: Option<String>,
     /// The packages to say `using` for.
     pub using: Vec<String>,
-    /// Lines of Julia that come after those, such as other imports.
+    /// Lines of Julia that come after the `using` lines, such as other imports.
     pub preamble: Vec<String>,
     /// Whether to define the types that the file needs from other libraries' headers, or only to name them.
     pub foreign_types: bool,
@@ -118,7 +118,7 @@ pub struct ClangJl {
     pub libraries: BTreeMap<String, String>,
     /// The declarations and macros that are not to be defined.
     pub ignore: Patterns,
-    /// The only ones that are, if any is given.
+    /// The only declarations and macros to define, if any is given.
     pub only: Patterns,
     pub enums: Enums,
     /// Whether an opaque record is a `mutable struct`, rather than `Cvoid`.
@@ -127,7 +127,7 @@ pub struct ClangJl {
     pub auto_mutable: bool,
     /// The structs that are mutable in any case, unless another refers to them.
     pub mutable: Patterns,
-    /// The structs that never are.
+    /// The structs that are never mutable.
     pub immutable: Patterns,
     /// Whether a mutable struct has a constructor that leaves it uninitialised.
     pub new: bool,

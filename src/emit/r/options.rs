@@ -21,7 +21,7 @@ pub struct Options {
     /// Hand-written `.R`, `.c`, `.h` and `.Rd` files to copy in. The C files' `.Call` routines are registered.
     /// In these files `pkg_` and `PKG_` stand for the package's prefix, so that they suit a package of any name.
     pub files: Vec<Attachment>,
-    /// The names that those files export.
+    /// The names that `files` export.
     pub exports: Vec<String>,
     /// Further lines for NAMESPACE, such as `S3method(print, grid)`.
     pub namespace: Vec<String>,
