@@ -168,6 +168,8 @@ pub struct Array {
     /// The elements are the bytes of a text, or for an output its wide characters, so the user sees a string. An input is passed with a
     /// final NUL that its length leaves out; an output ends at its first NUL, or else at its length.
     pub text: bool,
+    /// The spec says how many bytes of that text C filled, and not that it is a string. So a NUL does not end it.
+    pub counted: bool,
     /// Only for an output: how much of it C filled, read after the call, and never trusted past the length.
     pub used: Option<Used>,
     /// Only for an argument: the user may leave it out, and C gets NULL and a length of zero.

@@ -123,6 +123,8 @@ pub struct Elements {
     pub unit: Unit,
     /// The user sees a string. An input gets a final NUL that its length leaves out; a result ends at its first NUL.
     pub text: bool,
+    /// Unless this is set: the result then has all that C filled, but for the NULs at its end.
+    pub counted: bool,
     /// An input of pointers, to which the wrapper adds a null one.
     pub terminated: bool,
 }

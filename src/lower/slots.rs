@@ -201,11 +201,12 @@ fn slot(api: &Api, function: &Function, parameter: &Parameter) -> Slot {
 
 fn elements(array: &api::Array) -> Elements {
     let terminated = array.length == ArrayLength::Terminated;
-    Elements { element: array.element.clone(), unit: array.unit, text: array.text, terminated }
+    Elements { element: array.element.clone(), unit: array.unit, text: array.text, counted: array.counted, terminated }
 }
 
 fn span(span: &api::Span) -> Span {
-    let elements = Elements { element: span.element.clone(), unit: span.unit, text: false, terminated: false };
+    let elements =
+        Elements { element: span.element.clone(), unit: span.unit, text: false, counted: false, terminated: false };
     Span { elements, record: span.record, by_reference: span.by_reference, data: span.data, length: span.length }
 }
 

@@ -115,3 +115,19 @@ fn a_program_for_adacores_binding_builds_and_runs() {
     build.env("CUDA_GNAT", if version.starts_with("GNATMAKE 12") { "12" } else { "later" }).succeeds();
     passed(&workshop.program("in_adacores_style").succeeds());
 }
+
+#[test]
+fn a_new_function_renames_no_method_and_a_light_status_is_never_lost_to_an_enumeration() {
+    let folder = scratch("steady");
+    let header = "typedef struct db db; db *db_new(void); void db_free(db *x); void db_set(db *x); int db_owner(db *x);
+        typedef enum { FAST = 1 } pace; int db_pace(pace *found);";
+    write(folder.join("db.h"), header);
+    let spec = "format: 1\nname: m\nheaders: db.h\nhandles: {db: {free: db_free}}
+errors: {e: {functions: db_pace, failure: negative}}\nrules: [{match: {parameter: found}, set: {direction: out}}]\n";
+    for (profile, file, declared) in [("full", "owners", "procedure Set (X"), ("light", "db", "Found : out Pace_Code")]
+    {
+        write(folder.join("m.yaml"), format!("{spec}targets: {{ada: {{enumerations: pace, profile: {profile}}}}}"));
+        tool(&folder).args(["--target", "ada", "--spec", "m.yaml", "--out", profile]).succeeds();
+        assert_contains(&read(folder.join(format!("{profile}/ada/src/m-{file}.ads"))), declared);
+    }
+}

@@ -134,6 +134,7 @@ impl Resolver<'_> {
             length,
             unit: unit_of(settings),
             text: text && it.direction != Direction::Unknown,
+            counted: text && settings.used.is_some() && shape(settings).is_none() && self.is_plain_char(to),
             used: settings.used.as_ref().map(|used| self.used(site, used)).transpose()?,
             optional: it.is_optional(),
         })
@@ -257,6 +258,17 @@ impl Resolver<'_> {
         function: &Function,
         warnings: &mut Vec<Diagnostic>,
     ) {
+        for (index, (settings, parameter)) in candidate.parameters.iter().zip(&function.parameters).enumerate() {
+            if let (Some(used), Role::Array(Array { counted: true, .. })) = (&settings.used, &parameter.role) {
+                let message = format!(
+                    "`{}` is taken for text, so it loses any NULs at its end",
+                    candidate.site().describe(index)
+                );
+                warnings.push(
+                    Diagnostic::remark(message).at(&used.span).help("add `shape: array` for data, or `shape: string`"),
+                );
+            }
+        }
         let hints = Hints::new(&self.api.c, &candidate.function);
         for (index, (settings, next)) in candidate.parameters.iter().zip(function.parameters.iter().skip(1)).enumerate()
         {
@@ -311,8 +323,12 @@ impl Resolver<'_> {
                 array.used.get_or_insert(Used::At(Source::Parameter(holder)));
             }
             if let Some(initial) = initial {
+                let is_wanted = candidate.parameters[holder]
+                    .direction
+                    .as_ref()
+                    .is_some_and(|it| it.value == spec::Direction::InOut);
                 function.parameters[holder].direction =
-                    if count.by_reference && is_output { Direction::InOut } else { Direction::In };
+                    if count.by_reference && (is_output || is_wanted) { Direction::InOut } else { Direction::In };
                 count.initial = initial;
                 recast(function, holder, Role::Count(count), at);
             }

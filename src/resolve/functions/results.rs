@@ -66,6 +66,13 @@ fn return_is_a_length(function: &Function) -> bool {
     })
 }
 
+/// Whether an in-out count is that of inputs alone, so that no output's length shows what C left in it.
+fn says_what_was_read(function: &Function, index: usize) -> bool {
+    let is_cut_to_it = |parameter: &Parameter| matches!(&parameter.role, Role::Array(array) if array.used == Some(Used::At(Source::Parameter(index))));
+    matches!(&function.parameters[index].role, Role::Count(count) if matches!(count.initial, Initial::LengthOf(_)))
+        && !function.parameters.iter().any(is_cut_to_it)
+}
+
 /// Whether one function's parameter can be passed on as another's argument.
 pub fn will_do(unit: &c::Unit, given: &Parameter, wanted: &Parameter) -> bool {
     let same_meaning = match (&given.role, &wanted.role) {
@@ -127,6 +134,9 @@ impl Resolver<'_> {
                             (parameter.name.clone(), false)
                         }
                         (Role::Reference { .. } | Role::Array(_), Direction::InOut) => (parameter.name.clone(), true),
+                        (Role::Count(_), Direction::InOut) if says_what_was_read(function, index) => {
+                            (parameter.name.clone(), false)
+                        }
                         (Role::Span(span), _) if span.position.is_some() => {
                             (self.namer.plain("consumed", Subject::Field), false)
                         }

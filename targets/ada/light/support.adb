@@ -98,6 +98,19 @@ package body Binding_Root.Support is
       return Item;
    end Size;
 
+   function Length_Before_Padding
+     (Source : System.Address; Most : Natural) return Natural
+   is
+      Data : constant String (1 .. Most) with Import, Address => Source;
+   begin
+      for Index in reverse Data'Range loop
+         if Data (Index) /= ASCII.NUL then
+            return Index;
+         end if;
+      end loop;
+      return 0;
+   end Length_Before_Padding;
+
    function Length_Before_Nul
      (Source : System.Address; Most : Natural; Each : Positive) return Natural
    is

@@ -112,6 +112,10 @@ package Binding_Root.Support with Preelaborate is
    function Whole_Elements (Amount : Word; Each : Positive) return Natural is
      (Natural (Amount / Word (Each)));
 
+   function Length_Before_Padding
+     (Source : System.Address; Most : Natural) return Natural;
+   --  All of a text but for the NULs at its end
+
    function Length_Before_Nul
      (Source : System.Address; Most : Natural; Each : Positive) return Natural;
    --  Of a text whose characters have Each bytes

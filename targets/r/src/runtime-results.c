@@ -64,6 +64,13 @@ static SEXP get_array(pkg_call *call, const pkg_output *output, pkg_type *elemen
     return handles;
 }
 
+/* A string cannot hold a NUL, so text that has one stays bytes. Final ones may be padding. */
+static SEXP text_or_bytes(const char *from, size_t size, int is_padded) {
+    size_t length = size;
+    while (is_padded && length && !from[length - 1]) length--;
+    return memchr(from, 0, length) ? pkg_get_elements(&pkg_type_void, from, size, NULL) : pkg_get_text(from, length);
+}
+
 static SEXP get_slice(pkg_call *call, const pkg_output *output, const pkg_slot *slot, const void *pointer_at) {
     const char *from;
     memcpy(&from, pointer_at, sizeof from);
@@ -81,11 +88,8 @@ static SEXP get_slice(pkg_call *call, const pkg_output *output, const pkg_slot *
         }
     }
     if (!(slot->flags & PKG_AS_TEXT)) return get_array(call, output, slot->element, from, size);
-    /* A string cannot hold a NUL, so text that has one stays bytes. Final ones are padding, unless a function that
-       measures the text has counted them. */
-    size_t length = size;
-    while (length && !from[length - 1] && !(output->size && output->size->is == PKG_IS_ASKED)) length--;
-    return memchr(from, 0, length) ? pkg_get_elements(&pkg_type_void, from, size, NULL) : pkg_get_text(from, length);
+    /* A function that measures the text has counted its final NULs too. */
+    return text_or_bytes(from, size, !(output->size && output->size->is == PKG_IS_ASKED));
 }
 
 static SEXP get_filled(pkg_call *call, const pkg_output *output, const pkg_slot *slot, const pkg_contents *contents) {
@@ -93,6 +97,7 @@ static SEXP get_filled(pkg_call *call, const pkg_output *output, const pkg_slot 
     if (given && pkg_object_of(given) && !pkg_is_address(pkg_plain(slot->type))) return given;
     size_t size = pkg_bytes_used(call, output->slot, output->used);
     if ((slot->flags & PKG_AS_TEXT) && slot->type->size > 1) return pkg_get_wide(contents->value, slot->type->size, size);
+    if (slot->flags & PKG_COUNTED) return text_or_bytes(contents->value, size, 1);
     if (slot->flags & PKG_AS_TEXT) return pkg_get_text(contents->value, size);
     if (contents->carrier && size == contents->size) return contents->carrier;
     SEXP values = PROTECT(get_array(call, output, slot->type, contents->value, size));

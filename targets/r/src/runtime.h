@@ -197,7 +197,8 @@ enum {
     PKG_BY_ADDRESS = 1 << 8, /* C gets a pointer to the span's record */
     PKG_KEPT = 1 << 9,       /* what C gets may have to outlive the call */
     PKG_GIVEN_UP = 1 << 10,  /* C frees it or takes it over */
-    PKG_SEARCHED = 1 << 11   /* the objects that it is made of are kept */
+    PKG_SEARCHED = 1 << 11,  /* the objects that it is made of are kept */
+    PKG_COUNTED = 1 << 12    /* a NUL does not end its text */
 };
 
 typedef struct {

@@ -56,6 +56,10 @@ void show_wide(const int *wide, size_t size) { show_bytes(wide, size); }
 void show_words(const char *const *words) { while (*words) TRACE("word %s", *words++); TRACE("no more words"); }
 void negate_all(int *changed, int count) { while (count--) changed[count] *= -1; }
 void count_to(int *counted, int count) { show_ints(counted, count); while (count--) counted[count] = count + 1; }
+int fill_packed(char *squeezed, int capacity) { memcpy(squeezed, "a\0b\0c", (size_t)capacity); return 3; }
+void nibble(const int *nibbled, int *bites) { *bites -= nibbled[0]; }
+int room_for(const int *order) { return *order; }
+void fill_ordered(int *ordered, const int *order) { for (int at = 0; at < *order; at++) ordered[at] = at; }
 int fill_some(int *filled, int capacity, int claim) { while (capacity--) filled[capacity] = 7; return claim; }
 void fill_through(int *through, size_t *capacity) { TRACE("capacity %zu", *capacity); *through = 9; *capacity = 1; }
 int row_size(int row) { TRACE("size of row %d", row); return row; }

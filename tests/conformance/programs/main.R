@@ -51,6 +51,8 @@ scenario("arrays", {
   numbers("counted", count_to(2)); numbers("counted", count_to(0))
   attempt("a negative length", count_to(-1))
   for (claim in c(2, 9, -1)) numbers("filled", fill_some(3, claim))
+  numbers("packed", as.integer(fill_packed(5))); numbers("nibbled", nibble(1:3))
+  numbers("ordered", fill_ordered(lab_buffer("int", 2L)))
   numbers("through", fill_through(4))
   say_text("spelled", spell(3)); say_text("spelled", spell(0))
   attempt("a negative answer", spell(-1))

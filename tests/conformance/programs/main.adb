@@ -132,6 +132,18 @@ procedure Main is
       for Claim of Int_Array'(2, 9, -1) loop
          Numbers ("filled", Fill_Some (3, Claim));
       end loop;
+      declare
+         Packed : constant String := Fill_Packed (5);
+         Codes  : Int_Array (Packed'Range);
+         Order  : aliased constant int := 2;
+      begin
+         for Index in Packed'Range loop
+            Codes (Index) := Character'Pos (Packed (Index));
+         end loop;
+         Numbers ("packed", Codes);
+         Numbers ("nibbled", (1 => Nibble ((1, 2, 3))));
+         Numbers ("ordered", Fill_Ordered (Order'Access));
+      end;
       Numbers ("through", Fill_Through (4));
       Say_Text ("spelled", Spell (3));
       Say_Text ("spelled", Spell (0));

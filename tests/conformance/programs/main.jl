@@ -64,6 +64,8 @@ scenario("arrays") do
     numbers("counted", count_to(2)); numbers("counted", count_to(0))
     attempt(() -> count_to(-1), "a negative length")
     foreach(claim -> numbers("filled", fill_some(3, claim)), (2, 9, -1))
+    numbers("packed", codeunits(fill_packed(5))); number("nibbled", nibble(1:3))
+    numbers("ordered", fill_ordered(Ref(Cint(2))))
     numbers("through", fill_through(4))
     say_text("spelled", spell(3)); say_text("spelled", spell(0))
     attempt(() -> spell(-1), "a negative answer")

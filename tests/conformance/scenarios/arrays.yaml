@@ -12,6 +12,10 @@ rules:
   - {match: {parameter: counted}, set: {direction: out}}
   - {match: {parameter: [filled, through, spelled, copied]}, set: {direction: out, length: capacity}}
   - {match: {parameter: filled}, set: {used: return}}
+  - {match: {parameter: squeezed}, set: {direction: out, length: capacity, used: return}}
+  - {match: {parameter: nibbled}, set: {length: bites}}
+  - {match: {parameter: bites}, set: {direction: inout}}
+  - {match: {function: fill_ordered, parameter: ordered}, set: {direction: out, query: room_for}}
   - {match: {parameter: spelled}, set: {query: return}}
   - {match: {parameter: copied}, set: {query: row_size}}
   - {match: {function: lend_ints}, set: {length: count}}

@@ -350,6 +350,20 @@ package body Tank.Support is
       end;
    end Wide_Value;
 
+   function Length_Before_Padding
+     (Source : System.Address; Most : Word) return Word
+   is
+      Data : constant String (1 .. Natural (Most)) with Import,
+        Address => Source;
+   begin
+      for Index in reverse Data'Range loop
+         if Data (Index) /= ASCII.NUL then
+            return Word (Index);
+         end if;
+      end loop;
+      return 0;
+   end Length_Before_Padding;
+
    function Length_Before_Nul
      (Source : System.Address; Most : Word) return Word
    is (if Most = 0 then 0 else Word (Length_Of (Source, C.size_t (Most))));

@@ -255,6 +255,10 @@ package Tank.Support with Preelaborate is
       return Wide_Wide_String;
    --  From UTF-16 or UTF-32, whose units have this many bytes, up to a NUL
 
+   function Length_Before_Padding
+     (Source : System.Address; Most : Word) return Word;
+   --  All of a text but for the NULs at its end
+
    function Length_Before_Nul
      (Source : System.Address; Most : Word) return Word;
 

@@ -66,6 +66,13 @@ static SEXP get_array(tank_r_call *call, const tank_r_output *output, tank_r_typ
     return handles;
 }
 
+/* A string cannot hold a NUL, so text that has one stays bytes. Final ones may be padding. */
+static SEXP text_or_bytes(const char *from, size_t size, int is_padded) {
+    size_t length = size;
+    while (is_padded && length && !from[length - 1]) length--;
+    return memchr(from, 0, length) ? tank_r_get_elements(&tank_r_type_void, from, size, NULL) : tank_r_get_text(from, length);
+}
+
 static SEXP get_slice(tank_r_call *call, const tank_r_output *output, const tank_r_slot *slot, const void *pointer_at) {
     const char *from;
     memcpy(&from, pointer_at, sizeof from);
@@ -83,11 +90,8 @@ static SEXP get_slice(tank_r_call *call, const tank_r_output *output, const tank
         }
     }
     if (!(slot->flags & TANK_R_AS_TEXT)) return get_array(call, output, slot->element, from, size);
-    /* A string cannot hold a NUL, so text that has one stays bytes. Final ones are padding, unless a function that
-       measures the text has counted them. */
-    size_t length = size;
-    while (length && !from[length - 1] && !(output->size && output->size->is == TANK_R_IS_ASKED)) length--;
-    return memchr(from, 0, length) ? tank_r_get_elements(&tank_r_type_void, from, size, NULL) : tank_r_get_text(from, length);
+    /* A function that measures the text has counted its final NULs too. */
+    return text_or_bytes(from, size, !(output->size && output->size->is == TANK_R_IS_ASKED));
 }
 
 static SEXP get_filled(tank_r_call *call, const tank_r_output *output, const tank_r_slot *slot, const tank_r_contents *contents) {
@@ -95,6 +99,7 @@ static SEXP get_filled(tank_r_call *call, const tank_r_output *output, const tan
     if (given && tank_r_object_of(given) && !tank_r_is_address(tank_r_plain(slot->type))) return given;
     size_t size = tank_r_bytes_used(call, output->slot, output->used);
     if ((slot->flags & TANK_R_AS_TEXT) && slot->type->size > 1) return tank_r_get_wide(contents->value, slot->type->size, size);
+    if (slot->flags & TANK_R_COUNTED) return text_or_bytes(contents->value, size, 1);
     if (slot->flags & TANK_R_AS_TEXT) return tank_r_get_text(contents->value, size);
     if (contents->carrier && size == contents->size) return contents->carrier;
     SEXP values = PROTECT(get_array(call, output, slot->type, contents->value, size));

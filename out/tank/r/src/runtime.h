@@ -199,7 +199,8 @@ enum {
     TANK_R_BY_ADDRESS = 1 << 8, /* C gets a pointer to the span's record */
     TANK_R_KEPT = 1 << 9,       /* what C gets may have to outlive the call */
     TANK_R_GIVEN_UP = 1 << 10,  /* C frees it or takes it over */
-    TANK_R_SEARCHED = 1 << 11   /* the objects that it is made of are kept */
+    TANK_R_SEARCHED = 1 << 11,  /* the objects that it is made of are kept */
+    TANK_R_COUNTED = 1 << 12    /* a NUL does not end its text */
 };
 
 typedef struct {

@@ -65,7 +65,8 @@ impl<'a> Method<'a> {
 
     /// The wrapper's name without the handle's before it: `Stream_Synchronize` gives `Synchronize`.
     fn short_name(&self, owner: &str) -> Option<&str> {
-        let stem = owner.strip_suffix("Owner")?;
+        // It ends in a number if one of C's names has taken the usual one.
+        let stem = &owner[..owner.rfind("Owner")?];
         let starts = std::iter::once(0).chain(stem.match_indices('_').map(|(at, _)| at + 1));
         let mut prefixes = starts.map(|at| &stem[at..]).filter(|prefix| !prefix.is_empty());
         let has = |prefix: &&str| self.callee.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));

@@ -30,7 +30,9 @@ pub fn filled(sizes: &Sizes, array: &Array, used: Option<&Size>) -> String {
 /// How many of them the user gets. A text ends at its first NUL.
 fn seen(sizes: &Sizes, array: &Array, output: &Output) -> String {
     let filled = filled(sizes, array, output.used.as_ref());
-    if matches!(array.sequence.content, Content::Text) {
+    if sizes.subject.plan[output.slot].elements().is_some_and(|elements| elements.counted) {
+        support("Length_Before_Padding", &[&array.start, &filled])
+    } else if matches!(array.sequence.content, Content::Text) {
         support("Length_Before_Nul", &[&array.start, &filled])
     } else {
         filled

@@ -82,7 +82,7 @@ fn sorted(joining: &Joining) -> Result<FileSet> {
         let (texts, is_everywhere) = (versions.texts(), versions.files.len() == machines.len());
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let text = match name.rsplit('.').next().unwrap_or_default() {
-            "gpr" if folder.is_empty() => {
+            "gpr" if path == joining.name.replace('.', "_").to_lowercase() + ".gpr" => {
                 projects.push((path, versions));
                 continue;
             }

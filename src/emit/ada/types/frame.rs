@@ -75,6 +75,9 @@ impl Frame {
         match (from.class, to.class) {
             _ if from.base == to.base => code.clone(),
             _ if let Some((stored, to_ada)) = &to.code => call(to_ada, &[self.convert(value, stored)]),
+            // An anonymous access type cannot be named in a conversion.
+            (Class::Access, Class::Access) if to.text.starts_with("access ") => code.clone(),
+            (Class::Access, _) if from.text.starts_with("access ") => self.convert_address(&value.address(), to),
             (Class::Float, Class::Quadruple) => call(&own(QUADRUPLES, "To_Quadruple"), &[code]),
             (Class::Quadruple, Class::Float) => call(&own(QUADRUPLES, "To_Long_Double"), &[code]),
             (Class::Modular(size), Class::Signed(same)) if size == same => self.unchecked(value, to),

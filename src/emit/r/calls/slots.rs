@@ -65,6 +65,7 @@ impl<'a> Row<'a> {
             ("OPTIONAL", slot.given == Given::Optionally),
             ("SINGLE", matches!(slot.value(), Some(Value { meaning: Meaning::Pointer(to), .. }) if to.single)),
             ("AS_TEXT", is_text),
+            ("COUNTED", slot.elements().is_some_and(|elements| elements.counted)),
             ("IN_BYTES", unit == Unit::Bytes),
             ("TERMINATED", elements.is_some_and(|elements| elements.terminated)),
             ("BY_ADDRESS", matches!(&slot.storage, Storage::Span(span) if span.by_reference)),

@@ -133,6 +133,9 @@ function text_of(bytes::AbstractVector{<:Integer})
     return input_text(view(bytes, 1:count))
 end
 
+"All of `bytes` as a string, but for the NULs at its end."
+counted_text(bytes::AbstractVector{<:Integer}) = String(view(bytes, 1:something(findlast(!iszero, bytes), 0)) .% UInt8)
+
 "A copy of the `count` values at `p`, which is empty if `p` is NULL."
 function copy_array(::Type{T}, p, count) where {T}
     array = Vector{T}(undef, is_null(p) ? 0 : number(count))

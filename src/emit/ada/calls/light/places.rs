@@ -86,7 +86,11 @@ impl Wrapper<'_, '_> {
             return stored;
         }
         let devices = self.types.default_devices();
-        Some(self.types.thick(value, &stored, devices)).filter(|ty| !ty.is_unconstrained()).unwrap_or(stored)
+        // Converting a value that C left unset, or does not know, would raise in place of giving the other results.
+        let plan = self.subject.plan;
+        let must_not_raise = plan[id].direction != Direction::In && (plan.status.is_some() || plan.results.len() > 1);
+        let is_safe = |ty: &Ty| !(ty.is_unconstrained() || must_not_raise && ty.class == Class::Enumeration);
+        Some(self.types.thick(value, &stored, devices)).filter(is_safe).unwrap_or(stored)
     }
 
     /// Likewise, but a status must keep its whole value.
@@ -367,7 +371,7 @@ impl Wrapper<'_, '_> {
         let ty = if unit.is_void(&pointer.to) { Type::Scalar(Scalar::UnsignedChar) } else { pointer.to.clone() };
         let number = unit.scalar(&ty).filter(|_| !matches!(unit.resolved(&ty), Type::Enum(_)));
         let element = Value { ty, meaning: number.map_or(Meaning::Other, Meaning::Number), nullable: true };
-        let elements = Elements { element, unit: Unit::Bytes, text: false, terminated: false };
+        let elements = Elements { element, unit: Unit::Bytes, text: false, counted: false, terminated: false };
         let mode = if pointer.read_only { Mode::In } else { Mode::InOut };
         place.array = Some(self.elements(id, &elements, mode, &place.name));
         let named =

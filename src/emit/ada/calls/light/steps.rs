@@ -290,6 +290,9 @@ impl Wrapper<'_, '_> {
                 }
                 let (name, count) = (&array.object.code, elements("Whole_Elements", &filled, array.scale));
                 let count = match plan[slot].elements().is_some_and(|elements| elements.text) {
+                    true if plan[slot].elements().is_some_and(|elements| elements.counted) => {
+                        support("Length_Before_Padding", &[&address_of(name), &count])
+                    }
                     true => support("Length_Before_Nul", &[&address_of(name), &count, &array.size.to_string()]),
                     false => count,
                 };
