@@ -9,16 +9,16 @@ fn passes(library: &str, language: Language, depth: Depth) {
     assert!(failures.is_empty(), "{} in {language:?}:\n{}", library.name, failures.join("\n"));
 }
 
-/// libuv has unions and many of the system's types, and Julia brings a copy of its own. `scripts/corpus` verifies the rest.
 #[test]
-fn libuv_in_julia() {
-    passes("uv", Language::Julia, Depth::Verify);
-}
-
-#[test]
-fn the_other_libraries_are_covered() {
-    let others = LIBRARIES.iter().filter(|library| library.name != "uv");
-    for (library, language) in others.zip(Language::ALL.into_iter().cycle()) {
+fn every_library_is_covered() {
+    for (library, language) in LIBRARIES.iter().zip(Language::ALL.into_iter().cycle()) {
         passes(library.name, language, Depth::Count);
     }
+}
+
+/// libuv has unions and many of the system's types, and Julia brings a copy of its own.
+#[test]
+#[ignore = "it is slow, and scripts/corpus does the same"]
+fn libuv_in_julia() {
+    passes("uv", Language::Julia, Depth::Verify);
 }

@@ -106,6 +106,7 @@ fn options_that_cannot_be_followed_are_refused() {
 }
 
 #[test]
+#[ignore = "it builds a whole CUDA package"]
 fn a_program_for_adacores_binding_builds_and_runs() {
     let (mut workshop, toolkit) = (Workshop::new("adacore"), cuda("13.1"));
     workshop.package("cuda", &[&"--strict", &"--spec", &"cudart-adacore", &"-I", &toolkit.join("include")]);

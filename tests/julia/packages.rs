@@ -141,5 +141,11 @@ fn a_package_refuses_a_platform_where_its_layouts_do_not_hold() {
     let package = site.generate("pair", &[&"--name", &"couples", &"--triple", &"i686-linux-gnu", &"pair.h"]);
     assert_contains(&read(package.join("src/raw/types.jl")), "first::Clong");
     let outcome = site.julia(VERSIONS[0]).args(["-O0", "--compiled-modules=no", "-e", "using Couples"]).exits(1);
+    assert_contains(&outcome.stderr, "they are for i686-linux");
+
+    // The layouts are checked too, for a platform that only has the same name.
+    let checks = package.join("src/raw/layouts.jl");
+    write(&checks, read(&checks).replace(":i686", ":x86_64"));
+    let outcome = site.julia(VERSIONS[0]).args(["-O0", "--compiled-modules=no", "-e", "using Couples"]).exits(1);
     assert_contains(&outcome.stderr, "couple is not laid out as it was in C");
 }
