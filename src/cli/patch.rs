@@ -24,6 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome> {
     let mut project = load(&arguments.inputs, &arguments.targets.languages(), console)?;
+    project.is_as_written = true;
     let out = arguments.out.as_deref();
     let mut languages = arguments.targets.languages();
     languages.retain(|language| project.package_folder(*language, out).join(files::RECORDS).is_dir());

@@ -66,6 +66,8 @@ pub struct Job<'a, O> {
     pub project_folder: &'a str,
     /// Where the package goes, for a target that fits it among hand-written files. None if it is not being written.
     pub folder: Option<&'a std::path::Path>,
+    /// Whether the files are wanted as the last run wrote them, whatever has been put in their regions since.
+    pub is_as_written: bool,
 }
 
 /// A package that the one being generated depends on. What it imports in turn, it also re-exports.
@@ -81,6 +83,7 @@ impl<'a, O> Job<'a, O> {
             used: self.used.iter().map(|used| used.narrow(part)).collect(),
             project_folder: self.project_folder,
             folder: self.folder,
+            is_as_written: self.is_as_written,
         }
     }
 }

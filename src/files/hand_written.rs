@@ -3,7 +3,14 @@
 use super::manifest::{self, Manifest};
 use super::regions::Marked;
 use super::{Attachment, RECORDS};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+pub struct FilledRegion {
+    /// From the package's folder.
+    pub file: PathBuf,
+    pub name: String,
+    pub text: String,
+}
 
 /// Reads a package's folder. What cannot be read counts as absent, and is for the plan to complain of.
 pub struct HandWritten<'a> {
@@ -21,14 +28,30 @@ impl<'a> HandWritten<'a> {
     }
 
     /// A file's text, whoever wrote it.
-    pub fn text(&self, path: &str) -> Option<String> {
+    pub fn text(&self, path: impl AsRef<Path>) -> Option<String> {
         let path = Some(self.folder.join(path)).filter(|path| path.is_file())?;
         Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned())
     }
 
-    /// Whether a region of any file in `part`, or in a folder under it, has more than blank lines.
-    pub fn has_filled_region(&self, part: &str) -> bool {
-        has_filled_region(&self.folder.join(part))
+    /// The regions that have more than blank lines, of the files in `part` and in the folders under it.
+    pub fn filled_regions(&self, part: impl AsRef<Path>) -> Vec<FilledRegion> {
+        let mut found = Vec::new();
+        for entry in std::fs::read_dir(self.folder.join(&part)).into_iter().flatten().flatten() {
+            let file = part.as_ref().join(entry.file_name());
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                found.extend(self.filled_regions(&file));
+            }
+            let Some(text) = self.text(&file) else { continue };
+            let regions = Marked::new(text.as_bytes()).regions;
+            found.extend(regions.iter().filter(|region| !region.body.trim_ascii().is_empty()).map(|region| {
+                FilledRegion {
+                    file: file.clone(),
+                    name: region.name.to_owned(),
+                    text: String::from_utf8_lossy(region.body).into_owned(),
+                }
+            }));
+        }
+        found
     }
 
     /// Those directly in `part` that `is_wanted` picks by name, in order of name.
@@ -46,12 +69,4 @@ impl<'a> HandWritten<'a> {
         };
         names.into_iter().filter(|name| is_wanted(name)).filter_map(read).collect()
     }
-}
-
-fn has_filled_region(folder: &Path) -> bool {
-    let is_filled = |text: Vec<u8>| Marked::new(&text).regions.iter().any(|it| !it.body.trim_ascii().is_empty());
-    std::fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| match entry.file_type() {
-        Ok(kind) if kind.is_dir() => has_filled_region(&entry.path()),
-        _ => entry.path().is_file() && std::fs::read(entry.path()).is_ok_and(is_filled),
-    })
 }

@@ -9,6 +9,7 @@ use crate::c;
 pub const OUTPUT_WORDS: &[&str] = &["out", "output", "result", "ret"];
 const GETTING_WORDS: &[&str] = &["get", "query", "describe"];
 pub const FAILURES: &[&str] = &["error", "err", "errcode", "errorcode"];
+const CURSORS: &[&str] = &["pos", "position", "offset"];
 /// Verbs for changing a value that is there.
 #[rustfmt::skip]
 const CHANGING_WORDS: &[&str] = &[
@@ -46,12 +47,19 @@ pub fn evidence(it: &Clues, at: usize, to: &c::Type) -> Evidence {
     if matches!(flow, Some(c::Flow::In | c::Flow::InOut)) || comment.says(SAYS_READ) || holds_a_question(it, to) {
         return Evidence::Read;
     }
+    // Comments mark `out_pos` as `[out]` along with `out`, though it says where in `out` C begins.
+    let is_its_buffer = |other: usize| {
+        name.0.split_last().is_some_and(|(_, stem)| !stem.is_empty() && stem == it.parameters[other].0)
+            && it.pointee(other).is_some_and(|(to, _)| it.is_bytes(to))
+    };
+    if name.ends_with(CURSORS) && it.positions().any(is_its_buffer) {
+        return Evidence::Read;
+    }
     if flow == Some(c::Flow::Out) {
         return Evidence::Written;
     }
     let is_among_bytes = it.positions().any(|other| it.pointee(other).is_some_and(|(to, _)| it.is_bytes(to)));
-    let is_a_cursor =
-        name.ends_with(&["pos", "position", "offset"]) && is_among_bytes && it.comment(Some(at)).is_empty();
+    let is_a_cursor = name.ends_with(CURSORS) && is_among_bytes && it.comment(Some(at)).is_empty();
     if is_a_cursor
         || name.has(CARRIED)
         || name.has(&["in"]) && name.has(&["out"])

@@ -119,6 +119,7 @@ impl Reading {
             used,
             others: Vec::new(),
             folder,
+            is_as_written: false,
             home: PathBuf::new(),
             request,
             roots: parsed.roots,

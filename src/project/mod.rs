@@ -88,6 +88,8 @@ pub struct Project {
     pub others: Vec<Project>,
     /// Where the IR's relative paths start: the spec's folder, or else the current one.
     pub folder: PathBuf,
+    /// See [`Job::is_as_written`].
+    pub is_as_written: bool,
     /// Where `out/` is when no folder is given.
     home: PathBuf,
     /// How the headers were read.
@@ -222,7 +224,15 @@ impl Project {
     /// What a target is given. `project_folder` is from [`Project::way_back`].
     pub fn job<'a>(&'a self, project_folder: &'a str) -> Job<'a, Options> {
         let used = self.used.iter().map(|used| used.job(project_folder)).collect();
-        Job { api: &self.api, plans: &self.plans, options: &self.options, used, project_folder, folder: None }
+        Job {
+            api: &self.api,
+            plans: &self.plans,
+            options: &self.options,
+            used,
+            project_folder,
+            folder: None,
+            is_as_written: self.is_as_written,
+        }
     }
 
     /// The way from a package's folder to the project's.
@@ -257,8 +267,9 @@ impl Project {
         let mut others = Vec::new();
         for other in &self.others {
             let blame = |error| platforms::blame(error, other.request.triple.as_deref());
-            let Package { name, files, bindings, .. } =
-                language.emit(&Job { folder, ..other.job(way_back) }).map_err(blame)?;
+            let Package { name, files, bindings, .. } = language
+                .emit(&Job { folder, is_as_written: self.is_as_written, ..other.job(way_back) })
+                .map_err(blame)?;
             if name != package.name {
                 let error = Diagnostic::error(format!(
                     "the package is `{}` on one platform, and `{name}` on another",

@@ -74,19 +74,38 @@ fn a_root_can_be_a_child_and_can_be_the_users_own() {
 }
 
 #[test]
-fn a_region_may_name_a_unit_that_is_not_preelaborated() {
+fn only_a_with_clause_in_a_region_changes_what_is_preelaborated() {
     let workshop = Workshop::new("regions");
     let folder = &workshop.folder;
     write(folder.join("bell.h"), "int abs(int number);");
-    let generate = || tool(folder).args(["--target", "ada", "--out", "bell", "bell.h"]).succeeds();
-    generate();
+    let with = |arguments: &[&str], more: &str| {
+        write(
+            folder.join("bindgen-multi.yaml"),
+            format!("format: 1\nname: bell\nheaders: bell.h\npatches: patches\n{more}"),
+        );
+        tool(folder).args(arguments).args(["--target", "ada", "--out", "bell"]).succeeds();
+    };
     let spec = folder.join("bell/ada/src/bell-api.ads");
+    let add = |after: &str, line: &str| write(&spec, read(&spec).replace(after, &format!("{after}{line}\n")));
+    let build = || workshop.gprbuild(&folder.join("bell/ada/bell.gpr")).args(["-u", "bell-api.adb"]).succeeds();
+    with(&[], "");
+    add("begin declarations\n", "   Peals : constant := 3;");
+    add("begin context\n", "--  with nothing");
+    with(&["--check"], "");
     assert_contains(&read(&spec), "package Bell.Api with Preelaborate is");
 
-    write(&spec, read(&spec).replace("begin context\n", "begin context\nwith Ada.Text_IO;\n"));
-    generate();
-    assert_contains(&read(&spec), "with Ada.Text_IO;");
-    workshop.gprbuild(&folder.join("bell/ada/bell.gpr")).args(["-u", "bell-api.adb"]).succeeds();
+    add("begin declarations\n", "   First : Interfaces.C.int := C_Abs (3);");
+    with(&[], "targets: {ada: {preelaborate: false}}");
+    with(&[], "");
+    build();
+
+    with(&[], "targets: {ada: {preelaborate: true}}");
+    add("begin context\n", "with Ada.Text_IO;");
+    add("end declarations\n", "   Patched : constant := 4;");
+    with(&["patch"], "");
+    with(&[], "");
+    assert_contains(&read(&spec), "Patched : constant := 4;");
+    build();
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub struct Options {
     pub enumerations: Vec<String>,
     /// Whether `new` works on the access types. Without it, packages of types can be `Pure`. True by default.
     pub allocators: Option<bool>,
-    /// Whether the thick layer is `Preelaborate`. By default it is, unless it has text or a region of yours, or shares a
+    /// Whether the thick layer is `Preelaborate`. By default it is, unless it has text of yours or a `with` in a region, or shares a
     /// context or a `drain` with a package in `uses`.
     pub preelaborate: Option<bool>,
     /// Call each exception by this and then C's name for its code.

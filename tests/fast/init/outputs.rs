@@ -72,6 +72,8 @@ void r_rotate(double *a, double *b, double *c, double *s);
 /** Clips a line. @param x1 a pointer to its start */ void r_clip(const box *to, int *x1, int *y1);
 /** @param level on input the old level; returns the new one */ void r_get_level(int *level);
 void r_get_next(work *w, size_t *cursor);
+/** @param[out] out_pos The next byte goes to out[*out_pos]. */
+void r_encode(unsigned char *out, int level, size_t *out_pos);
 void r_get_name(work *w, char *name, size_t *size);
 /** @param[out] path where it is
  @param[out] path_size its size */ void r_get_path(char *path, size_t *path_size);
@@ -85,6 +87,7 @@ typedef struct { unsigned version; int fan; int speed; } query; void r_get_fan(w
             ("r_clip", "(to, x1, y1) ->"),
             ("r_get_level", "(level) ->"),
             ("r_get_next", "(w, cursor) ->"),
+            ("r_encode", "(out, level, out_pos) ->"),
             ("r_get_name", "(w, name, size) ->"),
             ("r_get_path", "(path, path_size) -> path_size"),
             ("r_get_fan", "(w, fan) ->"),

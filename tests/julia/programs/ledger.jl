@@ -176,7 +176,9 @@ blocks_after(f) = (dropping(f); GC.gc(); yield(); ledger_alive[])
 @testset "calls and frees take the package's lock, which a callback may take again" begin
     work() = foreach(count -> (vault_during(() -> vault_new(1)); count % 40 == 0 && GC.gc(false)), 1:200)
     foreach(wait, [on_thread(work, index) for index in 1:2])
-    @test (blocks_after(() -> vault_new(1)), vault_clashes[]) == (0, 0)
+    blocks_after(() -> vault_new(1))
+    # Another thread may still be making the frees that waited for the lock.
+    @test (timedwait(() -> ledger_alive[] == 0, 20; pollint = 0.01), vault_clashes[]) == (:ok, 0)
     @test_throws "inside" vault_during(() -> error("inside"))
     @test !islocked(Ledger.PACKAGE_LOCK)
 

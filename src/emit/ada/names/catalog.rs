@@ -9,11 +9,11 @@ use super::super::options::Options;
 use super::identifiers::{TARGET, components};
 use super::items::{Names, is_imported, namesake};
 use super::packages::C_TYPES;
+use super::regions::Regions;
 use crate::api::{Api, Handle, HandleId, Item, Linking, Meaning, TypeId};
 use crate::c::{self, EnumId, HeaderId, RecordId};
 use crate::diag::Result;
 use crate::emit::{Binding, Job};
-use crate::files::HandWritten;
 use crate::lower::{Op, Plans, Reading};
 use crate::parallel;
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,8 +33,7 @@ pub struct Catalog<'a> {
     /// The kinds of handle that C may free unseen while the run time knows them as borrowed.
     pub lent: BTreeSet<HandleId>,
     pub used: Vec<Catalog<'a>>,
-    /// Whether the user has written in a region of its sources.
-    has_regions: bool,
+    regions: Regions,
 }
 
 impl<'a> Catalog<'a> {
@@ -52,7 +51,6 @@ impl<'a> Catalog<'a> {
             || used.iter().any(Self::has_blocks)
             || api.lock.is_some()
             || results.any(|output| matches!(output.reading, Reading::View(_)));
-        let has_regions = job.folder.is_some_and(|folder| HandWritten::new(folder, TARGET).has_filled_region("src"));
         Ok(Self {
             api,
             plans,
@@ -63,7 +61,7 @@ impl<'a> Catalog<'a> {
             has_relay,
             lent: lent(plans),
             used,
-            has_regions,
+            regions: Regions::new(job),
         })
     }
 
@@ -132,7 +130,7 @@ impl<'a> Catalog<'a> {
         let names_used_owners =
             self.api.contexts.iter().any(|it| it.imported.is_some()) || self.api.handles.iter().any(is_drained);
         let has_text = self.options.packages.values().any(|package| package.has_text() && !package.preelaborable);
-        self.options.preelaborate.unwrap_or(!(has_text || self.has_regions || names_used_owners))
+        self.options.preelaborate.unwrap_or(!has_text && !names_used_owners && self.regions.allow_preelaborate())
     }
 
     fn drains(&self, id: HandleId) -> bool {
@@ -140,8 +138,8 @@ impl<'a> Catalog<'a> {
     }
 
     /// Whether a package of types may be `Pure`.
-    pub fn may_be_pure(&self) -> bool {
-        self.options.preelaborate.unwrap_or(!self.has_regions)
+    pub fn may_be_pure(&self, unit: &str) -> bool {
+        self.options.preelaborate.unwrap_or_else(|| self.regions.allow_pure(&[self.root(), unit].join(".")))
     }
 
     fn unit_of(&self, owner: &Self, ty: TypeId) -> String {

@@ -6,6 +6,7 @@ mod identifiers;
 mod internals;
 mod items;
 mod packages;
+mod regions;
 
 pub use catalog::Catalog;
 pub use identifiers::{TARGET, as_gcc, cased, fresh, is_reserved, legal, members};

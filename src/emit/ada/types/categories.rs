@@ -31,7 +31,7 @@ impl Sources<'_> {
     /// No unit that calls C is, since GNAT may leave out a call to a pure function. Packages of types form no cycle.
     fn is_pure(&self, unit: &Unit) -> bool {
         let may_be = matches!(unit.kind, Kind::Types | Kind::Standalone) && !unit.has_pool;
-        if !may_be || !self.catalog.may_be_pure() {
+        if !may_be || !self.catalog.may_be_pure(&unit.name) {
             return false;
         }
         let (mut named, mut ignored) = (BTreeSet::new(), String::new());
