@@ -199,6 +199,8 @@ impl Builder {
                     self.open(Place::Aside, label);
                     self.add(rest);
                 }
+                // An alias from the project's Doxyfile, whose text is not in the header.
+                None if rest.is_empty() && trimmed.starts_with('\\') => {}
                 None => self.add(trimmed),
             },
         }

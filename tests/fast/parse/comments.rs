@@ -36,6 +36,7 @@ fn doxygen_becomes_plain_text() {
            * @param count [in] How many @hideinitializer
            * \return
            * ::OK or ::FAILED
+           * \note_on_failure
            * \ingroup filling
            * @memberof source
            */
