@@ -38,6 +38,9 @@ pub struct Name {
     pub by_rule: PerTarget<()>,
     /// The name that an earlier release of the package used. It wins every collision.
     pub published: PerTarget<String>,
+    /// Likewise for the name by which a function is called on its first argument.
+    #[serde(skip)]
+    pub published_method: PerTarget<String>,
 }
 
 impl Name {

@@ -163,6 +163,15 @@ impl Sides<'_> {
             (Binding::Bound { name: was, .. }, Binding::Bound { name: is, .. }) if was != is && is_same_package => {
                 (What::Renamed, format!("{was} -> {is}"))
             }
+            (Binding::Bound { method: Some(was), .. }, Binding::Bound { method: is, .. })
+                if is.as_ref() != Some(was) =>
+            {
+                (
+                    What::Renamed,
+                    is.as_ref()
+                        .map_or(format!("it is no longer the method {was}"), |is| format!("the method {was} -> {is}")),
+                )
+            }
             (Binding::Bound { signature: was, .. }, Binding::Bound { signature: is, .. }) if !is_explained => {
                 differing(was, is).map(|(was, is)| (What::Wrapper, format!("{was}  =>  {is}")))?
             }

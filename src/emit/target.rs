@@ -119,6 +119,8 @@ pub struct Package {
     pub bindings: FxHashMap<Item, Binding>,
     /// Shell commands that build or load it, with `{folder}` for its folder.
     pub usage: Vec<String>,
+    /// An error for each option that names what this platform lacks. It counts only if every platform gives it.
+    pub unmatched: Vec<Diagnostic>,
 }
 
 /// What became of a declaration in one language.
@@ -131,9 +133,13 @@ pub enum Binding {
         /// Likewise, in the raw layer.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         raw: Option<String>,
-        /// For a function, the wrapper's arguments and results on one line, as the language writes them.
+        /// For a function, the wrapper's arguments and results on one line, as the language writes them. For a
+        /// constant, its type, where that does not follow from C's.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         signature: Option<String>,
+        /// For a function that can also be called on its first argument, the name after the dot.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        method: Option<String>,
     },
     Skipped {
         /// Why, and what the user can do about it.
@@ -147,6 +153,11 @@ impl Binding {
         let Self::Bound { name, .. } = self else { return None };
         let own = name.rsplit_once("::").or_else(|| name.rsplit_once('.')).map_or(name.as_str(), |(_, own)| own);
         Some(own.trim_matches('`')).filter(|own| own.chars().all(|it| it.is_alphanumeric() || "_.!".contains(it)))
+    }
+
+    pub fn method(&self) -> Option<&str> {
+        let Self::Bound { method, .. } = self else { return None };
+        method.as_deref()
     }
 }
 

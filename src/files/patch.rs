@@ -107,8 +107,12 @@ impl FilePatch {
         Ok(patches)
     }
 
-    /// Applies it to the file called `name`.
+    /// Applies it to the file called `name`, or to each platform's version of that.
     pub fn apply(&self, files: &mut FileSet, name: &str) -> Result<()> {
+        let versions = files.versions_of(name).to_vec();
+        if !versions.is_empty() {
+            return versions.iter().try_for_each(|version| self.apply(files, version));
+        }
         let refused = |problem: &str| {
             let error = Diagnostic::error(format!("this patch no longer applies: `{name}` {problem}")).at(&self.span);
             self.hunks.iter().fold(error, |error, hunk| error.note(&hunk.text)).help(RENEW)
@@ -116,7 +120,7 @@ impl FilePatch {
         match (self.action, files.remove(name)) {
             (Action::Create, None) => files.add(name, self.patched("", name)?),
             (Action::Create, Some(_)) => Err(refused("is generated already").into()),
-            (_, None) => Err(refused("is not generated").into()),
+            (_, None) => Err(files.with_namesakes(refused("is not generated"), name).into()),
             (Action::Change, Some(mut file)) => {
                 file.text = self.patched(&lf(&file.text), name)?;
                 files.insert(name, file)

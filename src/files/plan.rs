@@ -4,7 +4,7 @@ use super::disk::{Disk, Existing, Found};
 use super::manifest::{Entry, Manifest, digest};
 use super::records::Placed;
 use super::regions::{Marked, Region};
-use super::{Edits, File, Policy, reviewable_json, text};
+use super::{Edits, File, FileSet, Policy, reviewable_json, text};
 use crate::diag::{Diagnostic, Error, Result, Source, Span};
 use crate::parallel;
 use std::borrow::Cow;
@@ -41,6 +41,8 @@ pub struct Write<'a> {
 
 pub struct Removal {
     pub name: String,
+    /// The user's text in it goes into new files, which must be in place before it is removed.
+    pub has_heirs: bool,
     bytes: Vec<u8>,
 }
 
@@ -108,10 +110,16 @@ impl<'a> Plan<'a> {
         };
 
         let stale: BTreeSet<&str> = recorded.names().filter(|name| !wanted.files.contains_key(*name)).collect();
+        let mut inherited = HashMap::new();
         for name in stale {
-            if let Found::File(existing) = disk.look(name)? {
-                plan.remove(name, existing, &recorded);
+            let Found::File(existing) = disk.look(name)? else { continue };
+            let mut heirs = files.versions_of(name);
+            for heir in heirs {
+                if !matches!(disk.look(heir)?, Found::Missing(_)) {
+                    heirs = &[];
+                }
             }
+            inherited.extend(plan.remove(name, existing, &recorded, files, heirs));
         }
         for (name, file) in files.iter() {
             let entry = &wanted.files[name];
@@ -119,8 +127,10 @@ impl<'a> Plan<'a> {
                 Found::File(it) if !plan.is_removing(name, &it) => plan.replace(name, file, it, entry, &recorded)?,
                 found => {
                     let found = if matches!(found, Found::File(_)) { Found::Missing(name) } else { found };
-                    let write = plan.write_over(found, name, file.text.as_bytes().into());
-                    plan.writes.extend(write.map(|write| Write { executable: file.executable, ..write }));
+                    let text = inherited.remove(name);
+                    let (executable, precious) = (file.executable, text.is_some());
+                    let write = plan.write_over(found, name, text.map_or(file.text.as_bytes().into(), Cow::Owned));
+                    plan.writes.extend(write.map(|write| Write { executable, precious, ..write }));
                 }
             }
         }
@@ -258,14 +268,28 @@ impl<'a> Plan<'a> {
         Ok(text::with_endings_of(bytes, merged.as_bytes()).into_owned())
     }
 
-    fn remove(&mut self, name: &str, existing: Existing, recorded: &Manifest) {
+    /// `heirs` are new files that take its place. Gives their texts, if they are to have the user's regions.
+    fn remove(
+        &mut self,
+        name: &str,
+        existing: Existing,
+        recorded: &Manifest,
+        files: &'a FileSet,
+        heirs: &[String],
+    ) -> Vec<(&'a str, Vec<u8>)> {
         let entries: Vec<&Entry> = recorded.entries(name).collect();
         let authors = Authors::new(&existing.bytes, &entries);
         if entries.iter().any(|entry| entry.shared) && !authors.are_only_us() {
-            return;
+            return Vec::new();
         }
-        if let Some(region) = authors.users.first() {
-            self.obstacles.push(self.homeless(name, &existing.bytes, region));
+        let heirs = files.iter().filter(|(path, _)| !authors.users.is_empty() && heirs.iter().any(|heir| heir == path));
+        let carried = heirs.map(|(path, file)| {
+            Some((path, Marked::new(file.text.as_bytes()).carrying(&authors.marked, &authors.users).ok()?))
+        });
+        let inherited: Vec<_> = carried.collect::<Option<_>>().unwrap_or_default();
+        let has_heirs = !inherited.is_empty();
+        if let Some(region) = authors.users.first().filter(|_| !has_heirs) {
+            self.obstacles.push(files.with_namesakes(self.homeless(name, &existing.bytes, region), name));
         } else if authors.entry.is_none() {
             self.refuse_lone_marker(name, &existing.bytes, &authors.marked);
             let message = format!("{} was edited, and is no longer generated", self.folder.join(name).display());
@@ -274,7 +298,8 @@ impl<'a> Plan<'a> {
         self.meanwhile
             .files
             .extend(authors.entry.or(entries.first().copied().cloned()).map(|it| (name.to_owned(), it)));
-        self.removals.push(Removal { name: name.to_owned(), bytes: existing.bytes });
+        self.removals.push(Removal { name: name.to_owned(), has_heirs, bytes: existing.bytes });
+        inherited
     }
 
     fn edited(&self, name: &str) -> Diagnostic {

@@ -6,7 +6,11 @@ use std::collections::BTreeMap;
 
 /// The files of one package, by their path in it, written with `/`.
 #[derive(Clone, Debug, Default)]
-pub struct FileSet(BTreeMap<String, File>);
+pub struct FileSet {
+    files: BTreeMap<String, File>,
+    /// For each file that differs between platforms, the paths of its versions.
+    versions: BTreeMap<String, Vec<String>>,
+}
 
 /// One generated file.
 #[derive(Clone, Debug)]
@@ -45,28 +49,51 @@ impl FileSet {
                 .help("use a relative path with `/` and without `..`")
                 .into());
         }
-        if self.0.contains_key(&path) {
+        if self.files.contains_key(&path) {
             return Err(Diagnostic::error(format!("two files of the package are both called `{path}`"))
                 .help("rename the group, or the file that the spec brings along")
                 .into());
         }
-        self.0.insert(path, file);
+        self.files.insert(path, file);
         Ok(())
+    }
+
+    /// Adds one platform's version of the file that would be at `whole` if all agreed.
+    pub fn insert_version(&mut self, whole: &str, path: String, file: File) -> Result<()> {
+        self.versions.entry(whole.to_owned()).or_default().push(path.clone());
+        self.insert(path, file)
+    }
+
+    /// The files that stand for the one at `whole`, if it differs between platforms.
+    pub fn versions_of(&self, whole: &str) -> &[String] {
+        self.versions.get(whole).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds to an error about `gone` where there are files of its name.
+    pub(super) fn with_namesakes(&self, error: Diagnostic, gone: &str) -> Diagnostic {
+        let is_namesake = |path: &&str| path.rsplit('/').next() == gone.rsplit('/').next();
+        let namesakes: Vec<&str> = self.files.keys().map(String::as_str).filter(is_namesake).collect();
+        if namesakes.is_empty() {
+            error
+        } else {
+            error.note(format!("a file of that name is now at {}", namesakes.join(" and ")))
+        }
     }
 
     /// Adds the files of `other`, as [`FileSet::insert`] does.
     pub fn merge(&mut self, other: Self) -> Result<()> {
-        other.0.into_iter().try_for_each(|(path, file)| self.insert(path, file))
+        self.versions.extend(other.versions);
+        other.files.into_iter().try_for_each(|(path, file)| self.insert(path, file))
     }
 
     /// Takes a file out.
     pub fn remove(&mut self, path: &str) -> Option<File> {
-        self.0.remove(path)
+        self.files.remove(path)
     }
 
     /// Each path and file, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &File)> {
-        self.0.iter().map(|(path, file)| (path.as_str(), file))
+        self.files.iter().map(|(path, file)| (path.as_str(), file))
     }
 }
 

@@ -89,11 +89,20 @@ impl<'a> Staged<'a> {
         if let Some(manifest) = self.plan.manifest.as_ref().filter(|_| self.changes_files()) {
             put(&Path::new(RECORDS).join(MEANWHILE), manifest.name)?;
         }
-        for path in self.plan.removals.iter().map(|it| folder.join(&it.name)) {
-            if_present(fs::remove_file(&path)).map_err(cannot("remove", &path))?;
-        }
-        for name in self.moves().into_iter().chain(self.plan.manifest.as_ref().map(|it| it.name)) {
+        let remove = |have_heirs: bool| -> Result<()> {
+            for removal in self.plan.removals.iter().filter(|removal| removal.has_heirs == have_heirs) {
+                let path = folder.join(&removal.name);
+                if_present(fs::remove_file(&path)).map_err(cannot("remove", &path))?;
+            }
+            Ok(())
+        };
+        remove(false)?;
+        for name in self.moves() {
             put(Path::new(name), name)?;
+        }
+        remove(true)?;
+        if let Some(manifest) = &self.plan.manifest {
+            put(Path::new(manifest.name), manifest.name)?;
         }
         for removal in &self.plan.removals {
             let mut above = Path::new(&removal.name).ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());

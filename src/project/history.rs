@@ -30,8 +30,10 @@ impl Project {
         let Some((path, earlier)) = &self.snapshots else { return Ok(None) };
         let record = |(at, platform): (usize, &Self)| {
             let names = |item: Item| {
-                let named =
-                    generated.iter().map(|it| Some((it.language.name(), it.bindings(at).get(&item)?.own_name()?)));
+                let named = generated.iter().map(|it| {
+                    let binding = it.bindings(at).get(&item)?;
+                    Some((it.language.name(), binding.own_name()?, binding.method()))
+                });
                 named.flatten().collect()
             };
             Some(platform.history.as_ref()?.record(&platform.api, names))

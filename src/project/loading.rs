@@ -23,25 +23,53 @@ struct Reading {
     libraries: Vec<Library>,
 }
 
-/// `users` are the specs that are waiting for this one.
-pub fn load(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Project> {
-    let load_spec = || -> Result<Loaded<Options>> { Ok(place.map(spec::load).transpose()?.unwrap_or_default()) };
-    let is_used = !users.is_empty();
-    let users: Vec<Place> = users.iter().cloned().chain(place.map(Place::identity)).collect();
-    let loaded = load_spec()?;
-    // A used package is read for its user's platform alone, even when that is this machine.
-    let triples =
-        if is_used { vec![inputs.flags.triple.clone()] } else { platforms::triples(&loaded.spec, &inputs.flags)? };
-    let mut unused = Some(loaded);
-    let blame = |error, at: usize| platforms::blame(error, triples[at].as_deref().filter(|_| triples.len() > 1));
+/// A spec, and what is given beside it, for one platform.
+struct Variant {
+    loaded: Loaded<Options>,
+    inputs: Inputs,
+    used: Vec<Project>,
+}
 
-    let mut readings = Vec::new();
-    for (at, triple) in triples.iter().enumerate() {
-        let mut inputs = inputs.clone();
-        inputs.flags.triple.clone_from(triple);
-        let reading = Reading::new(unused.take().map_or_else(load_spec, Ok)?, place, inputs, isolation, &users);
-        readings.push(reading.map_err(|error| blame(error, at))?);
-    }
+fn load_spec(place: Option<&Place>) -> Result<Loaded<Options>> {
+    Ok(place.map(spec::load).transpose()?.unwrap_or_default())
+}
+
+pub fn load(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation) -> Result<Project> {
+    let loaded = load_spec(place)?;
+    let on = |triple| Inputs { flags: Flags { triple, ..inputs.flags.clone() }, ..inputs.clone() };
+    let each = platforms::triples(&loaded.spec, &inputs.flags)?.into_iter().map(on).collect();
+    let mut others = load_each(place, loaded, each, isolation, &[])?;
+    let name = |one: &Project| one.api.c.platform.machine().to_string();
+    let messages =
+        platforms::messages(others.iter_mut().map(|one| (name(one), std::mem::take(&mut one.messages))).collect());
+    let files: indexmap::IndexSet<PathBuf> = others.iter().flat_map(|one| &one.files_read).cloned().collect();
+    let first = others.remove(0);
+    Ok(Project { others, messages, files_read: files.into_iter().collect(), ..first })
+}
+
+/// The project of each platform. `users` are the specs that are waiting for this one.
+fn load_each(
+    place: Option<&Place>,
+    loaded: Loaded<Options>,
+    each: Vec<Inputs>,
+    isolation: &Isolation,
+    users: &[Place],
+) -> Result<Vec<Project>> {
+    let triples: Vec<Option<String>> = each.iter().map(|inputs| inputs.flags.triple.clone()).collect();
+    let blame = |error, at: usize| {
+        platforms::blame(error, triples[at].as_deref().filter(|_| triples.len() > 1 && users.is_empty()))
+    };
+    let mut unused = Some(loaded);
+    let specialize = |(at, inputs): (usize, Inputs)| {
+        let mut loaded = unused.take().map_or_else(|| load_spec(place), Ok)?;
+        platforms::specialize(&mut loaded, place, triples[at].as_deref()).map_err(|error| blame(error, at))?;
+        Ok(Variant { loaded, inputs, used: Vec::new() })
+    };
+    let mut variants = each.into_iter().enumerate().map(specialize).collect::<Result<Vec<_>>>()?;
+    load_used(&mut variants, isolation, &users.iter().cloned().chain(place.map(Place::identity)).collect::<Vec<_>>())?;
+
+    let read = |(at, variant)| Reading::new(variant, place, isolation).map_err(|error| blame(error, at));
+    let mut readings = variants.into_iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
     let machines: Vec<_> = readings.iter().map(|reading| reading.parsed.unit.platform.machine()).collect();
     let snapshots = history::read(&readings[0].loaded.spec, &machines)?;
     let restore = |reading: &mut Reading| {
@@ -56,26 +84,15 @@ pub fn load(place: Option<&Place>, inputs: &Inputs, isolation: &Isolation, users
     let understand = |(at, (reading, history)): (usize, (Reading, _))| {
         reading.understand(history, place).map_err(|error| blame(error, at))
     };
-    let mut others = readings.into_iter().zip(histories).enumerate().map(understand).collect::<Result<Vec<_>>>()?;
-    let messages =
-        machines.iter().zip(&mut others).map(|(name, one)| (name.to_string(), std::mem::take(&mut one.messages)));
-    let (messages, mut first) = (platforms::messages(messages.collect()), others.remove(0));
-    let files = others.iter().flat_map(|other| &other.files_read).chain(snapshots.iter().map(|(path, _)| path));
-    let files: indexmap::IndexSet<PathBuf> = first.files_read.drain(..).chain(files.cloned()).collect();
-    Ok(Project { others, snapshots, messages, files_read: files.into_iter().collect(), ..first })
+    let mut projects = readings.into_iter().zip(histories).enumerate().map(understand).collect::<Result<Vec<_>>>()?;
+    projects[0].files_read.extend(snapshots.iter().map(|(path, _)| path.clone()));
+    projects[0].snapshots = snapshots;
+    Ok(projects)
 }
 
 impl Reading {
-    fn new(
-        mut loaded: Loaded<Options>,
-        place: Option<&Place>,
-        inputs: Inputs,
-        isolation: &Isolation,
-        users: &[Place],
-    ) -> Result<Self> {
-        platforms::specialize(&mut loaded, place, inputs.flags.triple.as_deref())?;
+    fn new(Variant { loaded, inputs, used }: Variant, place: Option<&Place>, isolation: &Isolation) -> Result<Self> {
         let (spec, folder) = (&loaded.spec, place.map_or(Path::new(""), Place::folder).to_owned());
-        let used = load_used(spec, &inputs, isolation, users)?;
         let packages = pkg_config::query(spec, &inputs)?;
         let mut request = includes::request(spec, &inputs, &packages, &used)?;
         request.listing = loaded.targets.julia.clang_jl().is_some();
@@ -135,24 +152,45 @@ impl Reading {
     }
 }
 
-/// A used package is read with the same include path, defines and platform, and is otherwise its spec's.
-fn load_used(spec: &Spec, inputs: &Inputs, isolation: &Isolation, users: &[Place]) -> Result<Vec<Project>> {
-    let flags =
-        Flags { name: None, libraries: Vec::new(), pkg_config: Vec::new(), shim: false, ..inputs.flags.clone() };
-    let mut inputs = Inputs { headers: Vec::new(), flags };
-    inputs.flags.include_dirs.extend(includes::spec_folders(spec, &inputs));
-    let mut places: Vec<Place> = Vec::new();
-    for name in &spec.uses {
-        let place = Place::find(name, Some(&Place::of(&name.span.source))).map_err(|error| error.at(&name.span))?;
-        if users.contains(&place.identity()) {
-            let error = Diagnostic::error(format!("`{}` uses itself, through a cycle", name.value));
-            return Err(error.at(&name.span).help("bind both libraries in one package").into());
-        }
-        if !places.iter().any(|known| known.identity() == place.identity()) {
-            places.push(place);
+/// A used package is read for its user's platforms, all at once, so that it has the types that only some of them declare.
+fn load_used(variants: &mut [Variant], isolation: &Isolation, users: &[Place]) -> Result<()> {
+    let mut places: Vec<(Place, Vec<usize>)> = Vec::new();
+    for (at, variant) in variants.iter().enumerate() {
+        for name in &variant.loaded.spec.uses {
+            let place = Place::find(name, Some(&Place::of(&name.span.source))).map_err(|error| error.at(&name.span))?;
+            if users.contains(&place.identity()) {
+                let error = Diagnostic::error(format!("`{}` uses itself, through a cycle", name.value));
+                return Err(error.at(&name.span).help("bind both libraries in one package").into());
+            }
+            match places.iter_mut().find(|(known, _)| known.identity() == place.identity()) {
+                Some((_, wanting)) if wanting.contains(&at) => {}
+                Some((_, wanting)) => wanting.push(at),
+                None => places.push((place, vec![at])),
+            }
         }
     }
-    places.iter().map(|place| load(Some(place), &inputs, isolation, users)).collect()
+    for (place, wanting) in places {
+        let each = wanting.iter().map(|at| variants[*at].inputs_for_used()).collect();
+        let projects = load_each(Some(&place), spec::load(&place)?, each, isolation, users)?;
+        wanting.into_iter().zip(projects).for_each(|(at, project)| variants[at].used.push(project));
+    }
+    Ok(())
+}
+
+impl Variant {
+    /// A used package is read with the same include path, defines and platform, and is otherwise its spec's.
+    fn inputs_for_used(&self) -> Inputs {
+        let flags = Flags {
+            name: None,
+            libraries: Vec::new(),
+            pkg_config: Vec::new(),
+            shim: false,
+            ..self.inputs.flags.clone()
+        };
+        let mut inputs = Inputs { headers: Vec::new(), flags };
+        inputs.flags.include_dirs.extend(includes::spec_folders(&self.loaded.spec, &inputs));
+        inputs
+    }
 }
 
 pub fn package_name(spec: &Spec, inputs: &Inputs, request: &parse::Request) -> Result<String> {

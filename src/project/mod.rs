@@ -181,7 +181,7 @@ impl Project {
     /// Reads the spec and the headers.
     pub fn load(inputs: &Inputs, isolation: &Isolation) -> Result<Self> {
         let place = inputs.place()?;
-        let mut project = loading::load(place.as_ref(), inputs, isolation, &[])?;
+        let mut project = loading::load(place.as_ref(), inputs, isolation)?;
         if inputs.flags.spec.is_none() {
             project.home.clone_from(&project.folder);
         }
@@ -249,6 +249,9 @@ impl Project {
     pub fn package(&self, language: Language, out: Option<&Path>) -> Result<Generated> {
         let folder = self.package_folder(language, out);
         let (mut package, others) = self.emit(language, &self.way_back(&folder), Some(&folder))?;
+        if !package.unmatched.is_empty() {
+            return Err(crate::diag::Error(package.unmatched));
+        }
         self.format(language, &mut package.files)?;
         self.apply_patches(language, &mut package.files)?;
         Ok(Generated { language, folder, package, others })
@@ -267,7 +270,7 @@ impl Project {
         let mut others = Vec::new();
         for other in &self.others {
             let blame = |error| platforms::blame(error, other.request.triple.as_deref());
-            let Package { name, files, bindings, .. } = language
+            let Package { name, files, bindings, unmatched, .. } = language
                 .emit(&Job { folder, is_as_written: self.is_as_written, ..other.job(way_back) })
                 .map_err(blame)?;
             if name != package.name {
@@ -279,6 +282,7 @@ impl Project {
             }
             packages.push((other.api.c.platform.machine(), files));
             others.push(bindings);
+            package.unmatched.retain(|error| unmatched.iter().any(|other| other.message == error.message));
         }
         package.files = language.join(Joining { api: &self.api, name: &package.name, packages })?;
         Ok((package, others))

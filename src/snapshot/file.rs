@@ -55,7 +55,7 @@ impl Snapshots {
         fn names<T>(table: &IndexMap<String, Entry<T>>) -> IndexMap<String, Entry<T>> {
             let entry = |entry: &Entry<T>| Entry {
                 header: entry.header.clone(),
-                published: Published { names: entry.published.names.clone(), ..Published::default() },
+                published: Published { since: None, removed: None, was: None, ..entry.published.clone() },
                 c: None,
             };
             table.iter().map(|(name, known)| (name.clone(), entry(known))).collect()

@@ -41,6 +41,9 @@ pub struct Published {
     /// By target.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub names: BTreeMap<String, String>,
+    /// Likewise, the names by which a function is called on its first argument.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub methods: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<String>,
     /// The library version that dropped it; empty if that is not known.

@@ -76,6 +76,9 @@ impl History {
                 if let Some(known) = published.names.get(target) {
                     name.published.set(target, if known == AS_IN_C { name.c.clone() } else { known.clone() });
                 }
+                if let Some(known) = published.methods.get(target) {
+                    name.published_method.set(target, known.clone());
+                }
             }
             if let Some(notes) = notes {
                 notes.since.clone_from(&published.since);

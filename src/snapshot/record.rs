@@ -7,21 +7,25 @@ use crate::c;
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
+/// A target, a declaration's name there, and its name as a method.
+type Naming<'a> = (&'a str, &'a str, Option<&'a str>);
+
 struct Recorder<'a> {
     unit: &'a c::Unit,
     /// The unit's, and then those that only other platforms read.
     headers: &'a [c::Header],
     history: &'a History,
     /// The names that each bound declaration has now.
-    bound: HashMap<Key, Vec<(&'a str, &'a str)>>,
+    bound: HashMap<Key, Vec<Naming<'a>>>,
     snapshot: Snapshot,
 }
 
 impl History {
-    /// `names` gives a declaration's name in each target that this run generated; the others keep theirs.
-    pub fn record<'a>(&'a self, api: &'a Api, names: impl Fn(Item) -> Vec<(&'a str, &'a str)>) -> Snapshot {
+    /// `names` gives a declaration's names in each target that this run generated; the others keep theirs.
+    pub fn record<'a>(&'a self, api: &'a Api, names: impl Fn(Item) -> Vec<Naming<'a>>) -> Snapshot {
         let own_names = |item: Item| {
-            let shortened = |(target, name)| (target, if name == api.name_of(item).c { AS_IN_C } else { name });
+            let shortened =
+                |(target, name, method)| (target, if name == api.name_of(item).c { AS_IN_C } else { name }, method);
             // Another package, or the user, names an imported or a replaced type.
             let owner = match item {
                 Item::Type(ty) => Some(api.named(ty)),
@@ -30,7 +34,7 @@ impl History {
             };
             let is_ours =
                 |target: &str| owner.is_none_or(|it| it.imported.is_none() && it.replacement.get(target).is_none());
-            names(item).into_iter().filter(|(target, _)| is_ours(target)).map(shortened).collect()
+            names(item).into_iter().filter(|(target, ..)| is_ours(target)).map(shortened).collect()
         };
         let snapshot = Snapshot {
             format: FORMAT,
@@ -50,8 +54,10 @@ impl History {
 impl Recorder<'_> {
     fn entry<T>(&mut self, key: Key, origin: &c::Origin, c: Option<T>) -> Entry<T> {
         let mut published: Published = self.history.published.get(&key).cloned().unwrap_or_default();
-        let names = self.bound.get(&key).into_iter().flatten();
-        published.names.extend(names.map(|(target, name)| ((*target).to_owned(), (*name).to_owned())));
+        for &(target, name, method) in self.bound.get(&key).into_iter().flatten() {
+            published.names.insert(target.to_owned(), name.to_owned());
+            published.methods.extend(method.map(|method| (target.to_owned(), method.to_owned())));
+        }
         let header = &self.headers[origin.header.0];
         self.snapshot.headers.insert(header.name.clone(), header.own);
         Entry { header: header.name.clone(), published, c }

@@ -91,6 +91,7 @@ impl<'a> Restorer<'a> {
         let when = if removed.is_empty() { "a later version".to_owned() } else { format!("version {removed}") };
         if let Some(was) = was {
             (published.was, published.names) = (published.was.or(Some(was.to_owned())), Default::default());
+            published.methods.clear();
         }
         let deprecated = match (&key, &published.was) {
             (Key::Type(_), _) => None,

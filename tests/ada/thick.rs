@@ -109,6 +109,61 @@ fn only_a_with_clause_in_a_region_changes_what_is_preelaborated() {
 }
 
 #[test]
+fn an_upgrade_never_changes_what_a_dot_call_means() {
+    let workshop = Workshop::new("methods");
+    let folder = &workshop.folder;
+    let body = "int db_conn_reset(void *c) { return c ? 1 : 0; } int db_reset(void *c) { return c ? 2 : 0; }";
+    write(
+        folder.join("db.c"),
+        format!("void *db_open(void) {{ static int it; return &it; }} void db_close(void *c) {{ (void)c; }} {body}"),
+    );
+    build_library(&folder.join("db.c"), folder, "db", &[]);
+    let generate = |declared: &str, more: &str| {
+        let common = "typedef struct db_conn db_conn; db_conn *db_open(void); void db_close(db_conn *c);";
+        write(folder.join("db.h"), format!("{common} {declared}"));
+        let spec = "format: 1\nname: db\nheaders: db.h\nlibrary: db\nnames: [{strip: db_}]\nhandles: {db_conn: {free: db_close}}";
+        write(
+            folder.join("bindgen-multi.yaml"),
+            format!("{spec}\nrules: [{{match: {{parameter: [low, high]}}, set: {{direction: out}}}}]\n{more}"),
+        );
+        tool(folder).args(["--target", "ada", "--strict", "--out", "db"]).succeeds().stdout
+    };
+    let calls = |first: &str, second: &str| {
+        let body = format!("begin Ada.Text_IO.Put_Line (C.{first}'Img & C.{second}'Img); end;");
+        write(
+            folder.join("main.adb"),
+            format!(
+                "with Ada.Text_IO, Db.Api; procedure Main is C : constant Db.Api.Conn_Owner := Db.Api.Open; {body}"
+            ),
+        );
+        write(folder.join("main.gpr"), r#"with "db/ada/db.gpr"; project Main is end Main;"#);
+        workshop.gprbuild(&folder.join("main.gpr")).args(["-f", "main", "-XADAFLAGS=-gnatwae"]).succeeds();
+        workshop.program("main").env("LD_LIBRARY_PATH", folder).succeeds().stdout
+    };
+    let (old, new) =
+        ("int db_conn_reset(db_conn *c); void db_span(db_conn *c, int *low, int *high);", "int db_reset(db_conn *c);");
+    let both = format!("{old} {new}");
+    for declared in [old, &both, new] {
+        assert!(!generate(declared, "snapshot: api.json").contains("breaking: 1"));
+    }
+    assert_eq!(calls("Reset", "C_Reset"), " 1 2\n");
+
+    assert_contains(&generate(&both, ""), "breaking: 1 in ada");
+    assert!(!read(folder.join("db/ada/src/db-owners.ads")).contains("function Reset"));
+}
+
+#[test]
+fn a_kept_enumerator_that_is_no_longer_a_literal_is_a_breaking_change() {
+    let folder = scratch("kept-literal");
+    let spec = "format: 1\nheaders: k.h\nlibrary: k\nsnapshot: api.json\ntargets: {ada: {enumerations: pace}}";
+    write(folder.join("bindgen-multi.yaml"), spec);
+    for (enumerators, said) in [("SLOW, FAST", ""), ("SLOW, QUICK", "breaking: 0"), ("SLOW", "breaking: 2")] {
+        write(folder.join("k.h"), format!("typedef enum {{ {enumerators} }} pace; void k_set(pace it);"));
+        assert_contains(&tool(&folder).args(["--target", "ada"]).succeeds().stdout, said);
+    }
+}
+
+#[test]
 fn options_that_cannot_be_followed_are_refused() {
     let folder = scratch("refused");
     for (options, complaint) in [

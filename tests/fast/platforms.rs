@@ -144,6 +144,30 @@ fn a_header_that_only_one_platform_reads_is_kept_in_the_snapshot() {
 }
 
 #[test]
+fn regions_and_patches_follow_a_file_that_comes_to_differ_between_platforms() {
+    let header = "/** Opens. */ int sill_open(void);\n";
+    let folder = project("moved", header, &format!("{PLATFORMS}patches: patches\ntargets: {{ada: {{folder: ada}}}}"));
+    let run = |arguments: &[&str]| tool(&folder).args(arguments).args(["--target", "ada"]).outcome();
+    run(&[]);
+    let whole = folder.join("ada/src/sill-api.ads");
+    let edited = read(&whole).replace("Opens.", "Patched.");
+    write(&whole, edited.replace("begin declarations\n", "begin declarations\n   Mine : constant := 1;\n"));
+    assert_eq!(run(&["patch"]).code, Some(0));
+
+    write(folder.join("sill.h"), format!("{header}#ifdef _WIN32\n#define SILL_PANES 4\n#endif\n"));
+    assert_eq!([run(&[]).code, run(&["--check"]).code], [Some(0); 2]);
+    let before = tree(&folder.join("ada"));
+    let versions: Vec<_> = before.iter().filter(|(path, _)| path.ends_with("/sill-api.ads")).collect();
+    assert_eq!(versions.len(), 2);
+    assert!(versions.iter().all(|(_, text)| text.contains("Patched.") && text.contains("Mine : constant")));
+
+    // Their regions may differ by now, so no run joins them.
+    write(folder.join("sill.h"), header);
+    assert_contains(&run(&["--force"]).stderr, "a file of that name is now at src/sill-api.ads");
+    assert_eq!(tree(&folder.join("ada")), before);
+}
+
+#[test]
 fn bad_platforms_are_refused() {
     let folder = project("bad", "#ifdef _WIN32\n#error not here\n#endif\nint sill_open(void);\n", "");
     for (triples, message) in [

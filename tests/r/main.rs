@@ -329,6 +329,17 @@ fn what_would_not_install_or_run_is_said_with_its_cure() {
 }
 
 #[test]
+fn a_function_in_a_region_can_be_exported() {
+    let package = adopted("region-export").0.join("pier");
+    tool(&package).args(["--target", "r"]).succeeds();
+    let region = "# bindgen-multi: begin mine\nmine <- function() 5\n# bindgen-multi: end mine\n";
+    for (file, added) in [("R/pier.R", region), ("NAMESPACE", "export(mine)\n")] {
+        write(package.join(file), read(package.join(file)) + added);
+    }
+    tool(&package).args(["--target", "r", "--strict", "--check"]).succeeds();
+}
+
+#[test]
 fn an_adopted_package_gains_nothing_that_it_has_its_own_of() {
     let package = adopted("own-metadata").0.join("pier");
     write(package.join("DESCRIPTION"), "Package: pier\nVersion: 1.0\nLicense: GPL-2\nDepends: R (>= 4.2), methods\n");

@@ -25,3 +25,5 @@ for section in header + 24 + field(UInt16, header + 20) .+ 40 .* (0:(field(UInt1
     copyto!(image, field(UInt32, section + 12) + 1, file, field(UInt32, section + 20) + 1, field(UInt32, section + 16))
 end
 @assert GC.@preserve image Porch.Runtime.imported_dlls(Ptr{Cvoid}(pointer(image))) == ["KERNEL32.dll", "msvcrt.dll"]
+
+@assert endswith(or_error(() -> porch_wide(1.0)), "only on aarch64-linux")

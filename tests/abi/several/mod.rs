@@ -164,6 +164,36 @@ fn a_package_for_one_platform_serves_another_only_if_all_is_known_to_agree() {
 }
 
 #[test]
+fn a_type_that_one_platform_has_is_shared_with_a_user_on_all() {
+    let folder = scratch("several-uses");
+    let only = |declared: &str| format!("#ifdef _WIN32\n{declared}\n#endif\n");
+    let types = "typedef struct { int n; } pane; typedef enum { CLEAR } glass; typedef enum { SHUT } unused;";
+    write(folder.join("sash.h"), only(&format!("{types} pane sash_pane(glass it);")) + "int sash_count(void);");
+    write(
+        folder.join("wall.h"),
+        "#include \"sash.h\"\nint wall_count(void);\n".to_owned() + &only("void wall_fit(pane it);"),
+    );
+    let generate = |name: &str, more: &str| {
+        write(folder.join(format!("{name}.yaml")), format!("format: 1\nheaders: {name}.h\nlibrary: {name}\n{more}"));
+        tool(&folder).args(["--target", "ada", "--triple", TRIPLES, "--spec", &format!("{name}.yaml")]).outcome()
+    };
+    assert_contains(&generate("sash", "targets: {ada: {enumerations: gloss}}").stderr, "matches no enum");
+    assert_eq!(generate("sash", "targets: {ada: {enumerations: [glass, unused]}}").code, Some(0));
+    assert_eq!(generate("wall", "uses: sash.yaml").code, Some(0));
+
+    let call = "Wall.Api.Wall_Fit (Sash.Api.Sash_Pane (Sash.Api.Clear));";
+    let handler = "exception when E : others => Ada.Text_IO.Put (Ada.Exceptions.Exception_Message (E));";
+    let withs = "with Ada.Exceptions, Ada.Text_IO, Sash.Api, Wall.Api;";
+    write(folder.join("main.adb"), format!("{withs} procedure Main is begin {call} {handler} end;"));
+    write(folder.join("main.gpr"), r#"with "wall"; project Main is for Main use ("main.adb"); end Main;"#);
+    program("gprbuild", &folder).args(["-q", "-p", "-aPout/sash/ada", "-aPout/wall/ada", "main.gpr"]).succeeds();
+    assert_contains(
+        &program(folder.join("main"), &folder).succeeds().stdout,
+        "sash_pane does not exist on this platform",
+    );
+}
+
+#[test]
 fn verify_covers_every_platform() {
     let folder = porch("verify", "r", None);
     let printed = tool(&folder).args(["verify", "--spec", "porch.yaml", "--headers-only"]).succeeds().stdout;

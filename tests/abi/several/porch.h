@@ -20,6 +20,10 @@ int porch_glaze(porch_pane pane, porch_glass glass, int *area);
 int porch_descriptor(void);
 #endif
 
+#ifdef __aarch64__
+long double porch_wide(long double x);
+#endif
+
 int porch_number(void);
 int porch_last(const porch *front);
 size_t porch_size(void);

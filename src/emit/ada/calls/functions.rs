@@ -90,8 +90,10 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
                 let subject = Subject { catalog, function, plan, raw, name, unit };
                 let offering = Offering::new(types, &subject, obsolescent);
                 let forms = offering.define(&mut raws, &mut entry_points, &mut bodies);
-                if is_bound(id) && obsolescent.is_none() && unit != DEPRECATED {
-                    methods.extend(forms.iter().filter_map(|(name, form)| Method::new(&subject, id, name, form)));
+                if is_bound(id) {
+                    methods.extend(
+                        forms.iter().filter_map(|(name, form)| Method::new(&subject, id, name, form, obsolescent)),
+                    );
                 }
                 let (_, first) = &forms[0];
                 bindings.insert(item, catalog.binding(item, None, Some(plain_text(name, &first.profile))));
@@ -101,7 +103,11 @@ pub fn define(types: &mut Types, look_ups: &[String]) -> Defined {
     define_frees(types, &mut raws);
     define_closures(types, &mut raws, &mut entry_points);
     entry_points.define(types);
-    define_methods(types, &methods);
+    for (id, name) in define_methods(types, &methods) {
+        if let Some(Binding::Bound { method, .. }) = bindings.get_mut(&Item::Function(id)) {
+            *method = Some(name);
+        }
+    }
     define_gcc_units(types, &mut raws, &bindings);
     let write = |(unit, body): (_, Body)| match body {
         Body::Wrapper(wrapper) => (unit, wrapper.body()),

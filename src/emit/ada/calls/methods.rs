@@ -1,15 +1,15 @@
 //! Dot notation: for each wrapper whose first argument is a handle, a subprogram of `Owners` that takes its owner.
 
-use super::super::names::{OWNERS, is_reserved};
+use super::super::names::{OWNERS, TARGET, is_reserved};
 use super::super::syntax::{Comment, Declaration, Formal, Mode, Profile, attribute, call, own};
 use super::super::types::{Frame, Ty, Typed, Types};
 use super::signature::{Shape, Signature};
 use super::subject::Subject;
 use crate::api::{FunctionId, HandleId, Meaning};
 use crate::lower::Storage;
-use crate::names::Scope;
+use crate::names::{Claim, Scope};
 use askama::Template;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// What every owner has.
@@ -33,6 +33,9 @@ pub struct Method<'a> {
     kind: HandleId,
     unit: &'a str,
     callee: String,
+    /// The function, unless the callee is one of its further forms.
+    function: Option<FunctionId>,
+    obsolescent: Option<String>,
     signature: Arc<Signature>,
 }
 
@@ -47,7 +50,13 @@ struct Body<'a> {
 
 impl<'a> Method<'a> {
     /// None unless it takes a handle first. `Close` stands for the handle's own `free`.
-    pub fn new(subject: &Subject<'a>, id: FunctionId, callee: &str, signature: &Arc<Signature>) -> Option<Self> {
+    pub fn new(
+        subject: &Subject<'a>,
+        id: FunctionId,
+        callee: &str,
+        signature: &Arc<Signature>,
+        obsolescent: Option<&str>,
+    ) -> Option<Self> {
         let (catalog, first) = (subject.catalog, signature.arguments.first()?);
         let Storage::Value(value) = &subject.plan[first.slot].storage else { return None };
         let Meaning::Handle(handle) = &value.meaning else { return None };
@@ -59,6 +68,8 @@ impl<'a> Method<'a> {
             kind: handle.handle,
             unit: subject.unit,
             callee: callee.to_owned(),
+            function: (callee == subject.name).then_some(id),
+            obsolescent: obsolescent.map(str::to_owned),
             signature: Arc::clone(signature),
         })
     }
@@ -88,7 +99,8 @@ impl<'a> Method<'a> {
             formal.ty.replace_range(.."not null ".len(), "");
         }
         let comment = Comment::default();
-        let declaration = Declaration { name, profile: &profile, is_inline: true, obsolescent: None, comment };
+        let declaration =
+            Declaration { name, profile: &profile, is_inline: true, obsolescent: self.obsolescent.as_deref(), comment };
         let invocation = call(&own(self.unit, &self.callee), &actuals);
         types.sources.define(OWNERS, &declaration, &Body { name, profile: &profile, invocation, frame }, frame);
     }
@@ -98,25 +110,49 @@ fn is_inherited(name: &str) -> bool {
     INHERITED.iter().any(|inherited| inherited.eq_ignore_ascii_case(name))
 }
 
-/// It comes last, so that a short name takes no other's.
-pub fn define_methods(types: &mut Types, methods: &[Method]) {
-    let (handles, mut names) = (&types.catalog.names.internals.handles, FxHashMap::default());
+/// The name of each wrapper as a method of its kind of owner.
+///
+/// A name that was published stays. One that two wrappers want goes to neither, so that a new function can never make
+/// an old call mean something else.
+fn names<'m>(types: &Types, methods: &'m [Method]) -> FxHashMap<(HandleId, &'m str), String> {
+    let handles = &types.catalog.names.internals.handles;
     // `Owners` declares no item of C's, but may declare anything else.
-    let items = types.api.items().map(|item| types.catalog.names.of(item));
-    let (taken, elsewhere) = (types.sources.scope.clone(), Scope::case_insensitive().reserving(items));
-    let mut given: FxHashSet<_> = methods.iter().map(|method| (method.kind, method.callee.to_lowercase())).collect();
+    let items = Scope::case_insensitive().reserving(types.api.items().map(|item| types.catalog.names.of(item)));
+    let is_free = |name: &&str| items.contains(name) || !types.sources.scope.contains(name);
+    let mut kinds: FxHashMap<HandleId, FxHashMap<&str, &Method>> = FxHashMap::default();
     for method in methods {
-        let name: &mut String = names.entry((method.kind, &method.callee)).or_insert_with(|| {
-            let is_free = |name: &&str| {
-                (elsewhere.contains(name) || !taken.contains(name)) && given.insert((method.kind, name.to_lowercase()))
-            };
-            match method.short_name(&handles[method.kind.0].owner).filter(is_free) {
-                Some(name) => name.to_owned(),
-                None if is_inherited(&method.callee) => format!("C_{}", method.callee),
-                None => method.callee.clone(),
-            }
-        });
+        kinds.entry(method.kind).or_default().insert(&method.callee, method);
+    }
+    let mut names = FxHashMap::default();
+    for (kind, wrappers) in kinds {
+        let published = |method: &Method| types.api[method.function?].name.published_method.get(TARGET).cloned();
+        let wanted =
+            |method: &'m Method| method.short_name(&handles[kind.0].owner).filter(is_free).unwrap_or(&method.callee);
+        let mut askers: FxHashMap<String, usize> = FxHashMap::default();
+        wrappers.values().for_each(|method| *askers.entry(wanted(method).to_lowercase()).or_default() += 1);
+        let claim = |method: &&'m Method| {
+            let (wanted, key) = (wanted(method), method.callee.clone());
+            let is_shared = askers[&wanted.to_lowercase()] > 1;
+            let usual = [wanted, &key].into_iter().filter(|name| !is_shared || *name != wanted).map(str::to_owned);
+            let published = published(method).filter(|name| is_free(&name.as_str()));
+            let rank = u8::from(published.is_none());
+            Claim { choices: published.into_iter().chain(usual).chain([format!("C_{key}")]).collect(), rank, key }
+        };
+        let claims: Vec<Claim> = wrappers.values().map(claim).collect();
+        let given = Scope::case_insensitive().reserving(INHERITED).assign(&claims);
+        names.extend(wrappers.keys().map(|callee| (kind, *callee)).zip(given));
+    }
+    names
+}
+
+/// It comes last, so that a short name takes no other's. Gives the name of each function that has one.
+pub fn define_methods(types: &mut Types, methods: &[Method]) -> Vec<(FunctionId, String)> {
+    let names = names(types, methods);
+    let define = |method: &Method| {
+        let name = &names[&(method.kind, method.callee.as_str())];
         types.sources.scope.take(name);
         method.define(types, name);
-    }
+        Some((method.function?, name.clone()))
+    };
+    methods.iter().filter_map(define).collect()
 }

@@ -123,6 +123,21 @@ impl<'a> Catalog<'a> {
         Some((self.unit_of(owner, ty), name, owner.names.overloaded("To_Ada")))
     }
 
+    /// For a value of an enum that is an enumeration type: that type if it is one of the literals, and else the integer type.
+    pub fn enumeration_type(&self, item: Item) -> Option<String> {
+        let (id, is_literal) = match item {
+            Item::Enumerator(id, _) => (id, true),
+            Item::Constant(index) => {
+                let constant = &self.api.constants[index];
+                let c::Type::Enum(id) = *self.api.c.resolved(&constant.value.ty) else { return None };
+                (id, self.api.c[id].enumerators.iter().any(|it| constant.literal == c::Literal::Integer(it.value)))
+            }
+            _ => return None,
+        };
+        let (_, code, _) = self.code(id)?;
+        Some(if is_literal { self.reference(TypeId::Enum(id)).1 } else { code }.to_owned())
+    }
+
     /// Whether the thick layer is `Preelaborate`. The user's own text may name any unit, and so may that of a used
     /// binding, whose regions cannot be seen from here.
     pub fn is_preelaborated(&self) -> bool {
@@ -187,7 +202,7 @@ impl<'a> Catalog<'a> {
             _ if package == C_TYPES => [root, package, name].join("."),
             _ => [root, "Thin", package, thin_name.unwrap_or(name)].join("."),
         };
-        Binding::Bound { name: [root, package, name].join("."), raw: Some(raw), signature }
+        Binding::Bound { name: [root, package, name].join("."), raw: Some(raw), signature, method: None }
     }
 }
 

@@ -8,12 +8,14 @@ use crate::names::Scope;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The name of the integer type of each. `name_of` gives the enumeration's.
+/// The name of the integer type of each. `name_of` gives the enumeration's. A pattern that matches nothing may be
+/// meant for another platform, so its error goes to `unmatched`.
 pub fn codes<'a>(
     api: &Api,
     patterns: &[String],
     scope: &mut Scope,
     name_of: impl Fn(TypeId) -> &'a str,
+    unmatched: &mut Vec<Diagnostic>,
 ) -> Result<BTreeMap<EnumId, String>> {
     let (named, mut chosen) = (if patterns.is_empty() { Vec::new() } else { candidates(api) }, BTreeSet::new());
     for pattern in patterns {
@@ -23,7 +25,7 @@ pub fn codes<'a>(
         if matched.is_empty() {
             let help = "name an enum of this package that has enumerators, and is neither flags nor replaced";
             let refusal = refusal("matches no enum that can be one").help(help);
-            return Err(refusal.suggest(pattern, named.iter().map(|(name, _)| *name)).into());
+            unmatched.push(refusal.suggest(pattern, named.iter().map(|(name, _)| *name)));
         }
         chosen.extend(matched);
     }

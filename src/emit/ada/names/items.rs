@@ -7,7 +7,7 @@ use super::internals::Internals;
 use super::packages::Packages;
 use crate::api::{Api, Item, TypeId};
 use crate::c::{EnumId, RecordId};
-use crate::diag::Result;
+use crate::diag::{Diagnostic, Result};
 use crate::emit::{Job, claim};
 use crate::names::{Claim, Scope};
 use rustc_hash::FxHashMap;
@@ -25,6 +25,8 @@ pub struct Names {
     pub codes: BTreeMap<EnumId, String>,
     /// All of the above but the packages.
     pub scope: Scope,
+    /// See [`crate::emit::Package::unmatched`].
+    pub unmatched: Vec<Diagnostic>,
 }
 
 impl Names {
@@ -51,8 +53,9 @@ impl Names {
         let accesses = records.iter().map(|(id, _)| *id).zip(scope.assign(&claims)).collect();
         let internals = Internals::new(api, &mut scope);
         let name_of = |ty| items.get(&Item::Type(ty)).map_or("", String::as_str);
-        let codes = codes(api, &job.options.enumerations, &mut scope, name_of)?;
-        Ok(Self { packages, items, accesses, distincts, internals, codes, scope })
+        let mut unmatched = Vec::new();
+        let codes = codes(api, &job.options.enumerations, &mut scope, name_of, &mut unmatched)?;
+        Ok(Self { packages, items, accesses, distincts, internals, codes, scope, unmatched })
     }
 
     /// The name of a function that every enum has. It gives way to any of C's own names.

@@ -58,8 +58,8 @@ pub fn package(mut sources: Sources, defined: Defined, project_folder: &str) -> 
 
     let mut bindings = defined.bindings;
     for item in api.items() {
-        bindings.entry(item).or_insert_with(|| catalog.binding(item, None, None));
+        bindings.entry(item).or_insert_with(|| catalog.binding(item, None, catalog.enumeration_type(item)));
     }
     let usage = vec![format!("gprbuild -p -P {{folder}}/{}", project_file(catalog))];
-    Ok(Package { name: root.to_owned(), files, bindings, usage })
+    Ok(Package { name: root.to_owned(), files, bindings, usage, unmatched: catalog.names.unmatched.clone() })
 }

@@ -90,7 +90,11 @@ fn sorted(joining: &Joining) -> Result<FileSet> {
             _ if is_source(path) => {
                 for arm in weave::arms(machines, machines.iter().map(|machine| versions.text_on(machine).to_owned())) {
                     for term in &arm.terms {
-                        files.insert(format!("{folder}/{term}/{name}"), versions.with_text(arm.text.clone()))?;
+                        files.insert_version(
+                            path,
+                            format!("{folder}/{term}/{name}"),
+                            versions.with_text(arm.text.clone()),
+                        )?;
                         let users = machines.iter().zip(&mut folders).filter(|(machine, _)| term.holds(machine));
                         users.for_each(|(_, own)| _ = own.insert(format!("{folder}/{term}")));
                     }

@@ -1,6 +1,6 @@
 //! From a unit to its files: with-clauses, qualified names and layout.
 
-use super::super::names::OWNERS;
+use super::super::names::{DEPRECATED, OWNERS};
 use super::super::options::Text;
 use super::super::syntax::{Comment, Kind, PACKED, Piece, STACKED, Unit, file_name, resolve};
 use super::super::types::Sources;
@@ -106,11 +106,12 @@ pub fn add_unit(sources: &Sources, files: &mut FileSet, unit: &Unit, texts: &[&T
     Ok(())
 }
 
-/// Whether the unit of this full name is a header's, and has wrappers.
+/// Whether the unit of this full name has wrappers.
 fn is_thick(sources: &Sources, full: &str) -> bool {
     let name = full.strip_prefix(sources.catalog.root()).and_then(|rest| rest.strip_prefix('.'));
     let mut headers = sources.catalog.names.packages.headers.values();
-    headers.any(|package| Some(package.as_str()) == name && sources.units[package].kind == Kind::Ordinary)
+    name == Some(DEPRECATED)
+        || headers.any(|package| Some(package.as_str()) == name && sources.units[package].kind == Kind::Ordinary)
 }
 
 /// Those of `withs` that are not already visible, as the parent of another or from the spec.

@@ -75,7 +75,8 @@ fn route(model: &Model, id: FunctionId, function: &Function) -> Result<Option<Co
     }
     let called = function.called();
     let obstacle = match (&function.linkage, convention(unit, &model.shapes, &called)) {
-        (Linkage::Pointer | Linkage::Absent(_), Err(ty)) => {
+        (Linkage::Absent(_), Err(_)) => return Ok(None),
+        (Linkage::Pointer, Err(ty)) => {
             return Err(format!("Julia cannot pass `{}` by value here", unit.spell(ty)));
         }
         (Linkage::Shim(_), _) => "it has no symbol".to_owned(),
@@ -132,7 +133,8 @@ fn define(model: &Model, id: FunctionId, convention: Option<&Convention>) -> Def
     };
     let mut passed = convention.iter().flat_map(|convention| convention.parameters.iter().chain([&convention.result]));
     let has_carrier = passed.any(|passing| passing.carrier().is_some());
-    Defined { raw, wrapper, signature, through_shim: convention.is_none(), has_carrier }
+    let through_shim = convention.is_none() && !matches!(function.linkage, Linkage::Absent(_));
+    Defined { raw, wrapper, signature, through_shim, has_carrier }
 }
 
 fn docstring(raw: &Raw, wrapper: Option<&Wrapper>, signature: &str) -> String {

@@ -18,7 +18,7 @@ pub struct Raw<'a> {
     pub function: &'a Function,
     pub plan: &'a Plan,
     pub names: &'a [String],
-    /// None for a call through the shim.
+    /// None for a call through the shim, or for one that this platform neither has nor could make.
     pub convention: Option<&'a Convention>,
 }
 

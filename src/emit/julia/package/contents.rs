@@ -71,5 +71,5 @@ fn binding(model: &Model, functions: &[Outcome], item: Item) -> Binding {
         Some(DropIn { module: Some(module), .. }) => ([module, name].join("."), None),
         Some(_) => (name.to_owned(), None),
     };
-    Binding::Bound { name, raw, signature }
+    Binding::Bound { name, raw, signature, method: None }
 }

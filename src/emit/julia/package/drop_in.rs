@@ -61,7 +61,13 @@ pub fn drop_in(model: &Model, form: &DropIn) -> Result<Package> {
     let sections = sections.map(|section| section.trim_matches('\n')).filter(|section| !section.is_empty()).collect();
     files.add(&name, File { banner, form, sections }.render()? + "\n")?;
     let usage = vec![format!("# in your package: include(\"{{folder}}/{name}\")")];
-    Ok(Package { name: form.module.clone().unwrap_or(name), files, bindings: body.bindings, usage })
+    Ok(Package {
+        name: form.module.clone().unwrap_or(name),
+        files,
+        bindings: body.bindings,
+        usage,
+        unmatched: Vec::new(),
+    })
 }
 
 /// The definitions of a package's raw layer.

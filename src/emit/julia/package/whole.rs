@@ -77,7 +77,7 @@ pub fn whole(model: &Model) -> Result<Package> {
         hand_written.iter().try_for_each(|file| files.add(format!("{folder}/{}", file.name), &*file.text))?;
     }
     let usage = vec![format!("julia --project={{folder}} -e 'using {module}'")];
-    Ok(Package { name: module.clone(), files, bindings: contents.bindings, usage })
+    Ok(Package { name: module.clone(), files, bindings: contents.bindings, usage, unmatched: Vec::new() })
 }
 
 fn runtime(model: &Model) -> Files {

@@ -25,7 +25,7 @@ pub fn assemble(job: &Job<Options>) -> Result<Package> {
     files.merge(sources)?;
     metadata::add_description(job, &names, &mut files)?;
     let usage = vec!["R CMD INSTALL {folder}".to_owned(), format!("Rscript -e 'library({})'", names.package)];
-    Ok(Package { name: names.package, files, bindings, usage })
+    Ok(Package { name: names.package, files, bindings, usage, unmatched: Vec::new() })
 }
 
 fn binding(job: &Job<Options>, names: &Names, item: Item) -> Binding {
@@ -33,5 +33,5 @@ fn binding(job: &Job<Options>, names: &Names, item: Item) -> Binding {
         return Binding::Skipped { skipped: reason.to_owned() };
     }
     let signature = if let Item::Function(id) = item { Some(signature(job, names, id)) } else { None };
-    Binding::Bound { name: names.qualified(item), raw: None, signature }
+    Binding::Bound { name: names.qualified(item), raw: None, signature, method: None }
 }

@@ -73,7 +73,9 @@ fn undefined_exports(job: &Job<Options>, names: &Names, namespace: &Code) -> Opt
         namespace.calls(directives).flat_map(|call| call.arguments).flatten().filter_map(word).collect()
     };
     let (generated, imported) = (generated(job, names), named(&["importFrom", "importClassesFrom"]));
-    let is_hand_written = |name: &str| names.existing.r_words.contains(name) || imported.contains(name);
+    let is_hand_written = |name: &str| {
+        names.existing.r_words.contains(name) || names.existing.region_words.contains(name) || imported.contains(name)
+    };
     let objects = named(&["export"]).into_iter().filter(|name| !generated.contains(name));
     let classes = named(&["exportClass", "exportClasses"]).into_iter();
     let classes = classes.filter(|name| !(job.options.s4 && generated.contains(name)));
