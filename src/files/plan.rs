@@ -113,12 +113,9 @@ impl<'a> Plan<'a> {
         let mut inherited = HashMap::new();
         for name in stale {
             let Found::File(existing) = disk.look(name)? else { continue };
-            let mut heirs = files.versions_of(name);
-            for heir in heirs {
-                if !matches!(disk.look(heir)?, Found::Missing(_)) {
-                    heirs = &[];
-                }
-            }
+            let versions = files.versions_of(name);
+            let found = versions.iter().map(|version| disk.look(version)).collect::<Result<Vec<_>>>()?;
+            let heirs = if found.iter().all(|it| matches!(it, Found::Missing(_))) { versions } else { &[] };
             inherited.extend(plan.remove(name, existing, &recorded, files, heirs));
         }
         for (name, file) in files.iter() {
@@ -282,7 +279,7 @@ impl<'a> Plan<'a> {
         if entries.iter().any(|entry| entry.shared) && !authors.are_only_us() {
             return Vec::new();
         }
-        let heirs = files.iter().filter(|(path, _)| !authors.users.is_empty() && heirs.iter().any(|heir| heir == path));
+        let heirs = heirs.iter().filter(|_| !authors.users.is_empty()).filter_map(|heir| files.entry(heir));
         let carried = heirs.map(|(path, file)| {
             Some((path, Marked::new(file.text.as_bytes()).carrying(&authors.marked, &authors.users).ok()?))
         });

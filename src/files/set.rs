@@ -86,6 +86,11 @@ impl FileSet {
         other.files.into_iter().try_for_each(|(path, file)| self.insert(path, file))
     }
 
+    /// The file at `path`, with the set's own copy of that.
+    pub(super) fn entry(&self, path: &str) -> Option<(&str, &File)> {
+        self.files.get_key_value(path).map(|(path, file)| (path.as_str(), file))
+    }
+
     /// Takes a file out.
     pub fn remove(&mut self, path: &str) -> Option<File> {
         self.files.remove(path)

@@ -104,6 +104,7 @@ fn only_a_with_clause_in_a_region_changes_what_is_preelaborated() {
     add("end declarations\n", "   Patched : constant := 4;");
     with(&["patch"], "");
     with(&[], "");
+    assert_contains(&read(&spec), "with Ada.Text_IO;");
     assert_contains(&read(&spec), "Patched : constant := 4;");
     build();
 }
@@ -143,8 +144,9 @@ fn an_upgrade_never_changes_what_a_dot_call_means() {
     let (old, new) =
         ("int db_conn_reset(db_conn *c); void db_span(db_conn *c, int *low, int *high);", "int db_reset(db_conn *c);");
     let both = format!("{old} {new}");
-    for declared in [old, &both, new] {
-        assert!(!generate(declared, "snapshot: api.json").contains("breaking: 1"));
+    generate(old, "snapshot: api.json");
+    for declared in [&both, new] {
+        assert_contains(&generate(declared, "snapshot: api.json"), "breaking: 0 in ada");
     }
     assert_eq!(calls("Reset", "C_Reset"), " 1 2\n");
 

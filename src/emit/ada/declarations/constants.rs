@@ -77,11 +77,10 @@ pub fn constant_type(types: &mut Types, index: usize) -> Option<Ty> {
 
 /// A constant that is one of the values of an enumeration type.
 fn as_literal(types: &Types, index: usize) -> Option<(Option<Ty>, Value)> {
-    let (unit, constant) = (&types.api.c, &types.api.constants[index]);
-    let (Type::Enum(id), Literal::Integer(value)) = (unit.resolved(&constant.value.ty), &constant.literal) else {
+    let constant = &types.api.constants[index];
+    let ((_, true), Literal::Integer(value)) = (types.catalog.enum_of_constant(index)?, &constant.literal) else {
         return None;
     };
-    unit[*id].enumerators.iter().find(|enumerator| enumerator.value == *value)?;
     let ty = types.enumeration_of(&constant.value.ty)?;
     let literal = call(&attribute(&ty.text, "Enum_Val"), &[value.to_string()]);
     Some((Some(ty), Value::Static(literal)))

@@ -123,15 +123,18 @@ impl<'a> Catalog<'a> {
         Some((self.unit_of(owner, ty), name, owner.names.overloaded("To_Ada")))
     }
 
+    /// The enum that is a constant's type, and whether one of its enumerators has the constant's value.
+    pub fn enum_of_constant(&self, index: usize) -> Option<(EnumId, bool)> {
+        let constant = &self.api.constants[index];
+        let c::Type::Enum(id) = *self.api.c.resolved(&constant.value.ty) else { return None };
+        Some((id, self.api.c[id].enumerators.iter().any(|it| constant.literal == c::Literal::Integer(it.value))))
+    }
+
     /// For a value of an enum that is an enumeration type: that type if it is one of the literals, and else the integer type.
     pub fn enumeration_type(&self, item: Item) -> Option<String> {
         let (id, is_literal) = match item {
             Item::Enumerator(id, _) => (id, true),
-            Item::Constant(index) => {
-                let constant = &self.api.constants[index];
-                let c::Type::Enum(id) = *self.api.c.resolved(&constant.value.ty) else { return None };
-                (id, self.api.c[id].enumerators.iter().any(|it| constant.literal == c::Literal::Integer(it.value)))
-            }
+            Item::Constant(index) => self.enum_of_constant(index)?,
             _ => return None,
         };
         let (_, code, _) = self.code(id)?;

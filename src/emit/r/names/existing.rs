@@ -14,8 +14,6 @@ pub struct Existing {
     pub r_files: BTreeMap<String, BTreeSet<String>>,
     /// All the names and strings of the R files.
     pub r_words: BTreeSet<String>,
-    /// Likewise of the regions in generated R files. Nothing that is generated may depend on these.
-    pub region_words: BTreeSet<String>,
     pub native_calls: Vec<NativeCall>,
     pub c_words: BTreeSet<String>,
     /// The functions and macros of the C files.
@@ -93,9 +91,6 @@ impl Existing {
             existing.native_calls.extend(calls.filter_map(|call| NativeCall::new(&file.name, &call)));
             let name = file.name.strip_suffix(".in").unwrap_or(&file.name).to_owned();
             existing.r_files.entry(name).or_default().extend(code.outer_words().into_iter().map(str::to_owned));
-        }
-        for region in folder.filled_regions("R") {
-            existing.region_words.extend(Code::new(&region.text).words().map(str::to_owned));
         }
         existing
     }

@@ -4,9 +4,9 @@ use super::merge;
 use crate::diag::Diagnostic;
 use crate::emit::Job;
 use crate::emit::r::names::Names;
-use crate::emit::r::options::Options;
+use crate::emit::r::options::{Options, TARGET};
 use crate::emit::r::syntax::reading::{Code, word};
-use crate::files::FileSet;
+use crate::files::{FileSet, HandWritten};
 use std::collections::BTreeSet;
 
 /// Every name that the generated R defines for others.
@@ -73,9 +73,11 @@ fn undefined_exports(job: &Job<Options>, names: &Names, namespace: &Code) -> Opt
         namespace.calls(directives).flat_map(|call| call.arguments).flatten().filter_map(word).collect()
     };
     let (generated, imported) = (generated(job, names), named(&["importFrom", "importClassesFrom"]));
-    let is_hand_written = |name: &str| {
-        names.existing.r_words.contains(name) || names.existing.region_words.contains(name) || imported.contains(name)
-    };
+    let regions = job.folder.map(|folder| HandWritten::new(folder, TARGET).filled_regions("R")).unwrap_or_default();
+    let regions: Vec<Code> = regions.iter().map(|region| Code::new(&region.text)).collect();
+    let is_in_a_region = |name: &str| regions.iter().flat_map(Code::words).any(|word| word == name);
+    let is_hand_written =
+        |name: &str| names.existing.r_words.contains(name) || is_in_a_region(name) || imported.contains(name);
     let objects = named(&["export"]).into_iter().filter(|name| !generated.contains(name));
     let classes = named(&["exportClass", "exportClasses"]).into_iter();
     let classes = classes.filter(|name| !(job.options.s4 && generated.contains(name)));
